@@ -1,0 +1,127 @@
+//! From an answer in a reading to written questions: tag, search, restore the spelling.
+
+mod spelling;
+
+use std::{collections::HashMap, ops::Range};
+
+use burn::tensor::Device;
+pub use spelling::Speller;
+
+use crate::{
+    error::{Error, Result},
+    models::{
+        bundle::Bundle,
+        hybrid::{Hybrid, Prompt, Wording},
+        tagger::Tagger,
+    },
+    nn::{
+        beam::Search,
+        device::{cpu, is_cpu},
+    },
+    text::Reading,
+};
+
+/// Tagged windows for answers, which are ranges of their readings' tokens. A window is tagged only once.
+pub async fn prompts(tagger: &Tagger, answers: &[(&Reading, Range<usize>)]) -> Result<Vec<Prompt>> {
+    let (mut windows, mut indices) = (Vec::new(), HashMap::new());
+    let mut placed = Vec::new();
+    for (reading, answer) in answers {
+        let window = reading.window(answer);
+        let answer = answer.start - window.start..answer.end.min(window.end) - window.start;
+        let index = *indices.entry(reading.words(window)).or_insert_with_key(|words| {
+            windows.push(words.clone());
+            windows.len() - 1
+        });
+        placed.push((index, answer));
+    }
+    let tags = tagger.tag(&windows).await?;
+    let prompt = |(index, answer): (usize, _)| Prompt {
+        words: windows[index].iter().map(|word| word.to_string()).collect(),
+        tags: tags[index].clone(),
+        answer,
+    };
+    Ok(placed.into_iter().map(prompt).collect())
+}
+
+/// The models, on the CPU or on a GPU that has earned trust.
+pub struct Asker {
+    /// Always on the CPU, so that the tags are the same wherever questions are written.
+    pub tagger: Tagger,
+    hybrid: Hybrid,
+    /// To come back to the CPU from.
+    bundle: Bundle,
+    gpu_fault: Option<String>,
+}
+
+impl Asker {
+    pub fn new(tagger: &Bundle, hybrid: Bundle) -> Result<Self> {
+        let (loaded_tagger, loaded_hybrid) = (Tagger::load(tagger, &cpu())?, Hybrid::load(&hybrid, &cpu())?);
+        hybrid.check_tagger(tagger)?;
+        Ok(Self { tagger: loaded_tagger, hybrid: loaded_hybrid, bundle: hybrid, gpu_fault: None })
+    }
+
+    pub fn is_on_gpu(&self) -> bool {
+        !is_cpu(&self.hybrid.network.device())
+    }
+
+    pub fn speller<'a>(&self, reading: &'a Reading) -> Speller<'a> {
+        Speller::new(reading, self.hybrid.design.vocabulary.clone())
+    }
+
+    /// Moves to `gpu` if it reproduces what the CPU makes of a known sentence.
+    pub async fn move_to(&mut self, gpu: &Device) -> Result<()> {
+        self.adopt(Hybrid::load(&self.bundle, gpu)?).await
+    }
+
+    async fn adopt(&mut self, candidate: Hybrid) -> Result<()> {
+        let reading = Reading::new("Ilsa Varn founded the guild in 1604.".into());
+        let prompt = &prompts(&self.tagger, &[(&reading, 6..7)]).await?[0];
+        // Two steps run every kernel: those for one beam, and those for several.
+        let search = Search { max_words: 1, ..Search::default() };
+        let expected = self.hybrid.write(&[prompt], search, false).await?.concat();
+        let found = candidate.write(&[prompt], search, false).await.map_err(as_gpu_fault)?.concat();
+        let agrees = |(expected, found): (&Wording, &Wording)| {
+            expected.words == found.words && (expected.score - found.score).abs() < 0.01
+        };
+        if expected.len() != found.len() || !expected.iter().zip(&found).all(agrees) {
+            return Err(Error::Gpu("it got a known answer wrong".into()));
+        }
+        self.hybrid = candidate;
+        Ok(())
+    }
+
+    /// Each prompt's best wordings. If the GPU fails, the CPU writes them, and all later ones.
+    pub async fn write(&mut self, prompts: &[&Prompt], hide_answer: bool) -> Result<Vec<Vec<Wording>>> {
+        match self.hybrid.write(prompts, Search::default(), hide_answer).await {
+            Err(fault) if self.is_on_gpu() => {
+                self.gpu_fault = Some(as_gpu_fault(fault).to_string());
+                self.hybrid = Hybrid::load(&self.bundle, &cpu())?;
+                self.hybrid.write(prompts, Search::default(), hide_answer).await
+            }
+            result => result.map_err(|fault| Error::file(&self.bundle.folder, fault)),
+        }
+    }
+
+    /// Why the GPU was given up, once.
+    pub fn take_gpu_fault(&mut self) -> Option<String> {
+        self.gpu_fault.take()
+    }
+}
+
+fn as_gpu_fault(error: Error) -> Error {
+    if matches!(error, Error::Gpu(_)) { error } else { Error::Gpu(error.to_string()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::models::testing::{tiny_hybrid, tiny_tagger};
+
+    #[test]
+    fn a_device_is_trusted_only_if_it_reproduces_the_known_answer() {
+        let mut asker = Asker::new(&tiny_tagger(), tiny_hybrid(1)).unwrap();
+        let on_device = |seed| Hybrid::load(&tiny_hybrid(seed), &cpu()).unwrap();
+        assert!(matches!(pollster::block_on(asker.adopt(on_device(2))), Err(Error::Gpu(_))));
+        assert!(pollster::block_on(asker.adopt(on_device(1))).is_ok());
+    }
+}

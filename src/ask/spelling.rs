@@ -1,0 +1,182 @@
+//! From the model's lower-case words to a well-written question.
+
+use std::{collections::HashSet, ops::Range, sync::Arc};
+
+use crate::{
+    models::{hybrid::Prompt, vocabulary::Vocabulary},
+    text::{
+        Reading,
+        tokens::is_clitic,
+        words::{fold, is_capitalised, is_function_word, is_word},
+    },
+};
+
+pub struct Speller<'a> {
+    reading: &'a Reading,
+    vocabulary: Arc<Vocabulary>,
+    /// The reading's words as written, to tell whether it ever has one without a capital.
+    written: HashSet<&'a str>,
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(reading: &'a Reading, vocabulary: Arc<Vocabulary>) -> Self {
+        Self { reading, vocabulary, written: reading.words(0..reading.tokens().len()).into_iter().collect() }
+    }
+
+    /// `words` are folded, and were written for `prompt`, which was made for the tokens `answer`.
+    pub fn spell(&self, words: &[String], prompt: &Prompt, answer: &Range<usize>) -> String {
+        let tokens = &self.reading.tokens()[answer.start - prompt.answer.start..];
+        let places = trace(words, prompt);
+        let follows_source = |at: usize| {
+            at > 0
+                && places.get(at).is_some_and(|&place| place.is_some() && place == places[at - 1].map(|last| last + 1))
+        };
+        let kept = kept_marks(words);
+        let mut question = String::new();
+        let (mut in_quote, mut after_opening) = (false, true);
+        for (at, word) in words.iter().enumerate().filter(|&(at, _)| kept[at]) {
+            let is_quote = word == "\"";
+            let gap = match places[at].filter(|_| follows_source(at) && kept[at - 1] && !question.is_empty()) {
+                Some(place) => match &self.reading.text()[tokens[place - 1].end..tokens[place].start] {
+                    _ if is_closing(word) && word != "%" => "",
+                    gap @ ("" | "\u{a0}" | "\u{202f}") => gap,
+                    _ => " ",
+                },
+                None if after_opening || is_closing(word) || is_dash(word) || (is_quote && in_quote) => "",
+                None => " ",
+            };
+            question += gap;
+            question += &match places[at] {
+                // The source may have only the other half of a pair of curly quotes.
+                Some(_) if is_quote => word.clone(),
+                Some(place) => self.copied(prompt, place, follows_source(at) || follows_source(at + 1)),
+                None => self.vocabulary.spelling(word).unwrap_or(word).into(),
+            };
+            in_quote ^= is_quote;
+            after_opening = is_opening(word) || is_dash(word) || (is_quote && in_quote);
+        }
+        let mut letters = question.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['?']).collect()
+    }
+
+    /// A word of the source, without a capital that it owes only to its place.
+    fn copied(&self, prompt: &Prompt, place: usize, in_phrase: bool) -> String {
+        let (word, tag) = (prompt.words[place].replace('\u{ad}', ""), prompt.tags[place]);
+        let (folded, lower) = (fold(&word), word.to_lowercase());
+        if !is_capitalised(&word) || word.chars().skip(1).any(char::is_uppercase) || word == "I" {
+            return word;
+        }
+        let opens =
+            place == 0 || matches!(fold(&prompt.words[place - 1]).as_str(), "." | "!" | "?" | ":" | "\"" | "(" | "•");
+        let is_common = if is_function_word(&folded) {
+            (opens || !in_phrase) && !tag.pos.is_proper_noun()
+        } else {
+            let known_in_lower_case =
+                self.written.contains(lower.as_str()) || self.vocabulary.spelling(&folded) == Some(folded.as_str());
+            opens && known_in_lower_case && !tag.pos.is_proper_noun()
+        };
+        if is_common { lower } else { word }
+    }
+}
+
+/// Where in the source each word stands, if anywhere. Of several places, one that its neighbours share wins.
+fn trace(words: &[String], prompt: &Prompt) -> Vec<Option<usize>> {
+    let source: Vec<String> = prompt.words.iter().map(|word| fold(word)).collect();
+    let shared = |(word, other): &(&String, &String)| word == other;
+    let best_place = |at: usize| {
+        (0..source.len()).filter(|&place| source[place] == words[at]).max_by_key(|&place| {
+            let before = words[..at].iter().rev().zip(source[..place].iter().rev()).take_while(shared).count();
+            let after = words[at..].iter().zip(&source[place..]).take_while(shared).count();
+            (before + after, !is_capitalised(&prompt.words[place]), place)
+        })
+    };
+    (0..words.len()).map(best_place).collect()
+}
+
+/// Leaves out closing stops, for which one question mark is written, and brackets and quotes without a partner.
+fn kept_marks(words: &[String]) -> Vec<bool> {
+    let is_stop = |word: &str| matches!(word, "?" | "." | "," | ";" | ":" | "!");
+    let end = words.iter().rposition(|word| !is_stop(word)).map_or(0, |last| last + 1);
+    let start = words.iter().position(|word| is_word(word) || is_opening(word) || word == "\"").unwrap_or(0);
+    let mut kept: Vec<bool> =
+        words.iter().enumerate().map(|(at, word)| (start..end).contains(&at) && word != "?").collect();
+    for (opening, closing) in [("(", ")"), ("[", "]"), ("\"", "\"")] {
+        let mut open = None;
+        for (at, word) in words.iter().enumerate().filter(|(_, word)| *word == opening || *word == closing) {
+            kept[at] = false;
+            match open.take() {
+                Some(first) if word == closing => (kept[first], kept[at]) = (true, true),
+                _ => open = Some(at).filter(|_| word == opening),
+            }
+        }
+    }
+    kept
+}
+
+fn is_closing(word: &str) -> bool {
+    matches!(word, "," | "." | "!" | ";" | ":" | "%" | ")" | "]" | "'" | "..." | "tm" | "®") || is_clitic(word)
+}
+
+fn is_opening(word: &str) -> bool {
+    matches!(word, "(" | "[" | "$" | "£" | "€" | "¥" | "#")
+}
+
+fn is_dash(word: &str) -> bool {
+    matches!(word, "-" | "–" | "—" | "/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        models::testing::words,
+        text::tags::{EntityTag, Pos, Tag},
+    };
+
+    /// Words in `names` are tagged as proper nouns.
+    fn spell(text: &str, names: &[&str], question: &str) -> String {
+        let reading = Reading::new(text.into());
+        let source: Vec<String> = reading.words(0..reading.tokens().len()).into_iter().map(String::from).collect();
+        let tag = |word: &String| Tag {
+            pos: Pos::named(if names.contains(&word.as_str()) { "NNP" } else { "NN" }).unwrap(),
+            entity: EntityTag::Outside,
+        };
+        let prompt = Prompt { tags: source.iter().map(tag).collect(), words: source, answer: 0..1 };
+        Speller::new(&reading, Arc::new(Vocabulary::new(words("plants English mark")))).spell(
+            &words(question),
+            &prompt,
+            &(0..1),
+        )
+    }
+
+    #[test]
+    fn capitals_come_from_the_source_unless_only_the_place_gave_them() {
+        assert_eq!(
+            spell("Plants need light.", &[], "what do plants need in english ?"),
+            "What do plants need in English?"
+        );
+        assert_eq!(spell("Mark needs light.", &["Mark"], "what does mark need ?"), "What does Mark need?");
+        assert_eq!(
+            spell("Quorvexine binds DNA.", &[], "what does quorvexine do to dna"),
+            "What does Quorvexine do to DNA?"
+        );
+        assert_eq!(spell("Loam is wet, and loam is dark.", &[], "why is loam is wet ?"), "Why is loam is wet?");
+        assert_eq!(
+            spell("The court sits in The Hague.", &[], "is the judge in the hague ?"),
+            "Is the judge in The Hague?"
+        );
+    }
+
+    #[test]
+    fn spacing_follows_the_source_and_the_rules_of_english() {
+        let text = "Zoë’s “Aqualift™” pump didn't move 40\u{a0}litres at 5\u{a0}°C for $1,250.50 (in 1939–45).";
+        for (question, expected) in [
+            ("what did zoë 's \" aqualift tm \" pump do ?", "What did Zoë’s \"Aqualift™\" pump do?"),
+            ("what did n't move 40 litres at 5 ° c ?", "What didn't move 40\u{a0}litres at 5\u{a0}°C?"),
+            ("in 1939 – 45 , what cost $ 1,250.50 . ?", "In 1939–45, what cost $1,250.50?"),
+            ("what is the pump 's \" name ) ?", "What is the pump’s name?"),
+        ] {
+            assert_eq!(spell(text, &["Zoë"], question), expected);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Spreading questions over the whole text.
+
+use std::ops::Range;
+
+use crate::text::{
+    Reading, WINDOW,
+    words::{PRONOUNS, fold, is_capitalised, is_word},
+};
+
+/// Cuts the reading's statements into at most `count` runs of like length.
+/// Each is a list of token ranges, the most promising first.
+pub fn divide(reading: &Reading, count: usize) -> Vec<Vec<Range<usize>>> {
+    let pieces = |sentence: &Range<usize>| {
+        let end = sentence.end;
+        sentence.clone().step_by(WINDOW).map(move |start| start..end.min(start + WINDOW))
+    };
+    let statements: Vec<_> = reading
+        .sentences()
+        .iter()
+        .flat_map(pieces)
+        .filter(|tokens| is_statement(&reading.words(tokens.clone())))
+        .collect();
+    let count = count.min(statements.len());
+    let section = |index: usize| {
+        let mut sentences =
+            statements[index * statements.len() / count..(index + 1) * statements.len() / count].to_vec();
+        sentences.sort_by_cached_key(|tokens| std::cmp::Reverse(promise(&reading.words(tokens.clone()))));
+        sentences
+    };
+    (0..count).map(section).collect()
+}
+
+fn is_statement(words: &[&str]) -> bool {
+    words.iter().filter(|word| is_word(word)).count() >= 3 && !words.contains(&"?")
+}
+
+/// Short sentences that stand on their own and name something give the best questions.
+fn promise(words: &[&str]) -> i32 {
+    let stands_alone = !PRONOUNS.contains(&fold(words[0]).as_str());
+    let names_something =
+        words[1..].iter().any(|word| is_capitalised(word) || word.starts_with(char::is_numeric) || *word == "called");
+    2 * i32::from(words.contains(&"."))
+        + 2 * i32::from(stands_alone)
+        + i32::from((7..=32).contains(&words.len()))
+        + i32::from(names_something)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sections_cover_the_text_and_put_self_contained_statements_first() {
+        let reading =
+            Reading::new("It sank there. Ada rowed home. Why did she row? Boats\n\nThe oar broke. It was old.".into());
+        let phrases =
+            |section: Vec<Range<usize>>| section.into_iter().map(|tokens| reading.phrase(tokens)).collect::<Vec<_>>();
+        let sections: Vec<_> = divide(&reading, 2).into_iter().map(phrases).collect();
+        assert_eq!(sections, [["Ada rowed home.", "It sank there."], ["The oar broke.", "It was old."]]);
+        assert_eq!((divide(&reading, 50).len(), divide(&reading, 0).len()), (4, 0));
+    }
+}

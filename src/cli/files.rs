@@ -1,0 +1,98 @@
+//! Reading and writing files, with errors that name them.
+
+use std::{
+    fs::{self, File},
+    io::{self, ErrorKind, Read, Write},
+    path::Path,
+};
+
+use flate2::read::MultiGzDecoder;
+
+use crate::{
+    error::{Error, Result},
+    text::MAX_READING_CHARS,
+};
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+pub fn name(path: &Path) -> String {
+    path.display().to_string()
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(|fault| Error::file(name(path), fault))
+}
+
+/// A data file's text. It may be gzipped.
+pub fn read_data(path: &Path) -> Result<String> {
+    let mut bytes = read(path)?;
+    if bytes.starts_with(&GZIP_MAGIC) {
+        let packed = std::mem::take(&mut bytes);
+        let damaged = |fault| Error::file(name(path), format!("the gzip data is damaged or cut short ({fault})"));
+        MultiGzDecoder::new(&packed[..]).read_to_end(&mut bytes).map_err(damaged)?;
+    }
+    decode(&name(path), &bytes)
+}
+
+/// A reading from a file, or from standard input for `-`. Reads no further than the limit needs.
+pub fn read_reading(path: &Path) -> Result<String> {
+    let most_bytes = (char::MAX_LEN_UTF8 * (MAX_READING_CHARS + 1)) as u64;
+    let mut bytes = Vec::new();
+    let (file, result) = if path == "-" {
+        ("standard input".into(), io::stdin().take(most_bytes).read_to_end(&mut bytes))
+    } else {
+        (name(path), File::open(path).and_then(|file| file.take(most_bytes).read_to_end(&mut bytes)))
+    };
+    if result.map_err(|fault| Error::file(&file, fault))? as u64 == most_bytes {
+        return Err(Error::TooLong { limit: MAX_READING_CHARS });
+    }
+    decode(&file, &bytes)
+}
+
+fn decode(file: &str, bytes: &[u8]) -> Result<String> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
+        _ => Err(Error::file(file, "this is not UTF-8 text. Save it as plain text in UTF-8")),
+    }
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|fault| Error::file(name(path), fault))
+}
+
+/// Replaces a file whole or not at all.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        // Opened as any other file, it gets the usual permissions, not a temporary file's private ones.
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(path).map(drop).map_err(|fault| fault.error)
+    };
+    write().map_err(|fault: io::Error| Error::file(name(path), format!("cannot be written: {fault}")))
+}
+
+/// Refuses, before any long work, an output that cannot be written or that would replace the input.
+pub fn check_output(output: Option<&Path>, input: &Path) -> Result<()> {
+    let Some(output) = output else { return Ok(()) };
+    let fault = if output.is_dir() {
+        "this is a folder, not a file"
+    } else if output.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
+        "its folder does not exist"
+    } else if output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output)) {
+        "this is also the input, which would be lost"
+    } else {
+        return Ok(());
+    };
+    Err(Error::file(name(output), fault))
+}
+
+/// Writes a result to a file, or to standard output, where a closed pipe is no error.
+pub fn write_result(output: Option<&Path>, text: &str) -> Result<()> {
+    let (file, result) = match output.filter(|path| *path != "-") {
+        Some(path) => (name(path), fs::write(path, text)),
+        None => ("standard output".into(), io::stdout().write_all(text.as_bytes())),
+    };
+    result.or_else(|fault| if fault.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(Error::file(file, fault)) })
+}

@@ -1,0 +1,41 @@
+//! The `askwright` command. Results go to standard output, progress and notices to standard error.
+
+mod args;
+mod bundles;
+mod evaluate;
+mod files;
+mod generate;
+mod models;
+mod predict;
+mod prepared;
+mod progress;
+mod train;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::{
+    args::{Arguments, Command},
+    bundles::BuiltIn,
+};
+use crate::error::Result;
+
+/// `built_in` gives the files of `www/models` that the binary holds.
+pub fn run_cli(built_in: fn(&str) -> Option<&'static [u8]>) -> ExitCode {
+    let command = Arguments::parse().command;
+    run(command, BuiltIn(built_in)).unwrap_or_else(|error| {
+        progress::notice(format_args!("error: {error}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
+    match command {
+        Command::Generate(arguments) => generate::run(&arguments, built_in)?,
+        Command::Predict(arguments) => predict::run(&arguments, built_in)?,
+        Command::EvaluateTagger(arguments) => evaluate::run(&arguments, built_in)?,
+        Command::Train(arguments) => return train::run(&arguments, built_in),
+    }
+    Ok(ExitCode::SUCCESS)
+}

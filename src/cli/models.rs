@@ -1,0 +1,37 @@
+//! Loading the models onto the chosen device.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use pollster::block_on;
+
+use super::{args::Models, bundles::BuiltIn, progress::notice};
+use crate::{ask::Asker, error::Result, nn::device};
+
+/// Runs `job` on the GPU if that can be trusted, and on the CPU otherwise.
+pub fn with_asker<T>(arguments: &Models, built_in: BuiltIn, job: impl Fn(&mut Asker) -> Result<T>) -> Result<T> {
+    let hybrid = built_in.open(&arguments.model)?;
+    let tagger = built_in.open_tagger(arguments.runtime.tagger.as_deref(), Some(&arguments.model))?;
+    if let Some(gpu) = block_on(device::gpu(arguments.runtime.device))? {
+        let on_gpu = || {
+            let mut asker = Asker::new(&tagger, hybrid.clone())?;
+            match block_on(asker.move_to(&gpu)) {
+                Ok(()) => notice("Running on the GPU."),
+                Err(fault) => moved_to_cpu(&fault.to_string()),
+            }
+            job(&mut asker)
+        };
+        // Burn reports most faults of a GPU by panicking.
+        let usual_hook = panic::take_hook();
+        panic::set_hook(Box::new(|fault| moved_to_cpu(fault.payload_as_str().unwrap_or("the GPU failed"))));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(on_gpu));
+        panic::set_hook(usual_hook);
+        if let Ok(result) = outcome {
+            return result;
+        }
+    }
+    job(&mut Asker::new(&tagger, hybrid)?)
+}
+
+pub fn moved_to_cpu(fault: &str) {
+    notice(format_args!("Going on with the CPU: {fault}"));
+}

@@ -1,0 +1,68 @@
+use pollster::block_on;
+use serde::Serialize;
+
+use super::{
+    args::Predict,
+    bundles::BuiltIn,
+    files,
+    models::{moved_to_cpu, with_asker},
+    progress::{counter, notice},
+};
+use crate::{
+    ask::{Asker, prompts},
+    corpus::squad::{self, Passage},
+    error::Result,
+    text::Reading,
+};
+
+/// Enough rows to fill every core with batches of like lengths.
+const PASSAGES_AT_ONCE: usize = 200;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    id: &'a serde_json::Value,
+    question: String,
+}
+
+pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
+    files::check_output(arguments.output.as_deref(), &arguments.data)?;
+    let passages = squad::parse(&files::name(&arguments.data), &files::read_data(&arguments.data)?)?;
+    let lines = with_asker(&arguments.models, built_in, |asker| {
+        let (mut lines, bar) =
+            (Vec::new(), counter("Writing", passages.iter().map(|passage| passage.rows.len()).sum()));
+        for passages in passages.chunks(PASSAGES_AT_ONCE) {
+            lines.extend(block_on(predict(asker, passages))?);
+            asker.take_gpu_fault().inspect(|fault| bar.suspend(|| moved_to_cpu(fault)));
+            bar.set_position(lines.len() as u64);
+        }
+        Ok(lines)
+    })?;
+    if let Some(first) = lines.iter().find(|line| line.question.is_empty()) {
+        let count = lines.iter().filter(|line| line.question.is_empty()).count();
+        notice(format_args!(
+            "Rows with an empty question, since they have no answer in their passage: {count}. The first is {}.",
+            first.id
+        ));
+    }
+    let output: String = lines.iter().map(|line| serde_json::to_string(line).expect("plain data") + "\n").collect();
+    files::write_result(arguments.output.as_deref(), &output)
+}
+
+async fn predict<'a>(asker: &mut Asker, passages: &'a [Passage]) -> Result<Vec<Line<'a>>> {
+    let readings: Vec<Reading> = passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
+    let prompts = prompts(&asker.tagger, &squad::answers(passages, &readings)).await?;
+    let written = asker.write(&prompts.iter().collect::<Vec<_>>(), false).await?;
+    let mut written = prompts.iter().zip(written);
+    let mut lines = Vec::new();
+    for (passage, reading) in passages.iter().zip(&readings) {
+        let speller = asker.speller(reading);
+        for row in &passage.rows {
+            let question = row.answer_tokens(reading).and_then(|answer| {
+                let (prompt, wordings) = written.next()?;
+                Some(speller.spell(&wordings.first()?.words, prompt, &answer))
+            });
+            lines.push(Line { id: &row.id, question: question.unwrap_or_default() });
+        }
+    }
+    Ok(lines)
+}

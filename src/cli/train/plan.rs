@@ -1,0 +1,64 @@
+//! Settings: the preset's, then `--config`'s, then the flags'.
+
+use clap::{CommandFactory, error::ErrorKind};
+
+use crate::{
+    cli::{
+        args::{Arguments, Train},
+        files,
+    },
+    error::{Error, Result},
+    models::{
+        Architecture,
+        hybrid::{HybridConfig, Start},
+        tagger::TaggerConfig,
+    },
+    train::recipe::{Plan, Recipe},
+};
+
+pub fn hybrid(arguments: &Train) -> Result<Plan<HybridConfig>> {
+    let mut plan = arguments.preset.hybrid();
+    if let Some(variant) = arguments.variant {
+        (plan.model.variant, plan.model.start) = (variant, Start::FinalStates);
+    }
+    configure(plan, arguments)
+}
+
+pub fn tagger(arguments: &Train) -> Result<Plan<TaggerConfig>> {
+    match arguments.preset.tagger() {
+        Some(plan) if arguments.variant.is_none() => configure(plan, arguments),
+        _ => Arguments::command()
+            .error(ErrorKind::ArgumentConflict, "the tagger has no variants, and only the presets `shipped` and `tiny`")
+            .exit(),
+    }
+}
+
+pub fn configure<A: Architecture>(mut plan: Plan<A>, arguments: &Train) -> Result<Plan<A>> {
+    if let Some(path) = &arguments.config {
+        plan = overlay(&plan, &files::read_data(path)?)
+            .map_err(|fault| Error::file(files::name(path), fault.to_string().trim_end()))?;
+    }
+    set_limits(&mut plan.training, arguments);
+    Ok(plan)
+}
+
+/// Either flag replaces both limits, so that `--minutes` alone is not cut short by the preset's epochs.
+pub fn set_limits(recipe: &mut Recipe, arguments: &Train) {
+    if arguments.epochs.is_some() || arguments.minutes.is_some() {
+        (recipe.epochs, recipe.minutes) = (arguments.epochs.map(|epochs| epochs as usize), arguments.minutes);
+    }
+}
+
+fn overlay<A: Architecture>(plan: &Plan<A>, toml: &str) -> Result<Plan<A>, Box<dyn std::error::Error>> {
+    let mut settings = toml::Table::try_from(plan)?;
+    for (section, changes) in toml.parse::<toml::Table>()? {
+        match (settings.get_mut(&section).and_then(toml::Value::as_table_mut), changes) {
+            (Some(section), toml::Value::Table(changes)) => section.extend(changes),
+            _ => return Err(format!("`{section}` is neither of the sections [model] and [training]").into()),
+        }
+    }
+    let plan: Plan<A> = settings.try_into()?;
+    plan.model.check()?;
+    plan.training.check()?;
+    Ok(plan)
+}

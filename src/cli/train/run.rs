@@ -1,0 +1,162 @@
+//! Drives a trainer: the clock, the progress bar, Ctrl-C, and what is saved when.
+
+use std::{
+    path::Path,
+    process::ExitCode,
+    sync::atomic::{AtomicBool, Ordering},
+    time::{Duration, Instant},
+};
+
+use indicatif::{HumanDuration, ProgressBar};
+use pollster::block_on;
+use serde_json::json;
+
+use super::log::Log;
+use crate::{
+    cli::{
+        bundles, files,
+        progress::{bar, notice},
+    },
+    error::{Error, Result},
+    metrics::rounded,
+    models::bundle::{Bundle, Training},
+    train::{
+        Task, checkpoint,
+        trainer::{Report, Trainer},
+    },
+};
+
+pub const CHECKPOINT: &str = "checkpoint.safetensors";
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(120);
+const STEPS_PER_LOG_LINE: usize = 50;
+const BAR_STEPS: usize = 10_000;
+/// What a shell reports for Ctrl-C, so that a script does not take the run for finished.
+const INTERRUPTED: u8 = 130;
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+pub struct Run<'a, T> {
+    trainer: Trainer<T>,
+    out: &'a Path,
+    fingerprint: String,
+    training: Training,
+    log: Log,
+    bar: ProgressBar,
+    /// The steps since the last log line, and how long each took.
+    recent: Vec<(Report, Duration)>,
+    saved_at: Instant,
+}
+
+impl<'a, T: Task> Run<'a, T> {
+    pub fn new(trainer: Trainer<T>, out: &'a Path, fingerprint: String, training: Training) -> Result<Self> {
+        files::create_folder(out)?;
+        let log = Log::open(out, trainer.state.progress.step)?;
+        let bar = bar(BAR_STEPS, "[{bar:24}] {percent}% {msg}");
+        Ok(Self { trainer, out, fingerprint, training, log, bar, recent: Vec::new(), saved_at: Instant::now() })
+    }
+
+    pub fn finish(mut self) -> Result<ExitCode> {
+        let stop_soon = || {
+            // A second Ctrl-C does not wait. The last checkpoint is whole either way.
+            if STOP.swap(true, Ordering::Relaxed) {
+                std::process::exit(INTERRUPTED.into());
+            }
+        };
+        ctrlc::set_handler(stop_soon).map_err(|fault| Error::Setting(format!("cannot listen for Ctrl-C: {fault}")))?;
+        self.save_checkpoint()?;
+        let (step, place) = (self.trainer.state.progress.step, if self.trainer.is_on_gpu() { "GPU" } else { "CPU" });
+        self.say(format!("Training on the {place} from step {step}."));
+
+        let out = files::name(self.out);
+        self.train().map_err(|error| match error {
+            Error::NotFinite { .. } => Error::Setting(format!(
+                "{error}. The last good checkpoint is kept in {out}. Try a lower `learning_rate`"
+            )),
+            other => other,
+        })?;
+        self.save_checkpoint()?;
+        if self.trainer.done() < 1.0 {
+            self.say(format!("Stopped after step {}. Add --resume to go on.", self.trainer.state.progress.step));
+            return Ok(ExitCode::from(INTERRUPTED));
+        }
+        self.say(format!("Done. The best model is in {out}."));
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn train(&mut self) -> Result<()> {
+        while self.trainer.done() < 1.0 && !STOP.load(Ordering::Relaxed) {
+            let began = Instant::now();
+            let report = block_on(self.trainer.step())?;
+            self.recent.push((report, began.elapsed()));
+            self.trainer.state.progress.seconds += began.elapsed().as_secs_f64();
+
+            let after_step = Instant::now();
+            let is_last = self.trainer.done() >= 1.0;
+            let is_scored = is_last || self.trainer.state.progress.batch == 0;
+            self.show_progress(is_scored)?;
+            if is_scored {
+                self.evaluate()?;
+            }
+            if self.saved_at.elapsed() > CHECKPOINT_EVERY {
+                self.save_checkpoint()?;
+            }
+            self.trainer.state.progress.seconds += after_step.elapsed().as_secs_f64();
+            // The time may have run out while a checkpoint was saved.
+            if !is_scored && self.trainer.done() >= 1.0 {
+                self.evaluate()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn show_progress(&mut self, must_log: bool) -> Result<()> {
+        let (progress, done) = (&self.trainer.state.progress, self.trainer.done());
+        let sum = |value: fn(&(Report, Duration)) -> f64| self.recent.iter().map(value).sum::<f64>();
+        let loss = sum(|(report, _)| report.loss.into()) / self.recent.len() as f64;
+        let speed = sum(|(report, _)| report.examples as f64) / sum(|(_, time)| time.as_secs_f64());
+        let left =
+            HumanDuration(Duration::try_from_secs_f64(progress.seconds * (1.0 - done) / done).unwrap_or_default());
+        let message = format!("step {}, loss {loss:.3}, {speed:.0} examples/s, {left} left", progress.step);
+        self.bar.set_position((done * BAR_STEPS as f64) as u64);
+        if must_log || progress.step.is_multiple_of(STEPS_PER_LOG_LINE) {
+            let (last, _) = self.recent.pop().expect("a step was just taken");
+            let line = json!({"loss": loss, "gradient_norm": last.gradient_norm, "learning_rate": last.rate, "examples_per_second": speed.round()});
+            self.log.write(progress, line)?;
+            self.recent.clear();
+            if self.bar.is_hidden() {
+                notice(&message);
+            }
+        }
+        self.bar.set_message(message);
+        Ok(())
+    }
+
+    fn evaluate(&mut self) -> Result<()> {
+        self.bar.set_message("scoring on dev");
+        let (scores, is_best) = block_on(self.trainer.evaluate())?;
+        let (state, scores) = (&self.trainer.state, rounded(scores));
+        self.log.write(&state.progress, json!({"dev": scores, "best": is_best}))?;
+        let listed: Vec<String> = scores.iter().map(|(name, score)| format!("{name} {score:.2}")).collect();
+        self.say(format!(
+            "Dev at step {}: {}{}",
+            state.progress.step,
+            listed.join(", "),
+            if is_best { " (best)" } else { "" }
+        ));
+        if is_best {
+            let training = Training { steps: state.progress.step, dev: scores, ..self.training.clone() };
+            bundles::save(&block_on(Bundle::pack(self.trainer.task.design(), &state.weights, training))?, self.out)?;
+        }
+        Ok(())
+    }
+
+    fn save_checkpoint(&mut self) -> Result<()> {
+        let bytes = block_on(checkpoint::encode(self.trainer.task.design(), &self.trainer.state, &self.fingerprint))?;
+        self.saved_at = Instant::now();
+        files::write_atomically(&self.out.join(CHECKPOINT), &bytes)
+    }
+
+    fn say(&self, message: String) {
+        self.bar.suspend(|| notice(message));
+    }
+}

@@ -1,0 +1,44 @@
+//! Askwright turns a reading into a quiz, on the user's own device.
+//!
+//! This library serves the `askwright` command and the web page, and has no public API of its own.
+
+// Each binary uses a part of the shared modules. The native build, which uses the most, checks for dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod error;
+mod job;
+mod quiz;
+mod text;
+
+#[cfg(feature = "engine")]
+mod ask;
+#[cfg(feature = "engine")]
+mod author;
+#[cfg(feature = "engine")]
+mod models;
+#[cfg(feature = "engine")]
+mod nn;
+#[cfg(feature = "engine")]
+mod versioned;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod corpus;
+#[cfg(feature = "cli")]
+mod metrics;
+#[cfg(feature = "cli")]
+mod train;
+
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+mod web;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_cli;
+#[cfg(all(feature = "page", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use web::page::run_page;
+#[cfg(all(feature = "model-worker", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use web::worker::run_model_worker;

@@ -1,0 +1,79 @@
+use super::Scores;
+use crate::{
+    corpus::conllu::Sentence,
+    text::tags::{Dependency, Tag, entities},
+};
+
+#[derive(Default)]
+struct Share {
+    right: usize,
+    all: usize,
+}
+
+impl Share {
+    fn count(&mut self, is_right: bool) {
+        self.right += usize::from(is_right);
+        self.all += 1;
+    }
+}
+
+/// Accuracy of parts of speech, attachment scores with punctuation counted, and F1 of whole entities.
+#[derive(Default)]
+pub struct TaggingCounts {
+    pos: Share,
+    unlabelled: Share,
+    labelled: Share,
+    /// Found and wanted entities together: the share of them that have a partner is F1.
+    entities: Share,
+}
+
+impl TaggingCounts {
+    pub fn add(&mut self, wanted: &Sentence, tags: &[Tag], tree: &[Dependency]) {
+        for ((word, tag), found) in wanted.iter().zip(tags).zip(tree) {
+            if let Some(pos) = word.pos {
+                self.pos.count(pos == tag.pos);
+            }
+            if let Some(dependency) = word.dependency {
+                self.unlabelled.count(dependency.head == found.head);
+                self.labelled.count(dependency == *found);
+            }
+        }
+        if let Some(wanted) = wanted.iter().map(|word| word.entity).collect::<Option<Vec<_>>>() {
+            let (wanted, found) = (entities(wanted), entities(tags.iter().map(|tag| tag.entity)));
+            for entity in wanted.iter().chain(&found) {
+                self.entities.count(wanted.contains(entity) && found.contains(entity));
+            }
+        }
+    }
+
+    /// Only the scores that the data had labels for.
+    pub fn scores(&self) -> Scores {
+        let shares =
+            [("pos", &self.pos), ("uas", &self.unlabelled), ("las", &self.labelled), ("entity_f1", &self.entities)];
+        let measured = shares.into_iter().filter(|(_, share)| share.all > 0);
+        measured.map(|(name, share)| (name.into(), 100.0 * share.right as f64 / share.all as f64)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::corpus::conllu::{parse, tests::table};
+
+    #[test]
+    fn scores_each_task() {
+        let read = |rows| parse("file", &table(rows)).unwrap().remove(0);
+        let wanted =
+            read("Ada NNP 2 nsubj NER=B-PERSON; left VBD 0 root NER=O; in IN 4 case NER=O; May NNP 2 obl NER=B-DATE");
+        let found = read("Ada NNP 2 obj NER=B-PERSON; left VBN 0 root NER=O; in IN 2 case NER=O; May NNP 2 obl NER=O");
+        let tags: Vec<_> =
+            found.iter().map(|word| Tag { pos: word.pos.unwrap(), entity: word.entity.unwrap() }).collect();
+        let mut counts = TaggingCounts::default();
+        counts.add(&wanted, &tags, &found.iter().filter_map(|word| word.dependency).collect::<Vec<_>>());
+        let scores = counts.scores();
+        assert_eq!(
+            [scores["pos"], scores["uas"], scores["las"], scores["entity_f1"].round()],
+            [75.0, 75.0, 50.0, 67.0]
+        );
+    }
+}

@@ -1,0 +1,178 @@
+//! A model as files: a manifest, a vocabulary and 8-bit weights. `docs/formats.md` describes them.
+
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+
+use burn::tensor::Device;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{
+    Architecture, Design,
+    storage::{self, Precision, Stored},
+    vocabulary::{SYMBOLS, Vocabulary},
+};
+use crate::{
+    error::{Error, Result},
+    nn::weights::Weights,
+    versioned,
+};
+
+pub const MANIFEST: &str = "manifest.json";
+const VERSION: u32 = 1;
+/// Leaves room for a header within 16 MiB.
+const MAX_SHARD_BYTES: usize = 16_000_000;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    version: u32,
+    model: String,
+    config: serde_json::Value,
+    vocabulary: Entry,
+    weights: Vec<Entry>,
+    pub training: Training,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub bytes: usize,
+    sha256: String,
+}
+
+/// Where a bundle's weights came from.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Training {
+    /// The [`Bundle::id`] of the tagger whose tags the model learned to read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tagger: Option<String>,
+    pub data: Vec<String>,
+    pub steps: usize,
+    /// Measured before the weights were cut to 8 bits.
+    pub dev: BTreeMap<String, f64>,
+}
+
+impl Manifest {
+    /// `folder` names the bundle in errors.
+    pub fn parse(folder: &str, bytes: &[u8]) -> Result<Self> {
+        let file = format!("{folder}/{MANIFEST}");
+        let manifest: Self = versioned::parse(&file, bytes, VERSION)?;
+        let is_plain = |name: &str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
+        if let Some(entry) = manifest.files().find(|entry| !is_plain(&entry.name)) {
+            return Err(Error::file(
+                file,
+                format!("`{}` is not the name of a file in the bundle's folder", entry.name),
+            ));
+        }
+        Ok(manifest)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Entry> {
+        std::iter::once(&self.vocabulary).chain(&self.weights)
+    }
+}
+
+impl Entry {
+    /// The name holds the hash, so that no cache serves an old file and no save overwrites a live one.
+    fn describing(stem: &str, extension: &str, contents: &[u8]) -> Self {
+        let sha256 = sha256(contents);
+        Self { name: format!("{stem}-{}.{extension}", &sha256[..12]), bytes: contents.len(), sha256 }
+    }
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// A bundle whose files match its manifest.
+#[derive(Clone)]
+pub struct Bundle {
+    pub folder: String,
+    pub manifest: Manifest,
+    /// In the order of [`Manifest::files`].
+    contents: Vec<Cow<'static, [u8]>>,
+}
+
+impl Bundle {
+    pub fn verify(folder: &str, manifest: Manifest, contents: Vec<Cow<'static, [u8]>>) -> Result<Self> {
+        for (entry, bytes) in manifest.files().zip(&contents) {
+            let fault = if bytes.len() != entry.bytes {
+                format!("the file is damaged: it has {} bytes, but the manifest says {}", bytes.len(), entry.bytes)
+            } else if sha256(bytes) != entry.sha256 {
+                "the file is damaged: its SHA-256 checksum differs from the manifest's".into()
+            } else {
+                continue;
+            };
+            return Err(Error::file(format!("{folder}/{}", entry.name), fault));
+        }
+        Ok(Self { folder: folder.into(), manifest, contents })
+    }
+
+    pub async fn pack<A: Architecture>(design: &Design<A>, weights: &Weights, training: Training) -> Result<Self> {
+        let mut shards: Vec<Vec<Stored>> = Vec::new();
+        for matrix in storage::store(weights, Precision::EightBits).await? {
+            match shards.last_mut() {
+                Some(shard) if shard.iter().map(Stored::size).sum::<usize>() + matrix.size() <= MAX_SHARD_BYTES => {
+                    shard.push(matrix)
+                }
+                _ => shards.push(vec![matrix]),
+            }
+        }
+        let vocabulary = (design.vocabulary.spellings().join("\n") + "\n").into_bytes();
+        let shards: Vec<Vec<u8>> = shards.iter().map(|shard| storage::encode(shard, None)).collect();
+        let manifest = Manifest {
+            version: VERSION,
+            model: A::NAME.into(),
+            config: versioned::to_value(&design.config),
+            vocabulary: Entry::describing("vocabulary", "txt", &vocabulary),
+            weights: shards.iter().map(|shard| Entry::describing("weights", "safetensors", shard)).collect(),
+            training,
+        };
+        let contents = std::iter::once(vocabulary).chain(shards).map(Cow::Owned).collect();
+        Ok(Self { folder: A::NAME.into(), manifest, contents })
+    }
+
+    /// The design and weights, checked to fit each other.
+    pub fn unpack<A: Architecture>(&self, device: &Device) -> Result<(Design<A>, Weights)> {
+        let in_manifest = |fault: String| Error::file(format!("{}/{MANIFEST}", self.folder), fault);
+        if self.manifest.model != A::NAME {
+            return Err(in_manifest(format!(
+                "this is a {} model, but a {} model is needed",
+                self.manifest.model,
+                A::NAME
+            )));
+        }
+        let config = serde_json::from_value(self.manifest.config.clone())
+            .map_err(|fault| in_manifest(format!("config: {fault}")))?;
+        let words: Vec<String> = String::from_utf8_lossy(&self.contents[0]).lines().map(String::from).collect();
+        if !words.iter().take(SYMBOLS.len()).eq(SYMBOLS) {
+            let file = format!("{}/{}", self.folder, self.manifest.vocabulary.name);
+            return Err(Error::file(file, format!("a vocabulary must begin with {}", SYMBOLS.join(", "))));
+        }
+        let mut weights = Weights::new();
+        for (name, bytes) in self.files().skip(1) {
+            weights.extend(storage::decode(&format!("{}/{name}", self.folder), bytes, device)?);
+        }
+        let design = Design::<A> { config, vocabulary: Arc::new(Vocabulary::new(words)) };
+        design.build(&weights).map_err(|fault| in_manifest(fault.to_string()))?;
+        Ok((design, weights))
+    }
+
+    /// The files that the manifest lists, by name.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.manifest.files().zip(&self.contents).map(|(entry, bytes)| (entry.name.as_str(), &**bytes))
+    }
+
+    /// A hash of the vocabulary and weights.
+    pub fn id(&self) -> String {
+        sha256(self.manifest.files().map(|entry| entry.sha256.as_str()).collect::<String>().as_bytes())
+    }
+
+    /// A model that meets other tags than it was trained on writes worse questions, and shows no other sign.
+    pub fn check_tagger(&self, tagger: &Bundle) -> Result<()> {
+        if self.manifest.training.tagger.as_ref().is_some_and(|id| *id != tagger.id()) {
+            let fault = format!("this model was trained with another tagger than the one in {}", tagger.folder);
+            return Err(Error::file(format!("{}/{MANIFEST}", self.folder), fault));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+use serde::{Deserialize, Serialize};
+
+use super::{
+    lexicon::QUESTION_WORDS,
+    network::{Network, READ_WORDS, WRITTEN_WORDS},
+};
+use crate::{
+    error::{Error, Result},
+    models::{Architecture, check_rates, check_sizes},
+    nn::weights::Source,
+};
+
+/// The rows of the paper's Table 3.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Variant {
+    PointerGenerator,
+    FeatureEnriched,
+    AnswerFocused,
+    PositionAware,
+    Hybrid,
+}
+
+impl Variant {
+    pub fn has_features(self) -> bool {
+        self != Self::PointerGenerator
+    }
+
+    pub fn has_question_mode(self) -> bool {
+        matches!(self, Self::AnswerFocused | Self::Hybrid)
+    }
+}
+
+/// What the decoder's first state is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Start {
+    Answer,
+    FinalStates,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HybridConfig {
+    pub variant: Variant,
+    /// The most words that are read.
+    pub read_words: usize,
+    /// The most words that are generated. The rest can only be copied.
+    pub written_words: usize,
+    pub word_size: usize,
+    pub feature_size: usize,
+    pub position_size: usize,
+    /// Of the decoder, and of the encoder's two directions together.
+    pub hidden_size: usize,
+    pub attention_size: usize,
+    pub question_readout_size: usize,
+    /// Whether the output layer is the word vectors themselves.
+    pub tied_output: bool,
+    pub case_feature: bool,
+    /// In the `hybrid` variant, whether equations 2 and 10 get the position-aware context or the plain one.
+    pub feed_position_context: bool,
+    pub start: Start,
+    pub encoder_dropout: f32,
+    pub decoder_dropout: f32,
+}
+
+impl HybridConfig {
+    pub const SHIPPED: Self = Self {
+        variant: Variant::Hybrid,
+        read_words: 20_000,
+        written_words: 4000,
+        word_size: 300,
+        feature_size: 32,
+        position_size: 16,
+        hidden_size: 512,
+        attention_size: 256,
+        question_readout_size: 64,
+        tied_output: true,
+        case_feature: true,
+        feed_position_context: true,
+        start: Start::Answer,
+        encoder_dropout: 0.25,
+        decoder_dropout: 0.25,
+    };
+
+    /// Section 4.1 of the paper.
+    pub const PAPER: Self = Self {
+        written_words: 20_000,
+        question_readout_size: 256,
+        tied_output: false,
+        case_feature: false,
+        feed_position_context: false,
+        start: Start::FinalStates,
+        encoder_dropout: 0.5,
+        decoder_dropout: 0.0,
+        ..Self::SHIPPED
+    };
+
+    pub const TINY: Self = Self {
+        read_words: 2000,
+        written_words: 500,
+        word_size: 32,
+        feature_size: 8,
+        position_size: 8,
+        hidden_size: 48,
+        attention_size: 24,
+        question_readout_size: 16,
+        encoder_dropout: 0.1,
+        decoder_dropout: 0.1,
+        ..Self::SHIPPED
+    };
+
+    pub fn written(&self, vocabulary_size: usize) -> usize {
+        self.written_words.min(vocabulary_size)
+    }
+}
+
+impl Architecture for HybridConfig {
+    const NAME: &str = "hybrid";
+    const WORD_TABLES: &[&str] = &[WRITTEN_WORDS, READ_WORDS];
+    type Network = Network;
+
+    fn word_size(&mut self) -> &mut usize {
+        &mut self.word_size
+    }
+
+    fn check(&self) -> Result<()> {
+        check_sizes(&[
+            ("word_size", self.word_size),
+            ("feature_size", self.feature_size),
+            ("position_size", self.position_size),
+            ("hidden_size", self.hidden_size),
+            ("attention_size", self.attention_size),
+            ("question_readout_size", self.question_readout_size),
+        ])?;
+        check_rates(&[("encoder_dropout", self.encoder_dropout), ("decoder_dropout", self.decoder_dropout)])?;
+        if self.written_words.min(self.read_words) < QUESTION_WORDS.end {
+            return Err(Error::Setting(format!(
+                "`read_words` and `written_words` must be at least {}",
+                QUESTION_WORDS.end
+            )));
+        }
+        if !self.variant.has_features() && self.start == Start::Answer {
+            return Err(Error::Setting(
+                "`pointer-generator` must not see the answer: set `start` to \"final-states\"".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn network(&self, vocabulary_size: usize, source: &mut dyn Source) -> Result<Network> {
+        if vocabulary_size < QUESTION_WORDS.end {
+            return Err(Error::Weights("the vocabulary lacks the question words".into()));
+        }
+        Network::new(self, vocabulary_size, source)
+    }
+}

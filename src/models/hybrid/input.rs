@@ -1,0 +1,107 @@
+//! From words to the ids that the network takes.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::HybridConfig;
+use crate::{
+    models::Design,
+    nn::beam::{END, START, UNKNOWN},
+    text::{
+        tags::Tag,
+        words::{fold, is_capitalised},
+    },
+};
+
+pub const MAX_DISTANCE: usize = 80;
+/// A longer training question is cut.
+const MAX_QUESTION: usize = 40;
+
+/// A tagged sentence, and the answer to ask for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Prompt {
+    pub words: Vec<String>,
+    pub tags: Vec<Tag>,
+    pub answer: Range<usize>,
+}
+
+/// A [`Prompt`] as ids, one for each word.
+pub struct Source {
+    pub words: Vec<usize>,
+    /// The output id that copying each word gives.
+    pub copies: Vec<usize>,
+    pub pos: Vec<usize>,
+    pub entities: Vec<usize>,
+    pub capitals: Vec<usize>,
+    pub answer: Range<usize>,
+}
+
+impl Source {
+    /// Outside, inside and at the beginning of the answer are 0, 1 and 2.
+    pub fn answer_tags(&self) -> Vec<usize> {
+        let tag = |place| usize::from(self.answer.contains(&place)) + usize::from(place == self.answer.start);
+        (0..self.words.len()).map(tag).collect()
+    }
+
+    /// Words to the answer's nearer edge, and 0 inside it.
+    pub fn distances(&self) -> Vec<usize> {
+        let distance =
+            |place: usize| self.answer.start.saturating_sub(place).max((place + 1).saturating_sub(self.answer.end));
+        (0..self.words.len()).map(|place| distance(place).min(MAX_DISTANCE)).collect()
+    }
+}
+
+/// A question as ids, one for each step of the decoder.
+pub struct Target {
+    /// Input ids, from `START`.
+    pub previous: Vec<usize>,
+    /// Output ids, to `END`.
+    pub next: Vec<usize>,
+}
+
+impl Design<HybridConfig> {
+    pub fn source(&self, prompt: &Prompt) -> Source {
+        let words = folded(&prompt.words);
+        Source {
+            words: words.iter().map(|word| self.vocabulary.id(word)).collect(),
+            copies: words.iter().map(|word| self.output_id(word, &words)).collect(),
+            pos: prompt.tags.iter().map(|tag| tag.pos.index()).collect(),
+            entities: prompt
+                .tags
+                .iter()
+                .map(|tag| tag.entity.entity().map_or(0, |entity| entity.index() + 1))
+                .collect(),
+            capitals: prompt.words.iter().map(|word| is_capitalised(word).into()).collect(),
+            answer: prompt.answer.clone(),
+        }
+    }
+
+    pub fn target(&self, prompt: &Prompt, question: &[String]) -> Target {
+        let (source, question) = (folded(&prompt.words), folded(&question[..question.len().min(MAX_QUESTION)]));
+        Target {
+            previous: std::iter::once(START).chain(question.iter().map(|word| self.vocabulary.id(word))).collect(),
+            next: question.iter().map(|word| self.output_id(word, &source)).chain([END]).collect(),
+        }
+    }
+
+    /// Output ids are the written vocabulary, then the source's places. A word that can only be copied
+    /// is named by its first place, so that all its occurrences add up.
+    fn output_id(&self, word: &str, source: &[String]) -> usize {
+        let written = self.config.written(self.vocabulary.len());
+        let copied = || source.iter().position(|other| other == word).map(|place| written + place);
+        self.vocabulary.get(word).filter(|&id| id < written).or_else(copied).unwrap_or(UNKNOWN)
+    }
+
+    /// The folded word that an output id stands for.
+    pub fn output_word(&self, id: usize, prompt: &Prompt) -> String {
+        match id.checked_sub(self.config.written(self.vocabulary.len())) {
+            Some(place) => fold(&prompt.words[place]),
+            None => fold(&self.vocabulary.spellings()[id]),
+        }
+    }
+}
+
+fn folded(words: &[String]) -> Vec<String> {
+    words.iter().map(|word| fold(word)).collect()
+}

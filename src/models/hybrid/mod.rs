@@ -1,0 +1,17 @@
+//! The answer-focused, position-aware question generator of Sun et al. (2018),
+//! <https://aclanthology.org/D18-1427/>. Equation numbers are the paper's.
+
+mod config;
+mod decoding;
+mod input;
+mod lexicon;
+mod network;
+#[cfg(test)]
+mod tests;
+
+pub use config::{HybridConfig, Start, Variant};
+pub use decoding::Wording;
+pub use input::{Prompt, Source, Target};
+pub use lexicon::learn_vocabulary;
+
+pub type Hybrid = super::Model<HybridConfig>;

@@ -1,0 +1,335 @@
+//! The equations. V is the written vocabulary, E a word vector's width, and H the hidden size.
+
+use burn::tensor::{Device, IndexingUpdateOp, Int, Tensor};
+
+use super::{
+    HybridConfig, Start, Variant,
+    input::{MAX_DISTANCE, Source, Target},
+    lexicon::QUESTION_WORDS,
+};
+use crate::{
+    error::Result,
+    models::vocabulary::WORD_SPREAD,
+    nn::{
+        attention::{self, Attended, Attention},
+        dropout::Dropout,
+        linear::{Linear, maxout},
+        lstm::{BiLstm, Lstm},
+        recurrence::Recurrence,
+        softmax::{log_probability, softmax},
+        tensors::{embed, indices, padded, presence, states_at},
+        weights::{self, Init},
+    },
+    text::tags::{Entity, Pos},
+};
+
+/// The vectors of the words that can be generated, and of those that are only read. Apart, the second
+/// and larger table can stay frozen, which saves most of the optimiser's work.
+pub const WRITTEN_WORDS: &str = "words.written";
+pub const READ_WORDS: &str = "words.read";
+/// Word vectors are long for an output layer: unscaled, the first logits would be far from even.
+const TIED_SCALE: f32 = 0.25;
+
+type Feature = fn(&Source) -> Vec<usize>;
+
+pub struct Network {
+    config: HybridConfig,
+    written_words: Tensor<2>,
+    read_words: Option<Tensor<2>>,
+    features: Vec<(Feature, Tensor<2>)>,
+    encoder: BiLstm,
+    bridge: Linear,
+    pub decoder: Lstm,
+    /// The attention whose context feeds the next step and the switch.
+    feeding: Focus,
+    /// The hybrid's other attention. Nothing in the loop needs it.
+    beside: Option<Focus>,
+    vocabulary_mode: Readout,
+    question_mode: Option<Readout>,
+    switch: Linear,
+}
+
+/// An attention over the source: plain (equation 5), or aware of distances to the answer (equation 12).
+struct Focus {
+    attention: Attention,
+    distances: Option<Tensor<2>>,
+}
+
+/// The g of equations 6, 9 and 14: two layers with a maxout between them.
+struct Readout {
+    hidden: Linear,
+    output: Linear,
+    scale: f32,
+}
+
+/// An encoded batch.
+pub struct Memory {
+    pub lengths: Vec<usize>,
+    /// [B, S] input ids.
+    pub words: Tensor<2, Int>,
+    /// [B, S] output ids.
+    copies: Tensor<2, Int>,
+    /// [B, S, H]
+    states: Tensor<3>,
+    /// [B, 1, H]: the answer embedding.
+    answer: Tensor<3>,
+    /// [B, S, A] each.
+    feeding_keys: Tensor<3>,
+    beside_keys: Option<Tensor<3>>,
+}
+
+/// What each mode would write at each of T steps, and how far each is trusted.
+pub struct Modes {
+    /// [B, T, V]
+    vocabulary_logits: Tensor<3>,
+    /// [B, T, S]
+    copy: Tensor<3>,
+    /// [B, T, 20]
+    question_words: Option<Tensor<3>>,
+    /// [B, T, 2 or 3], in the order of the fields above.
+    switch: Tensor<3>,
+}
+
+impl Network {
+    pub fn new(config: &HybridConfig, vocabulary_size: usize, source: &mut dyn weights::Source) -> Result<Self> {
+        let &HybridConfig { variant, word_size, feature_size, hidden_size: hidden, .. } = config;
+        let (written, spread) = (config.written(vocabulary_size), Init::Spread(WORD_SPREAD));
+        let written_words = source.matrix(WRITTEN_WORDS, [written, word_size], spread)?;
+        let only_read = vocabulary_size - written;
+        let read_words =
+            (only_read > 0).then(|| source.matrix(READ_WORDS, [only_read, word_size], spread)).transpose()?;
+
+        let all_features: [(&str, usize, Feature); 4] = [
+            ("answer", 3, Source::answer_tags),
+            ("pos", Pos::COUNT, |source| source.pos.clone()),
+            ("entity", Entity::COUNT + 1, |source| source.entities.clone()),
+            ("case", 2, |source| source.capitals.clone()),
+        ];
+        let used = if variant.has_features() { 3 + usize::from(config.case_feature) } else { 0 };
+        let mut features = Vec::new();
+        for &(name, values, feature) in &all_features[..used] {
+            features.push((feature, source.matrix(&format!("features.{name}"), [values, feature_size], spread)?));
+        }
+
+        let (feeding, beside) = match variant {
+            Variant::Hybrid if config.feed_position_context => {
+                (Focus::position_aware(config, source)?, Some(Focus::plain(config, source)?))
+            }
+            Variant::Hybrid => (Focus::plain(config, source)?, Some(Focus::position_aware(config, source)?)),
+            Variant::PositionAware => (Focus::position_aware(config, source)?, None),
+            _ => (Focus::plain(config, source)?, None),
+        };
+        let vocabulary_mode = if config.tied_output {
+            let bias = source.matrix("vocabulary_mode.output.bias", [1, written], Init::Zeros)?;
+            Readout {
+                hidden: Linear::new(source, "vocabulary_mode.hidden", 2 * hidden, 2 * word_size)?,
+                output: Linear { weight: written_words.clone(), bias },
+                scale: TIED_SCALE,
+            }
+        } else {
+            Readout::new(source, "vocabulary_mode", [2 * hidden, hidden / 2, written])?
+        };
+        let question_sizes = [3 * hidden, config.question_readout_size, QUESTION_WORDS.len()];
+        let question_mode =
+            variant.has_question_mode().then(|| Readout::new(source, "question_mode", question_sizes)).transpose()?;
+        Ok(Self {
+            encoder: BiLstm::new(source, "encoder", word_size + used * feature_size, hidden)?,
+            bridge: Linear::new(source, "bridge", hidden, hidden)?,
+            decoder: Lstm::new(source, "decoder", word_size, 2 * hidden, hidden)?,
+            switch: Linear::new(source, "switch", 2 * hidden + word_size, 2 + usize::from(question_mode.is_some()))?,
+            config: config.clone(),
+            written_words,
+            read_words,
+            features,
+            feeding,
+            beside,
+            vocabulary_mode,
+            question_mode,
+        })
+    }
+
+    pub fn device(&self) -> Device {
+        self.written_words.device()
+    }
+
+    pub fn written(&self) -> usize {
+        self.written_words.dims()[0]
+    }
+
+    /// Input ids [B, T] to vectors [B, T, E].
+    pub fn embed_words(&self, ids: Tensor<2, Int>) -> Tensor<3> {
+        let Some(read_words) = &self.read_words else { return embed(&self.written_words, ids) };
+        let written = self.written() as i32;
+        let is_written = ids.clone().lower_elem(written).float().unsqueeze_dim::<3>(2);
+        embed(&self.written_words, ids.clone().clamp_max(written - 1)) * is_written.clone()
+            + embed(read_words, (ids - written).clamp_min(0)) * (is_written.neg() + 1.0)
+    }
+
+    /// Equation 1. Also returns the decoder's first state [B, 1, H].
+    pub fn encode(&self, sources: &[&Source], dropout: &mut Dropout) -> (Memory, Tensor<3>) {
+        let (device, rate) = (self.device(), self.config.encoder_dropout);
+        let column = |feature: Feature| padded(sources.iter().map(|source| feature(source)), &device);
+        let lengths: Vec<usize> = sources.iter().map(|source| source.words.len()).collect();
+        let words = column(|source| source.words.clone());
+
+        let mut inputs = vec![dropout.apply(self.embed_words(words.clone()), rate)];
+        inputs.extend(self.features.iter().map(|(feature, table)| embed(table, column(*feature))));
+        let states = dropout.apply(self.encoder.forward(Tensor::cat(inputs, 2), &lengths), rate);
+
+        let answer = states_at(states.clone(), column(|source| vec![source.answer.start]));
+        let summary = match self.config.start {
+            Start::Answer => answer.clone(),
+            Start::FinalStates => {
+                let half = self.config.hidden_size / 2;
+                let last = states_at(states.clone(), column(|source| vec![source.words.len() - 1]));
+                Tensor::cat(vec![last.narrow(2, 0, half), states.clone().narrow(1, 0, 1).narrow(2, half, half)], 2)
+            }
+        };
+        let keys = |focus: &Focus| {
+            let distances = focus.distances.as_ref().map(|table| embed(table, column(Source::distances)));
+            focus.attention.key.forward(Tensor::cat(std::iter::once(states.clone()).chain(distances).collect(), 2))
+        };
+        let (feeding_keys, beside_keys) = (keys(&self.feeding), self.beside.as_ref().map(keys));
+        let copies = column(|source| source.copies.clone());
+        (
+            Memory { lengths, words, copies, states, answer, feeding_keys, beside_keys },
+            self.bridge.forward(summary).tanh(),
+        )
+    }
+
+    /// Equations 2 to 5.
+    pub fn recurrence<'a>(&'a self, memory: &'a Memory) -> Recurrence<'a> {
+        Recurrence {
+            recurrent: &self.decoder.recurrent,
+            attention: &self.feeding.attention,
+            target: memory.target(&memory.feeding_keys),
+        }
+    }
+
+    /// Equations 9, 10 and 14, from the decoder's input `words` [B, T, E], its `states` [B, T, H] and what they attended to.
+    pub fn modes(
+        &self,
+        memory: &Memory,
+        words: Tensor<3>,
+        states: Tensor<3>,
+        fed: Attended,
+        dropout: &mut Dropout,
+    ) -> Modes {
+        let beside = self.beside.as_ref().zip(memory.beside_keys.as_ref());
+        let beside = beside
+            .map_or_else(|| fed.clone(), |(focus, keys)| focus.attention.forward(states.clone(), memory.target(keys)));
+        let switch = softmax(self.switch.forward(Tensor::cat(vec![fed.context.clone(), states.clone(), words], 2)));
+        // With one attention, both names stand for it.
+        let (position_aware, plain) = if self.feeding.distances.is_some() { (fed, beside) } else { (beside, fed) };
+
+        let question_words = self.question_mode.as_ref().map(|readout| {
+            let answer = memory.answer.clone().expand(states.dims());
+            softmax(readout.forward(vec![answer, states.clone(), plain.context], |hidden| hidden))
+        });
+        let drop = |hidden| dropout.apply(hidden, self.config.decoder_dropout);
+        let vocabulary_logits = self.vocabulary_mode.forward(vec![states, position_aware.context], drop);
+        Modes { vocabulary_logits, copy: position_aware.weights, question_words, switch }
+    }
+
+    /// The log-probability [B, T] of each word of the targets, given the words before it; zero at padding.
+    pub fn log_likelihood(&self, sources: &[&Source], targets: &[&Target], dropout: &mut Dropout) -> Tensor<2> {
+        let device = self.device();
+        let (memory, start) = self.encode(sources, dropout);
+        let previous = padded(targets.iter().map(|target| &target.previous), &device);
+        let words = dropout.apply(self.embed_words(previous), self.config.decoder_dropout);
+        let (states, fed) = self.recurrence(&memory).unroll(self.decoder.input.forward(words.clone()), start);
+        let next = padded(targets.iter().map(|target| &target.next), &device);
+        let lengths: Vec<usize> = targets.iter().map(|target| target.next.len()).collect();
+        let present = presence(&lengths, next.dims()[1], &device);
+        (self.modes(&memory, words, states, fed, dropout).probability_of(next, &memory) + 1e-12).log() * present
+    }
+}
+
+impl Focus {
+    fn plain(config: &HybridConfig, source: &mut dyn weights::Source) -> Result<Self> {
+        let attention =
+            Attention::new(source, "plain_attention", config.hidden_size, config.hidden_size, config.attention_size)?;
+        Ok(Self { attention, distances: None })
+    }
+
+    fn position_aware(config: &HybridConfig, source: &mut dyn weights::Source) -> Result<Self> {
+        let &HybridConfig { hidden_size, position_size, attention_size, .. } = config;
+        Ok(Self {
+            attention: Attention::new(
+                source,
+                "position_attention",
+                hidden_size + position_size,
+                hidden_size,
+                attention_size,
+            )?,
+            distances: Some(source.matrix("distances", [MAX_DISTANCE + 1, position_size], Init::Spread(1.0))?),
+        })
+    }
+}
+
+impl Readout {
+    fn new(source: &mut dyn weights::Source, name: &str, [inputs, hidden, outputs]: [usize; 3]) -> Result<Self> {
+        Ok(Self {
+            hidden: Linear::new(source, &format!("{name}.hidden"), inputs, 2 * hidden)?,
+            output: Linear::new(source, &format!("{name}.output"), hidden, outputs)?,
+            scale: 1.0,
+        })
+    }
+
+    fn forward(&self, inputs: Vec<Tensor<3>>, drop: impl FnOnce(Tensor<3>) -> Tensor<3>) -> Tensor<3> {
+        self.output.forward(drop(maxout(self.hidden.forward(Tensor::cat(inputs, 2)))) * self.scale)
+    }
+}
+
+impl Memory {
+    fn target<'a>(&'a self, keys: &'a Tensor<3>) -> attention::Target<'a> {
+        attention::Target { keys, values: &self.states, lengths: &self.lengths }
+    }
+
+    pub fn keep(&mut self, rows: &[usize]) {
+        let kept = indices(rows.iter().copied(), &self.states.device());
+        self.lengths = rows.iter().map(|&row| self.lengths[row]).collect();
+        for ids in [&mut self.words, &mut self.copies] {
+            *ids = ids.clone().select(0, kept.clone());
+        }
+        for values in
+            [&mut self.states, &mut self.answer, &mut self.feeding_keys].into_iter().chain(&mut self.beside_keys)
+        {
+            *values = values.clone().select(0, kept.clone());
+        }
+    }
+}
+
+impl Modes {
+    fn share(&self, mode: usize) -> Tensor<3> {
+        self.switch.clone().narrow(2, mode, 1)
+    }
+
+    /// The modes that point at a few words: their output ids and their weighted probabilities, [B, T, S (+ 20)] each.
+    fn pointers(&self, memory: &Memory) -> (Tensor<3, Int>, Tensor<3>) {
+        let mut ids = vec![memory.copies.clone().unsqueeze_dim::<3>(1).expand(self.copy.dims())];
+        let mut probabilities = vec![self.copy.clone() * self.share(1)];
+        if let Some(question_words) = &self.question_words {
+            ids.push(indices(QUESTION_WORDS, &self.copy.device()).unsqueeze::<3>().expand(question_words.dims()));
+            probabilities.push(question_words.clone() * self.share(2));
+        }
+        (Tensor::cat(ids, 2), Tensor::cat(probabilities, 2))
+    }
+
+    /// Equation 15 for every output id: [B, T, V + S].
+    pub fn distribution(self, memory: &Memory) -> Tensor<3> {
+        let ((ids, pointed), share) = (self.pointers(memory), self.share(0));
+        let generated = Tensor::cat(vec![softmax(self.vocabulary_logits) * share, self.copy.zeros_like()], 2);
+        generated.scatter(2, ids, pointed, IndexingUpdateOp::Add)
+    }
+
+    /// Equation 15 for the output ids `words` [B, T] alone, which spares training the whole distribution.
+    fn probability_of(self, words: Tensor<2, Int>, memory: &Memory) -> Tensor<2> {
+        let ((ids, pointed), share) = (self.pointers(memory), self.share(0).squeeze_dim::<2>(2));
+        let is_word = ids.clone().equal(words.clone().unsqueeze_dim::<3>(2).expand(ids.dims())).float();
+        let written = self.vocabulary_logits.dims()[2] as i32;
+        let is_written = words.clone().lower_elem(written).float();
+        let generated = log_probability(self.vocabulary_logits, words.clamp_max(written - 1)).exp();
+        generated * is_written * share + (pointed * is_word).sum_dim(2).squeeze_dim(2)
+    }
+}

@@ -1,0 +1,88 @@
+//! The networks, and the bundles that store them.
+
+pub mod bundle;
+pub mod hybrid;
+pub mod storage;
+pub mod tagger;
+#[cfg(test)]
+pub mod testing;
+pub mod vocabulary;
+
+use std::sync::Arc;
+
+use burn::tensor::Device;
+use serde::{Serialize, de::DeserializeOwned};
+
+use self::{bundle::Bundle, vocabulary::Vocabulary};
+use crate::{
+    error::{Error, Result},
+    nn::weights::{Source, Weights},
+};
+
+/// A kind of network. The implementing type is its settings.
+pub trait Architecture: Clone + Serialize + DeserializeOwned + Send + Sync {
+    const NAME: &str;
+    /// The weights that hold the vocabulary's vectors, in its order. The last one's words are only read.
+    const WORD_TABLES: &[&str];
+    type Network;
+
+    fn word_size(&mut self) -> &mut usize;
+
+    /// Refuses settings that no network can have.
+    fn check(&self) -> Result<()>;
+
+    fn network(&self, vocabulary_size: usize, source: &mut dyn Source) -> Result<Self::Network>;
+}
+
+/// All of a model but its weights.
+#[derive(Clone)]
+pub struct Design<A> {
+    pub config: A,
+    pub vocabulary: Arc<Vocabulary>,
+}
+
+pub struct Model<A: Architecture> {
+    pub design: Design<A>,
+    pub network: A::Network,
+}
+
+impl<A: Architecture> Design<A> {
+    pub fn build(&self, mut source: impl Source) -> Result<Model<A>> {
+        self.config.check()?;
+        Ok(Model { design: self.clone(), network: self.config.network(self.vocabulary.len(), &mut source)? })
+    }
+
+    /// Fresh weights.
+    pub fn initialise(&self, seed: u64, device: &Device) -> Result<Weights> {
+        let mut initialiser = crate::nn::weights::Initialiser::new(seed, device);
+        self.config.check()?;
+        self.config.network(self.vocabulary.len(), &mut initialiser)?;
+        Ok(initialiser.weights)
+    }
+}
+
+impl<A: Architecture> Model<A> {
+    pub fn load(bundle: &Bundle, device: &Device) -> Result<Self> {
+        let (design, weights) = bundle.unpack::<A>(device)?;
+        design.build(&weights)
+    }
+}
+
+/// Sizes beyond this are mistakes, and would exhaust memory.
+const MAX_LAYER_SIZE: usize = 4096;
+
+fn check_sizes(sizes: &[(&str, usize)]) -> Result<()> {
+    match sizes.iter().find(|(_, size)| !(2..=MAX_LAYER_SIZE).contains(size) || size % 2 == 1) {
+        Some((name, size)) => {
+            Err(Error::Setting(format!("`{name}` is {size}, but must be even and from 2 to {MAX_LAYER_SIZE}")))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_rates(rates: &[(&str, f32)]) -> Result<()> {
+    match rates.iter().find(|(_, rate)| !(0.0..1.0).contains(rate)) {
+        Some((name, rate)) => Err(Error::Setting(format!("`{name}` is {rate}, but must be at least 0 and below 1"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,12 @@
+//! One small network that tags parts of speech and named entities, and parses dependencies.
+
+mod config;
+mod features;
+mod network;
+mod tagging;
+mod tree;
+
+pub use config::TaggerConfig;
+pub use features::Features;
+
+pub type Tagger = super::Model<TaggerConfig>;

@@ -1,0 +1,84 @@
+use burn::tensor::Tensor;
+
+use super::{
+    kernel::{Array, Kernel, run},
+    math::{dot, softmax_in_place, tanh, vectorised},
+};
+
+pub fn attention_weights(keys: Tensor<3>, queries: Tensor<3>, score: Tensor<2>, lengths: &[usize]) -> Tensor<3> {
+    let ([rows, words, _], [_, steps, _]) = (keys.dims(), queries.dims());
+    run(Weigh { lengths: lengths.to_vec() }, [keys.into(), queries.into(), score.into()], [rows, steps, words])
+}
+
+/// One query's weights over as many of `keys` [S, A] as there are `weights`.
+pub fn weigh(keys: &[f32], query: &[f32], score: &[f32], weights: &mut [f32]) {
+    let mut matches = vec![0.0; score.len()];
+    vectorised!({
+        for (weight, key) in weights.iter_mut().zip(keys.chunks_exact(score.len())) {
+            for ((matched, key), query) in matches.iter_mut().zip(key).zip(query) {
+                *matched = tanh(key + query);
+            }
+            *weight = dot(&matches, score);
+        }
+        softmax_in_place(weights);
+    });
+}
+
+/// Where [`weigh_backward`] adds its results.
+pub struct Gradients<'a> {
+    pub keys: &'a mut [f32],
+    pub query: &'a mut [f32],
+    pub score: &'a mut [f32],
+}
+
+/// The tanh is computed again: keeping it would take [B, T, S, A] numbers, and reading them longer.
+pub fn weigh_backward(keys: &[f32], query: &[f32], score: &[f32], weights: &[f32], to_weights: &[f32], to: Gradients) {
+    vectorised!({
+        let width = score.len();
+        let mean = dot(weights, &to_weights[..weights.len()]);
+        let (query, to_query, to_score) = (&query[..width], &mut to.query[..width], &mut to.score[..width]);
+        for (word, (weight, to_weight)) in weights.iter().zip(to_weights).enumerate() {
+            let to_match = weight * (to_weight - mean);
+            let (key, to_key) = (&keys[word * width..][..width], &mut to.keys[word * width..][..width]);
+            for unit in 0..width {
+                let matched = tanh(key[unit] + query[unit]);
+                let to_sum = to_match * score[unit] * (1.0 - matched * matched);
+                to_score[unit] += to_match * matched;
+                to_key[unit] += to_sum;
+                to_query[unit] += to_sum;
+            }
+        }
+    });
+}
+
+struct Weigh {
+    lengths: Vec<usize>,
+}
+
+impl Kernel<3> for Weigh {
+    type Saved = ();
+
+    fn forward(&self, [keys, queries, score]: &[Array; 3]) -> (Vec<f32>, ()) {
+        let ([rows, words, width], [_, steps, _]) = (keys.dims(), queries.dims());
+        let mut weights = vec![0.0; rows * steps * words];
+        for (at, weights) in weights.chunks_exact_mut(words).enumerate() {
+            let row = at / steps;
+            weigh(&keys[row * words * width..], &queries[at * width..], score, &mut weights[..self.lengths[row]]);
+        }
+        (weights, ())
+    }
+
+    fn backward(&self, inputs: &[Array; 3], weights: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 3] {
+        let [keys, queries, score] = inputs;
+        let ([_, words, width], [_, steps, _]) = (keys.dims(), queries.dims());
+        let [mut to_keys, mut to_queries, mut to_score] = inputs.each_ref().map(|input| vec![0.0; input.len()]);
+        for (at, (weights, to_weights)) in weights.chunks_exact(words).zip(gradient.chunks_exact(words)).enumerate() {
+            let row = at / steps;
+            let (first_key, query) = (row * words * width, at * width);
+            let to =
+                Gradients { keys: &mut to_keys[first_key..], query: &mut to_queries[query..], score: &mut to_score };
+            weigh_backward(&keys[first_key..], &queries[query..], score, &weights[..self.lengths[row]], to_weights, to);
+        }
+        [to_keys, to_queries, to_score]
+    }
+}

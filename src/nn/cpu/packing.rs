@@ -1,0 +1,61 @@
+//! Packs each weight once, for as long as its numbers stay the same.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use burn::{backend::flex::Layout, tensor::Bytes};
+
+use super::{
+    gemm::{Matrix, Packed},
+    kernel::Array,
+};
+
+struct Entry {
+    /// Writing to a tensor first moves its numbers away from weak references, so a live one proves them unchanged.
+    storage: Weak<Bytes>,
+    layout: Layout,
+    transposed: bool,
+    packed: Arc<Packed>,
+}
+
+static PACKED: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+
+/// `weight` [outputs, inputs] as the right-hand side that takes inputs to outputs.
+pub fn for_forward(weight: &Array) -> Arc<Packed> {
+    packed(weight, true)
+}
+
+/// `weight` as the right-hand side that takes the outputs' gradient to the inputs'.
+pub fn for_backward(weight: &Array) -> Arc<Packed> {
+    packed(weight, false)
+}
+
+fn packed(weight: &Array, transposed: bool) -> Arc<Packed> {
+    let (storage, layout) = (Arc::downgrade(&weight.0.data_arc()), weight.0.layout());
+    let mut entries = PACKED.lock().unwrap_or_else(PoisonError::into_inner);
+    entries.retain(|entry| entry.storage.strong_count() > 0);
+    let matches =
+        |entry: &&Entry| entry.storage.ptr_eq(&storage) && entry.transposed == transposed && entry.layout == *layout;
+    if let Some(entry) = entries.iter().find(matches) {
+        return entry.packed.clone();
+    }
+    let matrix = Matrix::new(weight, weight.dims::<2>()[1]);
+    let packed = Arc::new(Packed::new(if transposed { matrix.transposed() } else { matrix }));
+    entries.push(Entry { storage, layout: layout.clone(), transposed, packed: packed.clone() });
+    packed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nn::testing::random;
+
+    #[test]
+    fn a_weight_is_packed_again_only_after_it_changes() {
+        let mut weight = Array::of(random([4, 4], 1));
+        let first = for_forward(&weight);
+        assert!(Arc::ptr_eq(&first, &for_forward(&weight.clone())));
+        assert!(!Arc::ptr_eq(&first, &for_backward(&weight)));
+        weight.make_mut()[0] = 9.0;
+        assert!(!Arc::ptr_eq(&first, &for_forward(&weight)));
+    }
+}

@@ -1,0 +1,156 @@
+use burn::tensor::Tensor;
+
+use super::{
+    attention::{Gradients, weigh, weigh_backward},
+    gemm::{Matrix, add_product, weight_gradient},
+    kernel::{Array, Kernel, run},
+    lstm::Trace,
+    math::{add_scaled, dot, vectorised},
+    packing,
+};
+use crate::nn::{attention::Attended, recurrence::Recurrence};
+
+pub fn unroll(recurrence: Recurrence, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
+    let Recurrence { recurrent, attention, target } = recurrence;
+    let ([rows, words, units], [_, steps, _], [_, width]) =
+        (target.values.dims(), word_gates.dims(), attention.score.dims());
+    let inputs = [
+        word_gates.into(),
+        start.into(),
+        recurrent.clone().into(),
+        attention.query.clone().into(),
+        attention.score.clone().into(),
+        target.keys.clone().into(),
+        target.values.clone().into(),
+    ];
+    let kernel = Unroll { lengths: target.lengths.to_vec(), rows, steps, words, units, width };
+    // A node has one output, so each step's record is its state, its context and its weights.
+    let records: Tensor<3> = run(kernel, inputs, [rows, steps, 2 * units + words]);
+    let part = |start, length| records.clone().narrow(2, start, length);
+    (part(0, units), Attended { context: part(units, units), weights: part(2 * units, words) })
+}
+
+struct Unroll {
+    lengths: Vec<usize>,
+    rows: usize,
+    steps: usize,
+    words: usize,
+    units: usize,
+    /// Of the attention.
+    width: usize,
+}
+
+struct Saved {
+    trace: Trace,
+    /// [B, T, 2H]: the state and context that each step was given.
+    carried: Vec<f32>,
+    /// [B, T, A]
+    queries: Vec<f32>,
+}
+
+impl Unroll {
+    /// The first `columns` of every row at one step of `values` [B, T, size].
+    fn at_step<'a>(&self, values: &'a [f32], step: usize, size: usize, columns: usize) -> Matrix<'a> {
+        Matrix::strided(&values[step * size..], [self.rows, columns], self.steps * size)
+    }
+}
+
+impl Kernel<7> for Unroll {
+    type Saved = Saved;
+
+    fn forward(&self, [word_gates, start, recurrent, query, score, keys, values]: &[Array; 7]) -> (Vec<f32>, Saved) {
+        let Self { rows, steps, words, units, width, .. } = *self;
+        let (carry, record) = (2 * units, 2 * units + words);
+        let (recurrent, query) = (packing::for_forward(recurrent), packing::for_forward(query));
+        let mut trace = Trace::new(word_gates, units);
+        let [mut records, mut carried, mut queries] = [record, carry, width].map(|size| vec![0.0; rows * steps * size]);
+        let mut cells = vec![0.0; rows * units];
+        for (carried, start) in carried.chunks_exact_mut(steps * carry).zip(start.chunks_exact(units)) {
+            carried[..units].copy_from_slice(start);
+        }
+        for step in 0..steps {
+            let given = self.at_step(&carried, step, carry, carry);
+            add_product(&mut trace.gates[step * 4 * units..], steps * 4 * units, given, &recurrent);
+            for (row, cell) in cells.chunks_exact_mut(units).enumerate() {
+                trace.forward(row * steps + step, cell, &mut records[(row * steps + step) * record..]);
+            }
+            add_product(
+                &mut queries[step * width..],
+                steps * width,
+                self.at_step(&records, step, record, units),
+                &query,
+            );
+            for (row, &length) in self.lengths.iter().enumerate() {
+                let at = row * steps + step;
+                let (handed_on, weights) = records[at * record..][..carry + length].split_at_mut(carry);
+                weigh(&keys[row * words * width..], &queries[at * width..], score, weights);
+                let values = values[row * words * units..].chunks_exact(units);
+                vectorised!(for (&weight, value) in weights.iter().zip(values) {
+                    add_scaled(&mut handed_on[units..], weight, value);
+                });
+                if step + 1 < steps {
+                    carried[(at + 1) * carry..][..carry].copy_from_slice(handed_on);
+                }
+            }
+        }
+        (records, Saved { trace, carried, queries })
+    }
+
+    fn backward(&self, inputs: &[Array; 7], records: &[f32], saved: &Saved, gradient: &[f32]) -> [Vec<f32>; 7] {
+        let [word_gates, _, recurrent, query, score, keys, values] = inputs;
+        let Self { rows, steps, words, units, width, .. } = *self;
+        let (carry, record) = (2 * units, 2 * units + words);
+        let (recurrent, query) = (packing::for_backward(recurrent), packing::for_backward(query));
+        let mut to_records = gradient.to_vec();
+        let [mut to_gates, mut to_score, mut to_keys, mut to_values] =
+            [word_gates, score, keys, values].map(|input| vec![0.0; input.len()]);
+        let [mut to_queries, mut to_cells, mut to_first] =
+            [steps * width, units, carry].map(|size| vec![0.0; rows * size]);
+        for step in (0..steps).rev() {
+            for (row, &length) in self.lengths.iter().enumerate() {
+                let (at, first_key) = (row * steps + step, row * words * width);
+                let (to_context, to_weights) = to_records[at * record + units..][..units + length].split_at_mut(units);
+                let values = values[row * words * units..].chunks_exact(units);
+                vectorised!(for (to_weight, value) in to_weights.iter_mut().zip(values) {
+                    *to_weight += dot(to_context, value);
+                });
+                let to = Gradients {
+                    keys: &mut to_keys[first_key..],
+                    query: &mut to_queries[at * width..],
+                    score: &mut to_score,
+                };
+                let weights = &records[at * record + carry..][..length];
+                weigh_backward(&keys[first_key..], &saved.queries[at * width..], score, weights, to_weights, to);
+            }
+            add_product(
+                &mut to_records[step * record..],
+                steps * record,
+                self.at_step(&to_queries, step, width, width),
+                &query,
+            );
+            for (row, to_cell) in to_cells.chunks_exact_mut(units).enumerate() {
+                let at = row * steps + step;
+                saved.trace.backward(at, &to_records[at * record..], to_cell, &mut to_gates);
+            }
+            let here = self.at_step(&to_gates, step, 4 * units, 4 * units);
+            match step.checked_sub(1) {
+                Some(last) => add_product(&mut to_records[last * record..], steps * record, here, &recurrent),
+                None => add_product(&mut to_first, carry, here, &recurrent),
+            }
+        }
+        // Outside the loop, one row's values stay in the cache for all of its steps.
+        vectorised!(for (at, (to_record, record)) in
+            to_records.chunks_exact(record).zip(records.chunks_exact(record)).enumerate()
+        {
+            let to_values = to_values[at / steps * words * units..].chunks_exact_mut(units);
+            for (&weight, to_value) in record[carry..][..self.lengths[at / steps]].iter().zip(to_values) {
+                add_scaled(to_value, weight, &to_record[units..carry]);
+            }
+        });
+        let to_start = to_first.chunks_exact(carry).flat_map(|row| &row[..units]).copied().collect();
+        let to_recurrent = weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&saved.carried, carry));
+        let to_query =
+            weight_gradient(Matrix::new(&to_queries, width), Matrix::strided(records, [rows * steps, units], record));
+        [to_gates, to_start, to_recurrent, to_query, to_score, to_keys, to_values]
+    }
+}

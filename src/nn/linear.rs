@@ -1,0 +1,74 @@
+use burn::tensor::Tensor;
+
+use super::{
+    cpu,
+    weights::{Init, Source},
+};
+use crate::error::Result;
+
+pub struct Linear {
+    /// [outputs, inputs]
+    pub weight: Tensor<2>,
+    /// [1, outputs]
+    pub bias: Tensor<2>,
+}
+
+impl Linear {
+    pub fn new(source: &mut dyn Source, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+        Self::with_bias(source, name, [outputs, inputs], Init::Zeros)
+    }
+
+    pub fn with_bias(source: &mut dyn Source, name: &str, shape: [usize; 2], bias: Init) -> Result<Self> {
+        Ok(Self {
+            weight: source.matrix(&format!("{name}.weight"), shape, Init::FanIn)?,
+            bias: source.matrix(&format!("{name}.bias"), [1, shape[0]], bias)?,
+        })
+    }
+
+    /// [B, T, inputs] to [B, T, outputs].
+    pub fn forward(&self, input: Tensor<3>) -> Tensor<3> {
+        affine(input, self.weight.clone(), self.bias.clone())
+    }
+}
+
+/// `input` [B, T, inputs] times the transpose of `weight` [outputs, inputs].
+pub fn project(input: Tensor<3>, weight: &Tensor<2>) -> Tensor<3> {
+    if cpu::holds(&input) {
+        let no_bias = Tensor::zeros([1, weight.dims()[0]], &input.device());
+        return cpu::affine(input, weight.clone(), no_bias);
+    }
+    plain_project(input, weight.clone())
+}
+
+fn affine(input: Tensor<3>, weight: Tensor<2>, bias: Tensor<2>) -> Tensor<3> {
+    if cpu::holds(&input) { cpu::affine(input, weight, bias) } else { plain_project(input, weight) + bias.unsqueeze() }
+}
+
+fn plain_project(input: Tensor<3>, weight: Tensor<2>) -> Tensor<3> {
+    let ([rows, words, inputs], [outputs, _]) = (input.dims(), weight.dims());
+    input.reshape([rows * words, inputs]).matmul(weight.transpose()).reshape([rows, words, outputs])
+}
+
+/// The larger of each unit of the first half and its partner in the second: [B, T, 2H] to [B, T, H].
+pub fn maxout(input: Tensor<3>) -> Tensor<3> {
+    let half = input.dims()[2] / 2;
+    input.clone().narrow(2, 0, half).max_pair(input.narrow(2, half, half))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nn::testing::assert_twins;
+
+    #[test]
+    fn the_fused_layer_equals_the_plain_one() {
+        // Sizes on both sides of the kernel's tiles and blocks.
+        for [rows, inputs, outputs] in [[1, 1, 1], [3, 7, 5], [9, 700, 50], [150, 20, 97]] {
+            assert_twins(
+                &[[2, rows, inputs], [1, outputs, inputs], [1, 1, outputs]],
+                |x| affine(x[0].clone(), x[1].clone().squeeze_dim(0), x[2].clone().squeeze_dim(0)),
+                |x| plain_project(x[0].clone(), x[1].clone().squeeze_dim(0)) + x[2].clone(),
+            );
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Long short-term memory. A row of gates is [input, forget, output, candidate], each H wide.
+
+use burn::tensor::{Tensor, activation::sigmoid};
+
+use super::{
+    cpu,
+    linear::{Linear, project},
+    tensors::presence,
+    weights::{Init, Source},
+};
+use crate::error::Result;
+
+pub struct Lstm {
+    /// The input's share of the gates, which needs no loop.
+    pub input: Linear,
+    /// [4H, what is carried from step to step]
+    pub recurrent: Tensor<2>,
+}
+
+impl Lstm {
+    pub fn new(source: &mut dyn Source, name: &str, inputs: usize, carried: usize, units: usize) -> Result<Self> {
+        Ok(Self {
+            input: Linear::with_bias(source, &format!("{name}.input"), [4 * units, inputs], Init::OpenForgetGate)?,
+            recurrent: source.matrix(&format!("{name}.recurrent"), [4 * units, carried], Init::FanIn)?,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Rightward,
+    Leftward,
+}
+
+impl Direction {
+    /// The places of a sequence, in the order in which they are read.
+    pub fn order(self, length: usize) -> Vec<usize> {
+        (0..length).map(|step| if self == Self::Rightward { step } else { length - 1 - step }).collect()
+    }
+}
+
+pub struct BiLstm {
+    rightward: Lstm,
+    leftward: Lstm,
+}
+
+impl BiLstm {
+    /// Each direction has half of `outputs`.
+    pub fn new(source: &mut dyn Source, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+        let mut half = |side| Lstm::new(source, &format!("{name}.{side}"), inputs, outputs / 2, outputs / 2);
+        Ok(Self { rightward: half("rightward")?, leftward: half("leftward")? })
+    }
+
+    /// [B, S, inputs] to [B, S, outputs]: the rightward states, then the leftward ones; zero at padding.
+    pub fn forward(&self, input: Tensor<3>, lengths: &[usize]) -> Tensor<3> {
+        let halves = [(&self.rightward, Direction::Rightward), (&self.leftward, Direction::Leftward)];
+        let states = halves.map(|(lstm, direction)| {
+            let run = if cpu::holds(&input) { cpu::lstm_sequence } else { plain_sequence };
+            run(lstm.input.forward(input.clone()), lstm.recurrent.clone(), lengths, direction)
+        });
+        Tensor::cat(states.into(), 2)
+    }
+}
+
+/// One step: `gates` [B, T, 4H] and `cell` [B, T, H] to the new state and cell.
+pub fn cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
+    if cpu::holds_untracked(&gates) { cpu::lstm_cell(gates, cell) } else { plain_cell(gates, cell) }
+}
+
+fn plain_cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
+    let units = cell.dims()[2];
+    let [input, forget, output, candidate] = [0, 1, 2, 3].map(|gate| gates.clone().narrow(2, gate * units, units));
+    let cell = sigmoid(forget) * cell + sigmoid(input) * candidate.tanh();
+    (sigmoid(output) * cell.clone().tanh(), cell)
+}
+
+/// The input's `gates` [B, S, 4H] to the states [B, S, H].
+fn plain_sequence(gates: Tensor<3>, recurrent: Tensor<2>, lengths: &[usize], direction: Direction) -> Tensor<3> {
+    let ([rows, words, _], [_, units], device) = (gates.dims(), recurrent.dims(), gates.device());
+    let present = presence(lengths, words, &device).unsqueeze_dim::<3>(2);
+    let mut state = Tensor::zeros([rows, 1, units], &device);
+    let mut memory = state.clone();
+    let mut states = vec![state.clone(); words];
+    for place in direction.order(words) {
+        (state, memory) = plain_cell(gates.clone().narrow(1, place, 1) + project(state, &recurrent), memory);
+        let present = present.clone().narrow(1, place, 1);
+        (state, memory) = (state * present.clone(), memory * present);
+        states[place] = state.clone();
+    }
+    Tensor::cat(states, 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nn::testing::{assert_close, assert_twins, random, values};
+
+    #[test]
+    fn the_fused_sequence_equals_the_plain_one() {
+        for direction in [Direction::Rightward, Direction::Leftward] {
+            assert_twins(
+                &[[3, 5, 4 * 19], [1, 4 * 19, 19]],
+                |x| cpu::lstm_sequence(x[0].clone(), x[1].clone().squeeze_dim(0), &[5, 1, 3], direction),
+                |x| plain_sequence(x[0].clone(), x[1].clone().squeeze_dim(0), &[5, 1, 3], direction),
+            );
+        }
+    }
+
+    #[test]
+    fn the_fused_cell_equals_the_plain_one_even_when_saturated() {
+        for scale in [1.0, 300.0] {
+            let (gates, memory) = (random([2, 3, 4 * 21], 1) * scale, random([2, 3, 21], 2));
+            let (fused, plain) = (cell(gates.clone(), memory.clone()), plain_cell(gates, memory));
+            assert_close(&values(fused.0), &values(plain.0), 1e-5);
+            assert_close(&values(fused.1), &values(plain.1), 1e-5);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Moving numbers to and from a device.
+
+use burn::tensor::{Device, Int, Tensor, TensorData};
+
+use crate::error::{Error, Result};
+
+/// Added to a score to rule it out. It is finite because WGSL has no infinities.
+pub const RULED_OUT: f32 = -1e9;
+
+pub fn floats<const D: usize>(values: Vec<f32>, shape: [usize; D], device: &Device) -> Tensor<D> {
+    Tensor::from_data(TensorData::new(values, shape), device)
+}
+
+pub fn indices(values: impl IntoIterator<Item = usize>, device: &Device) -> Tensor<1, Int> {
+    let values: Vec<i32> = values.into_iter().map(|value| value as i32).collect();
+    let length = values.len();
+    Tensor::from_data(TensorData::new(values, [length]), device)
+}
+
+/// Rows of unlike lengths as one [B, longest] tensor, with zeros after the shorter ones.
+pub fn padded<R: AsRef<[usize]>>(rows: impl IntoIterator<Item = R>, device: &Device) -> Tensor<2, Int> {
+    let rows: Vec<R> = rows.into_iter().collect();
+    let longest = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
+    let values = rows.iter().flat_map(|row| row.as_ref().iter().copied().chain(std::iter::repeat(0)).take(longest));
+    indices(values, device).reshape([rows.len(), longest])
+}
+
+/// [B, width]: 1 at each row's words and 0 at its padding.
+pub fn presence(lengths: &[usize], width: usize, device: &Device) -> Tensor<2> {
+    let values = lengths.iter().flat_map(|&length| (0..width).map(move |place| f32::from(place < length)));
+    floats(values.collect(), [lengths.len(), width], device)
+}
+
+/// [B, 1, width]: added to scores, it rules out each row's padding.
+pub fn padding_penalty(lengths: &[usize], width: usize, device: &Device) -> Tensor<3> {
+    ((presence(lengths, width, device) - 1.0) * -RULED_OUT).unsqueeze_dim(1)
+}
+
+/// The rows of `table` [V, H] for `ids` [B, S], as [B, S, H].
+pub fn embed(table: &Tensor<2>, ids: Tensor<2, Int>) -> Tensor<3> {
+    let ([rows, words], [_, width]) = (ids.dims(), table.dims());
+    table.clone().select(0, ids.reshape([rows * words])).reshape([rows, words, width])
+}
+
+/// From `states` [B, S, H], the states at `places` [B, T], as [B, T, H].
+pub fn states_at(states: Tensor<3>, places: Tensor<2, Int>) -> Tensor<3> {
+    let [rows, words, width] = states.dims();
+    let row_starts = indices((0..rows).map(|row| row * words), &places.device()).reshape([rows, 1]);
+    embed(&states.reshape([rows * words, width]), places + row_starts)
+}
+
+/// Waits for a tensor's values. This is where a lost GPU shows.
+pub async fn read<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
+    let data = tensor.into_data_async().await.map_err(|fault| Error::Gpu(fault.to_string()))?;
+    data.try_into_vec().map_err(|fault| Error::Gpu(fault.to_string()))
+}

@@ -1,0 +1,69 @@
+//! A quiz as plain data. `docs/formats.md` describes its JSON.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::Span;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Quiz {
+    version: u32,
+    pub questions: Vec<Question>,
+    pub notices: Vec<String>,
+    /// The text that the questions' sources point into.
+    pub reading: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    ShortAnswer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub kind: Kind,
+    pub question: String,
+    pub answer: String,
+    pub distractors: Vec<String>,
+    pub sentence: String,
+    pub source: Source,
+    /// The model was unsure, so the wording needs a careful look.
+    pub doubtful: bool,
+}
+
+/// Where a question's answer and sentence stand in the reading.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub answer: Span,
+    pub sentence: Span,
+}
+
+impl Quiz {
+    pub fn new(reading: String, questions: Vec<Question>) -> Self {
+        Self { version: VERSION, questions, notices: Vec::new(), reading }
+    }
+}
+
+/// Numbered questions with their answers.
+impl fmt::Display for Quiz {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        for (number, Question { question, answer, doubtful, .. }) in (1..).zip(&self.questions) {
+            let (gap, warning) =
+                (if number > 1 { "\n" } else { "" }, if *doubtful { "  (check the wording)" } else { "" });
+            let (label, answer) =
+                (format!("{number}. "), answer.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
+            writeln!(
+                formatter,
+                "{gap}{label}{question}{warning}\n{:indent$}Answer: {answer}",
+                "",
+                indent = label.len()
+            )?;
+        }
+        Ok(())
+    }
+}

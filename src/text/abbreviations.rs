@@ -1,0 +1,46 @@
+//! Which full stops belong to a word.
+
+use super::words::{fold, is_capitalised, is_function_word};
+
+/// These lead into something, so they never end a sentence.
+const LEADING: [&str; 27] = [
+    "mr", "mrs", "ms", "dr", "prof", "rev", "hon", "gen", "col", "capt", "lt", "sgt", "gov", "sen", "rep", "pres",
+    "mt", "ft", "fr", "vs", "v", "cf", "viz", "approx", "ca", "e.g", "i.e",
+];
+const TRAILING: [&str; 14] =
+    ["st", "jr", "sr", "etc", "al", "inc", "ltd", "co", "corp", "bros", "dept", "ave", "blvd", "ph.d"];
+/// Ordinary words too, or rare: abbreviations only before a number.
+const BEFORE_NUMBERS: [&str; 24] = [
+    "no", "nos", "fig", "figs", "vol", "p", "pp", "ch", "sec", "op", "b", "c", "d", "jan", "feb", "mar", "apr", "aug",
+    "sep", "sept", "oct", "nov", "dec", "art",
+];
+
+/// Whether the full stop between `word` and `following` is part of the word.
+pub fn keeps_stop(word: &str, following: &str) -> bool {
+    let (folded, next) = (fold(word), next_word(following));
+    let is_initial = word.chars().count() == 1 && is_capitalised(word);
+    if is_initial {
+        let another_initial = next.chars().count() == 1 && following.trim_start()[next.len()..].starts_with('.');
+        return another_initial || (!next.is_empty() && !opens_sentence(next));
+    }
+    let could_be_a_unit = matches!(word, "ft" | "ms");
+    (LEADING.contains(&folded.as_str()) && !(could_be_a_unit && (next.is_empty() || is_capitalised(next))))
+        || TRAILING.contains(&folded.as_str())
+        || (BEFORE_NUMBERS.contains(&folded.as_str()) && next.starts_with(|letter: char| letter.is_ascii_digit()))
+}
+
+/// Whether an abbreviation's own full stop also ends the sentence, as in "the U.S. She left".
+pub fn ends_sentence(abbreviation: &str, next: &str) -> bool {
+    abbreviation.strip_suffix('.').is_some_and(|stem| !LEADING.contains(&fold(stem).as_str()))
+        && !next.ends_with('.')
+        && opens_sentence(next)
+}
+
+/// A function word has a capital only because it comes first.
+fn opens_sentence(word: &str) -> bool {
+    is_capitalised(word) && is_function_word(&fold(word))
+}
+
+fn next_word(text: &str) -> &str {
+    text.trim_start().split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default()
+}

@@ -1,0 +1,53 @@
+//! Readings, their sentences and tokens, and the labels that the tagger gives them.
+
+#[cfg(any(feature = "page", test))]
+pub mod editing;
+mod span;
+pub use span::Span;
+
+#[cfg(feature = "engine")]
+mod abbreviations;
+#[cfg(feature = "engine")]
+mod find;
+#[cfg(feature = "engine")]
+mod reading;
+#[cfg(feature = "engine")]
+mod sentences;
+#[cfg(feature = "engine")]
+pub mod tags;
+#[cfg(feature = "engine")]
+pub mod tokens;
+#[cfg(feature = "engine")]
+pub mod words;
+#[cfg(feature = "engine")]
+pub use reading::{Reading, WINDOW};
+
+use crate::error::{Error, Result};
+
+/// About 400 printed pages.
+pub const MAX_READING_CHARS: usize = 1_000_000;
+
+/// Refuses a text that has nothing to ask about, or too much. Needs no model, so it answers at once.
+pub fn check_reading(text: &str) -> Result<()> {
+    if text.chars().nth(MAX_READING_CHARS).is_some() {
+        Err(Error::TooLong { limit: MAX_READING_CHARS })
+    } else if text.chars().any(char::is_alphanumeric) {
+        Ok(())
+    } else {
+        Err(Error::NoText)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reading_needs_a_word_and_has_a_limit() {
+        for empty in ["", "  \u{200b}\n", "?!..."] {
+            assert!(matches!(check_reading(empty), Err(Error::NoText)), "{empty:?}");
+        }
+        assert!(check_reading(&"é".repeat(MAX_READING_CHARS)).is_ok());
+        assert!(matches!(check_reading(&"a".repeat(MAX_READING_CHARS + 1)), Err(Error::TooLong { .. })));
+    }
+}

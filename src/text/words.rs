@@ -1,0 +1,55 @@
+//! How words are compared, and the closed classes of English.
+
+use unicode_normalization::UnicodeNormalization;
+
+pub const WH_WORDS: [&str; 9] = ["what", "who", "whom", "whose", "when", "where", "which", "why", "how"];
+
+pub const AUXILIARIES: [&str; 21] = [
+    "is", "was", "did", "are", "does", "were", "do", "has", "can", "have", "had", "would", "will", "could", "should",
+    "may", "might", "must", "be", "been", "being",
+];
+
+pub const PRONOUNS: [&str; 20] = [
+    "he", "she", "it", "they", "him", "her", "them", "his", "its", "their", "this", "these", "those", "we", "us",
+    "our", "i", "you", "your", "my",
+];
+
+const LINKING_WORDS: [&str; 63] = [
+    "a", "an", "the", "that", "there", "and", "or", "but", "nor", "so", "as", "if", "than", "then", "not", "n't", "'s",
+    "of", "in", "on", "at", "to", "by", "for", "from", "with", "without", "into", "onto", "over", "under", "about",
+    "after", "before", "during", "between", "through", "since", "until", "while", "because", "although", "however",
+    "also", "many", "much", "most", "some", "each", "every", "all", "both", "other", "such", "no", "up", "out", "off",
+    "among", "against", "within", "only", "very",
+];
+
+/// The form in which words are looked up and compared: lower case, plain quotes, no ligatures.
+pub fn fold(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    let plain = |letter| match letter {
+        '‘' | '’' => Some('\''),
+        '“' | '”' => Some('"'),
+        '\u{2010}' => Some('-'),
+        '\u{ad}' => None,
+        other => Some(other),
+    };
+    // A lone accent decomposes into a space and a mark, and no word may hold a space.
+    word.nfkc().filter_map(plain).filter(|letter| !letter.is_whitespace()).flat_map(char::to_lowercase).collect()
+}
+
+pub fn is_function_word(folded: &str) -> bool {
+    [&WH_WORDS[..], &AUXILIARIES, &PRONOUNS, &LINKING_WORDS].iter().any(|class| class.contains(&folded))
+}
+
+pub fn is_word(token: &str) -> bool {
+    token.chars().any(char::is_alphanumeric)
+}
+
+pub fn is_content_word(folded: &str) -> bool {
+    is_word(folded) && !is_function_word(folded)
+}
+
+pub fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase)
+}

@@ -1,0 +1,54 @@
+//! From passages and their questions to tagged examples.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ask::prompts,
+    corpus::squad::{self, Passage},
+    error::Result,
+    models::{hybrid::Prompt, tagger::Tagger},
+    text::{Reading, tokens::tokenize},
+};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Example {
+    pub prompt: Prompt,
+    pub question: Vec<String>,
+    /// Which passage of its file the example is from.
+    pub passage: usize,
+}
+
+/// The rows that have a question, and an answer in their passage. `first` is the first passage's number in its file.
+pub async fn prepare(passages: &[Passage], first: usize, tagger: &Tagger) -> Result<Vec<Example>> {
+    let readings: Vec<Reading> = passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
+    let mut prompts = prompts(tagger, &squad::answers(passages, &readings)).await?.into_iter();
+    let mut examples = Vec::new();
+    for (index, (passage, reading)) in passages.iter().zip(&readings).enumerate() {
+        for (row, prompt) in passage.rows.iter().filter(|row| row.answer_tokens(reading).is_some()).zip(&mut prompts) {
+            let question = tokenize(&row.question).into_iter().map(|token| token.of(&row.question).into()).collect();
+            examples.push(Example { prompt, question, passage: first + index });
+        }
+    }
+    examples.retain(|example| !example.question.is_empty());
+    Ok(examples)
+}
+
+/// Moves every twentieth group of `items` to a second list, counting from the second group.
+/// With a single group, that list is a copy of the first.
+pub fn hold_out<T: Clone>(items: Vec<T>, group: impl Fn(usize, &T) -> usize) -> (Vec<T>, Vec<T>) {
+    let (mut kept, mut held) = (Vec::new(), Vec::new());
+    for (index, item) in items.into_iter().enumerate() {
+        if group(index, &item) % 20 == 1 { held.push(item) } else { kept.push(item) }
+    }
+    match (kept.is_empty(), held.is_empty()) {
+        (true, _) => (held.clone(), held),
+        (_, true) => (kept.clone(), kept),
+        _ => (kept, held),
+    }
+}
+
+/// At most `limit` items, evenly spread.
+pub fn sample<T>(items: Vec<T>, limit: usize) -> Vec<T> {
+    let stride = items.len().div_ceil(limit.max(1)).max(1);
+    items.into_iter().step_by(stride).collect()
+}

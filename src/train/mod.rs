@@ -1,0 +1,43 @@
+//! One trainer for every model. It knows no file or clock: a front end drives it step by step.
+
+pub mod checkpoint;
+pub mod examples;
+pub mod hybrid;
+mod optimiser;
+pub mod pretrained;
+pub mod recipe;
+pub mod tagger;
+#[cfg(test)]
+mod tests;
+pub mod trainer;
+
+use burn::tensor::Tensor;
+
+use crate::{
+    error::Result,
+    metrics::Scores,
+    models::{Architecture, Design, Model},
+    nn::dropout::Dropout,
+};
+
+/// What a model brings to the trainer: its examples, its loss and its score.
+pub trait Task: Sync {
+    type Architecture: Architecture;
+    /// Losses are divided by this many words for each example, not by the real count, so that a word
+    /// weighs the same in a batch of short examples and in one of long ones.
+    const TYPICAL_WORDS: f32;
+
+    fn design(&self) -> &Design<Self::Architecture>;
+
+    /// The examples of an epoch, in any order.
+    fn epoch(&self, number: usize) -> Vec<usize>;
+
+    /// Examples are batched with their neighbours in this order, so that little of a batch is padding.
+    fn size(&self, example: usize) -> [usize; 2];
+
+    /// The loss summed over words, and the number of those words.
+    fn loss(&self, model: &Model<Self::Architecture>, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize);
+
+    /// Scores on the dev set, and the one number by which the best weights are chosen.
+    async fn score(&self, model: &Model<Self::Architecture>) -> Result<(f64, Scores)>;
+}

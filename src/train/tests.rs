@@ -1,0 +1,177 @@
+use std::sync::Arc;
+
+use burn::tensor::Device;
+use pollster::block_on;
+
+use super::{
+    Task, checkpoint,
+    examples::{Example, hold_out},
+    hybrid::HybridTask,
+    recipe::{Plan, Preset},
+    tagger::TaggerTask,
+    trainer::{State, Trainer},
+};
+use crate::{
+    corpus::conllu::{self, tests::table},
+    error::Error,
+    job::DeviceChoice,
+    models::{
+        Design,
+        hybrid::{HybridConfig, Prompt, learn_vocabulary},
+        testing::{design, words},
+    },
+    nn::{
+        beam::Search,
+        device::{self, cpu},
+        testing::{assert_close, values},
+        weights::Weights,
+    },
+    text::tags::{EntityTag, Pos, Tag},
+};
+
+/// Two questions about each sentence, so that the answer must be heeded. The towns are too rare to be generated.
+fn corpus(towns: &str) -> Vec<Example> {
+    let example = |town: &str, answer: usize, question: String| {
+        let words = words(&format!("Ada founded {town} in 1604 ."));
+        let tags = vec![Tag { pos: Pos::from_index(0), entity: EntityTag::Outside }; words.len()];
+        Example {
+            prompt: Prompt { words, tags, answer: answer..answer + 1 },
+            question: self::words(&question),
+            passage: 0,
+        }
+    };
+    let both = |town| {
+        [example(town, 0, format!("who founded {town} ?")), example(town, 4, format!("when was {town} founded ?"))]
+    };
+    towns.split(' ').flat_map(both).collect()
+}
+
+fn task(design: Design<HybridConfig>) -> HybridTask {
+    let towns = (0..40).map(|number| format!("town{number}")).collect::<Vec<_>>().join(" ");
+    HybridTask::new(design, corpus(&towns), corpus("orvale belmor"))
+}
+
+fn trainer(device: &Device, change: impl FnOnce(&mut Plan<HybridConfig>)) -> Trainer<HybridTask> {
+    let mut plan = Preset::Tiny.hybrid();
+    change(&mut plan);
+    let known = corpus("tarn");
+    let vocabulary =
+        learn_vocabulary(&plan.model, known.iter().map(|example| (&example.prompt.words[..], &example.question[..])));
+    let design = Design { config: plan.model, vocabulary: Arc::new(vocabulary) };
+    let weights = design.initialise(1, device).unwrap();
+    Trainer::new(task(design), State::new(plan.training, 1, weights)).unwrap()
+}
+
+fn finish<T: Task>(trainer: &mut Trainer<T>) {
+    while trainer.done() < 1.0 {
+        block_on(trainer.step()).unwrap();
+    }
+}
+
+fn numbers(weights: &Weights) -> Vec<f32> {
+    weights.values().cloned().flat_map(values).collect()
+}
+
+#[test]
+fn a_tiny_hybrid_learns_a_tiny_corpus_and_copies_unseen_words() {
+    let mut trainer = trainer(&cpu(), |plan| plan.training.epochs = Some(8));
+    assert!(block_on(trainer.evaluate()).unwrap().0["bleu4"] < 50.0);
+    finish(&mut trainer);
+    let (scores, is_best) = block_on(trainer.evaluate()).unwrap();
+    assert_eq!((scores["bleu4"], is_best), (100.0, true));
+
+    trainer.state.weights = trainer.task.design().initialise(2, &cpu()).unwrap();
+    assert!(!block_on(trainer.evaluate()).unwrap().1);
+}
+
+#[test]
+fn a_tiny_tagger_learns_from_sentences_with_different_labels() {
+    let text = [
+        "The DT 2 det _; mill NN 3 nsubj _; ground VBD 0 root _; rye NN 3 obj _",
+        "Rain NN 2 nsubj _; fell VBD 0 root _; on IN 5 case _; the DT 5 det _; ground NN 2 obl _",
+        "Ilsa NNP _ _ NER=B-PERSON; Varn NNP _ _ NER=I-PERSON; left VBD _ _ NER=O; in IN _ _ NER=O; 1604 CD _ _ NER=B-DATE",
+    ];
+    let (sentences, plan) =
+        (conllu::parse("file", &text.map(table).join("\n")).unwrap(), Preset::Tiny.tagger().unwrap());
+    let design = design(plan.model);
+    let state = State::new(
+        super::recipe::Recipe { epochs: Some(120), ..plan.training },
+        1,
+        design.initialise(1, &cpu()).unwrap(),
+    );
+    let mut trainer = Trainer::new(TaggerTask::new(design, sentences.clone(), sentences), state).unwrap();
+    finish(&mut trainer);
+    assert_eq!(block_on(trainer.evaluate()).unwrap().0.into_values().collect::<Vec<_>>(), [100.0; 4]);
+}
+
+#[test]
+fn a_resumed_run_equals_an_uninterrupted_one() {
+    for optimiser in [super::recipe::Method::AdamW, super::recipe::Method::Adagrad] {
+        // Batches large enough to be shared among cores.
+        let start = || {
+            trainer(&cpu(), |plan| {
+                (plan.training.epochs, plan.training.batch_size, plan.training.optimiser) = (Some(3), 32, optimiser)
+            })
+        };
+        let (mut whole, mut cut) = (start(), start());
+        finish(&mut whole);
+        for _ in 0..4 {
+            block_on(cut.step()).unwrap();
+        }
+        assert_eq!((cut.state.progress.epoch, cut.state.progress.batch), (1, 1));
+        let saved = block_on(checkpoint::encode(cut.task.design(), &cut.state, "data")).unwrap();
+        let (design, state) = checkpoint::decode("file", &saved, "data", &cpu()).unwrap();
+        let mut resumed = Trainer::new(task(design), state).unwrap();
+        finish(&mut resumed);
+        assert_eq!(resumed.state.progress, whole.state.progress);
+        assert_eq!(numbers(&resumed.state.weights), numbers(&whole.state.weights));
+    }
+}
+
+#[test]
+fn a_loss_that_is_not_finite_changes_nothing() {
+    let mut trainer = trainer(&cpu(), |_| {});
+    trainer.state.weights.entry("bridge.bias".into()).and_modify(|bias| *bias = bias.full_like(f32::NAN));
+    let before = values(trainer.state.weights["bridge.weight"].clone());
+    assert!(matches!(block_on(trainer.step()), Err(Error::NotFinite { step: 1 })));
+    assert_eq!((trainer.state.progress.step, values(trainer.state.weights["bridge.weight"].clone())), (0, before));
+}
+
+#[test]
+fn frozen_vectors_stay_as_they_start() {
+    for freeze_vectors in [true, false] {
+        let mut trainer =
+            trainer(&cpu(), |plan| (plan.model.written_words, plan.training.freeze_vectors) = (26, freeze_vectors));
+        let before = values(trainer.state.weights["words.read"].clone());
+        block_on(trainer.step()).unwrap();
+        assert_eq!(values(trainer.state.weights["words.read"].clone()) == before, freeze_vectors);
+    }
+}
+
+#[test]
+fn whole_groups_are_held_out() {
+    let (kept, held) = hold_out((0..100).collect(), |_, item| item / 4);
+    assert_eq!((kept.len(), held), (92, vec![4, 5, 6, 7, 84, 85, 86, 87]));
+    assert_eq!(hold_out(vec![1, 2], |_, _| 0), (vec![1, 2], vec![1, 2]));
+}
+
+/// `scripts/test` provides a software adapter and sets `ASKWRIGHT_REQUIRE_GPU`.
+#[test]
+fn the_gpu_trains_and_writes_as_the_cpu_does() {
+    let gpu = match block_on(device::gpu(DeviceChoice::Gpu)) {
+        Ok(gpu) => gpu.unwrap(),
+        Err(fault) if std::env::var_os("ASKWRIGHT_REQUIRE_GPU").is_none() => return eprintln!("skipped: {fault}"),
+        Err(fault) => panic!("{fault}"),
+    };
+    let [on_cpu, on_gpu] = [cpu(), gpu].map(|device| {
+        let mut trainer = trainer(&device, |plan| (plan.model.written_words, plan.training.warmup_steps) = (26, 0));
+        let reports = [(); 2].map(|()| block_on(trainer.step()).unwrap());
+        let (model, examples) = (trainer.task.design().build(&trainer.state.weights).unwrap(), corpus("orvale"));
+        let written =
+            block_on(model.write(&[&examples[0].prompt, &examples[1].prompt], Search::default(), true)).unwrap();
+        let questions: Vec<_> = written.into_iter().map(|mut wordings| wordings.remove(0).words).collect();
+        (reports.map(|report| [report.loss, report.gradient_norm]).concat(), questions)
+    });
+    assert_close(&on_gpu.0, &on_cpu.0, 1e-3);
+    assert_eq!(on_gpu.1, on_cpu.1);
+}
