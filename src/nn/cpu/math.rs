@@ -3,13 +3,20 @@
 /// Runs `$body` compiled for the widest SIMD that this machine has.
 macro_rules! vectorised {
     ($body:expr) => {
-        pulp::Arch::new().dispatch(
+        $crate::nn::cpu::math::dispatch(
             #[inline(always)]
             || $body,
         )
     };
 }
 pub(super) use vectorised;
+
+/// The bound makes the closure `FnOnce` itself. Any other kind is called through a shim that does not inline,
+/// and so would run without the wide instructions.
+#[inline(always)]
+pub fn dispatch<R>(body: impl FnOnce() -> R) -> R {
+    pulp::Arch::new().dispatch(body)
+}
 
 /// Independent sums, so that a reduction fills a register.
 const LANES: usize = 16;
