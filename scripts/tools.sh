@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Each `need_` function installs what is missing, and nothing else.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+# Outside the checkout, so that a fresh clone does not build Burn again.
+cache="${ASKWRIGHT_CACHE:-$HOME/.cache/askwright}"
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$cache/target}"
+export PATH="$cache/toolchain/bin:$cache/tools/bin:$PATH"
+
+readonly WASM_TARGET=wasm32-unknown-unknown CONDA_RUST=1.96.0 TRUNK=0.21.14
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+apt_install() {
+  local as_root=()
+  has apt-get || fail "please install $*"
+  [[ $EUID == 0 ]] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+# Rust with the wasm target: by rustup where that works, and otherwise from conda-forge.
+need_rust() {
+  if has rustc && [[ -d "$(rustc --print target-libdir --target $WASM_TARGET)" ]]; then return; fi
+  if has rustup && rustup target add $WASM_TARGET; then return; fi
+  has micromamba || fail "please install Rust 1.95 or later with rustup, and run this again"
+  micromamba create --quiet --yes --prefix "$cache/toolchain" --channel conda-forge \
+    "rust=$CONDA_RUST" "rust-std-$WASM_TARGET=$CONDA_RUST" "trunk=$TRUNK" binaryen=121
+  hash -r
+}
+
+# Trunk fetches wasm-opt by itself when there is none.
+need_site_tools() {
+  need_rust
+  has trunk || cargo install trunk --version $TRUNK --locked --root "$cache/tools"
+  local wanted
+  wanted=$(sed -n 's/^wasm-bindgen = { version = "=\([0-9.]*\)".*/\1/p' Cargo.toml)
+  if [[ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $wanted" ]]; then
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install wasm-bindgen-cli --version "$wanted" --bin wasm-bindgen \
+      --root "$cache/tools" --force
+  fi
+}
+
+need_node_packages() {
+  has npm || apt_install nodejs npm
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
+}
+
+# Sets CHROMIUM to a browser's path, unless it is set.
+need_chromium() {
+  local name
+  for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    if CHROMIUM=$(command -v "$name"); then break; fi
+  done
+  [[ -n $CHROMIUM ]] || apt_install chromium
+  export CHROMIUM="${CHROMIUM:-$(command -v chromium)}"
+}
+
+# On Linux, Mesa's software Vulkan stands in for a GPU. Every Mac has Metal.
+need_gpu_adapter() {
+  if [[ $OSTYPE == linux* ]] && ! compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null; then
+    apt_install mesa-vulkan-drivers libvulkan1
+  fi
+  export ASKWRIGHT_REQUIRE_GPU=1
+}
+
+need_linters() {
+  need_rust
+  need_node_packages
+  { cargo clippy --version && cargo fmt --version; } &>/dev/null || rustup component add clippy rustfmt
+  has shellcheck || apt_install shellcheck
+  if [[ ! -x "$cache/linters/bin/mypy" ]]; then
+    python3 -m venv "$cache/linters"
+    "$cache/linters/bin/pip" install --quiet ruff mypy
+  fi
+  export PATH="$PATH:$cache/linters/bin"
+}

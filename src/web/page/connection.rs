@@ -1,0 +1,185 @@
+//! The page's side of the model worker: starting it, handing it jobs, and replacing it when it fails.
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, UrlSearchParams, Worker};
+
+use super::state::{Models, Workbench};
+use crate::{
+    job::{DeviceChoice, Event, Order},
+    text::check_reading,
+    web::protocol::{self, Job, Reply, Request},
+};
+
+const WORKER_SCRIPT: &str = "start-worker.js";
+
+#[derive(Clone, Copy)]
+pub struct Connection(StoredValue<Link, LocalStorage>);
+
+struct Link {
+    bench: Workbench,
+    worker: Option<Worker>,
+    device: DeviceChoice,
+    has_failed: bool,
+    /// Whether the worker has a job. It may be a cancelled one, whose events are ignored.
+    is_working: bool,
+    wanted: Option<Wanted>,
+}
+
+/// The job that the teacher is waiting for.
+struct Wanted {
+    job: Job,
+    is_sent: bool,
+    has_questions: bool,
+}
+
+impl Connection {
+    pub fn open(bench: Workbench) -> Self {
+        let query = window().location().search().and_then(|query| UrlSearchParams::new_with_str(&query));
+        let device = match query.ok().and_then(|query| query.get("device")).map(|name| name.to_lowercase()).as_deref() {
+            Some("gpu") => DeviceChoice::Gpu,
+            Some("cpu") => DeviceChoice::Cpu,
+            _ => DeviceChoice::Auto,
+        };
+        let connection = Self(StoredValue::new_local(Link {
+            bench,
+            worker: None,
+            device,
+            has_failed: false,
+            is_working: false,
+            wanted: None,
+        }));
+        connection.0.write_value().start_worker(connection);
+        connection
+    }
+
+    /// Asks for questions about the current reading, now or when the models are ready.
+    pub fn submit(self, order: Order) {
+        let mut link = self.0.write_value();
+        let (bench, text) = (link.bench, link.bench.text.get_untracked());
+        let refusal = check_reading(&text).err();
+        bench.error.set(refusal.as_ref().map(ToString::to_string));
+        bench.notices.set(Vec::new());
+        if refusal.is_some() {
+            return;
+        }
+        bench.progress.set(Some((0, order.count.max(order.answers.len()))));
+        link.wanted = Some(Wanted { job: Job { text, order }, is_sent: false, has_questions: false });
+        if link.worker.is_none() {
+            link.start_worker(self);
+        }
+        link.send_wanted();
+    }
+
+    pub fn cancel(self) {
+        let mut link = self.0.write_value();
+        link.send(&Request::Cancel);
+        link.end_wanted();
+    }
+
+    fn hear(self, reply: Reply) {
+        let mut link = self.0.write_value();
+        let bench = link.bench;
+        match reply {
+            Reply::Listening => link.send(&Request::Start { device: link.device, bypass_cache: link.has_failed }),
+            Reply::Downloading { done, total } => bench.models.set(Models::Downloading { done, total }),
+            Reply::CheckingGpu => bench.models.set(Models::CheckingGpu),
+            Reply::Ready { on_gpu } => bench.models.set(Models::Ready { on_gpu }),
+            Reply::Event(event) => link.show(event),
+            Reply::Finished => {
+                link.is_working = false;
+                if link.wanted.as_ref().is_some_and(|wanted| wanted.is_sent) {
+                    link.end_wanted();
+                }
+            }
+            Reply::Failed(fault) => link.fail(&fault),
+            // A lost device never recovers, and a panic leaves the worker's memory in no state to go on.
+            Reply::GpuFailed(fault) => {
+                bench.gpu_fault.set(Some(fault));
+                link.device = DeviceChoice::Cpu;
+                link.wanted =
+                    link.wanted.take().map(|wanted| Wanted { is_sent: false, has_questions: false, ..wanted });
+                link.start_worker(self);
+            }
+        }
+        link.send_wanted();
+    }
+}
+
+impl Link {
+    fn start_worker(&mut self, connection: Connection) {
+        self.stop_worker();
+        self.bench.models.set(Models::Starting);
+        let Ok(worker) = Worker::new(WORKER_SCRIPT) else { return self.fail("this browser cannot start a worker") };
+        let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |message| {
+            protocol::decode(&message).into_iter().for_each(|reply| connection.hear(reply));
+        });
+        let on_error = Closure::<dyn Fn()>::new(move || {
+            connection.hear(Reply::Failed(format!("{WORKER_SCRIPT}: the worker stopped")))
+        });
+        worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+        worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
+        self.worker = Some(worker);
+    }
+
+    /// Nothing that the worker has already posted is heard either.
+    fn stop_worker(&mut self) {
+        if let Some(worker) = self.worker.take() {
+            worker.set_onmessage(None);
+            worker.set_onerror(None);
+            worker.terminate();
+        }
+        self.is_working = false;
+    }
+
+    fn fail(&mut self, fault: &str) {
+        self.stop_worker();
+        self.end_wanted();
+        self.has_failed = true;
+        self.bench.models.set(Models::Failed);
+        self.bench
+            .error
+            .set(Some(format!("The question writer could not run. {fault}. Press “Make questions” to try again.")));
+    }
+
+    fn send(&self, request: &Request) {
+        if let Some(worker) = &self.worker {
+            worker.post_message(&protocol::encode(request)).expect("a string can be posted");
+        }
+    }
+
+    fn send_wanted(&mut self) {
+        let is_free = !self.is_working && matches!(self.bench.models.get_untracked(), Models::Ready { .. });
+        if let Some(wanted) = self.wanted.as_mut().filter(|wanted| is_free && !wanted.is_sent) {
+            (wanted.is_sent, self.is_working) = (true, true);
+            let request = Request::Write(wanted.job.clone());
+            self.send(&request);
+        }
+    }
+
+    fn end_wanted(&mut self) {
+        self.wanted = None;
+        self.bench.progress.set(None);
+    }
+
+    fn show(&mut self, event: Event) {
+        let bench = self.bench;
+        match (event, self.wanted.as_mut().filter(|wanted| wanted.is_sent)) {
+            (Event::MovedToCpu(fault), _) => {
+                bench.gpu_fault.set(Some(fault));
+                bench.models.set(Models::Ready { on_gpu: false });
+            }
+            (_, None) => {}
+            (Event::Progress { done, total }, _) => bench.progress.set(Some((done, total))),
+            (Event::Notice(notice), _) => bench.notices.write().push(notice),
+            (Event::Question(question), Some(wanted)) if wanted.job.order.answers.is_empty() => {
+                // The old questions stay until there is a new one, so that a failure or a cancel loses nothing.
+                if !std::mem::replace(&mut wanted.has_questions, true) {
+                    bench.drop_chosen_cards();
+                }
+                bench.add(question, false);
+            }
+            (Event::Question(question), _) => bench.pointed_at.set(Some(bench.add(question, true))),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The model worker: loads the models, and writes questions while the page stays free.
+
+mod download;
+mod faults;
+
+use std::{cell::Cell, ops::ControlFlow};
+
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+
+use super::protocol::{self, Job, Reply, Request};
+use crate::{
+    ask::Asker,
+    author::write_quiz,
+    error::{Error, Result},
+    job::{DeviceChoice, Event},
+    nn::device,
+};
+
+thread_local! {
+    /// Empty until the models are loaded, and while a job has them.
+    static ASKER: Cell<Option<Asker>> = const { Cell::new(None) };
+    static CANCELLED: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn run_model_worker() {
+    faults::report_to_page();
+    let on_message = Closure::<dyn Fn(MessageEvent)>::new(|message| match protocol::decode(&message) {
+        Some(Request::Start { device, bypass_cache }) => spawn(start(device, bypass_cache)),
+        Some(Request::Write(job)) => {
+            CANCELLED.set(false);
+            spawn(write(job));
+        }
+        Some(Request::Cancel) => CANCELLED.set(true),
+        None => {}
+    });
+    scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+    post(&Reply::Listening);
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(reply: &Reply) {
+    scope().post_message(&protocol::encode(reply)).expect("a string can be posted");
+}
+
+/// Runs a task, and posts how it ended.
+fn spawn(task: impl Future<Output = Result<Reply>> + 'static) {
+    spawn_local(async {
+        post(&task.await.unwrap_or_else(|error| match error {
+            Error::Gpu(_) => Reply::GpuFailed(error.to_string()),
+            _ => Reply::Failed(error.to_string()),
+        }));
+    });
+}
+
+async fn start(choice: DeviceChoice, bypass_cache: bool) -> Result<Reply> {
+    let [tagger, generator] =
+        download::models(bypass_cache, |done, total| post(&Reply::Downloading { done, total })).await?;
+    let mut asker = Asker::new(&tagger, generator)?;
+    if choice != DeviceChoice::Cpu && has_adapter(choice).await {
+        faults::blame_gpu();
+        post(&Reply::CheckingGpu);
+        if let Some(gpu) = device::gpu(DeviceChoice::Gpu).await? {
+            asker.move_to(&gpu).await?;
+        }
+        hear_messages().await;
+    } else if choice == DeviceChoice::Gpu {
+        post(&Reply::Event(Event::MovedToCpu("this browser offers no GPU".into())));
+    }
+    let on_gpu = asker.is_on_gpu();
+    ASKER.set(Some(asker));
+    Ok(Reply::Ready { on_gpu })
+}
+
+/// Asked of the browser itself, since wgpu does not pass on every sign of a software adapter.
+async fn has_adapter(choice: DeviceChoice) -> bool {
+    let get = |object: &JsValue, key: &str| js_sys::Reflect::get(object, &key.into()).unwrap_or_default();
+    let gpu = get(&scope().navigator(), "gpu");
+    let Some(Ok(request)) =
+        get(&gpu, "requestAdapter").dyn_ref::<js_sys::Function>().map(|request| request.call0(&gpu))
+    else {
+        return false;
+    };
+    let adapter = JsFuture::from(Promise::resolve(&request)).await.unwrap_or_default();
+    let is_software =
+        [get(&adapter, "info"), adapter.clone()].iter().any(|holder| get(holder, "isFallbackAdapter").is_truthy());
+    adapter.is_object() && (choice == DeviceChoice::Gpu || !is_software)
+}
+
+async fn write(Job { text, order }: Job) -> Result<Reply> {
+    let mut asker = ASKER.take().ok_or(Error::Setting("the models are not ready".into()))?;
+    let listen = async |event| {
+        // First, so that a GPU's late report of a fault gets ahead of the question that it spoiled.
+        hear_messages().await;
+        post(&Reply::Event(event));
+        if CANCELLED.get() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    write_quiz(&mut asker, &text, &order, listen).await?;
+    ASKER.set(Some(asker));
+    Ok(Reply::Finished)
+}
+
+/// On the CPU an `await` never reaches the event loop. A message does, and unlike a timer is not slowed in a hidden tab.
+async fn hear_messages() {
+    let channel = MessageChannel::new().expect("workers have message channels");
+    let delivered = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    if channel.port2().post_message(&JsValue::NULL).is_ok() {
+        JsFuture::from(delivered).await.ok();
+    }
+    channel.port1().close();
+}

@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { nativeQuestions, openApp } from "./app.js";
+
+const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
+const GUILD = "Ilsa Varn founded the guild in 1604.";
+
+test("a sample gets the command line's questions, on the CPU, with nothing sent anywhere", async (t) => {
+  const app = await openApp(t);
+  const requests = [];
+  app.page.context().on("request", (request) => requests.push(`${request.method()} ${new URL(request.url()).hostname}`));
+  await app.button("History").click();
+  const questions = await app.make(undefined, 5);
+  assert.equal(await app.runningOn(), "Running on: CPU");
+  assert.equal(questions.length, 5);
+  assert.deepEqual(questions, nativeQuestions(sample("history"), 5));
+  assert.deepEqual((await app.highlights()).map(([text]) => text), questions.map(({ answer }) => answer));
+  assert.deepEqual(requests.filter((request) => request !== "GET 127.0.0.1"), []);
+
+  await app.button("Remove").first().click();
+  assert.deepEqual(await app.questions(), questions.slice(1));
+  await app.button("Undo").click();
+  await app.button("Copy all").click();
+  await app.page.getByText("Copied").waitFor();
+  const copied = await app.page.evaluate(() => navigator.clipboard.readText());
+  assert.ok(copied.startsWith(`1. ${questions[0].question}\n   Answer: ${questions[0].answer}\n`), copied);
+
+  for (const nothing of ["", " \u200b ", "?!..."]) {
+    assert.deepEqual(await app.make(nothing), questions);
+    assert.match(await app.alert.textContent(), /no text/);
+  }
+});
+
+test("a selection is asked about exactly where it stands, and text stays text", async (t) => {
+  const app = await openApp(t);
+  const pump = "🌱 Zoë’s “Aqualift™” pump moves 40\u00a0litres at 5\u00a0°C.";
+  const salt = "Tarn exports salt, while Belmor imports salt from <img src=x onerror=alert(1)> Tarnside.";
+  const text = `${pump}\n${salt}`;
+  const [litres, secondSalt] = [text.indexOf("40"), text.lastIndexOf("salt")];
+  await app.reading.fill(text);
+  await app.askAbout(secondSalt, secondSalt + 4);
+  const questions = await app.askAbout(litres, litres + 9);
+  assert.deepEqual(questions.map(({ answer, sentence }) => [answer, sentence]), [["40\u00a0litres", pump], ["salt", salt]]);
+  assert.deepEqual(await app.highlights(), [["40\u00a0litres", litres], ["salt", secondSalt]]);
+  assert.equal(await app.page.locator("img").count(), 0);
+
+  await app.reading.fill(`É! ${text}`);
+  assert.deepEqual(await app.highlights(), [["40\u00a0litres", litres + 3], ["salt", secondSalt + 3]]);
+  const more = await app.make(undefined, 3);
+  assert.ok(questions.every(({ question }) => more.some((other) => other.question === question)));
+});
+
+test("questions appear as they are made, and cancelling keeps them", async (t) => {
+  const app = await openApp(t);
+  await app.start(["science", "history", "story"].map(sample).join("\n\n"), 30);
+  await app.items.first().waitFor();
+  await app.button("Cancel").click();
+  const kept = await app.questions();
+  assert.ok(kept.length > 0 && kept.length < 30, `${kept.length}`);
+  assert.deepEqual(await app.make(GUILD, 3), nativeQuestions(GUILD, 3));
+});
+
+test("the page is usable after 1 MB, shows the download, and starts a waiting job", async (t) => {
+  let gzipped = 0;
+  const release = {};
+  const held = Object.fromEntries(["worker", "weights"].map((name) => [name, new Promise((resolve) => (release[name] = resolve))]));
+  const change = async (path, bytes) => {
+    if (path.startsWith("model-worker")) await held.worker;
+    if (path.startsWith("models/hybrid/weights")) await held.weights;
+    if (!path.startsWith("model")) gzipped += gzipSync(bytes).length;
+    return bytes;
+  };
+  const app = await openApp(t, { change });
+  await app.start(GUILD, 3);
+  await app.button("Cancel").waitFor();
+  t.diagnostic(`${gzipped} bytes gzipped`);
+  assert.ok(gzipped <= 1_000_000);
+  release.worker();
+  await app.page.getByText(/Downloading.* [1-9]\d* of \d+ MB/).waitFor();
+  release.weights();
+  assert.ok((await app.questions()).length > 0);
+});
+
+test("a damaged or missing download is named, and trying again mends it", async (t) => {
+  let fault = (path, bytes) => (path.startsWith("models/tagger/weights") ? bytes.subarray(0, 1000) : bytes);
+  const app = await openApp(t, { change: (path, bytes) => fault(path, bytes) });
+  assert.match(await app.alert.textContent(), /models\/tagger\/weights-\w+\.safetensors: the file is damaged/);
+  fault = (path, bytes) => (path.endsWith("worker_bg.wasm") ? Promise.reject() : bytes);
+  await app.make(GUILD);
+  assert.match(await app.alert.textContent(), /model-worker_bg\.wasm/);
+  fault = (_, bytes) => bytes;
+  assert.ok((await app.make()).length > 0);
+  assert.equal(await app.alert.count(), 0);
+});

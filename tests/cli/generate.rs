@@ -1,0 +1,118 @@
+use std::{fs::File, io::Write, process::Stdio};
+
+use serde_json::{Value, json};
+
+use crate::scratch::{FOUNDERS, Outcome, Scratch, quiz};
+
+const SENTENCE: &str = "Ilsa Varn founded the guild in 1604.";
+
+#[test]
+fn writes_the_quiz_file_from_standard_input() {
+    let scratch = Scratch::new();
+    scratch.write("reading.txt", SENTENCE);
+    let mut command = scratch.command("generate - --answer 1604 --kinds short-answer --format json --seed 3");
+    let outcome = Outcome::of(command.stdin(File::open(scratch.path("reading.txt")).unwrap())).succeeded();
+    let mut quiz: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let question = quiz["questions"][0]["question"].take();
+    assert!(question.as_str().unwrap().contains("guild"), "{question}");
+    let source = json!({"answer": {"start": 31, "end": 35}, "sentence": {"start": 0, "end": 36}});
+    let question = json!({"kind": "short-answer", "question": null, "answer": "1604", "distractors": [], "sentence": SENTENCE, "source": source, "doubtful": false});
+    assert_eq!(quiz, json!({"version": 1, "questions": [question], "notices": [], "reading": SENTENCE}));
+}
+
+#[test]
+fn questions_are_spread_over_a_long_text_and_none_leaks_or_repeats() {
+    let text = ["science", "history", "story"]
+        .map(|name| std::fs::read_to_string(format!("www/samples/{name}.txt")).unwrap())
+        .join("\n");
+    let questions = quiz(&text, &[], Some(12)).questions;
+    assert_eq!(questions.len(), 12);
+    let mut per_third = [0; 3];
+    for (index, asked) in questions.iter().enumerate() {
+        per_third[3 * asked.source["answer"]["start"].as_u64().unwrap() as usize / text.len()] += 1;
+        assert!(asked.question.ends_with('?') && asked.sentence.contains(&asked.answer), "{asked:?}");
+        assert!(!asked.question.to_lowercase().contains(&asked.answer.to_lowercase()), "{asked:?}");
+        assert!(
+            questions[..index].iter().all(|other| other.question != asked.question && other.answer != asked.answer)
+        );
+    }
+    assert!(per_third.iter().all(|&count| count >= 3), "{per_third:?}");
+}
+
+#[test]
+fn says_why_there_are_fewer_than_asked() {
+    let quiz = quiz("Lake Imber is 62 metres deep. It freezes in January.", &[], Some(15));
+    assert!((1..=4).contains(&quiz.questions.len()));
+    assert!(quiz.notices[0].starts_with(&format!("Made {} of the 15", quiz.questions.len())));
+}
+
+#[test]
+fn a_reading_as_windows_saves_it_gives_the_same_questions() {
+    let (scratch, text) = (Scratch::new(), "The Guild\n\nIlsa Varn founded\nthe guild in 1604.\n");
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    scratch.write("clean.txt", text);
+    scratch.write("windows.txt", utf16);
+    let clean = scratch.run("generate clean.txt --device cpu").succeeded().stdout;
+    assert!(clean.starts_with("1. "));
+    scratch.run("generate windows.txt --device cpu --output quiz.txt").succeeded();
+    assert_eq!(scratch.read("quiz.txt"), clean.as_bytes());
+}
+
+#[test]
+fn refuses_what_it_cannot_use_and_loses_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("reading.txt", SENTENCE);
+    scratch.write("long.txt", "word ".repeat(200_001));
+    scratch.write("binary.txt", [0x50, 0x4b, 0xff, 0x00]);
+    scratch.run("generate missing.txt").failed(1, &["missing.txt"]);
+    scratch.run("generate long.txt").failed(1, &["too long", "1000000"]);
+    scratch.run("generate binary.txt").failed(1, &["binary.txt", "UTF-8"]);
+    scratch.run("generate reading.txt --answer tractor").failed(1, &["tractor", "not in the reading"]);
+    scratch.run("generate reading.txt --output reading.txt").failed(1, &["also the input"]);
+    scratch.run("generate reading.txt --output nowhere/quiz.txt").failed(1, &["nowhere", "folder"]);
+    scratch.run("generate reading.txt --count 0").failed(2, &["--count"]);
+    scratch.run("generate reading.txt --kinds riddle").failed(2, &["short-answer"]);
+    assert_eq!(scratch.read("reading.txt"), SENTENCE.as_bytes());
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let mut child = Scratch::new()
+        .command("generate --device cpu")
+        .current_dir(".")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(SENTENCE.as_bytes()).unwrap();
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn predict_writes_a_line_for_every_row_of_a_gzipped_file() {
+    let scratch = Scratch::new();
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(FOUNDERS.replacen(r#""text": "1604""#, r#""text": "never""#, 1).as_bytes()).unwrap();
+    scratch.write("data.json.gz", packed.finish().unwrap());
+    let outcome = scratch.run("predict --data data.json.gz --output lines.jsonl --device cpu").succeeded();
+    assert!(outcome.stderr.contains("\"0-1\""), "{}", outcome.stderr);
+    let lines = scratch.json_lines("lines.jsonl");
+    assert_eq!((lines.len(), &lines[1]), (36, &json!({"id": "0-1", "question": ""})));
+    for (index, line) in lines.iter().enumerate().step_by(3) {
+        assert_eq!(line["id"], format!("{}-0", index / 3));
+        assert!(line["question"].as_str().unwrap().starts_with("Who "), "{line}");
+    }
+}
+
+#[test]
+#[ignore = "slow on a software GPU; scripts/test --slow runs it"]
+fn the_shipped_model_writes_the_same_on_the_gpu() {
+    let scratch = Scratch::new();
+    scratch.write("reading.txt", SENTENCE);
+    let [on_cpu, on_gpu] = ["cpu", "gpu"]
+        .map(|device| scratch.run(&format!("generate reading.txt --count 2 --device {device}")).succeeded());
+    assert!(on_gpu.stderr.contains("Running on the GPU") && !on_gpu.stderr.contains("CPU"), "{}", on_gpu.stderr);
+    assert_eq!(on_gpu.stdout, on_cpu.stdout);
+}

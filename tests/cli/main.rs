@@ -1,0 +1,9 @@
+//! Runs the real binary, with the shipped models, in scratch folders.
+#![cfg(all(feature = "cli", feature = "bundled-models"))]
+
+mod damage;
+mod generate;
+mod hard_inputs;
+mod quality;
+mod scratch;
+mod train;

@@ -1,0 +1,72 @@
+//! What the shipped models must be able to do. `docs/results.md` quotes these figures.
+
+use std::collections::BTreeMap;
+
+use crate::scratch::quiz;
+
+fn fitting_phrases(kind: &str) -> &[&str] {
+    match kind {
+        "person" => &["who", "whom"],
+        "date" => {
+            &["when", "what year", "which year", "what date", "what day", "what month", "what century", "which century"]
+        }
+        "place" => &["where", "what city", "which city", "what country", "which country"],
+        "count" => &["how many"],
+        "price" => &["how much", "what was the cost", "what is the cost", "what was the price", "what is the price"],
+        "duration" => &[
+            "how long",
+            "how many years",
+            "how many months",
+            "how many weeks",
+            "how many days",
+            "how many hours",
+            "how many minutes",
+        ],
+        "share" => &["what percent", "what percentage", "what fraction", "what proportion", "what portion", "how much"],
+        "cause" => &["why", "what caused", "what reason", "the reason", "the cause"],
+        _ => panic!("{kind}"),
+    }
+}
+
+#[test]
+fn nine_in_ten_plain_sentences_get_the_fitting_question_word() {
+    let mut right_and_all: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
+    let lines: Vec<_> =
+        include_str!("../fixtures/question-words.txt").lines().map(|line| line.split_once(": ").unwrap()).collect();
+    let row = |(id, (_, marked)): (usize, &(&str, &str))| {
+        let [before, answer, after] = marked.split(['[', ']']).collect::<Vec<_>>()[..] else { panic!("{marked}") };
+        let answers = [serde_json::json!({"text": answer, "answer_start": before.chars().count()})];
+        serde_json::json!({"context": format!("{before}{answer}{after}"), "qas": [{"id": id, "answers": answers}]})
+    };
+    let scratch = crate::scratch::Scratch::new();
+    scratch.write(
+        "rows.json",
+        serde_json::json!({"data": [{"paragraphs": lines.iter().enumerate().map(row).collect::<Vec<_>>()}]})
+            .to_string(),
+    );
+    scratch.run("predict --data rows.json --output questions.jsonl --device cpu").succeeded();
+
+    for ((kind, marked), line) in lines.iter().zip(scratch.json_lines("questions.jsonl")) {
+        let question = format!(" {} ", line["question"].as_str().unwrap().to_lowercase().replace('?', ""));
+        let fits = fitting_phrases(kind).iter().any(|phrase| question.contains(&format!(" {phrase} ")));
+        println!("{} {marked} {}", if fits { "  " } else { "NO" }, line["question"]);
+        let [right, all] = right_and_all.entry(kind).or_default();
+        (*right, *all) = (*right + usize::from(fits), *all + 1);
+    }
+    println!("{right_and_all:?}");
+    assert!(10 * right_and_all.values().map(|[right, _]| right).sum::<usize>() >= 9 * lines.len());
+}
+
+#[test]
+fn the_answer_decides_what_is_asked() {
+    let questions = quiz("Ilsa Varn founded the guild in 1604.", &["Ilsa Varn", "1604"], None).questions;
+    assert!(questions[0].question.starts_with("Who founded the guild"), "{questions:?}");
+    assert!(["When ", "In what year "].iter().any(|start| questions[1].question.starts_with(start)), "{questions:?}");
+}
+
+#[test]
+fn the_shipped_bundles_fit_in_22_megabytes() {
+    let files =
+        ["tagger", "hybrid"].into_iter().flat_map(|model| std::fs::read_dir(format!("www/models/{model}")).unwrap());
+    assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() <= 22_000_000);
+}
