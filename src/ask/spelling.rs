@@ -39,7 +39,9 @@ impl<'a> Speller<'a> {
             let gap = match places[at].filter(|_| follows_source(at) && kept[at - 1] && !question.is_empty()) {
                 Some(place) => match &self.reading.text()[tokens[place - 1].end..tokens[place].start] {
                     _ if is_closing(word) && word != "%" => "",
-                    gap @ ("" | "\u{a0}" | "\u{202f}") => gap,
+                    "" => "",
+                    // It ties a number to its unit. Between words it is an accident of the source's format.
+                    gap @ ("\u{a0}" | "\u{202f}") if question.ends_with(char::is_numeric) => gap,
                     _ => " ",
                 },
                 None if after_opening || is_closing(word) || is_dash(word) || (is_quote && in_quote) => "",

@@ -93,7 +93,7 @@ impl Sentence {
                 {
                     return None;
                 }
-                "CARDINAL" => 0.1,
+                "DATE" | "MONEY" | "PERCENT" | "QUANTITY" => 0.3,
                 "NORP" | "LANGUAGE" => 0.0,
                 _ => 0.2,
             };
@@ -104,7 +104,7 @@ impl Sentence {
             let modifies = words.clone().any(|word| {
                 !words.contains(&self.tree[word].head) && matches!(self.relation(word), "compound" | "amod" | "flat")
             });
-            Some((words, if modifies { merit - 0.35 } else { merit }))
+            Some((words, if modifies { merit - 0.45 } else { merit }))
         })
     }
 
@@ -113,7 +113,9 @@ impl Sentence {
         let merit = match self.relation(head) {
             _ if !self.tags[head].pos.is_noun() => return None,
             "xcomp" | "obj" | "obl" if is_term => 0.3,
-            "nsubj" | "nsubj:pass" if self.has_child(self.tree[head].head, "cop", &[]) => 0.1,
+            "nsubj" if self.has_child(self.tree[head].head, "cop", &[]) => 0.05,
+            // The model is surest when it only swaps the subject for "who", but a plain subject is seldom the point.
+            "nsubj" | "nsubj:pass" if !self.tags[head].pos.is_proper_noun() => -0.2,
             "nsubj" | "nsubj:pass" | "obj" | "obl:agent" => 0.05,
             "obl" | "appos" | "xcomp" => -0.05,
             _ if self.has_child(head, "cop", &[]) => -0.05,
@@ -189,7 +191,7 @@ mod tests {
 
     #[test]
     fn proposes_whole_phrases_and_prices_with_their_sign() {
-        let rows = "The DT 3 det _; Orvale NNP 3 compound NER=B-GPE; mill NN 4 nsubj _; paid VBD 0 root _; $ $ 4 obj _; \
+        let rows = "The DT 3 det _; Orvale NNP 3 compound NER=B-GPE; Mill NNP 4 nsubj _; paid VBD 0 root _; $ $ 4 obj _; \
                     9 CD 5 nummod NER=B-MONEY; for IN 8 case _; bags NNS 4 obl _; of IN 10 case _; rye NN 8 nmod _";
         assert_eq!(answers(rows), ["$ 9", "the orvale mill", "bags of rye"]);
     }

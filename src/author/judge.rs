@@ -6,6 +6,7 @@ use crate::{
     models::hybrid::{Prompt, Wording},
     text::{
         Reading, Span,
+        tags::Tag,
         words::{PRONOUNS, WH_WORDS, fold, is_content_word},
     },
 };
@@ -74,7 +75,7 @@ impl Draft {
         let source: Vec<String> = prompt.words.iter().map(|word| fold(word)).collect();
         let judged = wordings
             .into_iter()
-            .map(|wording| (wording.score - flaws(&wording.words, &source, &prompt.answer), wording.words));
+            .map(|wording| (wording.score - flaws(&wording.words, &source, &prompt), wording.words));
         let (quality, words) = judged.max_by(|left, right| left.0.total_cmp(&right.0))?;
         let (question_stems, answer_stems) = (stems(&words), stems(&source[prompt.answer.clone()]));
         Some(Self {
@@ -123,7 +124,8 @@ pub fn take_best(drafts: &mut Vec<Draft>, chosen: &[Draft], allow_doubtful: bool
 }
 
 /// What the model's own score overlooks: it is often sure of a question that says little or invents.
-fn flaws(question: &[String], source: &[String], answer: &Range<usize>) -> f32 {
+fn flaws(question: &[String], source: &[String], prompt: &Prompt) -> f32 {
+    let answer = &prompt.answer;
     let (asked, answer_stems) = (stems(question), stems(&source[answer.clone()]));
     let context = [stems(&source[..answer.start]), stems(&source[answer.end..])].concat();
     let is_grounded = |word: &&String| {
@@ -132,8 +134,11 @@ fn flaws(question: &[String], source: &[String], answer: &Range<usize>) -> f32 {
     let invented = question.iter().filter(|word| is_content_word(word) && !is_grounded(word)).count();
     let repeated = asked.iter().enumerate().filter(|&(at, stem)| asked[..at].contains(stem)).count();
     let grounded = asked.iter().filter(|stem| context.contains(stem)).count();
+    let is_thing =
+        |tag: &Tag| tag.entity.entity().is_some_and(|entity| !matches!(entity.name(), "PERSON" | "NORP" | "ORG"));
     let faults = [
-        (0.2 * invented as f32, true),
+        (0.4, wh_word(question).is_some_and(|word| word == "who") && prompt.tags[answer.clone()].iter().any(is_thing)),
+        (0.35 * invented as f32, true),
         (0.3 * repeated as f32, true),
         (1.0, !answer_stems.is_empty() && answer_stems.iter().all(|stem| asked.contains(stem))),
         (0.15, answer_stems.iter().any(|stem| asked.contains(stem))),
@@ -162,7 +167,10 @@ fn stem(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::models::testing::words;
+    use crate::{
+        models::testing::words,
+        text::tags::{EntityTag, Pos},
+    };
 
     const TEXT: &str = "Ilsa Varn founded the guild in 1604 . Belmor opened a mill in 1604 and a school later .";
 
@@ -171,7 +179,7 @@ mod tests {
         let window = reading.window(&answer);
         let prompt = Prompt {
             words: words(TEXT)[window.clone()].to_vec(),
-            tags: Vec::new(),
+            tags: vec![Tag { pos: Pos::from_index(0), entity: EntityTag::Outside }; window.len()],
             answer: answer.start - window.start..answer.end - window.start,
         };
         let wordings = wordings.iter().map(|&(question, score)| Wording { words: words(question), score }).collect();

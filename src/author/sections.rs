@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::text::{
     Reading, WINDOW,
-    words::{PRONOUNS, fold, is_capitalised, is_word},
+    words::{PRONOUNS, fold, is_capitalised, is_function_word, is_word},
 };
 
 /// Cuts the reading's statements into at most `count` runs of like length.
@@ -14,12 +14,12 @@ pub fn divide(reading: &Reading, count: usize) -> Vec<Vec<Range<usize>>> {
         let end = sentence.end;
         sentence.clone().step_by(WINDOW).map(move |start| start..end.min(start + WINDOW))
     };
-    let statements: Vec<_> = reading
-        .sentences()
-        .iter()
-        .flat_map(pieces)
-        .filter(|tokens| is_statement(&reading.words(tokens.clone())))
-        .collect();
+    let mut statements: Vec<_> = reading.sentences().iter().flat_map(pieces).collect();
+    statements.retain(|tokens| is_statement(&reading.words(tokens.clone())));
+    // Where there is nothing else, a short line without a stop is a sentence that was typed without one.
+    if !statements.iter().all(|tokens| is_heading(&reading.words(tokens.clone()))) {
+        statements.retain(|tokens| !is_heading(&reading.words(tokens.clone())));
+    }
     let count = count.min(statements.len());
     let section = |index: usize| {
         let mut sentences =
@@ -32,6 +32,12 @@ pub fn divide(reading: &Reading, count: usize) -> Vec<Vec<Range<usize>>> {
 
 fn is_statement(words: &[&str]) -> bool {
     words.iter().filter(|word| is_word(word)).count() >= 3 && !words.contains(&"?")
+}
+
+fn is_heading(words: &[&str]) -> bool {
+    let has_capital_or_is_minor = |word: &&str| !word.starts_with(char::is_lowercase) || is_function_word(word);
+    !words.iter().any(|word| word.ends_with(['.', '!']))
+        && (words.len() <= 4 || words.iter().all(has_capital_or_is_minor))
 }
 
 /// Short sentences that stand on their own and name something give the best questions.
@@ -51,8 +57,10 @@ mod tests {
 
     #[test]
     fn sections_cover_the_text_and_put_self_contained_statements_first() {
-        let reading =
-            Reading::new("It sank there. Ada rowed home. Why did she row? Boats\n\nThe oar broke. It was old.".into());
+        let reading = Reading::new(
+            "It sank there. Ada rowed home. Why did she row? How the Boats Were Lost\n\nThe oar broke. It was old."
+                .into(),
+        );
         let phrases =
             |section: Vec<Range<usize>>| section.into_iter().map(|tokens| reading.phrase(tokens)).collect::<Vec<_>>();
         let sections: Vec<_> = divide(&reading, 2).into_iter().map(phrases).collect();

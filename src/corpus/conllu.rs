@@ -42,7 +42,10 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Sentence>> {
     if sentences.iter().flatten().any(is_labelled) {
         Ok(sentences)
     } else {
-        Err(Error::file(file, "the file has no labelled sentences"))
+        Err(Error::file(
+            file,
+            "the file has no labelled sentences. CoNLL-U has one word on each line, and lines that end in LF or CRLF",
+        ))
     }
 }
 

@@ -15,13 +15,19 @@ const BEFORE_NUMBERS: [&str; 24] = [
     "sep", "sept", "oct", "nov", "dec", "art",
 ];
 
+/// A single capital after one of these is a label, not an initial.
+const LABELLED: [&str; 12] =
+    ["vitamin", "war", "type", "class", "group", "grade", "plan", "part", "figure", "table", "point", "degrees"];
+
 /// Whether the full stop between `word` and `following` is part of the word.
-pub fn keeps_stop(word: &str, following: &str) -> bool {
+pub fn keeps_stop(preceding: &str, word: &str, following: &str) -> bool {
     let (folded, next) = (fold(word), next_word(following));
     let is_initial = word.chars().count() == 1 && is_capitalised(word);
     if is_initial {
         let another_initial = next.chars().count() == 1 && following.trim_start()[next.len()..].starts_with('.');
-        return another_initial || (!next.is_empty() && !opens_sentence(next));
+        let last = last_word(preceding);
+        let is_label = last.ends_with(['°', 'º']) || LABELLED.iter().any(|noun| noun.eq_ignore_ascii_case(last));
+        return !is_label && (another_initial || (!next.is_empty() && !opens_sentence(next)));
     }
     let could_be_a_unit = matches!(word, "ft" | "ms");
     (LEADING.contains(&folded.as_str()) && !(could_be_a_unit && (next.is_empty() || is_capitalised(next))))
@@ -43,4 +49,9 @@ fn opens_sentence(word: &str) -> bool {
 
 fn next_word(text: &str) -> &str {
     text.trim_start().split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default()
+}
+
+/// Looks back only a little, so that a text without spaces is not scanned again for each word.
+fn last_word(text: &str) -> &str {
+    text[text.floor_char_boundary(text.len().saturating_sub(16))..].split_whitespace().next_back().unwrap_or_default()
 }

@@ -10,6 +10,8 @@ use super::{
 /// A longer line without a full stop is wrapped prose, not a heading or a list item.
 const MAX_HEADING_BYTES: usize = 55;
 
+const LINE_ENDS: [char; 5] = ['\n', '\r', '\u{c}', '\u{2028}', '\u{2029}'];
+
 /// The sentences of `text`, as ranges of `tokens`.
 pub fn split(text: &str, tokens: &[Span]) -> Vec<Range<usize>> {
     let mut sentences = Vec::new();
@@ -21,7 +23,7 @@ pub fn split(text: &str, tokens: &[Span]) -> Vec<Range<usize>> {
         let gap = &text[pair[0].end..pair[1].start];
         stopped = matches!(token, "." | "?" | "!" | "..." | "…") || (stopped && trails_stop(text, tokens, index));
         let after_stop = stopped && !gap.is_empty() && !next.starts_with(char::is_lowercase) && next != ".";
-        let line_breaks = gap.matches('\n').count();
+        let line_breaks = gap.matches(LINE_ENDS).count() - gap.matches("\r\n").count();
         let after_heading = line_breaks == 1
             && pair[0].end - tokens[start].start <= MAX_HEADING_BYTES
             && starts_line(text, tokens[start])
@@ -53,7 +55,7 @@ fn trails_stop(text: &str, tokens: &[Span], index: usize) -> bool {
 
 fn starts_line(text: &str, token: Span) -> bool {
     let before = text[..token.start].trim_end_matches([' ', '\t']);
-    before.is_empty() || before.ends_with('\n')
+    before.is_empty() || before.ends_with(LINE_ENDS)
 }
 
 #[cfg(test)]
@@ -62,7 +64,9 @@ mod tests {
 
     #[test]
     fn ends_sentences_where_a_reader_would() {
-        let cases: [&[&str]; 7] = [
+        let cases: [&[&str]; 9] = [
+            &["Old Mac\r\r", "new windows\r\nwrap here\r\n\r\n", "end"],
+            &["Ice melts at 0\u{a0}°C. ", "Limes hold vitamin C. ", "Sailors ate them."],
             &["Dr. R. Amsel weighed grains, e.g. rye, at 3.5 kg in St. Ode. ", "She left the U.S. in 1902."],
             &["He moved to the U.S. ", "The U.S. Navy hired him."],
             &["\"Is it deep?\" she asked. ", "\"It is.\" ", "(Nobody knew.) ", "42 boats sank!"],

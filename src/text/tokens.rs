@@ -12,7 +12,12 @@ pub fn tokenize(text: &str) -> Vec<Span> {
     while let Some(gap) = text[at..].find(|letter| !is_blank(letter)) {
         let start = at + gap;
         let rest = &text[start..];
-        at = start + if rest.starts_with(char::is_alphanumeric) { word_length(rest) } else { symbol_length(rest) };
+        at = start
+            + if rest.starts_with(char::is_alphanumeric) {
+                word_length(&text[..start], rest)
+            } else {
+                symbol_length(rest)
+            };
         match clitic_length(&text[start..at]) {
             Some(length) => tokens.extend([Span::new(start, at - length), Span::new(at - length, at)]),
             None => tokens.push(Span::new(start, at)),
@@ -38,7 +43,7 @@ fn symbol_length(text: &str) -> usize {
     text.char_indices().skip(1).find(|&(_, letter)| !is_combining_mark(letter)).map_or(text.len(), |(at, _)| at)
 }
 
-fn word_length(text: &str) -> usize {
+fn word_length(preceding: &str, text: &str) -> usize {
     if let Some(length) = dotted_length(text) {
         return length;
     }
@@ -58,7 +63,10 @@ fn word_length(text: &str) -> usize {
         previous = letter;
     }
     let (word, rest) = text.split_at(length);
-    length + usize::from(rest.strip_prefix('.').is_some_and(|following| abbreviations::keeps_stop(word, following)))
+    length
+        + usize::from(
+            rest.strip_prefix('.').is_some_and(|following| abbreviations::keeps_stop(preceding, word, following)),
+        )
 }
 
 /// The length of "U.S.", "e.g." or "Ph.D." at the start of `text`.

@@ -29,6 +29,8 @@ pub struct Progress {
     pub batch: usize,
     /// Kept by the front end.
     pub seconds: f64,
+    /// The last step that was scored on dev.
+    pub scored_step: usize,
     pub best_score: Option<f64>,
 }
 
@@ -123,6 +125,7 @@ impl<T: Task> Trainer<T> {
             Error::Weights(_) => Error::NotFinite { step: progress.step },
             other => other,
         })?;
+        progress.scored_step = progress.step;
         let is_best = progress.best_score.is_none_or(|best| score >= best);
         if is_best {
             progress.best_score = Some(score);

@@ -42,7 +42,7 @@ fn a_damaged_bundle() {
 fn a_damaged_data_file() {
     let scratch = Scratch::new();
     for (contents, fault) in [
-        (FOUNDERS.as_bytes()[..500].to_vec(), "line 2"),
+        (FOUNDERS.as_bytes()[..500].to_vec(), "line 3"),
         (FOUNDERS.replacen("context", "text", 1).into_bytes(), "missing field `context`"),
         (b"{\"data\": []}".to_vec(), "no questions"),
         (vec![0x1f, 0x8b, 8, 0, 0], "gzip"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::scratch::quiz;
+use crate::scratch::{Scratch, quiz};
 
 fn fitting_phrases(kind: &str) -> &[&str] {
     match kind {
@@ -30,15 +30,21 @@ fn fitting_phrases(kind: &str) -> &[&str] {
 
 #[test]
 fn nine_in_ten_plain_sentences_get_the_fitting_question_word() {
+    // Recipes are chosen on the first set. The second is only for reporting.
+    assert_fitting_question_words(include_str!("../fixtures/question-words-dev.txt"));
+    assert_fitting_question_words(include_str!("../fixtures/question-words-test.txt"));
+}
+
+/// Each line is a kind of answer, and a sentence with its answer in square brackets.
+fn assert_fitting_question_words(sentences: &str) {
     let mut right_and_all: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
-    let lines: Vec<_> =
-        include_str!("../fixtures/question-words.txt").lines().map(|line| line.split_once(": ").unwrap()).collect();
+    let lines: Vec<_> = sentences.lines().map(|line| line.split_once(": ").unwrap()).collect();
     let row = |(id, (_, marked)): (usize, &(&str, &str))| {
         let [before, answer, after] = marked.split(['[', ']']).collect::<Vec<_>>()[..] else { panic!("{marked}") };
         let answers = [serde_json::json!({"text": answer, "answer_start": before.chars().count()})];
         serde_json::json!({"context": format!("{before}{answer}{after}"), "qas": [{"id": id, "answers": answers}]})
     };
-    let scratch = crate::scratch::Scratch::new();
+    let scratch = Scratch::new();
     scratch.write(
         "rows.json",
         serde_json::json!({"data": [{"paragraphs": lines.iter().enumerate().map(row).collect::<Vec<_>>()}]})

@@ -12,7 +12,9 @@ fn manifest(scratch: &Scratch, run: &str) -> Value {
 fn a_trained_model_asks_as_it_was_taught_and_can_be_trained_on() {
     let scratch = Scratch::new();
     let first = scratch.run(&format!("{TRAIN_TINY} --epochs 25 --out run")).succeeded();
-    assert!(first.stderr.contains("examples/s") && !first.stderr.contains("cached"), "{}", first.stderr);
+    assert!(first.stderr.contains("examples/s"), "{}", first.stderr);
+    // --dev is the same file as --train, so only it finds the examples cached.
+    assert_eq!(first.stderr.matches("cached").count(), 1);
     scratch.write("reading.txt", "Oren Pike founded the school at Merrow in 1604.");
     let asked = scratch.run("generate reading.txt --model run --answer Merrow --device cpu").succeeded();
     assert!(asked.stdout.starts_with("1. Where did Oren Pike found the school?\n"), "{}", asked.stdout);
@@ -24,7 +26,7 @@ fn a_trained_model_asks_as_it_was_taught_and_can_be_trained_on() {
     assert_eq!(manifest(&scratch, "run")["training"]["dev"]["bleu4"], best);
 
     let second = scratch.run(&format!("{TRAIN_TINY} --epochs 1 --from run --out further")).succeeded();
-    assert!(second.stderr.contains("cached"));
+    assert_eq!(second.stderr.matches("cached").count(), 2);
     assert!(scratch.json_lines("further/metrics.jsonl")[0]["loss"].as_f64().unwrap() < losses[0] / 5.0);
     scratch.run(&format!("{TRAIN_TINY} --out run")).failed(1, &["already holds a run", "--resume"]);
 }

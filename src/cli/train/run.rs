@@ -91,20 +91,19 @@ impl<'a, T: Task> Run<'a, T> {
             self.trainer.state.progress.seconds += began.elapsed().as_secs_f64();
 
             let after_step = Instant::now();
-            let is_last = self.trainer.done() >= 1.0;
-            let is_scored = is_last || self.trainer.state.progress.batch == 0;
-            self.show_progress(is_scored)?;
-            if is_scored {
+            let ends_epoch = self.trainer.state.progress.batch == 0;
+            self.show_progress(ends_epoch || self.trainer.done() >= 1.0)?;
+            if ends_epoch {
                 self.evaluate()?;
             }
             if self.saved_at.elapsed() > CHECKPOINT_EVERY {
                 self.save_checkpoint()?;
             }
             self.trainer.state.progress.seconds += after_step.elapsed().as_secs_f64();
-            // The time may have run out while a checkpoint was saved.
-            if !is_scored && self.trainer.done() >= 1.0 {
-                self.evaluate()?;
-            }
+        }
+        let progress = &self.trainer.state.progress;
+        if self.trainer.done() >= 1.0 && progress.scored_step < progress.step {
+            self.evaluate()?;
         }
         Ok(())
     }

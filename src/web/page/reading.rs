@@ -119,7 +119,11 @@ pub fn mark_id(card: usize) -> String {
 fn AskButton(bench: Workbench, span: Span, ask: impl Fn(Span) + Send + 'static) -> impl IntoView {
     let caret = NodeRef::<html::Span>::new();
     let (place, set_place) = signal(String::new());
+    let resized = Trigger::new();
+    let listener = window_event_listener(ev::resize, move |_| resized.notify());
+    on_cleanup(|| listener.remove());
     Effect::new(move || {
+        resized.track();
         if let Some(caret) = caret.get() {
             set_place.set(format!(
                 "--x: {}px; --y: {}px",
