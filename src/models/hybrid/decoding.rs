@@ -2,10 +2,7 @@
 
 use burn::tensor::{Device, Int, Tensor};
 
-use super::{
-    Hybrid, Prompt, Source,
-    network::{Memory, Network},
-};
+use super::{Hybrid, Prompt, Source, memory::Memory, network::Network};
 use crate::{
     error::Result,
     nn::{

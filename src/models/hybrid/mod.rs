@@ -5,6 +5,8 @@ mod config;
 mod decoding;
 mod input;
 mod lexicon;
+mod memory;
+mod modes;
 mod network;
 #[cfg(test)]
 mod tests;

@@ -1,23 +1,25 @@
 //! The equations. V is the written vocabulary, E a word vector's width, and H the hidden size.
 
-use burn::tensor::{Device, IndexingUpdateOp, Int, Tensor};
+use burn::tensor::{Device, Int, Tensor};
 
 use super::{
     HybridConfig, Start, Variant,
     input::{MAX_DISTANCE, Source, Target},
     lexicon::QUESTION_WORDS,
+    memory::Memory,
+    modes::Modes,
 };
 use crate::{
     error::Result,
     models::vocabulary::WORD_SPREAD,
     nn::{
-        attention::{self, Attended, Attention},
+        attention::{Attended, Attention},
         dropout::Dropout,
         linear::{Linear, maxout},
         lstm::{BiLstm, Lstm},
         recurrence::Recurrence,
-        softmax::{log_probability, softmax},
-        tensors::{embed, indices, padded, presence, states_at},
+        softmax::softmax,
+        tensors::{embed, padded, presence, states_at},
         weights::{self, Init},
     },
     text::tags::{Entity, Pos},
@@ -60,34 +62,6 @@ struct Readout {
     hidden: Linear,
     output: Linear,
     scale: f32,
-}
-
-/// An encoded batch.
-pub struct Memory {
-    pub lengths: Vec<usize>,
-    /// [B, S] input ids.
-    pub words: Tensor<2, Int>,
-    /// [B, S] output ids.
-    copies: Tensor<2, Int>,
-    /// [B, S, H]
-    states: Tensor<3>,
-    /// [B, 1, H]: the answer embedding.
-    answer: Tensor<3>,
-    /// [B, S, A] each.
-    feeding_keys: Tensor<3>,
-    beside_keys: Option<Tensor<3>>,
-}
-
-/// What each mode would write at each of T steps, and how far each is trusted.
-pub struct Modes {
-    /// [B, T, V]
-    vocabulary_logits: Tensor<3>,
-    /// [B, T, S]
-    copy: Tensor<3>,
-    /// [B, T, 20]
-    question_words: Option<Tensor<3>>,
-    /// [B, T, 2 or 3], in the order of the fields above.
-    switch: Tensor<3>,
 }
 
 impl Network {
@@ -278,58 +252,5 @@ impl Readout {
 
     fn forward(&self, inputs: Vec<Tensor<3>>, drop: impl FnOnce(Tensor<3>) -> Tensor<3>) -> Tensor<3> {
         self.output.forward(drop(maxout(self.hidden.forward(Tensor::cat(inputs, 2)))) * self.scale)
-    }
-}
-
-impl Memory {
-    fn target<'a>(&'a self, keys: &'a Tensor<3>) -> attention::Target<'a> {
-        attention::Target { keys, values: &self.states, lengths: &self.lengths }
-    }
-
-    pub fn keep(&mut self, rows: &[usize]) {
-        let kept = indices(rows.iter().copied(), &self.states.device());
-        self.lengths = rows.iter().map(|&row| self.lengths[row]).collect();
-        for ids in [&mut self.words, &mut self.copies] {
-            *ids = ids.clone().select(0, kept.clone());
-        }
-        for values in
-            [&mut self.states, &mut self.answer, &mut self.feeding_keys].into_iter().chain(&mut self.beside_keys)
-        {
-            *values = values.clone().select(0, kept.clone());
-        }
-    }
-}
-
-impl Modes {
-    fn share(&self, mode: usize) -> Tensor<3> {
-        self.switch.clone().narrow(2, mode, 1)
-    }
-
-    /// The modes that point at a few words: their output ids and their weighted probabilities, [B, T, S (+ 20)] each.
-    fn pointers(&self, memory: &Memory) -> (Tensor<3, Int>, Tensor<3>) {
-        let mut ids = vec![memory.copies.clone().unsqueeze_dim::<3>(1).expand(self.copy.dims())];
-        let mut probabilities = vec![self.copy.clone() * self.share(1)];
-        if let Some(question_words) = &self.question_words {
-            ids.push(indices(QUESTION_WORDS, &self.copy.device()).unsqueeze::<3>().expand(question_words.dims()));
-            probabilities.push(question_words.clone() * self.share(2));
-        }
-        (Tensor::cat(ids, 2), Tensor::cat(probabilities, 2))
-    }
-
-    /// Equation 15 for every output id: [B, T, V + S].
-    pub fn distribution(self, memory: &Memory) -> Tensor<3> {
-        let ((ids, pointed), share) = (self.pointers(memory), self.share(0));
-        let generated = Tensor::cat(vec![softmax(self.vocabulary_logits) * share, self.copy.zeros_like()], 2);
-        generated.scatter(2, ids, pointed, IndexingUpdateOp::Add)
-    }
-
-    /// Equation 15 for the output ids `words` [B, T] alone, which spares training the whole distribution.
-    fn probability_of(self, words: Tensor<2, Int>, memory: &Memory) -> Tensor<2> {
-        let ((ids, pointed), share) = (self.pointers(memory), self.share(0).squeeze_dim::<2>(2));
-        let is_word = ids.clone().equal(words.clone().unsqueeze_dim::<3>(2).expand(ids.dims())).float();
-        let written = self.vocabulary_logits.dims()[2] as i32;
-        let is_written = words.clone().lower_elem(written).float();
-        let generated = log_probability(self.vocabulary_logits, words.clamp_max(written - 1)).exp();
-        generated * is_written * share + (pointed * is_word).sum_dim(2).squeeze_dim(2)
     }
 }

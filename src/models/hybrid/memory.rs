@@ -1,0 +1,38 @@
+use burn::tensor::{Int, Tensor};
+
+use crate::nn::{attention, tensors::indices};
+
+/// An encoded batch.
+pub struct Memory {
+    pub lengths: Vec<usize>,
+    /// [B, S] input ids.
+    pub words: Tensor<2, Int>,
+    /// [B, S] output ids.
+    pub copies: Tensor<2, Int>,
+    /// [B, S, H]
+    pub states: Tensor<3>,
+    /// [B, 1, H]: the answer embedding.
+    pub answer: Tensor<3>,
+    /// [B, S, A] each.
+    pub feeding_keys: Tensor<3>,
+    pub beside_keys: Option<Tensor<3>>,
+}
+
+impl Memory {
+    pub fn target<'a>(&'a self, keys: &'a Tensor<3>) -> attention::Target<'a> {
+        attention::Target { keys, values: &self.states, lengths: &self.lengths }
+    }
+
+    pub fn keep(&mut self, rows: &[usize]) {
+        let kept = indices(rows.iter().copied(), &self.states.device());
+        self.lengths = rows.iter().map(|&row| self.lengths[row]).collect();
+        for ids in [&mut self.words, &mut self.copies] {
+            *ids = ids.clone().select(0, kept.clone());
+        }
+        for values in
+            [&mut self.states, &mut self.answer, &mut self.feeding_keys].into_iter().chain(&mut self.beside_keys)
+        {
+            *values = values.clone().select(0, kept.clone());
+        }
+    }
+}
