@@ -137,6 +137,7 @@ fn flaws(question: &[String], source: &[String], prompt: &Prompt) -> f32 {
     let is_thing =
         |tag: &Tag| tag.entity.entity().is_some_and(|entity| !matches!(entity.name(), "PERSON" | "NORP" | "ORG"));
     let faults = [
+        (0.45, doubles_tense(question, source, &prompt.tags)),
         (0.4, wh_word(question).is_some_and(|word| word == "who") && prompt.tags[answer.clone()].iter().any(is_thing)),
         (0.35 * invented as f32, true),
         (0.3 * repeated as f32, true),
@@ -148,6 +149,17 @@ fn flaws(question: &[String], source: &[String], prompt: &Prompt) -> f32 {
         (0.5, question.last().is_none_or(|word| word != "?")),
     ];
     faults.into_iter().filter(|&(_, applies)| applies).map(|(cost, _)| cost).sum()
+}
+
+/// "Why did he stayed?": the model copies a verb whose plain form it cannot write.
+fn doubles_tense(question: &[String], source: &[String], tags: &[Tag]) -> bool {
+    let tag_of = |word: &String| source.iter().position(|other| other == word).map(|place| tags[place].pos.name());
+    let mut after_do = question.iter().skip_while(|word| !matches!(word.as_str(), "do" | "does" | "did")).skip(1);
+    // A word that is not in the source is most likely the plain verb, and what follows it another clause.
+    after_do.find_map(|word| match tag_of(word) {
+        Some(tag) => tag.starts_with("VB").then_some(matches!(tag, "VBD" | "VBZ")),
+        None => is_content_word(word).then_some(false),
+    }) == Some(true)
 }
 
 fn wh_word(question: &[String]) -> Option<&String> {
@@ -198,6 +210,16 @@ mod tests {
         ] {
             assert_eq!(draft(0..2, &[(flawed, -0.3), (plain, -0.4)]).words.join(" "), plain);
         }
+    }
+
+    #[test]
+    fn a_copied_past_tense_after_did_is_a_flaw() {
+        let source = words("ada said rain fell");
+        let tags =
+            ["NNP", "VBD", "NN", "VBD"].map(|name| Tag { pos: Pos::named(name).unwrap(), entity: EntityTag::Outside });
+        let doubles = |question| doubles_tense(&words(question), &source, &tags);
+        assert!(doubles("what did ada said ?"));
+        assert!(!doubles("what did ada say fell ?") && !doubles("who said rain fell ?"));
     }
 
     #[test]
