@@ -8,6 +8,13 @@ cache="${ASKWRIGHT_CACHE:-$HOME/.cache/askwright}"
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$cache/target}"
 export PATH="$cache/toolchain/bin:$cache/tools/bin:$PATH"
 
+# Cargo goes by file times, and would take another checkout's later build for this one's.
+if [[ "$(cat "$CARGO_TARGET_DIR/checkout" 2>/dev/null)" != "$PWD" ]]; then
+  touch src/lib.rs
+  mkdir -p "$CARGO_TARGET_DIR"
+  echo "$PWD" >"$CARGO_TARGET_DIR/checkout"
+fi
+
 readonly WASM_TARGET=wasm32-unknown-unknown CONDA_RUST=1.96.0 TRUNK=0.21.14
 
 has() { command -v "$1" >/dev/null; }
