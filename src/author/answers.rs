@@ -159,6 +159,7 @@ impl Sentence {
         let count = |mark: &str| words.iter().filter(|word| *word == mark).count();
         words.iter().any(|word| is_content_word(word))
             && !PRONOUNS.contains(&words[0].as_str())
+            && words[0] != "no"
             && count("(") == count(")")
             && count("\"") % 2 == 0
     }

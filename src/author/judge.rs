@@ -49,6 +49,10 @@ const ASKING_WORDS: [&str; 31] = [
     "another",
 ];
 
+/// Verbs whose past tense is their plain form.
+const SAME_IN_PAST: [&str; 14] =
+    ["beat", "burst", "cast", "cost", "cut", "hit", "hurt", "let", "put", "read", "set", "shut", "split", "spread"];
+
 /// An answer with its best wording.
 pub struct Draft {
     pub span: Span,
@@ -157,7 +161,9 @@ fn doubles_tense(question: &[String], source: &[String], tags: &[Tag]) -> bool {
     let mut after_do = question.iter().skip_while(|word| !matches!(word.as_str(), "do" | "does" | "did")).skip(1);
     // A word that is not in the source is most likely the plain verb, and what follows it another clause.
     after_do.find_map(|word| match tag_of(word) {
-        Some(tag) => tag.starts_with("VB").then_some(matches!(tag, "VBD" | "VBZ")),
+        Some(tag) => {
+            tag.starts_with("VB").then_some(matches!(tag, "VBD" | "VBZ") && !SAME_IN_PAST.contains(&word.as_str()))
+        }
         None => is_content_word(word).then_some(false),
     }) == Some(true)
 }
@@ -214,11 +220,11 @@ mod tests {
 
     #[test]
     fn a_copied_past_tense_after_did_is_a_flaw() {
-        let source = words("ada said rain fell");
-        let tags =
-            ["NNP", "VBD", "NN", "VBD"].map(|name| Tag { pos: Pos::named(name).unwrap(), entity: EntityTag::Outside });
+        let source = words("ada said rain fell cost");
+        let tags = ["NNP", "VBD", "NN", "VBD", "VBD"]
+            .map(|name| Tag { pos: Pos::named(name).unwrap(), entity: EntityTag::Outside });
         let doubles = |question| doubles_tense(&words(question), &source, &tags);
-        assert!(doubles("what did ada said ?"));
+        assert!(doubles("what did ada said ?") && !doubles("what did rain cost ?"));
         assert!(!doubles("what did ada say fell ?") && !doubles("who said rain fell ?"));
     }
 
