@@ -1,13 +1,13 @@
 //! The `askwright` command. Results go to standard output, progress and notices to standard error.
 
 mod args;
-mod bundles;
+pub mod bundles;
 mod evaluate;
-mod files;
+pub mod files;
 mod generate;
 mod models;
 mod predict;
-mod prepared;
+pub mod prepared;
 mod progress;
 mod train;
 
