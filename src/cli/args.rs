@@ -28,6 +28,9 @@ pub enum Command {
     Train(Train),
     /// Score a tagger on a CoNLL-U file
     EvaluateTagger(EvaluateTagger),
+    /// Get training data ready
+    #[command(subcommand)]
+    Data(Data),
 }
 
 #[derive(Args)]
@@ -150,6 +153,26 @@ pub struct EvaluateTagger {
     /// First join the words that Askwright's tokenizer keeps whole
     #[arg(long)]
     pub retokenize: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Data {
+    /// Tag a data file once, for `train hybrid` to read on any machine
+    Prepare(Prepare),
+}
+
+#[derive(Args)]
+pub struct Prepare {
+    /// Rows of text, answer and question, plain or gzipped
+    pub file: PathBuf,
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// `tagger` for the built-in one, or a bundle's folder
+    #[arg(long, value_name = "NAME|DIR", default_value = "tagger")]
+    pub tagger: PathBuf,
+    /// Where prepared examples are kept [default: askwright/examples in your cache folder]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
 }
 
 fn minutes(text: &str) -> Result<f64, &'static str> {

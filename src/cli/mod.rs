@@ -2,7 +2,9 @@
 
 mod args;
 pub mod bundles;
+mod data;
 mod evaluate;
+mod examples_file;
 pub mod files;
 mod generate;
 mod models;
@@ -40,6 +42,7 @@ fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
         Command::Generate(arguments) => generate::run(&arguments, built_in)?,
         Command::Predict(arguments) => predict::run(&arguments, built_in)?,
         Command::EvaluateTagger(arguments) => evaluate::run(&arguments, built_in)?,
+        Command::Data(command) => data::run(&command, built_in)?,
         Command::Train(arguments) => return train::run(&arguments, built_in),
     }
     Ok(ExitCode::SUCCESS)

@@ -1,72 +1,86 @@
-//! Tagged examples, kept between runs.
+//! Tagged examples: from a prepared file, from the cache, or from the tagger.
 
 use std::{
-    fs,
+    fs::{self, File},
+    io::Read,
     path::{Path, PathBuf},
 };
 
 use super::{
+    examples_file::{self, MARK, VERSION},
     files,
     progress::{counter, notice},
 };
 use crate::{
-    corpus::squad,
+    corpus::squad::{self, Passage},
     error::{Error, Result},
     models::{
         bundle::{Bundle, sha256},
         tagger::Tagger,
     },
     nn::device::cpu,
-    train::examples::{Example, prepare},
+    train::examples::{Example, Prepared, passage_key, prepare},
 };
 
-/// Part of the cache's key. Raise it when tokens, sentences, windows or [`Example`] change.
-const VERSION: u32 = 1;
 const PASSAGES_AT_ONCE: usize = 500;
 
-/// The usable rows of the SQuAD file at `path`, whose text is `json`.
-pub fn examples(path: &Path, json: &str, tagger: &Bundle, cache: Option<&Path>) -> Result<Vec<Example>> {
-    let file = files::name(path);
-    let passages = squad::parse(&file, json)?;
-    let folder = cache.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("askwright").join("examples")));
-    let key = format!("v{VERSION}-{}-{}.postcard", &sha256(json.as_bytes())[..20], &tagger.id()[..12]);
-    let cached = folder.as_ref().and_then(|folder| load(&folder.join(&key)));
+/// The usable rows of a data file or a prepared file.
+#[allow(dead_code, reason = "for callers that neither hold out nor resume")]
+pub fn examples(path: &Path, tagger: &Bundle, cache: Option<&Path>) -> Result<Vec<Example>> {
+    Ok(load(path, tagger, cache)?.examples)
+}
 
-    let examples = if let Some(examples) = cached {
+/// As [`examples`], with the hashes of their source.
+pub fn load(path: &Path, tagger: &Bundle, cache: Option<&Path>) -> Result<Prepared> {
+    let file = files::name(path);
+    if is_prepared(path) {
+        return examples_file::decode(&file, &files::read(path)?, tagger);
+    }
+    let json = files::read_data(path)?;
+    let (passages, source) = (squad::parse(&file, &json)?, sha256(json.as_bytes()));
+    let folder = cache.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("askwright").join("examples")));
+    let key = format!("v{VERSION}-{}-{}.examples", &source[..20], &tagger.id()[..12]);
+    // A damaged cache is as good as none.
+    let cached =
+        folder.as_ref().and_then(|folder| examples_file::decode(&key, &fs::read(folder.join(&key)).ok()?, tagger).ok());
+    let prepared = if let Some(prepared) = cached {
         notice(format_args!("{file}: using cached examples."));
-        examples
+        prepared
     } else {
-        let (tagger, bar) = (Tagger::load(tagger, &cpu())?, counter("Tagging", passages.len()));
-        let mut examples = Vec::new();
-        for (index, passages) in passages.chunks(PASSAGES_AT_ONCE).enumerate() {
-            examples.extend(pollster::block_on(prepare(passages, index * PASSAGES_AT_ONCE, &tagger))?);
-            bar.inc(passages.len() as u64);
+        let prepared = tag(&passages, source, tagger)?;
+        if let Some(Err(error)) = folder.map(|folder| store(&folder, &key, &examples_file::encode(&prepared, tagger))) {
+            notice(format_args!("The examples are not cached: {error}"));
         }
-        if let Some(Err(error)) = folder.map(|folder| store(&folder, &key, &examples)) {
-            bar.suspend(|| notice(format_args!("The examples are not cached: {error}")));
-        }
-        examples
+        prepared
     };
-    let skipped = passages.iter().map(|passage| passage.rows.len()).sum::<usize>() - examples.len();
-    if examples.is_empty() {
+    let skipped = passages.iter().map(|passage| passage.rows.len()).sum::<usize>() - prepared.examples.len();
+    if prepared.examples.is_empty() {
         return Err(Error::file(file, "no row has both a question and an answer that is in its passage"));
     } else if skipped > 0 {
         notice(format_args!(
             "{file}: rows skipped for lack of a question, or of an answer in their passage: {skipped}."
         ));
     }
-    Ok(examples)
+    Ok(prepared)
 }
 
-/// A damaged cache is as good as none.
-fn load(path: &Path) -> Option<Vec<Example>> {
-    let bytes = fs::read(path).ok()?;
-    let (checksum, body): (&str, _) = postcard::take_from_bytes(&bytes).ok()?;
-    (checksum == sha256(body)).then(|| postcard::from_bytes(body).ok())?
+/// A pipe is never taken for one: a look at its start would use that up.
+pub fn is_prepared(path: &Path) -> bool {
+    let mut start = [0; MARK.len()];
+    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MARK
 }
 
-fn store(folder: &Path, key: &str, examples: &[Example]) -> Result<()> {
-    let body = postcard::to_stdvec(examples).expect("plain data");
+fn tag(passages: &[Passage], source: String, tagger: &Bundle) -> Result<Prepared> {
+    let (tagger, bar) = (Tagger::load(tagger, &cpu())?, counter("Tagging", passages.len()));
+    let mut examples = Vec::new();
+    for (index, passages) in passages.chunks(PASSAGES_AT_ONCE).enumerate() {
+        examples.extend(pollster::block_on(prepare(passages, index * PASSAGES_AT_ONCE, &tagger))?);
+        bar.inc(passages.len() as u64);
+    }
+    Ok(Prepared { source, passages: passages.iter().map(|passage| passage_key(&passage.text)).collect(), examples })
+}
+
+fn store(folder: &Path, key: &str, bytes: &[u8]) -> Result<()> {
     files::create_folder(folder)?;
-    files::write_atomically(&folder.join(key), &[postcard::to_stdvec(&sha256(&body)).expect("a string"), body].concat())
+    files::write_atomically(&folder.join(key), bytes)
 }

@@ -1,6 +1,9 @@
 //! From passages and their questions to tagged examples.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::{
     ask::prompts,
@@ -16,6 +19,42 @@ pub struct Example {
     pub question: Vec<String>,
     /// Which passage of its file the example is from.
     pub passage: usize,
+}
+
+/// The examples of one data file.
+#[derive(Serialize, Deserialize)]
+pub struct Prepared {
+    /// The SHA-256 of the file's text.
+    pub source: String,
+    /// Each passage's [`passage_key`].
+    pub passages: Vec<u64>,
+    pub examples: Vec<Example>,
+}
+
+/// The same for texts that differ only in white space.
+pub fn passage_key(text: &str) -> u64 {
+    let digest = Sha256::digest(text.split_whitespace().collect::<String>());
+    u64::from_le_bytes(std::array::from_fn(|place| digest[place]))
+}
+
+/// Gives passages with the same text the same number, within a file and across files, to be held out by.
+#[derive(Default)]
+pub struct PassageNumbers(HashMap<u64, usize>);
+
+impl PassageNumbers {
+    /// A text's number is its place in the file that first has it. Of a run of copies, the hash picks
+    /// one place: with the first, a file that has each text twice would have only even numbers.
+    pub fn renumber(&mut self, Prepared { passages, mut examples, .. }: Prepared) -> Vec<Example> {
+        let mut place = 0;
+        for run in passages.chunk_by(PartialEq::eq) {
+            self.0.entry(run[0]).or_insert(place + (run[0] % run.len() as u64) as usize);
+            place += run.len();
+        }
+        for example in &mut examples {
+            example.passage = self.0[&passages[example.passage]];
+        }
+        examples
+    }
 }
 
 /// The rows that have a question, and an answer in their passage. `first` is the first passage's number in its file.

@@ -4,6 +4,7 @@
 mod damage;
 mod generate;
 mod hard_inputs;
+mod prepare;
 mod quality;
 mod scratch;
 mod train;

@@ -32,7 +32,7 @@ use crate::{
     nn::device,
     train::{
         checkpoint,
-        examples::{hold_out, sample},
+        examples::{PassageNumbers, hold_out, sample},
         hybrid::HybridTask,
         pretrained::fill_tables,
         recipe::Plan,
@@ -74,8 +74,12 @@ impl Setup<'_> {
         let origin = if arguments.resume { Some(&arguments.out) } else { arguments.from.as_ref() };
         let tagger = self.built_in.open_tagger(arguments.runtime.tagger.as_deref(), origin.map(PathBuf::as_path))?;
         self.hashes += &tagger.id();
-        let prepare = |path: &Path, json: &str| prepared::examples(path, json, &tagger, arguments.cache.as_deref());
-        let (examples, dev) = self.read_sets(prepare, |_, example| example.passage)?;
+        let mut numbers = PassageNumbers::default();
+        let read = |path: &Path| {
+            let prepared = prepared::load(path, &tagger, arguments.cache.as_deref())?;
+            Ok((prepared.source.clone(), numbers.renumber(prepared)))
+        };
+        let (examples, dev) = self.read_sets(read, |_, example| example.passage)?;
 
         let pairs = examples.iter().map(|example| (&example.prompt.words[..], &example.question[..]));
         let (design, state) = self.begin(plan, |config| learn_vocabulary(config, pairs))?;
@@ -87,7 +91,10 @@ impl Setup<'_> {
 
     fn tagger(mut self) -> Result<ExitCode> {
         let plan = plan::tagger(self.arguments)?;
-        let read = |path: &Path, text: &str| Ok(in_our_tokens(conllu::parse(&files::name(path), text)?));
+        let read = |path: &Path| {
+            let text = files::read_data(path)?;
+            Ok((sha256(text.as_bytes()), in_our_tokens(conllu::parse(&files::name(path), &text)?)))
+        };
         // Neighbours share their subject, so they are held out together.
         let (sentences, dev) = self.read_sets(read, |index, _| index / 10)?;
 
@@ -101,17 +108,18 @@ impl Setup<'_> {
     }
 
     /// The training and dev sets. Without `--dev`, whole groups of the first are held out.
+    /// `read` gives the SHA-256 of a file's text, and its items.
     fn read_sets<T: Clone>(
         &mut self,
-        parse: impl Fn(&Path, &str) -> Result<Vec<T>>,
+        mut read: impl FnMut(&Path) -> Result<(String, Vec<T>)>,
         group: impl Fn(usize, &T) -> usize,
     ) -> Result<(Vec<T>, Vec<T>)> {
         let mut sets = [Vec::new(), Vec::new()];
         for (set, paths) in sets.iter_mut().zip([&self.arguments.train, &self.arguments.dev]) {
             for path in paths {
-                let text = files::read_data(path)?;
-                self.hashes += &sha256(text.as_bytes());
-                set.extend(parse(path, &text)?);
+                let (hash, items) = read(path)?;
+                self.hashes += &hash;
+                set.extend(items);
             }
             self.hashes += "/";
         }
