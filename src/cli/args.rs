@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::{job::DeviceChoice, models::hybrid::Variant, quiz::Kind, train::recipe::Preset};
 
@@ -19,8 +19,13 @@ pub enum Command {
         after_help = "Examples:\n  askwright generate chapter.txt --count 15\n  echo 'The guild was founded in 1604.' | askwright generate --answer 1604"
     )]
     Generate(Generate),
-    /// Write the model's first choice of question for each row of a SQuAD file
+    /// Write the model's first choice of question for each row of a data file
     Predict(Predict),
+    /// Score predicted questions against a data file's own
+    #[command(
+        after_help = "Examples:\n  askwright evaluate --data dev.json.gz --predictions new.jsonl --compare old.jsonl\n  askwright evaluate --references tgt.txt --sources src.txt --predictions hyp.txt --protocol grouped"
+    )]
+    Evaluate(Evaluate),
     /// Train a model
     #[command(
         after_help = "Examples:\n  askwright train hybrid --train train.json.gz --dev dev.json.gz --from hybrid --minutes 30 --out run\n  askwright train hybrid --train train.json.gz --dev dev.json.gz --out run --resume"
@@ -64,7 +69,7 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct Predict {
-    /// SQuAD JSON, plain or gzipped
+    /// SQuAD JSON, MS MARCO, JSON lines, CSV or TSV; plain or gzipped
     #[arg(long, value_name = "FILE")]
     pub data: PathBuf,
     /// Write the {"id", "question"} lines here, not to standard output
@@ -72,6 +77,48 @@ pub struct Predict {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub models: Models,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("wanted").args(["data", "references"]).required(true))]
+pub struct Evaluate {
+    /// SQuAD JSON, MS MARCO, JSON lines, CSV or TSV; plain or gzipped
+    #[arg(long, value_name = "FILE")]
+    pub data: Option<PathBuf>,
+    /// Instead of --data: a tokenised question on each line. Predictions are then such lines too
+    #[arg(long, value_name = "FILE")]
+    pub references: Option<PathBuf>,
+    /// The source sentence of each line of --references, for --protocol grouped
+    #[arg(long, value_name = "FILE", conflicts_with = "data")]
+    pub sources: Option<PathBuf>,
+    /// The {"id", "question"} lines that `predict` writes
+    #[arg(long, value_name = "FILE")]
+    pub predictions: PathBuf,
+    /// Other predictions for the same rows, to test the difference from
+    #[arg(long, value_name = "FILE")]
+    pub compare: Option<PathBuf>,
+    #[arg(long, default_value = "single", ignore_case = true)]
+    pub protocol: Protocol,
+    /// The model whose vocabulary decides which words are OOV [default: the built-in one]
+    #[arg(long, value_name = "NAME|DIR")]
+    pub model: Option<PathBuf>,
+    /// How many bootstrap resamples
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=100_000))]
+    pub resamples: u32,
+    /// Seeds the resamples
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Print JSON, not a table
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Protocol {
+    /// Each row against its own question
+    Single,
+    /// The first row of each source sentence against all that sentence's questions
+    Grouped,
 }
 
 #[derive(Args)]
@@ -98,7 +145,8 @@ pub struct Runtime {
 #[derive(Args)]
 pub struct Train {
     pub model: Trainable,
-    /// SQuAD JSON for the hybrid, CoNLL-U for the tagger; plain or gzipped; may be given many times
+    /// For the hybrid, SQuAD JSON, MS MARCO, JSON lines, CSV, TSV or prepared examples; for the tagger, CoNLL-U.
+    /// May be gzipped, and given many times
     #[arg(long, value_name = "FILE", required = true)]
     pub train: Vec<PathBuf>,
     /// The data by which the best weights are chosen [default: a twentieth of --train]
@@ -157,13 +205,77 @@ pub struct EvaluateTagger {
 
 #[derive(Subcommand)]
 pub enum Data {
+    /// Download a data set's official files, or go on with a download that broke off
+    Fetch(Fetch),
+    /// Cut a data set as a paper does, into SQuAD-format files
+    Split(Split),
     /// Tag a data file once, for `train hybrid` to read on any machine
     Prepare(Prepare),
 }
 
 #[derive(Args)]
+pub struct Fetch {
+    #[arg(ignore_case = true)]
+    pub name: Download,
+    /// The folder for the files
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub out: PathBuf,
+    /// A mirror's folder that has the files under their official names, or one file's whole address
+    #[arg(long)]
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Download {
+    /// SQuAD 1.1, train and dev
+    Squad,
+    /// MS MARCO v1.1, train and dev
+    #[value(name = "msmarco-v1.1")]
+    Marco1,
+    /// MS MARCO v2.1, train and dev
+    #[value(name = "msmarco-v2.1")]
+    Marco2,
+    /// The GloVe 6B word vectors, as a zip archive
+    Glove,
+}
+
+#[derive(Args)]
+pub struct Split {
+    #[arg(ignore_case = true)]
+    pub name: Scheme,
+    /// The official training file
+    #[arg(long, value_name = "FILE", required_if_eq_any = [("name", "liu-2"), ("name", "marco-liu")])]
+    pub train: Option<PathBuf>,
+    /// The official dev file
+    #[arg(long, value_name = "FILE", required_if_eq_any = [("name", "zhou"), ("name", "liu-1"), ("name", "marco-sun")])]
+    pub dev: Option<PathBuf>,
+    /// The folder for train.json, dev.json and test.json
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Seeds the draw
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Scheme {
+    /// SQuAD: each distinct answer of --dev is a row, and the rows are halved
+    Zhou,
+    /// SQuAD: the questions of --dev are halved
+    #[value(name = "liu-1")]
+    Liu1,
+    /// SQuAD: a tenth of the articles of --train is the dev set, and --dev is the test set
+    #[value(name = "liu-2")]
+    Liu2,
+    /// MS MARCO: the queries of --dev are halved
+    MarcoSun,
+    /// MS MARCO: the passages of --train are cut 51:6:7
+    MarcoLiu,
+}
+
+#[derive(Args)]
 pub struct Prepare {
-    /// Rows of text, answer and question, plain or gzipped
+    /// SQuAD JSON, MS MARCO, JSON lines, CSV or TSV; plain or gzipped
     pub file: PathBuf,
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,

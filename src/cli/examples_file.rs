@@ -1,6 +1,10 @@
 //! Tagged examples as a file: a mark and a JSON header on one line, then gzipped Postcard.
 
-use std::io::{Read, Write};
+use std::{
+    fs::File,
+    io::{Read, Write},
+    path::Path,
+};
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
@@ -13,7 +17,7 @@ use crate::{
     versioned,
 };
 
-pub const MARK: &[u8] = b"askwright-examples ";
+const MARK: &[u8] = b"askwright-examples ";
 /// Raise it when tokens, sentences, windows or [`Prepared`] change.
 pub const VERSION: u32 = 1;
 
@@ -23,6 +27,12 @@ struct Header {
     tagger: String,
     /// Of all that follows the header's line.
     sha256: String,
+}
+
+/// Whether `path` is such a file. A pipe never is: a look at its start would use that up.
+pub fn is_at(path: &Path) -> bool {
+    let mut start = [0; MARK.len()];
+    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MARK
 }
 
 pub fn encode(prepared: &Prepared, tagger: &Bundle) -> Vec<u8> {

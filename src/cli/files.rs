@@ -2,18 +2,15 @@
 
 use std::{
     fs::{self, File},
-    io::{self, ErrorKind, Read, Write},
+    io::{self, BufRead, BufWriter, ErrorKind, Read, Write},
     path::Path,
 };
 
-use flate2::read::MultiGzDecoder;
-
+use super::text_stream::{NOT_TEXT, TextStream};
 use crate::{
     error::{Error, Result},
     text::MAX_READING_CHARS,
 };
-
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub fn name(path: &Path) -> String {
     path.display().to_string()
@@ -25,13 +22,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// A data file's text. It may be gzipped.
 pub fn read_data(path: &Path) -> Result<String> {
-    let mut bytes = read(path)?;
-    if bytes.starts_with(&GZIP_MAGIC) {
-        let packed = std::mem::take(&mut bytes);
-        let damaged = |fault| Error::file(name(path), format!("the gzip data is damaged or cut short ({fault})"));
-        MultiGzDecoder::new(&packed[..]).read_to_end(&mut bytes).map_err(damaged)?;
-    }
-    decode(&name(path), &bytes)
+    io::read_to_string(open_data(path)?).map_err(|fault| Error::file(name(path), fault))
+}
+
+/// As [`read_data`], a part at a time.
+pub fn open_data(path: &Path) -> Result<impl BufRead + use<>> {
+    File::open(path).and_then(TextStream::new).map_err(|fault| Error::file(name(path), fault))
 }
 
 /// A reading from a file, or from standard input for `-`. Reads no further than the limit needs.
@@ -52,7 +48,7 @@ pub fn read_reading(path: &Path) -> Result<String> {
 fn decode(file: &str, bytes: &[u8]) -> Result<String> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err(Error::file(file, "this is not UTF-8 text. Save it as plain text in UTF-8")),
+        _ => Err(Error::file(file, NOT_TEXT)),
     }
 }
 
@@ -62,12 +58,18 @@ pub fn create_folder(path: &Path) -> Result<()> {
 
 /// Replaces a file whole or not at all.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    fill_atomically(path, |file| file.write_all(bytes))
+}
+
+/// As [`write_atomically`], with what `fill` writes.
+pub fn fill_atomically(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
     let write = || {
         // Opened as any other file, it gets the usual permissions, not a temporary file's private ones.
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
+        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut buffered = BufWriter::new(draft.as_file());
+        fill(&mut buffered)?;
+        buffered.into_inner()?.sync_all()?;
         draft.persist(path).map(drop).map_err(|fault| fault.error)
     };
     write().map_err(|fault: io::Error| Error::file(name(path), format!("cannot be written: {fault}")))

@@ -3,7 +3,9 @@
 mod args;
 pub mod bundles;
 mod data;
+mod dataset;
 mod evaluate;
+mod evaluate_tagger;
 mod examples_file;
 pub mod files;
 mod generate;
@@ -11,6 +13,7 @@ mod models;
 mod predict;
 pub mod prepared;
 mod progress;
+mod text_stream;
 mod train;
 
 use std::process::ExitCode;
@@ -41,7 +44,8 @@ fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
     match command {
         Command::Generate(arguments) => generate::run(&arguments, built_in)?,
         Command::Predict(arguments) => predict::run(&arguments, built_in)?,
-        Command::EvaluateTagger(arguments) => evaluate::run(&arguments, built_in)?,
+        Command::Evaluate(arguments) => evaluate::run(&arguments, built_in)?,
+        Command::EvaluateTagger(arguments) => evaluate_tagger::run(&arguments, built_in)?,
         Command::Data(command) => data::run(&command, built_in)?,
         Command::Train(arguments) => return train::run(&arguments, built_in),
     }

@@ -4,13 +4,13 @@ use serde::Serialize;
 use super::{
     args::Predict,
     bundles::BuiltIn,
-    files,
+    dataset, files,
     models::{moved_to_cpu, with_asker},
-    progress::{counter, notice},
+    progress::counter,
 };
 use crate::{
     ask::{Asker, prompts},
-    corpus::squad::{self, Passage},
+    corpus::passage::{self, Passage},
     error::Result,
     text::Reading,
 };
@@ -26,7 +26,7 @@ struct Line<'a> {
 
 pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
     files::check_output(arguments.output.as_deref(), &arguments.data)?;
-    let passages = squad::parse(&files::name(&arguments.data), &files::read_data(&arguments.data)?)?;
+    let passages = dataset::for_predicting(&arguments.data)?;
     let lines = with_asker(&arguments.models, built_in, |asker| {
         let (mut lines, bar) =
             (Vec::new(), counter("Writing", passages.iter().map(|passage| passage.rows.len()).sum()));
@@ -37,20 +37,13 @@ pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
         }
         Ok(lines)
     })?;
-    if let Some(first) = lines.iter().find(|line| line.question.is_empty()) {
-        let count = lines.iter().filter(|line| line.question.is_empty()).count();
-        notice(format_args!(
-            "Rows with an empty question, since they have no answer in their passage: {count}. The first is {}.",
-            first.id
-        ));
-    }
     let output: String = lines.iter().map(|line| serde_json::to_string(line).expect("plain data") + "\n").collect();
     files::write_result(arguments.output.as_deref(), &output)
 }
 
 async fn predict<'a>(asker: &mut Asker, passages: &'a [Passage]) -> Result<Vec<Line<'a>>> {
     let readings: Vec<Reading> = passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
-    let prompts = prompts(&asker.tagger, &squad::answers(passages, &readings)).await?;
+    let prompts = prompts(&asker.tagger, &passage::answers(passages, &readings)).await?;
     let written = asker.write(&prompts.iter().collect::<Vec<_>>(), false).await?;
     let mut written = prompts.iter().zip(written);
     let mut lines = Vec::new();

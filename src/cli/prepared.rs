@@ -1,23 +1,20 @@
 //! Tagged examples: from a prepared file, from the cache, or from the tagger.
 
 use std::{
-    fs::{self, File},
-    io::Read,
+    fs,
     path::{Path, PathBuf},
 };
 
 use super::{
-    examples_file::{self, MARK, VERSION},
+    dataset::{self, Dataset},
+    examples_file::{self, VERSION},
     files,
     progress::{counter, notice},
 };
 use crate::{
-    corpus::squad::{self, Passage},
-    error::{Error, Result},
-    models::{
-        bundle::{Bundle, sha256},
-        tagger::Tagger,
-    },
+    corpus::passage::Passage,
+    error::Result,
+    models::{bundle::Bundle, tagger::Tagger},
     nn::device::cpu,
     train::examples::{Example, Prepared, passage_key, prepare},
 };
@@ -33,41 +30,24 @@ pub fn examples(path: &Path, tagger: &Bundle, cache: Option<&Path>) -> Result<Ve
 /// As [`examples`], with the hashes of their source.
 pub fn load(path: &Path, tagger: &Bundle, cache: Option<&Path>) -> Result<Prepared> {
     let file = files::name(path);
-    if is_prepared(path) {
+    if examples_file::is_at(path) {
         return examples_file::decode(&file, &files::read(path)?, tagger);
     }
-    let json = files::read_data(path)?;
-    let (passages, source) = (squad::parse(&file, &json)?, sha256(json.as_bytes()));
+    let Dataset { passages, hash: source } = dataset::usable(path)?;
     let folder = cache.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("askwright").join("examples")));
     let key = format!("v{VERSION}-{}-{}.examples", &source[..20], &tagger.id()[..12]);
     // A damaged cache is as good as none.
     let cached =
         folder.as_ref().and_then(|folder| examples_file::decode(&key, &fs::read(folder.join(&key)).ok()?, tagger).ok());
-    let prepared = if let Some(prepared) = cached {
+    if let Some(prepared) = cached {
         notice(format_args!("{file}: using cached examples."));
-        prepared
-    } else {
-        let prepared = tag(&passages, source, tagger)?;
-        if let Some(Err(error)) = folder.map(|folder| store(&folder, &key, &examples_file::encode(&prepared, tagger))) {
-            notice(format_args!("The examples are not cached: {error}"));
-        }
-        prepared
-    };
-    let skipped = passages.iter().map(|passage| passage.rows.len()).sum::<usize>() - prepared.examples.len();
-    if prepared.examples.is_empty() {
-        return Err(Error::file(file, "no row has both a question and an answer that is in its passage"));
-    } else if skipped > 0 {
-        notice(format_args!(
-            "{file}: rows skipped for lack of a question, or of an answer in their passage: {skipped}."
-        ));
+        return Ok(prepared);
+    }
+    let prepared = tag(&passages, source, tagger)?;
+    if let Some(Err(error)) = folder.map(|folder| store(&folder, &key, &examples_file::encode(&prepared, tagger))) {
+        notice(format_args!("The examples are not cached: {error}"));
     }
     Ok(prepared)
-}
-
-/// A pipe is never taken for one: a look at its start would use that up.
-pub fn is_prepared(path: &Path) -> bool {
-    let mut start = [0; MARK.len()];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MARK
 }
 
 fn tag(passages: &[Passage], source: String, tagger: &Bundle) -> Result<Prepared> {

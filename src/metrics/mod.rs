@@ -1,7 +1,12 @@
 //! Scores, on a scale from 0 to 100.
 
 mod bleu;
+pub mod bootstrap;
+mod meteor;
+pub mod questions;
+mod rouge;
 mod tagging;
+pub mod tokens;
 
 pub use bleu::bleu;
 pub use tagging::TaggingCounts;
@@ -10,5 +15,14 @@ pub type Scores = std::collections::BTreeMap<String, f64>;
 
 /// To two decimals, for showing.
 pub fn rounded(scores: Scores) -> Scores {
-    scores.into_iter().map(|(name, score)| (name, (100.0 * score).round() / 100.0)).collect()
+    scores.into_iter().map(|(name, score)| (name, round(score))).collect()
+}
+
+pub fn round(score: f64) -> f64 {
+    // Adding zero turns -0.0 into 0.0.
+    (100.0 * score).round() / 100.0 + 0.0
+}
+
+fn add<const N: usize>(total: &mut [f64; N], counts: &[f64; N]) {
+    total.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
 }

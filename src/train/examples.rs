@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     ask::prompts,
-    corpus::squad::{self, Passage},
+    corpus::passage::{self, Passage},
     error::Result,
     models::{hybrid::Prompt, tagger::Tagger},
     text::{Reading, tokens::tokenize},
@@ -60,7 +60,7 @@ impl PassageNumbers {
 /// The rows that have a question, and an answer in their passage. `first` is the first passage's number in its file.
 pub async fn prepare(passages: &[Passage], first: usize, tagger: &Tagger) -> Result<Vec<Example>> {
     let readings: Vec<Reading> = passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
-    let mut prompts = prompts(tagger, &squad::answers(passages, &readings)).await?.into_iter();
+    let mut prompts = prompts(tagger, &passage::answers(passages, &readings)).await?.into_iter();
     let mut examples = Vec::new();
     for (index, (passage, reading)) in passages.iter().zip(&readings).enumerate() {
         for (row, prompt) in passage.rows.iter().filter(|row| row.answer_tokens(reading).is_some()).zip(&mut prompts) {

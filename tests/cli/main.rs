@@ -2,6 +2,9 @@
 #![cfg(all(feature = "cli", feature = "bundled-models"))]
 
 mod damage;
+mod data;
+mod evaluate;
+mod fetch;
 mod generate;
 mod hard_inputs;
 mod prepare;

@@ -159,7 +159,7 @@ impl Setup<'_> {
             return Ok((design, State::new(recipe, seed, weights)));
         }
         let vocabulary = Arc::new(learn(&config));
-        let read_vectors = |path: &PathBuf| vectors::parse(&files::name(path), &files::read_data(path)?, &vocabulary);
+        let read_vectors = |path: &PathBuf| vectors::parse(&files::name(path), files::open_data(path)?, &vocabulary);
         let vectors = arguments.vectors.as_ref().map(read_vectors).transpose()?;
         if let Some(vectors) = &vectors {
             let size = config.word_size();

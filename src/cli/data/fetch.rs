@@ -1,0 +1,64 @@
+use super::download::download;
+use crate::{
+    cli::{
+        args::{Download, Fetch},
+        files,
+        progress::notice,
+    },
+    error::Result,
+};
+
+struct Source {
+    folder: &'static str,
+    names: &'static [&'static str],
+    note: &'static str,
+}
+
+const MARCO_TERMS: &str = "MS MARCO (Nguyen et al. 2016) is for non-commercial research only.";
+
+fn source(download: Download) -> Source {
+    match download {
+        Download::Squad => Source {
+            folder: "https://rajpurkar.github.io/SQuAD-explorer/dataset",
+            names: &["train-v1.1.json", "dev-v1.1.json"],
+            note: "SQuAD (Rajpurkar et al. 2016) is under CC BY-SA 4.0.",
+        },
+        Download::Marco1 => Source {
+            // The folder's name is misspelt at its source.
+            folder: "https://msmarco.z22.web.core.windows.net/msmsarcov1",
+            names: &["train_v1.1.json.gz", "dev_v1.1.json.gz"],
+            note: MARCO_TERMS,
+        },
+        Download::Marco2 => Source {
+            folder: "https://msmarco.z22.web.core.windows.net/msmarco",
+            names: &["train_v2.1.json.gz", "dev_v2.1.json.gz"],
+            note: MARCO_TERMS,
+        },
+        Download::Glove => Source {
+            folder: "https://nlp.stanford.edu/data",
+            names: &["glove.6B.zip"],
+            note: "GloVe (Pennington et al. 2014) is under the PDDL. Unzip it, and give one of its files to --vectors.",
+        },
+    }
+}
+
+pub fn run(arguments: &Fetch) -> Result<()> {
+    let Source { folder, names, note } = source(arguments.name);
+    let address = arguments.url.as_deref().unwrap_or(folder).trim_end_matches('/');
+    let last_part = address.split('?').next().and_then(|path| path.rsplit('/').next());
+    let wanted: Vec<_> = match names.iter().find(|&&name| last_part == Some(name)) {
+        Some(name) => vec![(name, address.to_string())],
+        None => names.iter().map(|name| (name, format!("{address}/{name}"))).collect(),
+    };
+    notice(note);
+    files::create_folder(&arguments.out)?;
+    for (name, url) in wanted {
+        let path = arguments.out.join(name);
+        if path.exists() {
+            notice(format_args!("{}: there already.", files::name(&path)));
+        } else {
+            download(&url, &path)?;
+        }
+    }
+    Ok(())
+}

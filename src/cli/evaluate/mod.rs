@@ -1,0 +1,64 @@
+//! `askwright evaluate`: scores predicted questions.
+
+mod report;
+mod test_set;
+
+use std::{path::Path, sync::Arc};
+
+use self::{report::Report, test_set::TestSet};
+use super::{
+    args::{Evaluate, Protocol},
+    bundles::BuiltIn,
+    files,
+    progress::notice,
+};
+use crate::{
+    error::Result,
+    metrics::{bootstrap, questions::Counts},
+    models::{bundle::sha256, hybrid::HybridConfig, vocabulary::Vocabulary},
+    nn::device::cpu,
+};
+
+pub fn run(arguments: &Evaluate, built_in: BuiltIn) -> Result<()> {
+    let test_set = TestSet::read(arguments)?;
+    let vocabulary = vocabulary(arguments.model.as_deref(), built_in)?;
+    let estimate = |path: &Path| -> Result<_> {
+        let predictions = test_set.read_predictions(path)?;
+        let counts = (test_set.groups.iter())
+            .map(|group| Counts::of_row(&predictions[group.first_row], &group.references, vocabulary.as_deref()));
+        Ok(bootstrap::estimate(&counts.collect::<Vec<_>>(), arguments.resamples, arguments.seed))
+    };
+    let report = Report {
+        scores: estimate(&arguments.predictions)?,
+        compared: arguments.compare.as_deref().map(estimate).transpose()?,
+        rows: test_set.groups.len(),
+        signature: signature(arguments, &test_set, vocabulary.as_deref()),
+    };
+    files::write_result(None, &if arguments.json { report.json() } else { report.table() })
+}
+
+fn vocabulary(model: Option<&Path>, built_in: BuiltIn) -> Result<Option<Arc<Vocabulary>>> {
+    match built_in.open(model.unwrap_or(Path::new("hybrid"))) {
+        Err(_) if model.is_none() => {
+            notice("This build has no built-in model, so OOV words are not scored. Name one with --model.");
+            Ok(None)
+        }
+        bundle => Ok(Some(bundle?.unpack::<HybridConfig>(&cpu())?.0.vocabulary)),
+    }
+}
+
+/// All that the figures depend on, besides the predictions.
+fn signature(arguments: &Evaluate, test_set: &TestSet, vocabulary: Option<&Vocabulary>) -> String {
+    let short_hash = |text: String| sha256(text.as_bytes())[..8].to_string();
+    let references = serde_json::to_string(&test_set.groups.iter().map(|group| &group.references).collect::<Vec<_>>());
+    format!(
+        "protocol:{}|refs:{}|{}|smooth:none|meteor:exact+stem|vocab:{}|bs:{}|seed:{}|version:{}",
+        if arguments.protocol == Protocol::Grouped { "grouped" } else { "single" },
+        short_hash(references.expect("plain data")),
+        if arguments.data.is_some() { "tok:ptb|case:lc" } else { "tok:none|case:mixed" },
+        vocabulary.map_or("none".into(), |vocabulary| short_hash(vocabulary.spellings().join("\n"))),
+        arguments.resamples,
+        arguments.seed,
+        env!("CARGO_PKG_VERSION"),
+    )
+}

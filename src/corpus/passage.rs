@@ -1,0 +1,109 @@
+//! What every format of question data is read into.
+
+use std::{collections::BTreeMap, fmt, ops::Range};
+
+use serde_json::Value;
+
+use crate::text::{Reading, Span, tokens::tokenize};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Passage {
+    /// The title of a SQuAD article, or else its number. Other formats have no articles.
+    pub article: Option<String>,
+    pub text: String,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    /// As the file has it: a string or a number. Rows without one are numbered.
+    pub id: Value,
+    pub question: String,
+    pub answer: Result<Span, Flaw>,
+    /// SQuAD's dev set has several people's answers.
+    pub other_answers: Vec<Span>,
+}
+
+/// Why a row cannot be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flaw {
+    NoText,
+    NoAnswer,
+    NoQuestion,
+    NoSelectedPassage,
+    YesOrNo,
+    AnswerNotInText,
+    ExtraCells,
+}
+
+impl Flaw {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::NoText => "no text",
+            Self::NoAnswer => "no answer",
+            Self::NoQuestion => "no question",
+            Self::NoSelectedPassage => "no selected passage",
+            Self::YesOrNo => "only yes or no for an answer",
+            Self::AnswerNotInText => "an answer that is not in the text",
+            Self::ExtraCells => "more cells than the header; put quotes around a cell that holds the separator",
+        }
+    }
+}
+
+impl Row {
+    /// `reading` is the row's passage.
+    pub fn answer_tokens(&self, reading: &Reading) -> Option<Range<usize>> {
+        reading.tokens_in(self.answer.ok()?)
+    }
+
+    /// Why nothing can be learned from the row.
+    pub fn flaw(&self) -> Option<Flaw> {
+        self.answer.err().or_else(|| is_blank(&self.question).then_some(Flaw::NoQuestion))
+    }
+}
+
+pub fn is_blank(text: &str) -> bool {
+    !text.contains(char::is_alphanumeric) && tokenize(text).is_empty()
+}
+
+/// An id as text, so that 7 and "7" are the same.
+pub fn id_text(id: &Value) -> String {
+    id.as_str().map_or_else(|| id.to_string(), String::from)
+}
+
+/// The answers of all rows that have one, in order. `readings` are those of `passages`.
+pub fn answers<'a>(passages: &[Passage], readings: &'a [Reading]) -> Vec<(&'a Reading, Range<usize>)> {
+    let rows =
+        passages.iter().zip(readings).flat_map(|(passage, reading)| passage.rows.iter().map(move |row| (row, reading)));
+    rows.filter_map(|(row, reading)| Some((reading, row.answer_tokens(reading)?))).collect()
+}
+
+/// How many rows have each flaw, and the first of them.
+#[derive(Default)]
+pub struct Flaws {
+    pub rows: usize,
+    found: BTreeMap<Flaw, (usize, Value)>,
+}
+
+impl Flaws {
+    /// Counts a row, and says whether it is sound.
+    pub fn count(&mut self, row: &Row, flaw: Option<Flaw>) -> bool {
+        self.rows += 1;
+        if let Some(flaw) = flaw {
+            self.found.entry(flaw).or_insert_with(|| (0, row.id.clone())).0 += 1;
+        }
+        flaw.is_none()
+    }
+
+    pub fn flawed(&self) -> usize {
+        self.found.values().map(|(count, _)| count).sum()
+    }
+}
+
+/// A line for each flaw, each after a line break.
+impl fmt::Display for Flaws {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut found = self.found.iter();
+        found.try_for_each(|(flaw, (count, id))| write!(out, "\n  {count} with {} (first: row {id})", flaw.reason()))
+    }
+}

@@ -1,0 +1,103 @@
+//! Downloads, from a server that each test starts on the loopback address.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    net::TcpListener,
+    thread,
+};
+
+use crate::scratch::{Outcome, Scratch};
+
+const SIZE: usize = 50_000;
+const FILE: &str = "data/glove.6B.zip";
+const PART: &str = "data/glove.6B.zip.part";
+
+fn contents(seed: u64) -> Vec<u8> {
+    let mut bytes = vec![0; SIZE];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}
+
+fn response(status: &str, headers: &str, body: &[u8]) -> Vec<u8> {
+    let head = format!("HTTP/1.1 {status}\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n", body.len());
+    [head.as_bytes(), body].concat()
+}
+
+/// As a server that knows ranges.
+fn ranged(_: &str, from: Option<usize>) -> Vec<u8> {
+    match from {
+        None => response("200 OK", "", &contents(0)),
+        Some(SIZE..) => response("416 Range Not Satisfiable", "", b""),
+        Some(from) => {
+            let range = format!("Content-Range: bytes {from}-{}/{SIZE}\r\n", SIZE - 1);
+            response("206 Partial Content", &range, &contents(0)[from..])
+        }
+    }
+}
+
+/// Fetches `name` from `folder` of a server that `answers` each path and start of a range.
+fn fetch(scratch: &Scratch, name: &str, folder: &str, answers: fn(&str, Option<usize>) -> Vec<u8>) -> Outcome {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/{folder}", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for mut stream in listener.incoming().map(Result::unwrap) {
+            let lines = BufReader::new(&stream).lines().map(Result::unwrap);
+            let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let from = head.iter().find_map(|line| line.strip_prefix("range: bytes=")?.strip_suffix('-')?.parse().ok());
+            // The client hangs up on a range that it cannot use.
+            stream.write_all(&answers(head[0].split(' ').nth(1).unwrap(), from)).ok();
+        }
+    });
+    Outcome::of(scratch.command(&format!("data fetch {name} --out data --url {url}")).env("NO_PROXY", "127.0.0.1"))
+}
+
+#[test]
+fn each_file_is_fetched_once_from_a_folder_or_its_own_address() {
+    let scratch = Scratch::new();
+    let echo = |path: &str, _| response("200 OK", "", path.as_bytes());
+    fetch(&scratch, "squad", "one/dev-v1.1.json", echo).succeeded();
+    assert!(!scratch.path("data/train-v1.1.json").exists());
+    assert!(fetch(&scratch, "squad", "mirror/", echo).succeeded().stderr.contains("dev-v1.1.json: there already"));
+    assert_eq!(scratch.read("data/train-v1.1.json"), b"/mirror/train-v1.1.json");
+    assert_eq!(scratch.read("data/dev-v1.1.json"), b"/one/dev-v1.1.json");
+}
+
+#[test]
+fn a_download_that_broke_off_goes_on() {
+    let scratch = Scratch::new();
+    fetch(&scratch, "glove", "", |path, from| ranged(path, from)[..SIZE / 2].to_vec()).failed(1, &["broke off"]);
+    assert!(!scratch.path(FILE).exists());
+    let kept = scratch.read(PART);
+    fetch(&scratch, "glove", "", |_, _| response("503 Service Unavailable", "", b"")).failed(1, &["503"]);
+    assert!(scratch.read(PART) == kept);
+
+    let only_ranges = |path: &str, from: Option<usize>| ranged(path, from.or(Some(SIZE)));
+    assert!(fetch(&scratch, "glove", "", only_ranges).succeeded().stderr.contains("going on from"));
+    assert!(scratch.read(FILE) == contents(0) && !scratch.path(PART).exists());
+}
+
+#[test]
+fn any_part_ends_as_the_servers_file() {
+    let without_ranges = (|path, _| ranged(path, None)) as fn(&str, Option<usize>) -> Vec<u8>;
+    for (part, answers, notice) in [
+        (contents(0)[..SIZE / 2].to_vec(), without_ranges, "starting again"),
+        (contents(1)[..SIZE / 2].to_vec(), ranged, "starting again"),
+        (contents(0).repeat(2), ranged, "starting again"),
+        (contents(0), ranged, "going on"),
+    ] {
+        let scratch = Scratch::new();
+        std::fs::create_dir(scratch.path("data")).unwrap();
+        scratch.write(PART, part);
+        assert!(fetch(&scratch, "glove", "", answers).succeeded().stderr.contains(notice));
+        assert!(scratch.read(FILE) == contents(0));
+    }
+}
+
+#[test]
+fn an_error_page_is_not_saved_as_data() {
+    let scratch = Scratch::new();
+    fetch(&scratch, "glove", "", |_, _| response("404 Not Found", "", b"gone")).failed(1, &["404", "--url"]);
+    fetch(&scratch, "glove", "", |_, _| response("200 OK", "Content-Type: text/html\r\n", b"<p>"))
+        .failed(1, &["a web page"]);
+    assert_eq!(std::fs::read_dir(scratch.path("data")).unwrap().count(), 0);
+}
