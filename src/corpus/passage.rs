@@ -66,9 +66,12 @@ pub fn is_blank(text: &str) -> bool {
     !text.contains(char::is_alphanumeric) && tokenize(text).is_empty()
 }
 
-/// An id as text, so that 7 and "7" are the same.
+/// An id as text, so that 7, 7.0 and "7" are the same.
 pub fn id_text(id: &Value) -> String {
-    id.as_str().map_or_else(|| id.to_string(), String::from)
+    match id {
+        Value::String(text) => text.clone(),
+        other => other.to_string().trim_end_matches(".0").into(),
+    }
 }
 
 /// The answers of all rows that have one, in order. `readings` are those of `passages`.

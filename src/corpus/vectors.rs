@@ -32,8 +32,14 @@ pub fn parse(file: &str, text: impl BufRead, vocabulary: &Vocabulary) -> Result<
         };
         let numbers: Option<Vec<f32>> =
             fields.map(|number| number.parse().ok().filter(|number: &f32| number.is_finite())).collect();
-        let fault =
-            || Error::file(file, format!("line {line}: expected a word and {width} numbers, with spaces between them"));
+        let fault = || {
+            Error::file(
+                file,
+                format!(
+                    "line {line}: expected a word and {width} numbers, with spaces between them, and then LF or CRLF"
+                ),
+            )
+        };
         rows.insert(id, numbers.filter(|numbers| numbers.len() == width).ok_or_else(fault)?);
     }
     let width = width.unwrap_or(0);

@@ -2,10 +2,12 @@
 //!
 //! They are apart from the models' tokenizer, so that improving that one moves no score.
 
+use unicode_normalization::UnicodeNormalization;
+
 const CLITICS: [&str; 7] = ["n't", "'s", "'re", "'ve", "'ll", "'d", "'m"];
 
 pub fn tokens(question: &str) -> Vec<String> {
-    let plain = question.to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"");
+    let plain = question.nfc().collect::<String>().to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"");
     let mut tokens = Vec::new();
     for chunk in plain.split_whitespace() {
         let letters: Vec<char> = chunk.chars().collect();
@@ -68,6 +70,7 @@ mod tests {
             ("Why didn’t Zoë's co-op pay $1,250.50?", "why did n't zoë 's co-op pay $ 1,250.50 ?"),
             ("Did “Dr. O'Dell” of AT&T leave the U.S.?", "did \" dr . o ' dell \" of at&t leave the u.s. ?"),
             ("In 1604, a.b - c-?", "in 1604 , a . b - c - ?"),
+            ("Zoe\u{308}?", "zoë ?"),
         ] {
             assert_eq!(tokens(question).join(" "), expected);
         }

@@ -61,6 +61,15 @@ fn scores_tokenised_lines_as_they_are() {
 }
 
 #[test]
+fn numbers_match_as_ids_however_they_are_written() {
+    let scratch = Scratch::new();
+    scratch.write("rows.csv", SHEET.replacen("id", "note", 1));
+    let lines = [json!(1), json!(2.0), json!("3")].map(|id| json!({"id": id, "question": "Who?"}));
+    scratch.write("lines.json", json!(lines).to_string());
+    assert_eq!(scratch.run("evaluate --data rows.csv --predictions lines.json").succeeded().stderr, "");
+}
+
+#[test]
 fn predictions_that_do_not_fit_are_refused() {
     let scratch = Scratch::new();
     scratch.write("rows.csv", SHEET);

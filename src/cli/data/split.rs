@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::{CommandFactory, error::ErrorKind};
 
@@ -41,8 +41,7 @@ pub fn run(arguments: &Split) -> Result<()> {
 
 /// The parts, in the order of [`PARTS`]. One that is only a copy of a file is `None` without that file.
 fn cut(Split { name, train, dev, seed, .. }: &Split) -> Result<[Option<Vec<Passage>>; 3]> {
-    let read = |path: &Option<PathBuf>| path.as_deref().map(|path| Ok(dataset::usable(path)?.passages)).transpose();
-    let (train, dev) = (read(train)?, read(dev)?);
+    let (train, dev) = (train.as_deref().map(read).transpose()?, dev.as_deref().map(read).transpose()?);
     Ok(match name {
         Scheme::Zhou | Scheme::Liu1 | Scheme::MarcoSun => {
             let mut dev = dev.unwrap_or_default();
@@ -58,6 +57,12 @@ fn cut(Split { name, train, dev, seed, .. }: &Split) -> Result<[Option<Vec<Passa
         }
         Scheme::MarcoLiu => deal(train.unwrap_or_default(), Unit::Passage, MARCO_LIU_SHARES, *seed).map(Some),
     })
+}
+
+fn read(path: &Path) -> Result<Vec<Passage>> {
+    let mut passages = dataset::usable(path)?.passages;
+    passages.retain(|passage| !passage.rows.is_empty());
+    Ok(passages)
 }
 
 fn write(path: &Path, passages: &[Passage]) -> Result<()> {

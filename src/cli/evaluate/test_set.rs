@@ -6,6 +6,7 @@ use std::{
 };
 
 use clap::{CommandFactory, error::ErrorKind};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     cli::{
@@ -123,8 +124,10 @@ fn group(rows: impl IntoIterator<Item = (Option<Tokens>, Tokens)>) -> Vec<Group>
 /// Each line's tokens, without the blank lines that end the file after line `kept`.
 fn lines(path: &Path, kept: usize) -> Result<Vec<Tokens>> {
     let text = files::read_data(path)?.replace("\r\n", "\n");
-    let mut lines: Vec<Tokens> =
-        text.split_terminator(['\n', '\r']).map(|line| line.split_whitespace().map(String::from).collect()).collect();
+    let mut lines: Vec<Tokens> = text
+        .split_terminator(['\n', '\r'])
+        .map(|line| line.split_whitespace().map(|token| token.nfc().collect()).collect())
+        .collect();
     lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1).max(kept));
     Ok(lines)
 }
