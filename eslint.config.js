@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["www/**/*.js"], languageOptions: { globals: { ...globals.worker, wasm_bindgen: "readonly" } } },
-  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["benches/*.js", "tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { ignores: ["**/*.d.ts"] },
 ];

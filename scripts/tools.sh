@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # Outside the checkout, so that a fresh clone does not build Burn again.
 cache="${ASKWRIGHT_CACHE:-$HOME/.cache/askwright}"
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$cache/target}"
-export PATH="$cache/toolchain/bin:$cache/tools/bin:$PATH"
+export PATH="$cache/toolchain/bin:$cache/site-tools/bin:$cache/tools/bin:$PATH"
 
 # Cargo goes by file times, and would take another checkout's later build for this one's.
 if [[ "$(cat "$CARGO_TARGET_DIR/checkout" 2>/dev/null)" != "$PWD" ]]; then
@@ -38,13 +38,16 @@ need_rust() {
   if has rustup && rustup target add $WASM_TARGET; then return; fi
   has micromamba || fail "please install Rust 1.95 or later with rustup, and run this again"
   micromamba create --quiet --yes --prefix "$cache/toolchain" --channel conda-forge \
-    "rust=$CONDA_RUST" "rust-std-$WASM_TARGET=$CONDA_RUST" "trunk=$TRUNK" binaryen=121
+    "rust=$CONDA_RUST" "rust-std-$WASM_TARGET=$CONDA_RUST"
   hash -r
 }
 
-# Trunk fetches wasm-opt by itself when there is none.
+# Trunk takes long to compile, and must fetch wasm-opt by itself when there is none. So conda-forge's come first.
 need_site_tools() {
   need_rust
+  if ! has trunk && has micromamba; then
+    micromamba create --quiet --yes --prefix "$cache/site-tools" --channel conda-forge "trunk=$TRUNK" binaryen=121
+  fi
   has trunk || cargo install trunk --version $TRUNK --locked --root "$cache/tools"
   local wanted
   wanted=$(sed -n 's/^wasm-bindgen = { version = "=\([0-9.]*\)".*/\1/p' Cargo.toml)
@@ -75,6 +78,13 @@ need_gpu_adapter() {
     apt_install mesa-vulkan-drivers libvulkan1
   fi
   export ASKWRIGHT_REQUIRE_GPU=1
+}
+
+need_peers() {
+  if ! "$cache/peers/bin/pip" show --quiet transformers &>/dev/null; then
+    python3 -m venv "$cache/peers"
+    "$cache/peers/bin/pip" install --quiet numpy safetensors torch transformers
+  fi
 }
 
 need_linters() {

@@ -28,6 +28,8 @@ mod corpus;
 #[cfg(feature = "cli")]
 mod metrics;
 #[cfg(feature = "cli")]
+mod probe;
+#[cfg(feature = "cli")]
 mod train;
 
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
@@ -36,6 +38,9 @@ mod web;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_cli;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use probe::run_probe;
 #[cfg(all(feature = "page", target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use web::page::run_page;

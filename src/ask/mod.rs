@@ -18,7 +18,8 @@ use crate::{
         beam::Search,
         device::{cpu, is_cpu},
     },
-    text::Reading,
+    quiz::explanation::Explanation,
+    text::{Reading, Span, tokens::tokenize},
 };
 
 /// Tagged windows for answers, which are ranges of their readings' tokens. A window is tagged only once.
@@ -92,14 +93,21 @@ impl Asker {
 
     /// Each prompt's best wordings. If the GPU fails, the CPU writes them, and all later ones.
     pub async fn write(&mut self, prompts: &[&Prompt], hide_answer: bool) -> Result<Vec<Vec<Wording>>> {
-        match self.hybrid.write(prompts, Search::default(), hide_answer).await {
+        match self.hybrid.write(prompts, self.hybrid.search(), hide_answer).await {
             Err(fault) if self.is_on_gpu() => {
                 self.gpu_fault = Some(as_gpu_fault(fault).to_string());
                 self.hybrid = Hybrid::load(&self.bundle, &cpu())?;
-                self.hybrid.write(prompts, Search::default(), hide_answer).await
+                self.hybrid.write(prompts, self.hybrid.search(), hide_answer).await
             }
             result => result.map_err(|fault| Error::file(&self.bundle.folder, fault)),
         }
+    }
+
+    /// How the model comes to each word of `question`, about the `answer` in `reading`.
+    pub async fn explain(&self, reading: &Reading, answer: Span, question: &str) -> Result<Explanation> {
+        let tokens = reading.tokens_in(answer).ok_or(Error::Setting("the answer is not in the reading".into()))?;
+        let words: Vec<String> = tokenize(question).into_iter().map(|token| token.of(question).into()).collect();
+        self.hybrid.explain(&prompts(&self.tagger, &[(reading, tokens)]).await?[0], &words).await
     }
 
     /// Why the GPU was given up, once.

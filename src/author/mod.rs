@@ -31,7 +31,7 @@ pub async fn write_quiz(
     check_reading(text)?;
     let reading = Reading::new(text.into());
     let speller = asker.speller(&reading);
-    let total = order.count.max(order.answers.len());
+    let total = order.total();
     let mut author = Author { asker, reading: &reading, speller, listen, total, chosen: Vec::new(), cancelled: false };
     author.ask_given(&order.answers).await?;
     author.choose_more(order.count).await
@@ -139,6 +139,7 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
             sentence: source.sentence.of(self.reading.text()).into(),
             source,
             doubtful: draft.is_doubtful(),
+            explanation: None,
         };
         self.chosen.push(draft);
         self.report(Event::Question(question)).await;

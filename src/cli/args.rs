@@ -54,6 +54,9 @@ pub struct Generate {
     pub kinds: Vec<Kind>,
     #[arg(long, default_value = "text", ignore_case = true)]
     pub format: Format,
+    /// Show which of the model's modes wrote each word, and where its attention lay
+    #[arg(long)]
+    pub explain: bool,
     /// Write here, not to standard output
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -135,7 +138,8 @@ pub struct Runtime {
     /// A tagger's folder [default: the one that the model was trained with, or the built-in one]
     #[arg(long, value_name = "DIR")]
     pub tagger: Option<PathBuf>,
-    #[arg(long, default_value = "auto", ignore_case = true)]
+    /// `auto` takes a real GPU if there is one, `gpu` takes any, and `gpu:N` takes card N, counted from 0
+    #[arg(long, value_name = "auto|gpu|gpu:N|cpu", default_value = "auto", value_parser = device)]
     pub device: DeviceChoice,
     /// Seeds all that is random in training; writing questions involves no chance
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -174,6 +178,12 @@ pub struct Train {
     /// Fit the whole learning-rate schedule into this much training time
     #[arg(long, value_name = "N", value_parser = minutes)]
     pub minutes: Option<f64>,
+    /// Examples in a batch. A GPU wants 256 or more
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=65_536))]
+    pub batch_size: Option<u32>,
+    /// Sum the gradients of this many batches for each step
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1024))]
+    pub accumulate: Option<u32>,
     /// Go on from the checkpoint in --out. Only --epochs and --minutes, which are totals, can change
     #[arg(long)]
     pub resume: bool,
@@ -285,6 +295,18 @@ pub struct Prepare {
     /// Where prepared examples are kept [default: askwright/examples in your cache folder]
     #[arg(long, value_name = "DIR")]
     pub cache: Option<PathBuf>,
+}
+
+fn device(text: &str) -> Result<DeviceChoice, &'static str> {
+    match text.to_lowercase().as_str() {
+        "auto" => Ok(DeviceChoice::Auto),
+        "gpu" => Ok(DeviceChoice::Gpu),
+        "cpu" => Ok(DeviceChoice::Cpu),
+        other => {
+            let number = other.strip_prefix("gpu:").and_then(|number| number.parse().ok());
+            number.map(DeviceChoice::Card).ok_or("expected auto, gpu, gpu:N or cpu")
+        }
+    }
 }
 
 fn minutes(text: &str) -> Result<f64, &'static str> {

@@ -16,18 +16,12 @@ use crate::{
     error::Result,
     models::{bundle::Bundle, tagger::Tagger},
     nn::device::cpu,
-    train::examples::{Example, Prepared, passage_key, prepare},
+    train::examples::{Prepared, passage_key, prepare},
 };
 
 const PASSAGES_AT_ONCE: usize = 500;
 
 /// The usable rows of a data file or a prepared file.
-#[allow(dead_code, reason = "for callers that neither hold out nor resume")]
-pub fn examples(path: &Path, tagger: &Bundle, cache: Option<&Path>) -> Result<Vec<Example>> {
-    Ok(load(path, tagger, cache)?.examples)
-}
-
-/// As [`examples`], with the hashes of their source.
 pub fn load(path: &Path, tagger: &Bundle, cache: Option<&Path>) -> Result<Prepared> {
     let file = files::name(path);
     if examples_file::is_at(path) {

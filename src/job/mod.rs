@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 use crate::{quiz::Question, text::Span};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum DeviceChoice {
-    /// A GPU if there is a real one, and otherwise the CPU
+    /// A GPU if there is a real one, and otherwise the CPU.
     #[default]
     Auto,
-    /// Any GPU, even one made of software
+    /// Any GPU, even one made of software.
     Gpu,
+    /// One of the machine's graphics cards, counted from 0.
+    Card(u16),
     Cpu,
 }
 
@@ -28,6 +29,13 @@ pub struct Order {
     pub answers: Vec<Answer>,
     /// Further answers are chosen until there are this many questions.
     pub count: usize,
+}
+
+impl Order {
+    /// The most questions that it can give.
+    pub fn total(&self) -> usize {
+        self.count.max(self.answers.len())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

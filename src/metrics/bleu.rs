@@ -1,18 +1,7 @@
 use std::collections::HashMap;
 
-use super::add;
-
 /// The words written and wanted, then the n-grams of each order that match, then all those written.
 pub type Counts = [f64; 10];
-
-/// Corpus BLEU-1 to 4 of (hypothesis, reference) pairs, unsmoothed.
-pub fn bleu(pairs: &[(Vec<String>, Vec<String>)]) -> [f64; 4] {
-    let mut total = Counts::default();
-    for (hypothesis, reference) in pairs {
-        add(&mut total, &count(hypothesis, std::slice::from_ref(reference)));
-    }
-    scores(&total)
-}
 
 /// The wanted length is that of the nearest reference, or the shorter of two.
 pub fn count(hypothesis: &[String], references: &[Vec<String>]) -> Counts {
@@ -52,12 +41,12 @@ mod tests {
 
     #[test]
     fn clips_repeats_and_penalises_brevity() {
-        let scores = bleu(&[(words("a b c d a"), words("a b c d e f"))]);
+        let scores = super::scores(&count(&words("a b c d a"), &[words("a b c d e f")]));
         // The precisions are 4/5, 3/4, 2/3 and 1/2, and the penalty is e^(1 - 6/5).
         let expected =
             [0.8, 0.6_f64.sqrt(), 0.4_f64.cbrt(), 0.2_f64.powf(0.25)].map(|mean| 100.0 * mean * (-0.2_f64).exp());
         assert!(scores.iter().zip(expected).all(|(score, expected)| (score - expected).abs() < 1e-9), "{scores:?}");
-        assert_eq!(bleu(&[(vec![], words("a"))]), [0.0; 4]);
+        assert_eq!(super::scores(&count(&[], &[words("a")])), [0.0; 4]);
     }
 
     #[test]

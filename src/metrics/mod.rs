@@ -8,7 +8,6 @@ mod rouge;
 mod tagging;
 pub mod tokens;
 
-pub use bleu::bleu;
 pub use tagging::TaggingCounts;
 
 pub type Scores = std::collections::BTreeMap<String, f64>;

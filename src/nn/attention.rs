@@ -49,8 +49,9 @@ impl Attention {
     /// Attends from each of `states` [B, T, H].
     pub fn forward(&self, states: Tensor<3>, target: Target) -> Attended {
         let weigh = if cpu::holds(&states) { cpu::attention_weights } else { plain_weights };
+        let sum = if cpu::holds(&states) { cpu::weighted_sum } else { Tensor::matmul };
         let weights = weigh(target.keys.clone(), project(states, &self.query), self.score.clone(), target.lengths);
-        Attended { context: weights.clone().matmul(target.values.clone()), weights }
+        Attended { context: sum(weights.clone(), target.values.clone()), weights }
     }
 }
 
@@ -66,6 +67,15 @@ fn plain_weights(keys: Tensor<3>, queries: Tensor<3>, score: Tensor<2>, lengths:
 mod tests {
     use super::*;
     use crate::nn::testing::assert_twins;
+
+    #[test]
+    fn the_fused_sum_equals_the_plain_one() {
+        assert_twins(
+            &[[3, 4, 6], [3, 6, 137]],
+            |x| cpu::weighted_sum(x[0].clone(), x[1].clone()),
+            |x| x[0].clone().matmul(x[1].clone()),
+        );
+    }
 
     #[test]
     fn the_fused_weights_equal_the_plain_ones() {

@@ -1,8 +1,11 @@
 //! Beam search over a batch, for any model that can take a step.
 
-use burn::tensor::{Device, Int, Tensor};
+use burn::tensor::Tensor;
 
-use super::tensors::{indices, read};
+use super::{
+    cpu::{math, simd::vectorised},
+    tensors::read,
+};
 use crate::error::{Error, Result};
 
 /// The ids that every output vocabulary begins with. Only `END` is ever chosen.
@@ -13,15 +16,15 @@ pub const END: usize = 3;
 
 /// A row stops when even this many more words at no cost would not beat its best result.
 const LOOKAHEAD: usize = 3;
+/// Words whose probabilities are compared at once with those of the best so far.
+const GLANCE: usize = 64;
 
 pub trait Decoder {
-    fn device(&self) -> Device;
+    /// The next word's probabilities [B, T, V] for T beams that last wrote `previous`, in B × T order.
+    fn step(&mut self, previous: &[usize]) -> Tensor<3>;
 
-    /// The next word's probabilities [B, T, V] for T beams that last wrote `previous` [B, T].
-    fn step(&mut self, previous: Tensor<2, Int>) -> Tensor<3>;
-
-    /// Goes on with `rows` of the batch. `parents` [rows, T] names each new beam's old one, in B × T order.
-    fn follow(&mut self, rows: &[usize], parents: Tensor<2, Int>);
+    /// Goes on with `rows` of the batch. `parents` names each new beam's old one, both in B × T order.
+    fn follow(&mut self, rows: &[usize], parents: Vec<usize>);
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +53,6 @@ impl Search {
     /// Each row's best results, best first. No result repeats a word at once or a pair of words anywhere,
     /// or holds its row's `forbidden` phrase (which may be empty).
     pub async fn run(self, decoder: &mut impl Decoder, forbidden: &[Vec<usize>]) -> Result<Vec<Vec<Hypothesis>>> {
-        let device = decoder.device();
         let mut results = vec![Vec::new(); forbidden.len()];
         let empty = Hypothesis { words: Vec::new(), score: 0.0 };
         // The unfinished rows and their beams, whose scores are plain log-probabilities.
@@ -60,10 +62,7 @@ impl Search {
             let width = open[0].1.len();
             let previous =
                 open.iter().flat_map(|(_, beams)| beams).map(|beam| beam.words.last().copied().unwrap_or(START));
-            let probabilities = decoder.step(indices(previous, &device).reshape([open.len(), width]));
-            let outputs = probabilities.dims()[2];
-            let mut probabilities = read(probabilities).await?;
-            check_distributions(&probabilities, outputs)?;
+            let (mut probabilities, outputs) = next_words(decoder, &previous.collect::<Vec<_>>()).await?;
 
             let (mut still_open, mut kept, mut parents) = (Vec::new(), Vec::new(), Vec::new());
             let rows = open.iter().zip(probabilities.chunks_exact_mut(width * outputs));
@@ -77,7 +76,7 @@ impl Search {
             }
             open = still_open;
             if !open.is_empty() {
-                decoder.follow(&kept, indices(parents, &device).reshape([kept.len(), self.width]));
+                decoder.follow(&kept, parents);
             }
         }
         Ok(results)
@@ -107,14 +106,19 @@ impl Search {
             let to_beat =
                 |best: &[(f32, usize, usize)]| best.get(self.width - 1).map_or(0.0, |last| (last.0 - beam.score).exp());
             let mut threshold = to_beat(&best);
-            for (word, &probability) in probabilities.iter().enumerate() {
-                if probability > threshold {
-                    let score = beam.score + probability.ln();
-                    best.insert(best.partition_point(|other| other.0 >= score), (score, parent, word));
-                    best.truncate(self.width);
-                    threshold = to_beat(&best);
+            vectorised!(for (first, glance) in (0..).step_by(GLANCE).zip(probabilities.chunks(GLANCE)) {
+                if math::largest(glance) <= threshold {
+                    continue;
                 }
-            }
+                for (word, &probability) in (first..).zip(glance) {
+                    if probability > threshold {
+                        let score = beam.score + probability.ln();
+                        best.insert(best.partition_point(|other| other.0 >= score), (score, parent, word));
+                        best.truncate(self.width);
+                        threshold = to_beat(&best);
+                    }
+                }
+            });
         }
         results.sort_by(|left, right| right.score.total_cmp(&left.score));
         results.truncate(self.width);
@@ -144,18 +148,21 @@ fn banned_after(words: &[usize], forbidden: &[usize]) -> Vec<usize> {
     repeats.chain(last).chain(completion).collect()
 }
 
-/// A failing GPU can return stale or empty buffers without a word.
-fn check_distributions(probabilities: &[f32], outputs: usize) -> Result<()> {
-    let sums_to_one = |row: &[f32]| (row.iter().sum::<f32>() - 1.0).abs() < 0.01;
-    if probabilities.chunks_exact(outputs).all(sums_to_one) {
-        Ok(())
+/// Takes a step, and returns every beam's probabilities and how many each has.
+pub async fn next_words(decoder: &mut impl Decoder, previous: &[usize]) -> Result<(Vec<f32>, usize)> {
+    let probabilities = decoder.step(previous);
+    let outputs = probabilities.dims()[2];
+    let probabilities = read(probabilities).await?;
+    // A failing GPU can return stale or empty buffers without a word.
+    if probabilities.chunks_exact(outputs).all(|row| (vectorised!(math::sum(row)) - 1.0).abs() < 0.01) {
+        Ok((probabilities, outputs))
     } else {
         Err(Error::Weights("the model's output is not a probability distribution".into()))
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use fastrand::Rng;
 
     use super::*;
@@ -170,29 +177,32 @@ mod tests {
         odds.iter().map(|odd| odd / odds.iter().sum::<f32>()).collect()
     }
 
-    struct Toy<F> {
+    pub struct Toy<F> {
+        rows: usize,
         /// Each beam's seed and prefix.
         beams: Vec<(u64, Vec<usize>)>,
         language: F,
     }
 
-    impl<F: Fn(u64, &[usize]) -> Vec<f32>> Decoder for Toy<F> {
-        fn device(&self) -> Device {
-            cpu()
+    impl<F> Toy<F> {
+        pub fn new(seeds: impl IntoIterator<Item = u64>, language: F) -> Self {
+            let beams: Vec<_> = seeds.into_iter().map(|seed| (seed, Vec::new())).collect();
+            Self { rows: beams.len(), beams, language }
         }
+    }
 
-        fn step(&mut self, previous: Tensor<2, Int>) -> Tensor<3> {
-            let [rows, width] = previous.dims();
+    impl<F: Fn(u64, &[usize]) -> Vec<f32>> Decoder for Toy<F> {
+        fn step(&mut self, previous: &[usize]) -> Tensor<3> {
             let mut probabilities = Vec::new();
-            for ((seed, prefix), word) in self.beams.iter_mut().zip(previous.into_data().iter::<i32>()) {
-                prefix.extend(Some(word as usize).filter(|&word| word != START));
+            for ((seed, prefix), &word) in self.beams.iter_mut().zip(previous) {
+                prefix.extend(Some(word).filter(|&word| word != START));
                 probabilities.extend((self.language)(*seed, prefix));
             }
-            floats(probabilities, [rows, width, OUTPUTS], &cpu())
+            floats(probabilities, [self.rows, previous.len() / self.rows, OUTPUTS], &cpu())
         }
 
-        fn follow(&mut self, _: &[usize], parents: Tensor<2, Int>) {
-            self.beams = parents.into_data().iter::<i32>().map(|parent| self.beams[parent as usize].clone()).collect();
+        fn follow(&mut self, rows: &[usize], parents: Vec<usize>) {
+            (self.rows, self.beams) = (rows.len(), parents.iter().map(|&parent| self.beams[parent].clone()).collect());
         }
     }
 
@@ -201,8 +211,7 @@ mod tests {
         forbidden: &[Vec<usize>],
         language: impl Fn(u64, &[usize]) -> Vec<f32>,
     ) -> Result<Vec<Vec<Hypothesis>>> {
-        let beams = (0..forbidden.len() as u64).map(|seed| (seed + 1, Vec::new())).collect();
-        pollster::block_on(search.run(&mut Toy { beams, language }, forbidden))
+        pollster::block_on(search.run(&mut Toy::new(1..=forbidden.len() as u64, language), forbidden))
     }
 
     fn exhaustive(search: Search, seed: u64, forbidden: &[usize]) -> Hypothesis {

@@ -1,6 +1,6 @@
 //! Choosing where tensors live.
 
-use burn::tensor::Device;
+use burn::tensor::{Device, DeviceKind};
 
 use crate::{
     error::{Error, Result},
@@ -15,21 +15,38 @@ pub fn is_cpu(device: &Device) -> bool {
     device.clone().without_autodiff() == cpu()
 }
 
-/// The GPU that `choice` asks for, or why there is none. `Auto` passes over software adapters, which are
-/// far slower than the CPU kernels. A process can open the GPU only once.
+/// The GPU that `choice` asks for, if it is to be had. A process can open a GPU only once.
 pub async fn gpu(choice: DeviceChoice) -> Result<Option<Device>> {
-    if choice == DeviceChoice::Cpu {
-        return Ok(None);
-    }
-    let opened = Device::wgpu_options().init_with_setup_async().await;
-    match (opened, choice) {
-        (Ok((_, setup)), DeviceChoice::Auto) if setup.adapter.get_info().device_type == wgpu::DeviceType::Cpu => {
-            Ok(None)
+    Ok(Some(open(choice).await?.0).filter(|device| !is_cpu(device)))
+}
+
+/// The device for `choice`, and what to call it: if `Auto` gets the CPU, that says why. `Auto` passes over software
+/// adapters, which are far slower than the CPU kernels. A choice of a GPU never gets the CPU.
+pub async fn open(choice: DeviceChoice) -> Result<(Device, String)> {
+    const ADVICE: &str = "A GPU needs its maker's driver for Vulkan, Metal or DirectX 12";
+    let on_cpu = |why: String| Ok((cpu(), format!("the CPU, {} threads{why}", workers(&cpu()))));
+    let kind = match choice {
+        DeviceChoice::Cpu => return on_cpu(String::new()),
+        DeviceChoice::Card(number) => DeviceKind::DiscreteGpu(number.into()),
+        DeviceChoice::Auto | DeviceChoice::Gpu => DeviceKind::DefaultDevice,
+    };
+    let opened = Device::wgpu_options().device_kind(kind).init_with_setup_async().await;
+    match (opened.map(|(device, setup)| (device, setup.adapter.get_info())), choice) {
+        (Ok((_, adapter)), DeviceChoice::Auto) if adapter.device_type == wgpu::DeviceType::Cpu => {
+            on_cpu(format!(". The only GPU, {}, is made of software and is slower. {ADVICE}", adapter.name))
         }
-        (Ok((device, _)), _) => Ok(Some(device)),
-        (Err(_), DeviceChoice::Auto) => Ok(None),
-        (Err(fault), _) => Err(Error::Gpu(fault.to_string())),
+        (Ok((device, adapter)), _) => Ok((device, format!("the GPU {}, through {:?}", adapter.name, adapter.backend))),
+        (Err(fault), DeviceChoice::Auto) => on_cpu(format!(". No GPU was found ({fault}). {ADVICE}")),
+        (Err(fault), DeviceChoice::Card(number)) => {
+            Err(Error::Gpu(format!("there is no card {number} ({fault}). Cards are counted from 0. {ADVICE}")))
+        }
+        (Err(fault), _) => Err(Error::Gpu(format!("{fault}. {ADVICE}"))),
     }
+}
+
+/// How many batches `device` works on at once.
+pub fn workers(device: &Device) -> usize {
+    if is_cpu(device) && !cfg!(target_arch = "wasm32") { rayon::current_num_threads() } else { 1 }
 }
 
 /// Runs `work` on each batch, and keeps the order. On a native CPU each core takes a batch.
@@ -62,6 +79,7 @@ pub async fn map_by_length<I: Sync, T: Send>(
 ) -> Result<Vec<T>> {
     let mut order: Vec<usize> = (0..items.len()).collect();
     order.sort_by_key(|&index| length(&items[index]));
+    let batch_size = items.len().div_ceil(workers(device)).clamp(1, batch_size);
     let batches: Vec<Vec<&I>> =
         order.chunks(batch_size).map(|batch| batch.iter().map(|&index| &items[index]).collect()).collect();
     let results = map_batches(device, &batches, async |batch| work(batch).await).await?;

@@ -51,6 +51,10 @@ fn plain_project(input: Tensor<3>, weight: Tensor<2>) -> Tensor<3> {
 
 /// The larger of each unit of the first half and its partner in the second: [B, T, 2H] to [B, T, H].
 pub fn maxout(input: Tensor<3>) -> Tensor<3> {
+    if cpu::holds(&input) { cpu::maxout(input) } else { plain_maxout(input) }
+}
+
+fn plain_maxout(input: Tensor<3>) -> Tensor<3> {
     let half = input.dims()[2] / 2;
     input.clone().narrow(2, 0, half).max_pair(input.narrow(2, half, half))
 }
@@ -59,6 +63,11 @@ pub fn maxout(input: Tensor<3>) -> Tensor<3> {
 mod tests {
     use super::*;
     use crate::nn::testing::assert_twins;
+
+    #[test]
+    fn the_fused_maxout_equals_the_plain_one() {
+        assert_twins(&[[2, 3, 42]], |x| maxout(x[0].clone()), |x| plain_maxout(x[0].clone()));
+    }
 
     #[test]
     fn the_fused_layer_equals_the_plain_one() {

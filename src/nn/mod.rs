@@ -12,8 +12,10 @@ pub mod cpu;
 pub mod device;
 pub mod dropout;
 pub mod linear;
+pub mod lookup;
 pub mod lstm;
 pub mod recurrence;
+pub mod sampling;
 pub mod softmax;
 pub mod tensors;
 #[cfg(test)]

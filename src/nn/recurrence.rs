@@ -17,27 +17,33 @@ pub struct Recurrence<'a> {
     pub target: Target<'a>,
 }
 
-/// What one step hands to the next, each [B, T, H] with T beams.
-#[derive(Clone)]
+/// What one step hands to the next.
 pub struct Carry {
-    pub state: Tensor<3>,
+    /// [B, T, 2H] with T beams: the state, then the context.
+    pub carried: Tensor<3>,
+    /// [B, T, H]
     pub cell: Tensor<3>,
-    pub context: Tensor<3>,
 }
 
 impl Carry {
     pub fn starting_at(state: Tensor<3>) -> Self {
-        Self { cell: state.zeros_like(), context: state.zeros_like(), state }
+        let zeros = state.zeros_like();
+        Self { carried: Tensor::cat(vec![state, zeros.clone()], 2), cell: zeros }
     }
 }
 
 impl Recurrence<'_> {
-    /// One step, given the last word's share of the gates [B, T, 4H].
-    pub fn step(self, word_gates: Tensor<3>, carry: Carry) -> (Carry, Attended) {
-        let gates = word_gates + project(Tensor::cat(vec![carry.state, carry.context], 2), self.recurrent);
-        let (state, cell) = lstm::cell(gates, carry.cell);
+    /// What is `carried` to its share of the gates [B, T, 4H].
+    pub fn carried_gates(self, carried: Tensor<3>) -> Tensor<3> {
+        project(carried, self.recurrent)
+    }
+
+    /// One step, from the sum of the last word's gates and the carried ones. Returns the state [B, T, H] too.
+    pub fn step(self, gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Attended, Carry) {
+        let (state, cell) = lstm::cell(gates, cell);
         let attended = self.attention.forward(state.clone(), self.target);
-        (Carry { state, cell, context: attended.context.clone() }, attended)
+        let carried = Tensor::cat(vec![state.clone(), attended.context.clone()], 2);
+        (state, attended, Carry { carried, cell })
     }
 
     /// All steps from the state `start` [B, 1, H], when every word's gates [B, T, 4H] are known.
@@ -50,9 +56,9 @@ impl Recurrence<'_> {
         let mut carry = Carry::starting_at(start);
         let (mut states, mut weights, mut contexts) = (Vec::new(), Vec::new(), Vec::new());
         for gates in word_gates.split(1, 1) {
-            let attended;
-            (carry, attended) = self.step(gates, carry);
-            states.push(carry.state.clone());
+            let (state, attended);
+            (state, attended, carry) = self.step(gates + self.carried_gates(carry.carried), carry.cell);
+            states.push(state);
             weights.push(attended.weights);
             contexts.push(attended.context);
         }

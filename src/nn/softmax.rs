@@ -1,6 +1,6 @@
 //! Softmax over the last dimension.
 
-use burn::tensor::{Int, Tensor, activation};
+use burn::tensor::{IndexingUpdateOp, Int, Tensor, activation};
 
 use super::cpu;
 
@@ -8,13 +8,41 @@ pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
     if cpu::holds_untracked(&logits) { cpu::softmax(logits) } else { activation::softmax(logits, 2) }
 }
 
-/// The log-probability [B, T] that `logits` [B, T, V] give to `targets` [B, T].
-pub fn log_probability(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<2> {
-    if cpu::holds(&logits) { cpu::log_probability(logits, targets) } else { plain_log_probability(logits, targets) }
+/// Probabilities [B, T, P] that a model gives to a few of its outputs, whose `ids` are [B, P].
+pub struct Pointers {
+    pub ids: Tensor<2, Int>,
+    pub probabilities: Tensor<3>,
 }
 
-fn plain_log_probability(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<2> {
-    activation::log_softmax(logits, 2).gather(2, targets.unsqueeze_dim(2)).squeeze_dim(2)
+/// [B, T, outputs]: `share` [B, T, 1] times the softmax of `logits` [B, T, V ≤ outputs], plus the `pointers`.
+pub fn mixture(logits: Tensor<3>, share: Tensor<3>, pointers: Pointers, outputs: usize) -> Tensor<3> {
+    let mix = if cpu::holds_untracked(&logits) { cpu::mixture } else { plain_mixture };
+    mix(logits, share, pointers, outputs)
+}
+
+fn plain_mixture(logits: Tensor<3>, share: Tensor<3>, pointers: Pointers, outputs: usize) -> Tensor<3> {
+    let (Pointers { ids, probabilities }, [rows, steps, classes]) = (pointers, logits.dims());
+    let beyond = Tensor::zeros([rows, steps, outputs - classes], &logits.device());
+    let generated = Tensor::cat(vec![activation::softmax(logits, 2) * share, beyond], 2);
+    generated.scatter(2, ids.unsqueeze_dim::<3>(1).expand(probabilities.dims()), probabilities, IndexingUpdateOp::Add)
+}
+
+/// The log-probability [B, T] that `logits` [B, T, V] give to `targets` [B, T].
+pub fn log_probability(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<2> {
+    log_probability_and_mean(logits, targets).0
+}
+
+/// With the mean log-probability [B, T] of all V classes, which label smoothing raises.
+pub fn log_probability_and_mean(logits: Tensor<3>, targets: Tensor<2, Int>) -> (Tensor<2>, Tensor<2>) {
+    let measure = if cpu::holds(&logits) { cpu::log_probabilities } else { plain_log_probabilities };
+    let both = measure(logits, targets);
+    (both.clone().narrow(2, 0, 1).squeeze_dim(2), both.narrow(2, 1, 1).squeeze_dim(2))
+}
+
+/// [B, T, 2]: the targets', and the mean.
+fn plain_log_probabilities(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<3> {
+    let all = activation::log_softmax(logits, 2);
+    Tensor::cat(vec![all.clone().gather(2, targets.unsqueeze_dim(2)), all.mean_dim(2)], 2)
 }
 
 #[cfg(test)]
@@ -26,12 +54,12 @@ mod tests {
     };
 
     #[test]
-    fn the_fused_log_probability_equals_the_plain_one() {
+    fn the_fused_log_probabilities_equal_the_plain_ones() {
         let targets = |x: &Tensor<3>| padded([[0, 40], [7, 7]], &x.device());
         assert_twins(
             &[[2, 2, 41]],
-            |x| log_probability(x[0].clone() * 200.0, targets(&x[0])).unsqueeze(),
-            |x| plain_log_probability(x[0].clone() * 200.0, targets(&x[0])).unsqueeze(),
+            |x| cpu::log_probabilities(x[0].clone() * 200.0, targets(&x[0])),
+            |x| plain_log_probabilities(x[0].clone() * 200.0, targets(&x[0])),
         );
     }
 
@@ -39,5 +67,18 @@ mod tests {
     fn the_fused_softmax_equals_the_plain_one() {
         let logits = random([2, 3, 41], 1) * 20.0;
         assert_close(&values(softmax(logits.clone())), &values(activation::softmax(logits, 2)), 1e-6);
+    }
+
+    #[test]
+    fn the_fused_mixture_equals_the_plain_one() {
+        let [fused, plain] = [mixture, plain_mixture].map(|mix| {
+            let logits = random([2, 3, 41], 1) * 20.0;
+            let pointers = Pointers {
+                ids: padded([[0, 43, 43], [40, 7, 41]], &logits.device()),
+                probabilities: random([2, 3, 3], 2),
+            };
+            values(mix(logits, random([2, 3, 1], 3), pointers, 44))
+        });
+        assert_close(&fused, &plain, 1e-6);
     }
 }

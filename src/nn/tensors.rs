@@ -1,5 +1,7 @@
 //! Moving numbers to and from a device.
 
+use std::task::{Context, Poll, Waker};
+
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
 use crate::error::{Error, Result};
@@ -42,6 +44,13 @@ pub fn embed(table: &Tensor<2>, ids: Tensor<2, Int>) -> Tensor<3> {
     table.clone().select(0, ids.reshape([rows * words])).reshape([rows, words, width])
 }
 
+/// The given `rows` of `values` [B, S, H].
+pub fn select_rows(values: Tensor<3>, rows: Tensor<1, Int>) -> Tensor<3> {
+    let [_, words, width] = values.dims();
+    // As a matrix, whose rows the CPU copies whole.
+    values.flatten::<2>(1, 2).select(0, rows).reshape([-1, words as i32, width as i32])
+}
+
 /// From `states` [B, S, H], the states at `places` [B, T], as [B, T, H].
 pub fn states_at(states: Tensor<3>, places: Tensor<2, Int>) -> Tensor<3> {
     let [rows, words, width] = states.dims();
@@ -53,4 +62,16 @@ pub fn states_at(states: Tensor<3>, places: Tensor<2, Int>) -> Tensor<3> {
 pub async fn read<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
     let data = tensor.into_data_async().await.map_err(|fault| Error::Gpu(fault.to_string()))?;
     data.try_into_vec().map_err(|fault| Error::Gpu(fault.to_string()))
+}
+
+/// Like [`read`], but queues the copy at once, so that it does not wait for work that is queued later.
+pub fn begin_read(tensor: Tensor<1>) -> impl Future<Output = Result<Vec<f32>>> {
+    let mut reading = Box::pin(read(tensor));
+    let first_try = reading.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+    async move {
+        match first_try {
+            Poll::Ready(values) => values,
+            Poll::Pending => reading.await,
+        }
+    }
 }

@@ -1,9 +1,12 @@
 //! A quiz as plain data. `docs/formats.md` describes its JSON.
 
+pub mod explanation;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use self::explanation::Explanation;
 use crate::text::Span;
 
 const VERSION: u32 = 1;
@@ -34,6 +37,9 @@ pub struct Question {
     pub source: Source,
     /// The model was unsure, so the wording needs a careful look.
     pub doubtful: bool,
+    /// Only if it was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
 }
 
 /// Where a question's answer and sentence stand in the reading.
@@ -52,7 +58,7 @@ impl Quiz {
 /// Numbered questions with their answers.
 impl fmt::Display for Quiz {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        for (number, Question { question, answer, doubtful, .. }) in (1..).zip(&self.questions) {
+        for (number, Question { question, answer, doubtful, explanation, .. }) in (1..).zip(&self.questions) {
             let (gap, warning) =
                 (if number > 1 { "\n" } else { "" }, if *doubtful { "  (check the wording)" } else { "" });
             let (label, answer) =
@@ -63,6 +69,9 @@ impl fmt::Display for Quiz {
                 "",
                 indent = label.len()
             )?;
+            for line in explanation.as_ref().map(Explanation::to_string).unwrap_or_default().lines() {
+                writeln!(formatter, "{:indent$}{line}", "", indent = label.len() + 2)?;
+            }
         }
         Ok(())
     }

@@ -2,10 +2,12 @@
 
 pub mod checkpoint;
 pub mod examples;
+mod gradients;
 pub mod hybrid;
 mod optimiser;
 pub mod pretrained;
 pub mod recipe;
+mod reward;
 pub mod tagger;
 #[cfg(test)]
 mod tests;
@@ -13,6 +15,7 @@ pub mod trainer;
 
 use burn::tensor::Tensor;
 
+use self::trainer::State;
 use crate::{
     error::Result,
     metrics::Scores,
@@ -34,6 +37,11 @@ pub trait Task: Sync {
 
     /// Examples are batched with their neighbours in this order, so that little of a batch is padding.
     fn size(&self, example: usize) -> [usize; 2];
+
+    /// Lets a task that learns from the model's own outputs draw them, before the loss of `_batch` is asked for.
+    async fn explore(&mut self, _state: &State, _batch: &[usize], _seed: u64) -> Result<()> {
+        Ok(())
+    }
 
     /// The loss summed over words, and the number of those words.
     fn loss(&self, model: &Model<Self::Architecture>, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize);

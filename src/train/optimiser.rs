@@ -11,6 +11,8 @@ use crate::nn::{
 const BETAS: [f32; 2] = [0.9, 0.98];
 const EPSILON: f32 = 1e-8;
 const INITIAL_ACCUMULATOR: f32 = 0.1;
+/// Neighbouring steps hardly differ, and averaging is a pass over every weight.
+const STEPS_PER_AVERAGING: usize = 16;
 
 /// The squared norm [1] of all gradients together.
 pub fn squared_norm(gradients: &Weights) -> Tensor<1> {
@@ -20,19 +22,32 @@ pub fn squared_norm(gradients: &Weights) -> Tensor<1> {
     Tensor::cat(gradients.values().map(square).collect(), 0).sum()
 }
 
+/// Each of `weights`, or its running average where `moments` has one.
+pub fn averaged(weights: &Weights, moments: &Weights) -> Weights {
+    let best =
+        |(name, weight): (&String, _)| (name.clone(), moments.get(&average_name(name)).unwrap_or(weight).clone());
+    weights.iter().map(best).collect()
+}
+
+fn average_name(name: &str) -> String {
+    format!("average/{name}")
+}
+
 /// One step's settings.
 pub struct Update<'a> {
     pub recipe: &'a Recipe,
     /// From 1.
     pub step: usize,
     pub rate: f32,
-    pub gradient_norm: f32,
+    /// [1], left on its device.
+    pub gradient_norm: Tensor<1>,
 }
 
 impl Update<'_> {
-    /// `moments` holds the optimiser's state, as `mean/NAME` and `square/NAME`.
+    /// `moments` holds the optimiser's state, as `mean/NAME`, `square/NAME` and `average/NAME`.
     pub fn apply(&self, weights: &mut Weights, moments: &mut Weights, gradients: Weights) {
-        let gradient_scale = (self.recipe.max_gradient_norm / self.gradient_norm).min(1.0);
+        let limit = self.recipe.max_gradient_norm;
+        let gradient_scale = (self.gradient_norm.clone().clamp_min(limit).recip() * limit).unsqueeze::<2>();
         for (name, gradient) in gradients {
             // Taken out of the maps, the tensors have one owner, and change in place.
             let weight = weights.remove(&name).expect("a gradient of a known weight");
@@ -45,35 +60,46 @@ impl Update<'_> {
                     let (mean, square) = (take(&mean_name, 0.0), take(&square_name, 0.0));
                     let adam = if cpu::holds(&weight) { cpu::adam } else { plain_adam };
                     let [weight, mean, square] =
-                        adam([weight, mean, square], gradient, self.adam_step(gradient_scale, kept));
+                        adam([weight, mean, square], gradient, gradient_scale.clone(), self.adam_step(kept));
                     moments.insert(mean_name, mean);
                     (weight, square)
                 }
                 Method::Adagrad => {
-                    let gradient = gradient * gradient_scale;
+                    let gradient = gradient * gradient_scale.clone();
                     let square = take(&square_name, INITIAL_ACCUMULATOR) + gradient.clone().square();
                     (weight * kept - gradient * self.rate / square.clone().sqrt(), square)
                 }
             };
             moments.insert(square_name, square);
+            self.average(&name, &weight, moments);
             weights.insert(name, weight);
         }
     }
 
-    fn adam_step(&self, gradient_scale: f32, kept: f32) -> AdamStep {
-        let [first, second] = BETAS.map(|beta| 1.0 - beta.powf(self.step as f32));
-        AdamStep {
-            gradient_scale,
-            betas: BETAS,
-            rate: self.rate * second.sqrt() / first,
-            epsilon: EPSILON * second.sqrt(),
-            kept,
+    fn average(&self, name: &str, weight: &Tensor<2>, moments: &mut Weights) {
+        if self.recipe.averaged_steps > 0 && self.step.is_multiple_of(STEPS_PER_AVERAGING) {
+            // Early on, the average is of the last fifth of the run.
+            let share = STEPS_PER_AVERAGING as f32
+                / (self.recipe.averaged_steps.min(self.step / 5) + STEPS_PER_AVERAGING) as f32;
+            let name = average_name(name);
+            let average = moments.remove(&name).unwrap_or_else(|| weight.clone());
+            moments.insert(name, average * (1.0 - share) + weight.clone() * share);
         }
+    }
+
+    fn adam_step(&self, kept: f32) -> AdamStep {
+        let [first, second] = BETAS.map(|beta| 1.0 - beta.powf(self.step as f32));
+        AdamStep { betas: BETAS, rate: self.rate * second.sqrt() / first, epsilon: EPSILON * second.sqrt(), kept }
     }
 }
 
-fn plain_adam([weight, mean, square]: [Tensor<2>; 3], gradient: Tensor<2>, step: AdamStep) -> [Tensor<2>; 3] {
-    let (gradient, [first, second]) = (gradient * step.gradient_scale, step.betas);
+fn plain_adam(
+    [weight, mean, square]: [Tensor<2>; 3],
+    gradient: Tensor<2>,
+    scale: Tensor<2>,
+    step: AdamStep,
+) -> [Tensor<2>; 3] {
+    let (gradient, [first, second]) = (gradient * scale, step.betas);
     let mean = mean * first + gradient.clone() * (1.0 - first);
     let square = square * second + gradient.square() * (1.0 - second);
     [weight * step.kept - mean.clone() * step.rate / (square.clone().sqrt() + step.epsilon), mean, square]
@@ -104,10 +130,10 @@ mod tests {
         let (mut weights, mut moments) = (matrices([1.0, 1.0]), Weights::new());
         for step in 1..=steps {
             let gradients = matrices([3.0, 4.0]);
-            let gradient_norm = values(squared_norm(&gradients))[0].sqrt();
+            let gradient_norm = squared_norm(&gradients).sqrt();
             Update { recipe, step, rate: 0.15, gradient_norm }.apply(&mut weights, &mut moments, gradients);
         }
-        weights.into_values().flat_map(values).collect()
+        averaged(&weights, &moments).into_values().flat_map(values).collect()
     }
 
     #[test]
@@ -123,13 +149,22 @@ mod tests {
     }
 
     #[test]
+    fn the_average_trails_the_weights_by_its_span() {
+        let recipe = Recipe { averaged_steps: 32, ..Preset::Baseline.hybrid().training };
+        assert_close(&after_steps(&recipe, 480), &[1.0 - 0.15 * (480.0 - 32.0); 2], 1e-3);
+    }
+
+    #[test]
     fn the_fused_adam_equals_the_plain_one() {
         let state = || [random([200, 190], 1), random([200, 190], 2), random([200, 190], 3).abs()];
-        let step = AdamStep { gradient_scale: 0.5, betas: BETAS, rate: 0.1, epsilon: 1e-3, kept: 0.9 };
-        let gradient = random([200, 190], 4);
-        for (fused, plain) in
-            cpu::adam(state(), gradient.clone(), step).into_iter().zip(plain_adam(state(), gradient, step))
-        {
+        let step = AdamStep { betas: BETAS, rate: 0.1, epsilon: 1e-3, kept: 0.9 };
+        let (gradient, scale) = (random([200, 190], 4), floats(vec![0.5], [1, 1], &cpu()));
+        for (fused, plain) in cpu::adam(state(), gradient.clone(), scale.clone(), step).into_iter().zip(plain_adam(
+            state(),
+            gradient,
+            scale,
+            step,
+        )) {
             assert_close(&values(fused), &values(plain), 1e-5);
         }
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     error::{Error, Result},
     models::{hybrid::HybridConfig, tagger::TaggerConfig},
+    nn::cpu::Precision,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub struct Recipe {
     /// The largest norm of all gradients together.
     pub max_gradient_norm: f32,
     pub batch_size: usize,
+    /// Batches whose gradients are summed for each step.
+    #[serde(default = "one")]
+    pub accumulated_batches: usize,
     pub warmup_steps: usize,
     /// The last share of the run, over which the learning rate falls to zero.
     pub decay_share: f32,
@@ -33,6 +37,22 @@ pub struct Recipe {
     pub freeze_vectors: bool,
     /// The most dev rows that are scored after an epoch.
     pub dev_rows: usize,
+    /// About how many of the last steps' weights are averaged for the result. None are at 0.
+    #[serde(default)]
+    pub averaged_steps: usize,
+    /// The share of the hybrid's loss that is self-critical, with BLEU as its reward.
+    #[serde(default)]
+    pub reward_share: f32,
+    /// What the reference's wh-word adds to that reward.
+    #[serde(default)]
+    pub question_word_reward: f32,
+    /// Of the CPU's matrix products.
+    #[serde(default)]
+    pub precision: Precision,
+}
+
+fn one() -> usize {
+    1
 }
 
 impl Recipe {
@@ -52,6 +72,9 @@ impl Recipe {
             ((0.0..=1.0).contains(&self.weight_decay), "`weight_decay` must be from 0 to 1"),
             ((0.0..=1.0).contains(&self.decay_share), "`decay_share` must be from 0 to 1"),
             ((1..=65_536).contains(&self.batch_size), "`batch_size` must be from 1 to 65536"),
+            ((1..=1024).contains(&self.accumulated_batches), "`accumulated_batches` must be from 1 to 1024"),
+            ((0.0..=1.0).contains(&self.reward_share), "`reward_share` must be from 0 to 1"),
+            ((0.0..=10.0).contains(&self.question_word_reward), "`question_word_reward` must be from 0 to 10"),
             (self.dev_rows > 0, "`dev_rows` must be at least 1"),
             (self.epochs != Some(0), "`epochs` must be at least 1"),
             (self.minutes.is_none_or(|minutes| is_positive(minutes as f32)), "`minutes` must be above 0"),
@@ -90,12 +113,17 @@ fn adam(learning_rate: f32, batch_size: usize, epochs: usize, freeze_vectors: bo
         weight_decay: 0.05,
         max_gradient_norm: 2.0,
         batch_size,
+        accumulated_batches: 1,
         warmup_steps: 200,
         decay_share: 0.6,
         epochs: Some(epochs),
         minutes: None,
         freeze_vectors,
         dev_rows: 3000,
+        averaged_steps: 0,
+        reward_share: 0.0,
+        question_word_reward: 0.0,
+        precision: Precision::Full,
     }
 }
 

@@ -9,11 +9,11 @@ use super::{
     hybrid::HybridTask,
     recipe::{Plan, Preset},
     tagger::TaggerTask,
-    trainer::{State, Trainer},
+    trainer::{Report, State, Trainer},
 };
 use crate::{
     corpus::conllu::{self, tests::table},
-    error::Error,
+    error::{Error, Result},
     job::DeviceChoice,
     models::{
         Design,
@@ -62,9 +62,13 @@ fn trainer(device: &Device, change: impl FnOnce(&mut Plan<HybridConfig>)) -> Tra
     Trainer::new(task(design), State::new(plan.training, 1, weights)).unwrap()
 }
 
+fn step<T: Task>(trainer: &mut Trainer<T>) -> Result<Report> {
+    block_on(block_on(trainer.step())?)
+}
+
 fn finish<T: Task>(trainer: &mut Trainer<T>) {
     while trainer.done() < 1.0 {
-        block_on(trainer.step()).unwrap();
+        step(trainer).unwrap();
     }
 }
 
@@ -116,7 +120,7 @@ fn a_resumed_run_equals_an_uninterrupted_one() {
         let (mut whole, mut cut) = (start(), start());
         finish(&mut whole);
         for _ in 0..4 {
-            block_on(cut.step()).unwrap();
+            step(&mut cut).unwrap();
         }
         assert_eq!((cut.state.progress.epoch, cut.state.progress.batch), (1, 1));
         let saved = block_on(checkpoint::encode(cut.task.design(), &cut.state, "data")).unwrap();
@@ -129,12 +133,11 @@ fn a_resumed_run_equals_an_uninterrupted_one() {
 }
 
 #[test]
-fn a_loss_that_is_not_finite_changes_nothing() {
+fn a_loss_that_is_not_finite_is_reported_even_after_the_next_step_is_queued() {
     let mut trainer = trainer(&cpu(), |_| {});
     trainer.state.weights.entry("bridge.bias".into()).and_modify(|bias| *bias = bias.full_like(f32::NAN));
-    let before = values(trainer.state.weights["bridge.weight"].clone());
-    assert!(matches!(block_on(trainer.step()), Err(Error::NotFinite { step: 1 })));
-    assert_eq!((trainer.state.progress.step, values(trainer.state.weights["bridge.weight"].clone())), (0, before));
+    let [first, _] = [(); 2].map(|()| block_on(trainer.step()).unwrap());
+    assert!(matches!(block_on(first), Err(Error::NotFinite { step: 1 })));
 }
 
 #[test]
@@ -143,7 +146,7 @@ fn frozen_vectors_stay_as_they_start() {
         let mut trainer =
             trainer(&cpu(), |plan| (plan.model.written_words, plan.training.freeze_vectors) = (26, freeze_vectors));
         let before = values(trainer.state.weights["words.read"].clone());
-        block_on(trainer.step()).unwrap();
+        step(&mut trainer).unwrap();
         assert_eq!(values(trainer.state.weights["words.read"].clone()) == before, freeze_vectors);
     }
 }
@@ -165,7 +168,7 @@ fn the_gpu_trains_and_writes_as_the_cpu_does() {
     };
     let [on_cpu, on_gpu] = [cpu(), gpu].map(|device| {
         let mut trainer = trainer(&device, |plan| (plan.model.written_words, plan.training.warmup_steps) = (26, 0));
-        let reports = [(); 2].map(|()| block_on(trainer.step()).unwrap());
+        let reports = [(); 2].map(|()| block_on(trainer.step()).unwrap()).map(|queued| block_on(queued).unwrap());
         let (model, examples) = (trainer.task.design().build(&trainer.state.weights).unwrap(), corpus("orvale"));
         let written =
             block_on(model.write(&[&examples[0].prompt, &examples[1].prompt], Search::default(), true)).unwrap();

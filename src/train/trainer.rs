@@ -1,24 +1,23 @@
+use std::pin::Pin;
+
 use burn::tensor::{Device, Tensor};
 use fastrand::Rng;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Task,
-    optimiser::{Update, squared_norm},
+    gradients::{Share, mix},
+    optimiser::{Update, averaged, squared_norm},
     recipe::Recipe,
 };
 use crate::{
     error::{Error, Result},
     metrics::Scores,
-    models::Architecture,
-    nn::{device::is_cpu, dropout::Dropout, tensors::read, weights::Weights},
+    nn::{device::workers, tensors::begin_read, weights::Weights},
 };
 
 /// Examples are sorted by size within pools of this many batches: tight batches, yet new ones each epoch.
 const BATCHES_PER_POOL: usize = 100;
-/// With fewer examples, a core spends its time fetching weights.
-const MIN_SHARE: usize = 16;
 
 /// How far a run has come. With the seed, it fixes every batch and dropout mask that follows.
 #[derive(Clone, Default, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +46,11 @@ impl State {
     pub fn new(recipe: Recipe, seed: u64, weights: Weights) -> Self {
         Self { recipe, seed, progress: Progress::default(), weights, moments: Weights::new() }
     }
+
+    /// The weights that are scored and shipped: their running average, if the recipe keeps one.
+    pub fn result(&self) -> Weights {
+        averaged(&self.weights, &self.moments)
+    }
 }
 
 pub struct Report {
@@ -57,19 +61,14 @@ pub struct Report {
     pub examples: usize,
 }
 
+pub type PendingReport = Pin<Box<dyn Future<Output = Result<Report>>>>;
+
 pub struct Trainer<T> {
     pub task: T,
     pub state: State,
     device: Device,
     /// The current epoch's.
     batches: Vec<Vec<usize>>,
-}
-
-/// What a share of a batch adds to a step.
-struct Share {
-    loss: Tensor<1>,
-    words: usize,
-    gradients: Weights,
 }
 
 impl<T: Task> Trainer<T> {
@@ -79,11 +78,9 @@ impl<T: Task> Trainer<T> {
         let device = state.weights.values().next().expect("a model has weights").device();
         let mut trainer = Self { task, state, device, batches: Vec::new() };
         trainer.plan_epoch();
+        // Another release may have held out other rows of the same data.
+        trainer.state.progress.batch = trainer.state.progress.batch.min(trainer.batches.len() - 1);
         Ok(trainer)
-    }
-
-    pub fn is_on_gpu(&self) -> bool {
-        !is_cpu(&self.device)
     }
 
     /// The share of the run that is done, by epochs or by time, whichever is further.
@@ -94,37 +91,39 @@ impl<T: Task> Trainer<T> {
         by_epochs.max(recipe.minutes.map_or(0.0, |minutes| progress.seconds / (60.0 * minutes))).min(1.0)
     }
 
-    /// Learns from one batch. If the loss is not finite, nothing changes.
-    pub async fn step(&mut self) -> Result<Report> {
-        let batch = &self.batches[self.state.progress.batch];
-        let Share { loss, words, gradients } = self.gradients(batch)?;
-        let measures = read(Tensor::cat(vec![loss, squared_norm(&gradients)], 0)).await?;
-        let (loss, gradient_norm, step) =
-            (measures[0] / words as f32, measures[1].sqrt(), self.state.progress.step + 1);
-        if !(loss.is_finite() && gradient_norm.is_finite()) {
-            return Err(Error::NotFinite { step });
-        }
-        let report =
-            Report { loss, gradient_norm, rate: self.state.recipe.rate(step - 1, self.done()), examples: batch.len() };
+    /// Queues the work of learning from one batch, and does not wait for a GPU to do it: the next step can be queued
+    /// before this one's report is awaited. If a report is an error, the weights are spoiled and must not be kept.
+    pub async fn step(&mut self) -> Result<PendingReport> {
+        let (batch, step) = (&self.batches[self.state.progress.batch], self.state.progress.step + 1);
+        let explored = self.task.explore(&self.state, batch, mix(self.state.seed, &[2, step, 0])).await;
+        explored.map_err(|error| as_not_finite(error, step))?;
+        let Share { loss, words, gradients } = Share::of_batch(&self.task, &self.state, batch, workers(&self.device))?;
+        let (gradient_norm, examples) = (squared_norm(&gradients).sqrt(), batch.len());
+        let measures = begin_read(Tensor::cat(vec![loss, gradient_norm.clone()], 0));
 
+        let rate = self.state.recipe.rate(step - 1, self.done());
         let State { recipe, progress, weights, moments, .. } = &mut self.state;
-        Update { recipe, step, rate: report.rate, gradient_norm }.apply(weights, moments, gradients);
+        Update { recipe, step, rate, gradient_norm }.apply(weights, moments, gradients);
         (progress.step, progress.batch) = (step, progress.batch + 1);
         if progress.batch == self.batches.len() {
             (progress.epoch, progress.batch) = (progress.epoch + 1, 0);
             self.plan_epoch();
         }
-        Ok(report)
+        Ok(Box::pin(async move {
+            match measures.await?[..] {
+                [loss, gradient_norm] if loss.is_finite() && gradient_norm.is_finite() => {
+                    Ok(Report { loss: loss / words as f32, gradient_norm, rate, examples })
+                }
+                _ => Err(Error::NotFinite { step }),
+            }
+        }))
     }
 
-    /// Scores the weights on the dev set, and says whether they are the best so far.
+    /// Scores [`State::result`] on the dev set, and says whether it is the best so far.
     pub async fn evaluate(&mut self) -> Result<(Scores, bool)> {
-        let scored = self.task.score(&self.task.design().build(&self.state.weights)?).await;
+        let scored = self.task.score(&self.task.design().build(&self.state.result())?).await;
         let progress = &mut self.state.progress;
-        let (score, scores) = scored.map_err(|error| match error {
-            Error::Weights(_) => Error::NotFinite { step: progress.step },
-            other => other,
-        })?;
+        let (score, scores) = scored.map_err(|error| as_not_finite(error, progress.step))?;
         progress.scored_step = progress.step;
         let is_best = progress.best_score.is_none_or(|best| score >= best);
         if is_best {
@@ -134,7 +133,8 @@ impl<T: Task> Trainer<T> {
     }
 
     fn plan_epoch(&mut self) {
-        let (epoch, size) = (self.state.progress.epoch, self.state.recipe.batch_size);
+        let (epoch, size) =
+            (self.state.progress.epoch, self.state.recipe.batch_size * self.state.recipe.accumulated_batches);
         let mut random = Rng::with_seed(mix(self.state.seed, &[0, epoch]));
         let mut examples = self.task.epoch(epoch);
         random.shuffle(&mut examples);
@@ -144,47 +144,9 @@ impl<T: Task> Trainer<T> {
         self.batches = examples.chunks(size).map(<[usize]>::to_vec).collect();
         random.shuffle(&mut self.batches);
     }
-
-    /// On a CPU each core takes a share of the batch, with a graph of its own.
-    fn gradients(&self, batch: &[usize]) -> Result<Share> {
-        let cores = if self.is_on_gpu() { 1 } else { rayon::current_num_threads() };
-        let shares: Vec<&[usize]> = batch.chunks(batch.len().div_ceil(cores).max(MIN_SHARE)).collect();
-        let scale = 1.0 / (batch.len() as f32 * T::TYPICAL_WORDS);
-        let shares: Vec<Share> = match shares[..] {
-            [whole] => vec![self.share(0, whole, scale)?],
-            _ => shares
-                .par_iter()
-                .enumerate()
-                .map(|(index, examples)| self.share(index, examples, scale))
-                .collect::<Result<_>>()?,
-        };
-        let add = |mut total: Share, share: Share| {
-            for (name, gradient) in share.gradients {
-                let sum = total.gradients.remove(&name).into_iter().fold(gradient, |gradient, total| total + gradient);
-                total.gradients.insert(name, sum);
-            }
-            Share { loss: total.loss + share.loss, words: total.words + share.words, gradients: total.gradients }
-        };
-        Ok(shares.into_iter().reduce(add).expect("a batch has examples"))
-    }
-
-    fn share(&self, index: usize, examples: &[usize], scale: f32) -> Result<Share> {
-        let State { recipe, seed, progress, weights, .. } = &self.state;
-        let leaf = |(name, weight): (&String, &Tensor<2>)| {
-            let is_frozen = recipe.freeze_vectors && T::Architecture::WORD_TABLES.last() == Some(&name.as_str());
-            (name.clone(), weight.clone().autodiff().set_require_grad(!is_frozen))
-        };
-        let leaves: Weights = weights.iter().map(leaf).collect();
-        let mut dropout = Dropout::seeded(mix(*seed, &[1, progress.step, index]));
-        let (loss, words) = self.task.loss(&self.task.design().build(&leaves)?, examples, &mut dropout);
-        let mut all = (loss.clone() * scale).backward();
-        let gradients =
-            leaves.into_iter().filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut all)?))).collect();
-        Ok(Share { loss: loss.without_autodiff(), words, gradients })
-    }
 }
 
-/// A seed of its own for each combination of `parts`.
-fn mix(seed: u64, parts: &[usize]) -> u64 {
-    parts.iter().fold(seed, |seed, &part| Rng::with_seed(seed).u64(..) ^ part as u64)
+/// Weights that give no probabilities have been spoiled by training.
+fn as_not_finite(error: Error, step: usize) -> Error {
+    if matches!(error, Error::Weights(_)) { Error::NotFinite { step } } else { error }
 }

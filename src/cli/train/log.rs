@@ -1,36 +1,40 @@
-//! `metrics.jsonl`: a line for every few steps, and one for each score on dev.
+//! `metrics.jsonl`, with a line for every few steps and one for each score on dev, and its picture.
 
 use std::{
     fs::{self, File},
     io::Write,
     path::{Path, PathBuf},
+    time::{Duration, Instant},
 };
 
 use serde_json::{Value, json};
 
+use super::curves;
 use crate::{
     cli::files,
     error::{Error, Result},
     train::trainer::Progress,
 };
 
+const DRAW_EVERY: Duration = Duration::from_secs(5);
+
 pub struct Log {
     path: PathBuf,
     file: File,
+    lines: Vec<Value>,
+    drawn_at: Instant,
 }
 
 impl Log {
     /// Drops the lines after `step`: a resumed run takes those steps again.
     pub fn open(folder: &Path, step: usize) -> Result<Self> {
         let path = folder.join("metrics.jsonl");
-        let is_kept = |line: &&str| {
-            serde_json::from_str::<Value>(line).is_ok_and(|line| line["step"].as_u64() <= Some(step as u64))
-        };
-        let kept: String =
-            fs::read_to_string(&path).unwrap_or_default().split_inclusive('\n').filter(is_kept).collect();
-        files::write_atomically(&path, kept.as_bytes())?;
+        let text = fs::read_to_string(&path).unwrap_or_default();
+        let mut lines: Vec<Value> = text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        lines.retain(|line| line["step"].as_u64() <= Some(step as u64));
+        files::write_atomically(&path, lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes())?;
         let file = File::options().append(true).open(&path).map_err(|fault| Error::file(files::name(&path), fault))?;
-        Ok(Self { path, file })
+        Ok(Self { path, file, lines, drawn_at: Instant::now() })
     }
 
     /// `line` is an object, to which the run's place is added.
@@ -38,6 +42,14 @@ impl Log {
         line["step"] = json!(progress.step);
         line["epoch"] = json!(progress.epoch);
         line["seconds"] = json!((10.0 * progress.seconds).round() / 10.0);
-        self.file.write_all(format!("{line}\n").as_bytes()).map_err(|fault| Error::file(files::name(&self.path), fault))
+        let written = self.file.write_all(format!("{line}\n").as_bytes());
+        written.map_err(|fault| Error::file(files::name(&self.path), fault))?;
+        self.lines.push(line);
+        if self.drawn_at.elapsed() > DRAW_EVERY { self.draw() } else { Ok(()) }
+    }
+
+    pub fn draw(&mut self) -> Result<()> {
+        self.drawn_at = Instant::now();
+        files::write_atomically(&self.path.with_file_name("curves.svg"), curves::draw(&self.lines).as_bytes())
     }
 }

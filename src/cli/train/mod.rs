@@ -1,5 +1,6 @@
 //! `askwright train`: gathers the data and the starting point, then hands over to [`run::Run`].
 
+mod curves;
 mod log;
 mod plan;
 mod run;
@@ -51,7 +52,8 @@ pub fn run(arguments: &Train, built_in: BuiltIn) -> Result<ExitCode> {
             "this folder already holds a run. Add --resume, or choose another --out",
         ));
     }
-    let device = block_on(device::gpu(arguments.runtime.device))?.unwrap_or_else(device::cpu);
+    let (device, name) = block_on(device::open(arguments.runtime.device))?;
+    notice(format_args!("Device: {name}."));
     let setup = Setup { arguments, built_in, device, hashes: String::new() };
     match arguments.model {
         Trainable::Hybrid => setup.hybrid(),

@@ -11,7 +11,7 @@ use indicatif::{HumanDuration, ProgressBar};
 use pollster::block_on;
 use serde_json::json;
 
-use super::log::Log;
+use super::{log::Log, plan};
 use crate::{
     cli::{
         bundles, files,
@@ -22,6 +22,7 @@ use crate::{
     models::bundle::{Bundle, Training},
     train::{
         Task, checkpoint,
+        recipe::Plan,
         trainer::{Report, Trainer},
     },
 };
@@ -42,8 +43,9 @@ pub struct Run<'a, T> {
     training: Training,
     log: Log,
     bar: ProgressBar,
-    /// The steps since the last log line, and how long each took.
-    recent: Vec<(Report, Duration)>,
+    /// The steps since the last log line, and how long they took.
+    recent: Vec<Report>,
+    recent_time: Duration,
     saved_at: Instant,
 }
 
@@ -52,7 +54,17 @@ impl<'a, T: Task> Run<'a, T> {
         files::create_folder(out)?;
         let log = Log::open(out, trainer.state.progress.step)?;
         let bar = bar(BAR_STEPS, "[{bar:24}] {percent}% {msg}");
-        Ok(Self { trainer, out, fingerprint, training, log, bar, recent: Vec::new(), saved_at: Instant::now() })
+        Ok(Self {
+            trainer,
+            out,
+            fingerprint,
+            training,
+            log,
+            bar,
+            recent: Vec::new(),
+            recent_time: Duration::ZERO,
+            saved_at: Instant::now(),
+        })
     }
 
     pub fn finish(mut self) -> Result<ExitCode> {
@@ -64,8 +76,9 @@ impl<'a, T: Task> Run<'a, T> {
         };
         ctrlc::set_handler(stop_soon).map_err(|fault| Error::Setting(format!("cannot listen for Ctrl-C: {fault}")))?;
         self.save_checkpoint()?;
-        let (step, place) = (self.trainer.state.progress.step, if self.trainer.is_on_gpu() { "GPU" } else { "CPU" });
-        self.say(format!("Training on the {place} from step {step}."));
+        let (model, state) = (self.trainer.task.design().config.clone(), &self.trainer.state);
+        plan::save(&Plan { model, training: state.recipe.clone() }, self.out)?;
+        self.say(format!("Training from step {}.", state.progress.step));
 
         let out = files::name(self.out);
         self.train().map_err(|error| match error {
@@ -75,6 +88,7 @@ impl<'a, T: Task> Run<'a, T> {
             other => other,
         })?;
         self.save_checkpoint()?;
+        self.log.draw()?;
         if self.trainer.done() < 1.0 {
             self.say(format!("Stopped after step {}. Add --resume to go on.", self.trainer.state.progress.step));
             return Ok(ExitCode::from(INTERRUPTED));
@@ -84,22 +98,35 @@ impl<'a, T: Task> Run<'a, T> {
     }
 
     fn train(&mut self) -> Result<()> {
-        while self.trainer.done() < 1.0 && !STOP.load(Ordering::Relaxed) {
+        let mut queued = None;
+        let mut is_over = self.trainer.done() >= 1.0;
+        while !is_over {
             let began = Instant::now();
-            let report = block_on(self.trainer.step())?;
-            self.recent.push((report, began.elapsed()));
-            self.trainer.state.progress.seconds += began.elapsed().as_secs_f64();
+            // The last step is waited for only now, so that a GPU works while the next batch is prepared.
+            let last = queued.replace(block_on(self.trainer.step())?);
+            self.recent.extend(last.map(block_on).transpose()?);
+            self.add_training_time(began);
 
-            let after_step = Instant::now();
-            let ends_epoch = self.trainer.state.progress.batch == 0;
-            self.show_progress(ends_epoch || self.trainer.done() >= 1.0)?;
+            let progress = &self.trainer.state.progress;
+            is_over = self.trainer.done() >= 1.0 || STOP.load(Ordering::Relaxed);
+            let (ends_epoch, must_save) = (progress.batch == 0, self.saved_at.elapsed() > CHECKPOINT_EVERY);
+            let must_log = is_over || ends_epoch || progress.step.is_multiple_of(STEPS_PER_LOG_LINE);
+            if must_log || must_save {
+                // Nothing is kept of a step until it is known to be sound.
+                let began = Instant::now();
+                self.recent.extend(queued.take().map(block_on).transpose()?);
+                self.add_training_time(began);
+            }
+            let began = Instant::now();
+            self.show_progress(must_log)?;
             if ends_epoch {
                 self.evaluate()?;
             }
-            if self.saved_at.elapsed() > CHECKPOINT_EVERY {
+            if must_save {
                 self.save_checkpoint()?;
             }
-            self.trainer.state.progress.seconds += after_step.elapsed().as_secs_f64();
+            self.trainer.state.progress.seconds += began.elapsed().as_secs_f64();
+            is_over |= queued.is_none() && self.trainer.done() >= 1.0;
         }
         let progress = &self.trainer.state.progress;
         if self.trainer.done() >= 1.0 && progress.scored_step < progress.step {
@@ -108,20 +135,25 @@ impl<'a, T: Task> Run<'a, T> {
         Ok(())
     }
 
+    fn add_training_time(&mut self, began: Instant) {
+        self.recent_time += began.elapsed();
+        self.trainer.state.progress.seconds += began.elapsed().as_secs_f64();
+    }
+
     fn show_progress(&mut self, must_log: bool) -> Result<()> {
         let (progress, done) = (&self.trainer.state.progress, self.trainer.done());
-        let sum = |value: fn(&(Report, Duration)) -> f64| self.recent.iter().map(value).sum::<f64>();
-        let loss = sum(|(report, _)| report.loss.into()) / self.recent.len() as f64;
-        let speed = sum(|(report, _)| report.examples as f64) / sum(|(_, time)| time.as_secs_f64());
+        let Some(last) = self.recent.last() else { return Ok(()) };
+        let loss = self.recent.iter().map(|report| f64::from(report.loss)).sum::<f64>() / self.recent.len() as f64;
+        let speed =
+            self.recent.iter().map(|report| report.examples as f64).sum::<f64>() / self.recent_time.as_secs_f64();
         let left =
             HumanDuration(Duration::try_from_secs_f64(progress.seconds * (1.0 - done) / done).unwrap_or_default());
         let message = format!("step {}, loss {loss:.3}, {speed:.0} examples/s, {left} left", progress.step);
         self.bar.set_position((done * BAR_STEPS as f64) as u64);
-        if must_log || progress.step.is_multiple_of(STEPS_PER_LOG_LINE) {
-            let (last, _) = self.recent.pop().expect("a step was just taken");
+        if must_log {
             let line = json!({"loss": loss, "gradient_norm": last.gradient_norm, "learning_rate": last.rate, "examples_per_second": speed.round()});
             self.log.write(progress, line)?;
-            self.recent.clear();
+            (self.recent, self.recent_time) = Default::default();
             if self.bar.is_hidden() {
                 notice(&message);
             }
@@ -144,7 +176,7 @@ impl<'a, T: Task> Run<'a, T> {
         ));
         if is_best {
             let training = Training { steps: state.progress.step, dev: scores, ..self.training.clone() };
-            bundles::save(&block_on(Bundle::pack(self.trainer.task.design(), &state.weights, training))?, self.out)?;
+            bundles::save(&block_on(Bundle::pack(self.trainer.task.design(), &state.result(), training))?, self.out)?;
         }
         Ok(())
     }

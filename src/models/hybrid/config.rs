@@ -7,7 +7,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     models::{Architecture, check_rates, check_sizes},
-    nn::weights::Source,
+    nn::{beam::Search, weights::Source},
 };
 
 /// The rows of the paper's Table 3.
@@ -29,6 +29,14 @@ impl Variant {
 
     pub fn has_question_mode(self) -> bool {
         matches!(self, Self::AnswerFocused | Self::Hybrid)
+    }
+
+    pub fn has_plain_attention(self) -> bool {
+        self != Self::PositionAware
+    }
+
+    pub fn has_position_attention(self) -> bool {
+        matches!(self, Self::PositionAware | Self::Hybrid)
     }
 }
 
@@ -63,6 +71,23 @@ pub struct HybridConfig {
     pub start: Start,
     pub encoder_dropout: f32,
     pub decoder_dropout: f32,
+    /// The share of words that training reads as unknown.
+    #[serde(default)]
+    pub word_dropout: f32,
+    #[serde(default)]
+    pub label_smoothing: f32,
+    #[serde(default)]
+    pub coverage_weight: f32,
+    /// Whether a question's content words that are in its sentence count only when copied.
+    #[serde(default)]
+    pub supervised_copying: bool,
+    /// See [`Search::length_power`].
+    #[serde(default = "usual_length_power")]
+    pub length_power: f32,
+}
+
+fn usual_length_power() -> f32 {
+    Search::default().length_power
 }
 
 impl HybridConfig {
@@ -82,6 +107,11 @@ impl HybridConfig {
         start: Start::Answer,
         encoder_dropout: 0.25,
         decoder_dropout: 0.25,
+        word_dropout: 0.0,
+        label_smoothing: 0.0,
+        coverage_weight: 0.0,
+        supervised_copying: false,
+        length_power: 1.0,
     };
 
     /// Section 4.1 of the paper.
@@ -134,7 +164,16 @@ impl Architecture for HybridConfig {
             ("attention_size", self.attention_size),
             ("question_readout_size", self.question_readout_size),
         ])?;
-        check_rates(&[("encoder_dropout", self.encoder_dropout), ("decoder_dropout", self.decoder_dropout)])?;
+        check_rates(&[
+            ("encoder_dropout", self.encoder_dropout),
+            ("decoder_dropout", self.decoder_dropout),
+            ("word_dropout", self.word_dropout),
+            ("label_smoothing", self.label_smoothing),
+        ])?;
+        let factors = [("coverage_weight", self.coverage_weight), ("length_power", self.length_power)];
+        if let Some((name, factor)) = factors.iter().find(|(_, factor)| !(0.0..=10.0).contains(factor)) {
+            return Err(Error::Setting(format!("`{name}` is {factor}, but must be from 0 to 10")));
+        }
         if self.written_words.min(self.read_words) < QUESTION_WORDS.end {
             return Err(Error::Setting(format!(
                 "`read_words` and `written_words` must be at least {}",

@@ -1,16 +1,19 @@
 //! Writing questions, one word at a time.
 
-use burn::tensor::{Device, Int, Tensor};
+use burn::tensor::Tensor;
+use fastrand::Rng;
 
-use super::{Hybrid, Prompt, Source, memory::Memory, network::Network};
+use super::{Hybrid, Prompt, Source, Target, memory::Memory, network::Network};
 use crate::{
     error::Result,
     nn::{
         beam::{Decoder, Search},
         device::map_by_length,
         dropout::Dropout,
+        lookup::Lookup,
         recurrence::Carry,
-        tensors::embed,
+        sampling::sample,
+        tensors::{embed, padded},
     },
 };
 
@@ -25,6 +28,11 @@ pub struct Wording {
 }
 
 impl Hybrid {
+    /// The search that suits this model.
+    pub fn search(&self) -> Search {
+        Search { length_power: self.design.config.length_power, ..Search::default() }
+    }
+
     /// Each prompt's best wordings, best first. With `hide_answer`, none holds its answer.
     pub async fn write(&self, prompts: &[&Prompt], search: Search, hide_answer: bool) -> Result<Vec<Vec<Wording>>> {
         let write_batch = async |prompts: &[&&Prompt]| {
@@ -32,63 +40,80 @@ impl Hybrid {
             let hidden =
                 |source: &Source| if hide_answer { source.copies[source.answer.clone()].to_vec() } else { Vec::new() };
             let forbidden: Vec<_> = sources.iter().map(hidden).collect();
-            let mut decoding = Decoding::new(&self.network, &sources.iter().collect::<Vec<_>>());
-            let results = search.run(&mut decoding, &forbidden).await?;
+            let results = search.run(&mut Decoding::new(&self.network, sources.iter().collect()), &forbidden).await?;
             let wordings = results.into_iter().zip(prompts).map(|(hypotheses, prompt)| {
-                let word = |id| self.design.output_word(id, prompt);
-                hypotheses
-                    .into_iter()
-                    .map(|found| Wording { words: found.words.into_iter().map(word).collect(), score: found.score })
-                    .collect()
+                let word = |&id: &usize| self.design.output_word(id, prompt);
+                let wordings = hypotheses.into_iter().map(|found| Wording {
+                    words: found.words.iter().map(word).collect(),
+                    score: found.score * ((found.words.len() + 1) as f32).powf(search.length_power - 1.0),
+                });
+                wordings.collect()
             });
             Ok(wordings.collect())
         };
         map_by_length(&self.network.device(), prompts, BATCH_SIZE, |prompt| prompt.words.len(), write_batch).await
     }
+
+    /// Draws `count` questions at random for each source, by its seed.
+    pub async fn sample(&self, sources: &[(&Source, u64)], count: usize) -> Result<Vec<Vec<Target>>> {
+        let sample_batch = async |batch: &[&(&Source, u64)]| {
+            let (sources, mut randoms): (Vec<_>, Vec<_>) =
+                batch.iter().map(|&&(source, seed)| (source, Rng::with_seed(seed))).unzip();
+            let mut decoding = Decoding::new(&self.network, sources.clone());
+            let outputs = sample(&mut decoding, &mut randoms, count, self.search().max_words).await?;
+            let targets = outputs.into_iter().zip(sources).map(|(outputs, source)| {
+                outputs.into_iter().map(|next| Target::of_outputs(next, source, self.network.written())).collect()
+            });
+            Ok(targets.collect())
+        };
+        map_by_length(&self.network.device(), sources, BATCH_SIZE, |(source, _)| source.words.len(), sample_batch).await
+    }
 }
 
 pub struct Decoding<'a> {
     network: &'a Network,
+    /// Those that are unfinished.
+    sources: Vec<&'a Source>,
     memory: Memory,
     carry: Carry,
+    /// Each beam's place in `carry`.
+    parents: Vec<usize>,
 }
 
 impl<'a> Decoding<'a> {
-    pub fn new(network: &'a Network, sources: &[&Source]) -> Self {
-        let (memory, start) = network.encode(sources, &mut Dropout::off());
-        Self { network, memory, carry: Carry::starting_at(start) }
-    }
-
-    /// Output ids [B, T] to input ids: a copied word is read back as the source's word.
-    fn read_back(&self, outputs: Tensor<2, Int>) -> Tensor<2, Int> {
-        let written = self.network.written() as i32;
-        let copied = self.memory.words.clone().gather(1, (outputs.clone() - written).clamp_min(0));
-        copied.mask_where(outputs.clone().lower_elem(written), outputs)
+    pub fn new(network: &'a Network, sources: Vec<&'a Source>) -> Self {
+        let vectors = network.look_up(sources.iter().flat_map(|source| &source.words).copied());
+        let (memory, start) = network.encode(&sources, &vectors, &mut Dropout::off());
+        Self { network, parents: (0..sources.len()).collect(), sources, memory, carry: Carry::starting_at(start) }
     }
 }
 
 impl Decoder for Decoding<'_> {
-    fn device(&self) -> Device {
-        self.network.device()
+    fn step(&mut self, previous: &[usize]) -> Tensor<3> {
+        let Self { network, sources, memory, carry, parents } = &*self;
+        let (beams, recurrence) = (previous.len() / sources.len(), network.recurrence(memory));
+        let read_back = |(at, &output): (usize, &usize)| sources[at / beams].read_back(output, network.written());
+        let words: Vec<usize> = previous.iter().enumerate().map(read_back).collect();
+
+        // Many beams share their last word or their parent, and so a part of their gates.
+        let vectors = network.look_up(words.iter().copied());
+        let word_gates = vectors.clone().map(|vectors| network.decoder.input.forward(vectors));
+        let carried = Lookup::new(&[carry.carried.clone().flatten(0, 1)], parents.iter().copied());
+        let carried_gates = carried.map(|carried| recurrence.carried_gates(carried));
+        let gates = word_gates.get(words.chunks(beams)) + carried_gates.get(parents.chunks(beams));
+        let cell = embed(&carry.cell.clone().flatten(0, 1), padded(parents.chunks(beams), &network.device()));
+
+        let (state, fed, carry) = recurrence.step(gates, cell);
+        let modes = network.modes(memory, vectors.get(words.chunks(beams)), state, fed, &mut Dropout::off());
+        (self.carry, self.parents) = (carry, (0..previous.len()).collect());
+        modes.distribution()
     }
 
-    fn step(&mut self, previous: Tensor<2, Int>) -> Tensor<3> {
-        let Self { network, memory, .. } = &*self;
-        let words = network.embed_words(self.read_back(previous));
-        let (carry, fed) =
-            network.recurrence(memory).step(network.decoder.input.forward(words.clone()), self.carry.clone());
-        let distribution =
-            network.modes(memory, words, carry.state.clone(), fed, &mut Dropout::off()).distribution(memory);
-        self.carry = carry;
-        distribution
-    }
-
-    fn follow(&mut self, rows: &[usize], parents: Tensor<2, Int>) {
-        if rows.len() < self.memory.lengths.len() {
+    fn follow(&mut self, rows: &[usize], parents: Vec<usize>) {
+        if rows.len() < self.sources.len() {
             self.memory.keep(rows);
+            self.sources = rows.iter().map(|&row| self.sources[row]).collect();
         }
-        for part in [&mut self.carry.state, &mut self.carry.cell, &mut self.carry.context] {
-            *part = embed(&part.clone().flatten(0, 1), parents.clone());
-        }
+        self.parents = parents;
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     nn::beam::{END, START, UNKNOWN},
     text::{
         tags::Tag,
-        words::{fold, is_capitalised},
+        words::{fold, is_capitalised, is_content_word},
     },
 };
 
@@ -50,6 +50,11 @@ impl Source {
             |place: usize| self.answer.start.saturating_sub(place).max((place + 1).saturating_sub(self.answer.end));
         (0..self.words.len()).map(|place| distance(place).min(MAX_DISTANCE)).collect()
     }
+
+    /// An output id as an input id: a copied word is read back as the source's word.
+    pub fn read_back(&self, output: usize, written: usize) -> usize {
+        output.checked_sub(written).map_or(output, |place| self.words[place])
+    }
 }
 
 /// A question as ids, one for each step of the decoder.
@@ -58,6 +63,16 @@ pub struct Target {
     pub previous: Vec<usize>,
     /// Output ids, to `END`.
     pub next: Vec<usize>,
+    /// The steps whose word is a content word of the source.
+    pub copied: Vec<usize>,
+}
+
+impl Target {
+    /// A question that the model wrote itself, by whichever modes.
+    pub fn of_outputs(next: Vec<usize>, source: &Source, written: usize) -> Self {
+        let read_back = next.iter().map(|&output| source.read_back(output, written));
+        Self { previous: std::iter::once(START).chain(read_back).take(next.len()).collect(), next, copied: Vec::new() }
+    }
 }
 
 impl Design<HybridConfig> {
@@ -82,6 +97,9 @@ impl Design<HybridConfig> {
         Target {
             previous: std::iter::once(START).chain(question.iter().map(|word| self.vocabulary.id(word))).collect(),
             next: question.iter().map(|word| self.output_id(word, &source)).chain([END]).collect(),
+            copied: (0..question.len())
+                .filter(|&at| source.contains(&question[at]) && is_content_word(&question[at]))
+                .collect(),
         }
     }
 

@@ -10,6 +10,8 @@ use crate::{
 
 /// The ids of the 20 words of the question-word mode.
 pub const QUESTION_WORDS: Range<usize> = SYMBOLS.len()..SYMBOLS.len() + 20;
+/// The first of them, which are the wh-words.
+pub const WH_WORD_IDS: Range<usize> = SYMBOLS.len()..SYMBOLS.len() + WH_WORDS.len();
 
 /// From (source, question) pairs: the question words; then, up to `written_words`, those that questions
 /// most often use without copying; then the commonest of the rest.

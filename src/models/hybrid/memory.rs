@@ -1,12 +1,13 @@
 use burn::tensor::{Int, Tensor};
 
-use crate::nn::{attention, tensors::indices};
+use crate::nn::{
+    attention,
+    tensors::{indices, select_rows},
+};
 
 /// An encoded batch.
 pub struct Memory {
     pub lengths: Vec<usize>,
-    /// [B, S] input ids.
-    pub words: Tensor<2, Int>,
     /// [B, S] output ids.
     pub copies: Tensor<2, Int>,
     /// [B, S, H]
@@ -23,16 +24,15 @@ impl Memory {
         attention::Target { keys, values: &self.states, lengths: &self.lengths }
     }
 
+    /// A row may be kept more than once.
     pub fn keep(&mut self, rows: &[usize]) {
         let kept = indices(rows.iter().copied(), &self.states.device());
         self.lengths = rows.iter().map(|&row| self.lengths[row]).collect();
-        for ids in [&mut self.words, &mut self.copies] {
-            *ids = ids.clone().select(0, kept.clone());
-        }
+        self.copies = self.copies.clone().select(0, kept.clone());
         for values in
             [&mut self.states, &mut self.answer, &mut self.feeding_keys].into_iter().chain(&mut self.beside_keys)
         {
-            *values = values.clone().select(0, kept.clone());
+            *values = select_rows(values.clone(), kept.clone());
         }
     }
 }

@@ -3,8 +3,10 @@
 
 mod config;
 mod decoding;
+mod explaining;
 mod input;
 mod lexicon;
+mod loss;
 mod memory;
 mod modes;
 mod network;
@@ -14,6 +16,6 @@ mod tests;
 pub use config::{HybridConfig, Start, Variant};
 pub use decoding::Wording;
 pub use input::{Prompt, Source, Target};
-pub use lexicon::learn_vocabulary;
+pub use lexicon::{WH_WORD_IDS, learn_vocabulary};
 
 pub type Hybrid = super::Model<HybridConfig>;

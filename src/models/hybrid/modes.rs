@@ -1,10 +1,10 @@
 //! Mixing the three ways to write a word.
 
-use burn::tensor::{IndexingUpdateOp, Int, Tensor};
+use burn::tensor::{Int, Tensor};
 
-use super::{lexicon::QUESTION_WORDS, memory::Memory};
+use super::lexicon::QUESTION_WORDS;
 use crate::nn::{
-    softmax::{log_probability, softmax},
+    softmax::{Pointers, log_probability_and_mean, mixture},
     tensors::indices,
 };
 
@@ -12,44 +12,55 @@ use crate::nn::{
 pub struct Modes {
     /// [B, T, V]
     pub vocabulary_logits: Tensor<3>,
-    /// [B, T, S]
+    /// [B, T, S]: the position-aware attention, in the variants that have one.
     pub copy: Tensor<3>,
     /// [B, T, 20]
     pub question_words: Option<Tensor<3>>,
     /// [B, T, 2 or 3], in the order of the fields above.
     pub switch: Tensor<3>,
+    /// [B, S]: the output id that copying each word gives.
+    pub copies: Tensor<2, Int>,
+    /// [B, T, S]: the plain attention, in the variants that have one.
+    pub plain: Tensor<3>,
 }
 
 impl Modes {
-    fn share(&self, mode: usize) -> Tensor<3> {
+    pub fn share(&self, mode: usize) -> Tensor<3> {
         self.switch.clone().narrow(2, mode, 1)
     }
 
-    /// The modes that point at a few words: their output ids and their weighted probabilities, [B, T, S (+ 20)] each.
-    fn pointers(&self, memory: &Memory) -> (Tensor<3, Int>, Tensor<3>) {
-        let mut ids = vec![memory.copies.clone().unsqueeze_dim::<3>(1).expand(self.copy.dims())];
-        let mut probabilities = vec![self.copy.clone() * self.share(1)];
-        if let Some(question_words) = &self.question_words {
-            ids.push(indices(QUESTION_WORDS, &self.copy.device()).unsqueeze::<3>().expand(question_words.dims()));
-            probabilities.push(question_words.clone() * self.share(2));
-        }
-        (Tensor::cat(ids, 2), Tensor::cat(probabilities, 2))
+    /// The modes that point at a few words, in their order.
+    fn pointers(&self) -> impl Iterator<Item = Pointers> {
+        let question_words = self.question_words.clone().map(|probabilities| {
+            let [rows, _, words] = probabilities.dims();
+            let ids = indices(QUESTION_WORDS, &probabilities.device()).unsqueeze::<2>().expand([rows, words]);
+            Pointers { ids, probabilities }
+        });
+        std::iter::once(Pointers { ids: self.copies.clone(), probabilities: self.copy.clone() }).chain(question_words)
     }
 
     /// Equation 15 for every output id: [B, T, V + S].
-    pub fn distribution(self, memory: &Memory) -> Tensor<3> {
-        let ((ids, pointed), share) = (self.pointers(memory), self.share(0));
-        let generated = Tensor::cat(vec![softmax(self.vocabulary_logits) * share, self.copy.zeros_like()], 2);
-        generated.scatter(2, ids, pointed, IndexingUpdateOp::Add)
+    pub fn distribution(self) -> Tensor<3> {
+        let weighed = (1..).zip(self.pointers()).map(|(mode, part)| (part.ids, part.probabilities * self.share(mode)));
+        let ((ids, probabilities), share) = (weighed.unzip(), self.share(0));
+        let pointers = Pointers { ids: Tensor::cat(ids, 1), probabilities: Tensor::cat(probabilities, 2) };
+        let outputs = self.vocabulary_logits.dims()[2] + self.copy.dims()[2];
+        mixture(self.vocabulary_logits, share, pointers, outputs)
     }
 
-    /// Equation 15 for the output ids `words` [B, T] alone, which spares training the whole distribution.
-    pub fn probability_of(self, words: Tensor<2, Int>, memory: &Memory) -> Tensor<2> {
-        let ((ids, pointed), share) = (self.pointers(memory), self.share(0).squeeze_dim::<2>(2));
-        let is_word = ids.clone().equal(words.clone().unsqueeze_dim::<3>(2).expand(ids.dims())).float();
+    /// The terms [B, T, 2 or 3] of equation 15 for the output ids `words` [B, T] alone, which spares training the
+    /// whole distribution. Also returns the vocabulary mode's mean log-probability [B, T].
+    pub fn terms(&self, words: Tensor<2, Int>) -> (Tensor<3>, Tensor<2>) {
         let written = self.vocabulary_logits.dims()[2] as i32;
-        let is_written = words.clone().lower_elem(written).float();
-        let generated = log_probability(self.vocabulary_logits, words.clamp_max(written - 1)).exp();
-        generated * is_written * share + (pointed * is_word).sum_dim(2).squeeze_dim(2)
+        let (generated, mean) =
+            log_probability_and_mean(self.vocabulary_logits.clone(), words.clone().clamp_max(written - 1));
+        let mut by_mode = vec![(generated.exp() * words.clone().lower_elem(written).float()).unsqueeze_dim(2)];
+        by_mode.extend(self.pointers().map(|Pointers { ids, probabilities }| {
+            let shape = probabilities.dims();
+            let is_word =
+                ids.unsqueeze_dim::<3>(1).expand(shape).equal(words.clone().unsqueeze_dim::<3>(2).expand(shape));
+            (probabilities * is_word.float()).sum_dim(2)
+        }));
+        (Tensor::cat(by_mode, 2) * self.switch.clone(), mean)
     }
 }

@@ -1,6 +1,6 @@
 //! The equations. V is the written vocabulary, E a word vector's width, and H the hidden size.
 
-use burn::tensor::{Device, Int, Tensor};
+use burn::tensor::{Device, Tensor};
 
 use super::{
     HybridConfig, Start, Variant,
@@ -14,12 +14,14 @@ use crate::{
     models::vocabulary::WORD_SPREAD,
     nn::{
         attention::{Attended, Attention},
+        beam::UNKNOWN,
         dropout::Dropout,
         linear::{Linear, maxout},
+        lookup::Lookup,
         lstm::{BiLstm, Lstm},
         recurrence::Recurrence,
         softmax::softmax,
-        tensors::{embed, padded, presence, states_at},
+        tensors::{embed, indices, padded, select_rows, states_at},
         weights::{self, Init},
     },
     text::tags::{Entity, Pos},
@@ -36,8 +38,8 @@ type Feature = fn(&Source) -> Vec<usize>;
 
 pub struct Network {
     config: HybridConfig,
-    written_words: Tensor<2>,
-    read_words: Option<Tensor<2>>,
+    /// The written words' vectors, then those of any that are only read.
+    word_tables: Vec<Tensor<2>>,
     features: Vec<(Feature, Tensor<2>)>,
     encoder: BiLstm,
     bridge: Linear,
@@ -112,8 +114,7 @@ impl Network {
             decoder: Lstm::new(source, "decoder", word_size, 2 * hidden, hidden)?,
             switch: Linear::new(source, "switch", 2 * hidden + word_size, 2 + usize::from(question_mode.is_some()))?,
             config: config.clone(),
-            written_words,
-            read_words,
+            word_tables: std::iter::once(written_words).chain(read_words).collect(),
             features,
             feeding,
             beside,
@@ -123,30 +124,37 @@ impl Network {
     }
 
     pub fn device(&self) -> Device {
-        self.written_words.device()
+        self.word_tables[0].device()
     }
 
     pub fn written(&self) -> usize {
-        self.written_words.dims()[0]
+        self.word_tables[0].dims()[0]
     }
 
-    /// Input ids [B, T] to vectors [B, T, E].
-    pub fn embed_words(&self, ids: Tensor<2, Int>) -> Tensor<3> {
-        let Some(read_words) = &self.read_words else { return embed(&self.written_words, ids) };
-        let written = self.written() as i32;
-        let is_written = ids.clone().lower_elem(written).float().unsqueeze_dim::<3>(2);
-        embed(&self.written_words, ids.clone().clamp_max(written - 1)) * is_written.clone()
-            + embed(read_words, (ids - written).clamp_min(0)) * (is_written.neg() + 1.0)
+    /// The vectors of these input ids.
+    pub fn look_up(&self, ids: impl Iterator<Item = usize>) -> Lookup {
+        Lookup::new(&self.word_tables, ids.chain([UNKNOWN]))
+    }
+
+    /// Lists of input ids to [B, longest, E].
+    fn read<'a>(
+        &self,
+        lists: impl Iterator<Item = &'a Vec<usize>>,
+        vectors: &Lookup,
+        dropout: &mut Dropout,
+    ) -> Tensor<3> {
+        let mut see = |&id: &usize| if dropout.drops(self.config.word_dropout) { UNKNOWN } else { id };
+        vectors.get(lists.map(|ids| ids.iter().map(&mut see).collect::<Vec<_>>()))
     }
 
     /// Equation 1. Also returns the decoder's first state [B, 1, H].
-    pub fn encode(&self, sources: &[&Source], dropout: &mut Dropout) -> (Memory, Tensor<3>) {
+    pub fn encode(&self, sources: &[&Source], vectors: &Lookup, dropout: &mut Dropout) -> (Memory, Tensor<3>) {
         let (device, rate) = (self.device(), self.config.encoder_dropout);
         let column = |feature: Feature| padded(sources.iter().map(|source| feature(source)), &device);
         let lengths: Vec<usize> = sources.iter().map(|source| source.words.len()).collect();
-        let words = column(|source| source.words.clone());
 
-        let mut inputs = vec![dropout.apply(self.embed_words(words.clone()), rate)];
+        let words = self.read(sources.iter().map(|source| &source.words), vectors, dropout);
+        let mut inputs = vec![dropout.apply(words, rate)];
         inputs.extend(self.features.iter().map(|(feature, table)| embed(table, column(*feature))));
         let states = dropout.apply(self.encoder.forward(Tensor::cat(inputs, 2), &lengths), rate);
 
@@ -165,10 +173,7 @@ impl Network {
         };
         let (feeding_keys, beside_keys) = (keys(&self.feeding), self.beside.as_ref().map(keys));
         let copies = column(|source| source.copies.clone());
-        (
-            Memory { lengths, words, copies, states, answer, feeding_keys, beside_keys },
-            self.bridge.forward(summary).tanh(),
-        )
+        (Memory { lengths, copies, states, answer, feeding_keys, beside_keys }, self.bridge.forward(summary).tanh())
     }
 
     /// Equations 2 to 5.
@@ -202,20 +207,30 @@ impl Network {
         });
         let drop = |hidden| dropout.apply(hidden, self.config.decoder_dropout);
         let vocabulary_logits = self.vocabulary_mode.forward(vec![states, position_aware.context], drop);
-        Modes { vocabulary_logits, copy: position_aware.weights, question_words, switch }
+        Modes {
+            vocabulary_logits,
+            copy: position_aware.weights,
+            question_words,
+            switch,
+            copies: memory.copies.clone(),
+            plain: plain.weights,
+        }
     }
 
-    /// The log-probability [B, T] of each word of the targets, given the words before it; zero at padding.
-    pub fn log_likelihood(&self, sources: &[&Source], targets: &[&Target], dropout: &mut Dropout) -> Tensor<2> {
-        let device = self.device();
-        let (memory, start) = self.encode(sources, dropout);
-        let previous = padded(targets.iter().map(|target| &target.previous), &device);
-        let words = dropout.apply(self.embed_words(previous), self.config.decoder_dropout);
+    /// The modes at every step of known questions. Each of `sources` has the same number of `targets`, which follow one another.
+    pub fn follow(&self, sources: &[&Source], targets: &[&Target], dropout: &mut Dropout) -> Modes {
+        let previous = || targets.iter().map(|target| &target.previous);
+        let vectors = self.look_up(sources.iter().map(|source| &source.words).chain(previous()).flatten().copied());
+        let (mut memory, mut start) = self.encode(sources, &vectors, dropout);
+        if targets.len() > sources.len() {
+            let rows: Vec<usize> = (0..targets.len()).map(|target| target * sources.len() / targets.len()).collect();
+            memory.keep(&rows);
+            start = select_rows(start, indices(rows, &self.device()));
+        }
+        let words = self.read(previous(), &vectors, dropout);
+        let words = dropout.apply(words, self.config.decoder_dropout);
         let (states, fed) = self.recurrence(&memory).unroll(self.decoder.input.forward(words.clone()), start);
-        let next = padded(targets.iter().map(|target| &target.next), &device);
-        let lengths: Vec<usize> = targets.iter().map(|target| target.next.len()).collect();
-        let present = presence(&lengths, next.dims()[1], &device);
-        (self.modes(&memory, words, states, fed, dropout).probability_of(next, &memory) + 1e-12).log() * present
+        self.modes(&memory, words, states, fed, dropout)
     }
 }
 

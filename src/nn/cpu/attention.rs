@@ -2,12 +2,18 @@ use burn::tensor::Tensor;
 
 use super::{
     kernel::{Array, Kernel, run},
-    math::{dot, softmax_in_place, tanh, vectorised},
+    math::{add_weighted, dot, softmax_in_place, tanh},
+    simd::vectorised,
 };
 
 pub fn attention_weights(keys: Tensor<3>, queries: Tensor<3>, score: Tensor<2>, lengths: &[usize]) -> Tensor<3> {
     let ([rows, words, _], [_, steps, _]) = (keys.dims(), queries.dims());
     run(Weigh { lengths: lengths.to_vec() }, [keys.into(), queries.into(), score.into()], [rows, steps, words])
+}
+
+pub fn weighted_sum(weights: Tensor<3>, values: Tensor<3>) -> Tensor<3> {
+    let ([rows, steps, _], [_, _, units]) = (weights.dims(), values.dims());
+    run(WeightedSum, [weights.into(), values.into()], [rows, steps, units])
 }
 
 /// One query's weights over as many of `keys` [S, A] as there are `weights`.
@@ -20,7 +26,7 @@ pub fn weigh(keys: &[f32], query: &[f32], score: &[f32], weights: &mut [f32]) {
             }
             *weight = dot(&matches, score);
         }
-        softmax_in_place(weights);
+        softmax_in_place(weights, 1.0);
     });
 }
 
@@ -80,5 +86,51 @@ impl Kernel<3> for Weigh {
             weigh_backward(&keys[first_key..], &queries[query..], score, &weights[..self.lengths[row]], to_weights, to);
         }
         [to_keys, to_queries, to_score]
+    }
+}
+
+/// Adds one row's gradient of `to_values` [S, H], from its T steps' `weights` and `to_contexts`, each with its stride.
+pub fn add_value_gradient(
+    to_values: &mut [f32],
+    [steps, units]: [usize; 2],
+    (weights, weight_stride): (&[f32], usize),
+    (to_contexts, context_stride): (&[f32], usize),
+) {
+    let mut by_step = Vec::with_capacity(steps);
+    for (word, to_value) in to_values.chunks_exact_mut(units).enumerate() {
+        by_step.clear();
+        by_step.extend((0..steps).map(|step| weights[step * weight_stride + word]));
+        vectorised!(add_weighted(to_value, &by_step, to_contexts, context_stride));
+    }
+}
+
+struct WeightedSum;
+
+impl Kernel<2> for WeightedSum {
+    type Saved = ();
+
+    fn forward(&self, [weights, values]: &[Array; 2]) -> (Vec<f32>, ()) {
+        let ([rows, steps, words], [_, _, units]) = (weights.dims(), values.dims());
+        let mut contexts = vec![0.0; rows * steps * units];
+        for (at, (context, weights)) in contexts.chunks_exact_mut(units).zip(weights.chunks_exact(words)).enumerate() {
+            vectorised!(add_weighted(context, weights, &values[at / steps * words * units..], units));
+        }
+        (contexts, ())
+    }
+
+    fn backward(&self, [weights, values]: &[Array; 2], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 2] {
+        let ([_, steps, words], [_, _, units]) = (weights.dims(), values.dims());
+        let (mut to_weights, mut to_values) = (Vec::with_capacity(weights.len()), vec![0.0; values.len()]);
+        for (row, to_values) in to_values.chunks_exact_mut(words * units).enumerate() {
+            let to_contexts = &gradient[row * steps * units..][..steps * units];
+            vectorised!(for to_context in to_contexts.chunks_exact(units) {
+                for value in values[row * words * units..].chunks_exact(units).take(words) {
+                    to_weights.push(dot(to_context, value));
+                }
+            });
+            let weights = &weights[row * steps * words..];
+            add_value_gradient(to_values, [steps, units], (weights, words), (to_contexts, units));
+        }
+        [to_weights, to_values]
     }
 }

@@ -22,8 +22,24 @@ pub struct Array(pub FlexTensor);
 
 impl Array {
     pub fn of<const D: usize>(tensor: Tensor<D>) -> Self {
-        let tensor = tensor.without_autodiff().try_into_primitive::<Flex>().expect("a tensor on the CPU");
-        Self(if tensor.is_contiguous() { tensor } else { tensor.to_contiguous() })
+        Self::contiguous(tensor.without_autodiff().try_into_primitive::<Flex>().expect("a tensor on the CPU"))
+    }
+
+    fn contiguous(tensor: FlexTensor) -> Self {
+        let layout = tensor.layout();
+        match (&layout.shape()[..], layout.strides()) {
+            _ if layout.is_contiguous() => Self(tensor),
+            // Some of each row's columns, which Burn would copy one number at a time.
+            (&[rows, words, width], &[row_stride @ (0..), word_stride @ (0..), 1]) => {
+                let (all, mut values) = (tensor.storage::<f32>(), Vec::with_capacity(rows * words * width));
+                for at in 0..rows * words {
+                    let first = at / words * row_stride as usize + at % words * word_stride as usize;
+                    values.extend_from_slice(&all[layout.start_offset() + first..][..width]);
+                }
+                Self::new(values, [rows, words, width])
+            }
+            _ => Self(tensor.to_contiguous()),
+        }
     }
 
     fn new(values: Vec<f32>, shape: impl Into<Shape>) -> Self {
@@ -120,7 +136,7 @@ impl<K: Kernel<N>, const N: usize> Backward<Flex, N> for Pass<K, N> {
     type State = ();
 
     fn backward(self, step: Ops<(), N>, gradients: &mut Gradients, _: &mut Checkpointer) {
-        let gradient = Array(gradients.consume::<Flex>(&step.node).to_contiguous());
+        let gradient = Array::contiguous(gradients.consume::<Flex>(&step.node));
         let results = self.kernel.backward(&self.inputs, &self.output, &self.saved, &gradient);
         for ((parent, input), values) in step.parents.into_iter().zip(&self.inputs).zip(results) {
             if let Some(parent) = parent {

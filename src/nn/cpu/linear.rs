@@ -1,10 +1,11 @@
 use burn::tensor::Tensor;
 
 use super::{
-    gemm::{Matrix, add_product, product, weight_gradient},
+    gemm::{Matrix, add_product, product},
     kernel::{Array, Kernel, run},
-    math::{add_scaled, vectorised},
-    packing,
+    math::add_scaled,
+    packing::{self, weight_gradient},
+    simd::vectorised,
 };
 
 pub fn affine(input: Tensor<3>, weight: Tensor<2>, bias: Tensor<2>) -> Tensor<3> {
@@ -36,5 +37,39 @@ impl Kernel<3> for Affine {
             weight_gradient(gradient, Matrix::new(input, inputs)),
             bias_gradient,
         ]
+    }
+}
+
+pub fn maxout(input: Tensor<3>) -> Tensor<3> {
+    let [rows, words, width] = input.dims();
+    run(Maxout { half: width / 2 }, [input.into()], [rows, words, width / 2])
+}
+
+struct Maxout {
+    half: usize,
+}
+
+impl Kernel<1> for Maxout {
+    type Saved = ();
+
+    fn forward(&self, [input]: &[Array; 1]) -> (Vec<f32>, ()) {
+        let mut output = Vec::with_capacity(input.len() / 2);
+        for (first, second) in input.chunks_exact(2 * self.half).map(|row| row.split_at(self.half)) {
+            output
+                .extend(first.iter().zip(second).map(|(&first, &second)| if first < second { second } else { first }));
+        }
+        (output, ())
+    }
+
+    fn backward(&self, [input]: &[Array; 1], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 1] {
+        let mut to_input = Vec::with_capacity(input.len());
+        for (row, gradient) in input.chunks_exact(2 * self.half).zip(gradient.chunks_exact(self.half)) {
+            for is_second in [false, true] {
+                let units = row.iter().zip(&row[self.half..]).zip(gradient);
+                to_input
+                    .extend(units.map(|((first, second), &to)| if (first < second) == is_second { to } else { 0.0 }));
+            }
+        }
+        [to_input]
     }
 }

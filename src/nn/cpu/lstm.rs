@@ -1,10 +1,11 @@
 use burn::tensor::Tensor;
 
 use super::{
-    gemm::{Matrix, add_product, weight_gradient},
+    gemm::{Matrix, add_product},
     kernel::{Array, Kernel, run},
-    math::{sigmoid, tanh, vectorised},
-    packing,
+    math::{sigmoid, tanh},
+    packing::{self, weight_gradient},
+    simd::vectorised,
 };
 use crate::nn::{lstm::Direction, tensors::floats};
 

@@ -1,22 +1,4 @@
-//! Arithmetic that the compiler can vectorise. All of it must inline into [`vectorised`].
-
-/// Runs `$body` compiled for the widest SIMD that this machine has.
-macro_rules! vectorised {
-    ($body:expr) => {
-        $crate::nn::cpu::math::dispatch(
-            #[inline(always)]
-            || $body,
-        )
-    };
-}
-pub(super) use vectorised;
-
-/// The bound makes the closure `FnOnce` itself. Any other kind is called through a shim that does not inline,
-/// and so would run without the wide instructions.
-#[inline(always)]
-pub fn dispatch<R>(body: impl FnOnce() -> R) -> R {
-    pulp::Arch::new().dispatch(body)
-}
+//! Arithmetic that the compiler can vectorise, when it is inlined into `vectorised!`.
 
 /// Independent sums, so that a reduction fills a register.
 const LANES: usize = 16;
@@ -57,19 +39,38 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
             sums[lane] += left[lane] * right[lane];
         }
     }
-    sums.iter().sum::<f32>() + left_tail.iter().zip(right_tail).map(|(left, right)| left * right).sum::<f32>()
+    sum_lanes(sums) + left_tail.iter().zip(right_tail).map(|(left, right)| left * right).sum::<f32>()
 }
 
 #[inline(always)]
-fn reduce(values: &[f32], start: f32, combine: impl Fn(f32, f32) -> f32) -> f32 {
+pub fn sum(values: &[f32]) -> f32 {
     let (chunks, tail) = values.as_chunks::<LANES>();
-    let mut results = [start; LANES];
+    let mut sums = [0.0; LANES];
     for chunk in chunks {
         for lane in 0..LANES {
-            results[lane] = combine(results[lane], chunk[lane]);
+            sums[lane] += chunk[lane];
         }
     }
-    results.iter().chain(tail).fold(start, |result, &value| combine(result, value))
+    sum_lanes(sums) + tail.iter().sum::<f32>()
+}
+
+#[inline(always)]
+fn sum_lanes(sums: [f32; LANES]) -> f32 {
+    // Opaque, or the compiler narrows the loop before it to suit these few additions.
+    let sums = std::hint::black_box(sums);
+    let quarters: [f32; 4] = std::array::from_fn(|at| (sums[at] + sums[at + 4]) + (sums[at + 8] + sums[at + 12]));
+    (quarters[0] + quarters[1]) + (quarters[2] + quarters[3])
+}
+
+#[inline(always)]
+pub fn largest(values: &[f32]) -> f32 {
+    // As integers that order as the floats do, since the compiler may reorder only those. The map undoes itself.
+    let flip = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
+    let mut largest = i32::MIN;
+    for value in values {
+        largest = largest.max(flip(value.to_bits() as i32));
+    }
+    f32::from_bits(flip(largest) as u32)
 }
 
 /// `total += scale · values`
@@ -80,15 +81,32 @@ pub fn add_scaled(total: &mut [f32], scale: f32, values: &[f32]) {
     }
 }
 
-/// Turns scores into probabilities, and returns the log of the sum of their exponentials.
+/// `total += Σ weight · row`, over rows of `values` that lie `stride` apart. A part of `total` stays in registers.
 #[inline(always)]
-pub fn softmax_in_place(scores: &mut [f32]) -> f32 {
-    let largest = reduce(scores, f32::MIN, |left, right| if right > left { right } else { left });
+pub fn add_weighted(total: &mut [f32], weights: &[f32], values: &[f32], stride: usize) {
+    const PART: usize = if cfg!(target_arch = "wasm32") { 32 } else { 64 };
+    let (parts, tail) = total.as_chunks_mut::<PART>();
+    for (index, part) in parts.iter_mut().enumerate() {
+        let mut sums = *part;
+        for (row, &weight) in weights.iter().enumerate() {
+            add_scaled(&mut sums, weight, &values[row * stride + index * PART..][..PART]);
+        }
+        *part = sums;
+    }
+    for (row, &weight) in weights.iter().enumerate() {
+        add_scaled(tail, weight, &values[row * stride + parts.len() * PART..]);
+    }
+}
+
+/// Turns scores into probabilities that add up to `total`, and returns the log of the sum of their exponentials.
+#[inline(always)]
+pub fn softmax_in_place(scores: &mut [f32], total: f32) -> f32 {
+    let largest = largest(scores);
     for score in scores.iter_mut() {
         *score = exp(*score - largest);
     }
-    let sum = reduce(scores, 0.0, |left, right| left + right);
-    let share = sum.recip();
+    let sum = sum(scores);
+    let share = total / sum;
     for score in scores {
         *score *= share;
     }

@@ -1,23 +1,30 @@
 //! Fused CPU kernels with their own backward passes. Their plain twins are in the parent module.
 
 mod attention;
+mod dropout;
 mod gemm;
 mod kernel;
 mod linear;
 mod lstm;
-mod math;
+pub mod math;
 mod packing;
 mod recurrence;
+pub mod simd;
 mod softmax;
 mod update;
 
-pub use attention::attention_weights;
+pub use attention::{attention_weights, weighted_sum};
 use burn::tensor::Tensor;
-pub use linear::affine;
+pub use dropout::dropout;
+pub use gemm::Precision;
+#[cfg(feature = "cli")]
+pub use gemm::sgemm_rate;
+pub use linear::{affine, maxout};
 pub use lstm::{lstm_cell, lstm_sequence};
+pub use packing::with_precision;
 pub use recurrence::unroll;
-pub use softmax::{log_probability, softmax};
-pub use update::{AdamStep, adam, sum_of_squares};
+pub use softmax::{log_probabilities, mixture, softmax};
+pub use update::{AdamStep, adam, add, sum_of_squares};
 
 pub fn holds<const D: usize>(tensor: &Tensor<D>) -> bool {
     super::device::is_cpu(&tensor.device())

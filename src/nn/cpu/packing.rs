@@ -1,11 +1,14 @@
 //! Packs each weight once, for as long as its numbers stay the same.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::{
+    cell::Cell,
+    sync::{Arc, Mutex, PoisonError, Weak},
+};
 
 use burn::{backend::flex::Layout, tensor::Bytes};
 
 use super::{
-    gemm::{Matrix, Packed},
+    gemm::{Matrix, Packed, Precision, product},
     kernel::Array,
 };
 
@@ -14,10 +17,28 @@ struct Entry {
     storage: Weak<Bytes>,
     layout: Layout,
     transposed: bool,
+    precision: Precision,
     packed: Arc<Packed>,
 }
 
 static PACKED: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+
+thread_local! {
+    static PRECISION: Cell<Precision> = const { Cell::new(Precision::Full) };
+}
+
+/// Runs `work`, backward passes included, with this thread's kernels multiplying in `precision`.
+pub fn with_precision<T>(precision: Precision, work: impl FnOnce() -> T) -> T {
+    let usual = PRECISION.replace(precision);
+    let result = work();
+    PRECISION.set(usual);
+    result
+}
+
+/// The gradient [outputs, inputs] of a weight, from its layer's inputs and its outputs' gradient.
+pub fn weight_gradient(output_gradient: Matrix, input: Matrix) -> Vec<f32> {
+    product(output_gradient.transposed(), &Packed::new(input, PRECISION.get()))
+}
 
 /// `weight` [outputs, inputs] as the right-hand side that takes inputs to outputs.
 pub fn for_forward(weight: &Array) -> Arc<Packed> {
@@ -30,17 +51,20 @@ pub fn for_backward(weight: &Array) -> Arc<Packed> {
 }
 
 fn packed(weight: &Array, transposed: bool) -> Arc<Packed> {
-    let (storage, layout) = (Arc::downgrade(&weight.0.data_arc()), weight.0.layout());
+    let (storage, layout, precision) = (Arc::downgrade(&weight.0.data_arc()), weight.0.layout(), PRECISION.get());
     let mut entries = PACKED.lock().unwrap_or_else(PoisonError::into_inner);
     entries.retain(|entry| entry.storage.strong_count() > 0);
-    let matches =
-        |entry: &&Entry| entry.storage.ptr_eq(&storage) && entry.transposed == transposed && entry.layout == *layout;
+    let matches = |entry: &&Entry| {
+        entry.storage.ptr_eq(&storage)
+            && (entry.transposed, entry.precision) == (transposed, precision)
+            && entry.layout == *layout
+    };
     if let Some(entry) = entries.iter().find(matches) {
         return entry.packed.clone();
     }
     let matrix = Matrix::new(weight, weight.dims::<2>()[1]);
-    let packed = Arc::new(Packed::new(if transposed { matrix.transposed() } else { matrix }));
-    entries.push(Entry { storage, layout: layout.clone(), transposed, packed: packed.clone() });
+    let packed = Arc::new(Packed::new(if transposed { matrix.transposed() } else { matrix }, precision));
+    entries.push(Entry { storage, layout: layout.clone(), transposed, precision, packed: packed.clone() });
     packed
 }
 
@@ -55,6 +79,7 @@ mod tests {
         let first = for_forward(&weight);
         assert!(Arc::ptr_eq(&first, &for_forward(&weight.clone())));
         assert!(!Arc::ptr_eq(&first, &for_backward(&weight)));
+        assert!(!Arc::ptr_eq(&first, &with_precision(Precision::Mixed, || for_forward(&weight))));
         weight.make_mut()[0] = 9.0;
         assert!(!Arc::ptr_eq(&first, &for_forward(&weight)));
     }

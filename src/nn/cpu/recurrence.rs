@@ -1,12 +1,13 @@
 use burn::tensor::Tensor;
 
 use super::{
-    attention::{Gradients, weigh, weigh_backward},
-    gemm::{Matrix, add_product, weight_gradient},
+    attention::{Gradients, add_value_gradient, weigh, weigh_backward},
+    gemm::{Matrix, add_product},
     kernel::{Array, Kernel, run},
     lstm::Trace,
-    math::{add_scaled, dot, vectorised},
-    packing,
+    math::{add_weighted, dot},
+    packing::{self, weight_gradient},
+    simd::vectorised,
 };
 use crate::nn::{attention::Attended, recurrence::Recurrence};
 
@@ -26,8 +27,31 @@ pub fn unroll(recurrence: Recurrence, word_gates: Tensor<3>, start: Tensor<3>) -
     let kernel = Unroll { lengths: target.lengths.to_vec(), rows, steps, words, units, width };
     // A node has one output, so each step's record is its state, its context and its weights.
     let records: Tensor<3> = run(kernel, inputs, [rows, steps, 2 * units + words]);
-    let part = |start, length| records.clone().narrow(2, start, length);
+    let part = |start, length| run(Columns { start, length }, [records.clone().into()], [rows, steps, length]);
     (part(0, units), Attended { context: part(units, units), weights: part(2 * units, words) })
+}
+
+/// Narrows the last dimension into a tensor of its own, which later operations read faster than a view.
+struct Columns {
+    start: usize,
+    length: usize,
+}
+
+impl Kernel<1> for Columns {
+    type Saved = ();
+
+    fn forward(&self, [all]: &[Array; 1]) -> (Vec<f32>, ()) {
+        let parts: Vec<_> = all.chunks_exact(all.dims::<3>()[2]).map(|row| &row[self.start..][..self.length]).collect();
+        (parts.concat(), ())
+    }
+
+    fn backward(&self, [all]: &[Array; 1], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 1] {
+        let mut to_all = vec![0.0; all.len()];
+        for (row, part) in to_all.chunks_exact_mut(all.dims::<3>()[2]).zip(gradient.chunks_exact(self.length)) {
+            row[self.start..][..self.length].copy_from_slice(part);
+        }
+        [to_all]
+    }
 }
 
 struct Unroll {
@@ -84,10 +108,7 @@ impl Kernel<7> for Unroll {
                 let at = row * steps + step;
                 let (handed_on, weights) = records[at * record..][..carry + length].split_at_mut(carry);
                 weigh(&keys[row * words * width..], &queries[at * width..], score, weights);
-                let values = values[row * words * units..].chunks_exact(units);
-                vectorised!(for (&weight, value) in weights.iter().zip(values) {
-                    add_scaled(&mut handed_on[units..], weight, value);
-                });
+                vectorised!(add_weighted(&mut handed_on[units..], weights, &values[row * words * units..], units));
                 if step + 1 < steps {
                     carried[(at + 1) * carry..][..carry].copy_from_slice(handed_on);
                 }
@@ -139,14 +160,11 @@ impl Kernel<7> for Unroll {
             }
         }
         // Outside the loop, one row's values stay in the cache for all of its steps.
-        vectorised!(for (at, (to_record, record)) in
-            to_records.chunks_exact(record).zip(records.chunks_exact(record)).enumerate()
-        {
-            let to_values = to_values[at / steps * words * units..].chunks_exact_mut(units);
-            for (&weight, to_value) in record[carry..][..self.lengths[at / steps]].iter().zip(to_values) {
-                add_scaled(to_value, weight, &to_record[units..carry]);
-            }
-        });
+        for (row, &length) in self.lengths.iter().enumerate() {
+            let (to_values, first) = (&mut to_values[row * words * units..][..length * units], row * steps * record);
+            let (weights, to_contexts) = (&records[first + carry..], &to_records[first + units..]);
+            add_value_gradient(to_values, [steps, units], (weights, record), (to_contexts, record));
+        }
         let to_start = to_first.chunks_exact(carry).flat_map(|row| &row[..units]).copied().collect();
         let to_recurrent = weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&saved.carried, carry));
         let to_query =

@@ -2,48 +2,79 @@ use burn::tensor::{Int, Tensor};
 
 use super::{
     kernel::{Array, Kernel, run},
-    math::{softmax_in_place, vectorised},
+    math::{exp, softmax_in_place, sum},
+    simd::vectorised,
 };
+use crate::nn::{softmax::Pointers, tensors::floats};
+
+fn ids(tensor: Tensor<2, Int>) -> Vec<usize> {
+    tensor.into_data().iter::<i32>().map(|id| id as usize).collect()
+}
 
 pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
     let (classes, mut logits) = (logits.dims()[2], Array::of(logits));
     vectorised!(for row in logits.make_mut().chunks_exact_mut(classes) {
-        softmax_in_place(row);
+        softmax_in_place(row, 1.0);
     });
     logits.into_tensor()
 }
 
-pub fn log_probability(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<2> {
-    let (shape, classes) = (targets.dims(), logits.dims()[2]);
-    let targets = targets.into_data().iter::<i32>().map(|target| target as usize).collect();
-    run(LogProbability { targets, classes }, [logits.into()], shape)
+pub fn mixture(logits: Tensor<3>, share: Tensor<3>, pointers: Pointers, outputs: usize) -> Tensor<3> {
+    let ([rows, steps, classes], [_, pointed], device) = (logits.dims(), pointers.ids.dims(), logits.device());
+    let ([logits, share, probabilities], ids) =
+        ([logits, share, pointers.probabilities].map(Array::of), ids(pointers.ids));
+    let mut mixed = Vec::with_capacity(rows * steps * outputs);
+    for (at, (logits, probabilities)) in
+        logits.chunks_exact(classes).zip(probabilities.chunks_exact(pointed)).enumerate()
+    {
+        mixed.extend_from_slice(logits);
+        mixed.resize((at + 1) * outputs, 0.0);
+        let row = &mut mixed[at * outputs..];
+        vectorised!(softmax_in_place(&mut row[..classes], share[at]));
+        for (probability, &id) in probabilities.iter().zip(&ids[at / steps * pointed..]) {
+            row[id] += probability;
+        }
+    }
+    floats(mixed, [rows, steps, outputs], &device)
 }
 
-struct LogProbability {
+pub fn log_probabilities(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<3> {
+    let [rows, steps, classes] = logits.dims();
+    run(LogProbabilities { targets: ids(targets), classes }, [logits.into()], [rows, steps, 2])
+}
+
+struct LogProbabilities {
     targets: Vec<usize>,
     classes: usize,
 }
 
-impl Kernel<1> for LogProbability {
-    /// The probabilities.
+impl Kernel<1> for LogProbabilities {
+    /// The log of each row's sum of exponentials. The probabilities are quicker to work out again than to fetch.
     type Saved = Vec<f32>;
 
     fn forward(&self, [logits]: &[Array; 1]) -> (Vec<f32>, Vec<f32>) {
-        let (mut output, mut probabilities) = (Vec::with_capacity(self.targets.len()), logits.to_vec());
-        vectorised!(for (row, &target) in probabilities.chunks_exact_mut(self.classes).zip(&self.targets) {
-            output.push(row[target] - softmax_in_place(row));
+        let (mut output, mut log_sums, mut scratch) = (Vec::new(), Vec::new(), vec![0.0; self.classes]);
+        vectorised!(for (row, &target) in logits.chunks_exact(self.classes).zip(&self.targets) {
+            scratch.copy_from_slice(row);
+            let log_sum = softmax_in_place(&mut scratch, 1.0);
+            output.extend([row[target] - log_sum, sum(row) / self.classes as f32 - log_sum]);
+            log_sums.push(log_sum);
         });
-        (output, probabilities)
+        (output, log_sums)
     }
 
-    fn backward(&self, _: &[Array; 1], _: &[f32], probabilities: &Vec<f32>, gradient: &[f32]) -> [Vec<f32>; 1] {
-        let mut to_logits = Vec::with_capacity(probabilities.len());
-        for ((row, &target), &scale) in probabilities.chunks_exact(self.classes).zip(&self.targets).zip(gradient) {
+    fn backward(&self, [logits]: &[Array; 1], _: &[f32], log_sums: &Vec<f32>, gradient: &[f32]) -> [Vec<f32>; 1] {
+        let mut to_logits = Vec::with_capacity(logits.len());
+        for (at, (logits, gradient)) in logits.chunks_exact(self.classes).zip(gradient.as_chunks().0).enumerate() {
             // A vanishing gradient would fill the next multiplications with slow subnormal numbers.
-            let scale = if scale.abs() < 1e-12 { 0.0 } else { scale };
-            let start = to_logits.len();
-            to_logits.extend(row.iter().map(|probability| -scale * probability));
-            to_logits[start + target] += scale;
+            let [to_target, to_mean]: [f32; 2] = gradient.map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
+            to_logits.extend_from_slice(logits);
+            let (row, log_sum, spread) =
+                (&mut to_logits[at * self.classes..], log_sums[at], to_mean / self.classes as f32);
+            vectorised!(for value in row.iter_mut() {
+                *value = spread - (to_target + to_mean) * exp(*value - log_sum);
+            });
+            row[self.targets[at]] += to_target;
         }
         [to_logits]
     }

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::{
     kernel::Array,
-    math::{dot, vectorised},
+    math::{add_scaled, dot},
+    simd::vectorised,
 };
 use crate::nn::tensors::floats;
 
@@ -14,7 +15,6 @@ const CHUNK: usize = 1 << 15;
 /// The numbers of one AdamW step, with the bias corrections folded in.
 #[derive(Clone, Copy)]
 pub struct AdamStep {
-    pub gradient_scale: f32,
     pub betas: [f32; 2],
     pub rate: f32,
     pub epsilon: f32,
@@ -22,19 +22,19 @@ pub struct AdamStep {
     pub kept: f32,
 }
 
-/// Updates a weight and its two moments.
-pub fn adam(state: [Tensor<2>; 3], gradient: Tensor<2>, step: AdamStep) -> [Tensor<2>; 3] {
-    let (mut state, gradient) = (state.map(Array::of), Array::of(gradient));
+/// Updates a weight and its two moments, by `gradient` times `scale` [1, 1].
+pub fn adam(state: [Tensor<2>; 3], gradient: Tensor<2>, scale: Tensor<2>, step: AdamStep) -> [Tensor<2>; 3] {
+    let (mut state, gradient, scale) = (state.map(Array::of), Array::of(gradient), Array::of(scale)[0]);
     let [weights, means, squares] = state.each_mut().map(|array| array.make_mut().par_chunks_mut(CHUNK));
     (weights, means, squares, gradient.par_chunks(CHUNK)).into_par_iter().for_each(
         |(weights, means, squares, gradients)| {
-            let AdamStep { gradient_scale, betas: [first, second], rate, epsilon, kept } = step;
+            let AdamStep { betas: [first, second], rate, epsilon, kept } = step;
             // The moments of a word that is not seen for long would decay into slow subnormal numbers.
             let flush = |value: f32| if value.abs() < 1e-30 { 0.0 } else { value };
             vectorised!(for (((weight, mean), square), gradient) in
                 weights.iter_mut().zip(means).zip(squares).zip(gradients)
             {
-                let gradient = gradient * gradient_scale;
+                let gradient = gradient * scale;
                 *mean = flush(first * *mean + (1.0 - first) * gradient);
                 *square = flush(second * *square + (1.0 - second) * gradient * gradient);
                 *weight = kept * *weight - rate * *mean / (square.sqrt() + epsilon);
@@ -42,6 +42,13 @@ pub fn adam(state: [Tensor<2>; 3], gradient: Tensor<2>, step: AdamStep) -> [Tens
         },
     );
     state.map(Array::into_tensor)
+}
+
+pub fn add(total: Tensor<2>, part: Tensor<2>) -> Tensor<2> {
+    let (mut total, part) = (Array::of(total), Array::of(part));
+    let chunks = total.make_mut().par_chunks_mut(CHUNK).zip(part.par_chunks(CHUNK));
+    chunks.for_each(|(total, part)| vectorised!(add_scaled(total, 1.0, part)));
+    total.into_tensor()
 }
 
 pub fn sum_of_squares(tensor: Tensor<2>) -> Tensor<1> {

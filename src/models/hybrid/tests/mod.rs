@@ -14,7 +14,6 @@ use crate::{
         beam::{Decoder, START, Search},
         device::cpu,
         dropout::Dropout,
-        tensors::padded,
         testing::{assert_close, random, values},
         weights::Weights,
     },
@@ -68,11 +67,9 @@ fn log_likelihood(model: &super::Hybrid, examples: &[(Prompt, Vec<String>)]) -> 
         (model.design.source(prompt), model.design.target(prompt, question))
     };
     let (sources, targets): (Vec<_>, Vec<_>) = examples.iter().map(encode).unzip();
-    model.network.log_likelihood(
-        &sources.iter().collect::<Vec<_>>(),
-        &targets.iter().collect::<Vec<_>>(),
-        &mut Dropout::off(),
-    )
+    model
+        .losses(&sources.iter().collect::<Vec<_>>(), &targets.iter().collect::<Vec<_>>(), &mut Dropout::off())
+        .log_likelihood
 }
 
 fn narrowed(values: Vec<f64>) -> Vec<f32> {
@@ -96,10 +93,11 @@ fn every_variant_computes_the_papers_equations_in_a_padded_batch() {
 fn decoding_gives_distributions_that_agree_with_the_equations() {
     for (design, weights) in models() {
         let (model, (prompt, question)) = (design.build(&weights).unwrap(), &examples()[0]);
-        let (mut decoding, mut previous) = (Decoding::new(&model.network, &[&design.source(prompt)]), START);
+        let source = design.source(prompt);
+        let (mut decoding, mut previous) = (Decoding::new(&model.network, vec![&source]), START);
         let mut found = Vec::new();
         for word in design.target(prompt, question).next {
-            let distribution = values(decoding.step(padded([[previous]], &cpu())));
+            let distribution = values(decoding.step(&[previous]));
             assert!(distribution.iter().all(|&probability| probability >= 0.0));
             assert_close(&[distribution.iter().sum()], &[1.0], 1e-5);
             found.push(distribution[word].ln());

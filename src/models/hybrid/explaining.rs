@@ -1,0 +1,38 @@
+//! How the network comes to each word of a question, as in the paper's Figure 2.
+
+use super::{Hybrid, Prompt};
+use crate::{
+    error::Result,
+    nn::{
+        dropout::Dropout,
+        tensors::{padded, read},
+    },
+    quiz::explanation::{Explanation, Mode, Step},
+};
+
+impl Hybrid {
+    /// `question` may be any wording, such as one that a teacher has changed.
+    pub async fn explain(&self, prompt: &Prompt, question: &[String]) -> Result<Explanation> {
+        let (variant, target) = (self.design.config.variant, self.design.target(prompt, question));
+        let modes = self.network.follow(&[&self.design.source(prompt)], &[&target], &mut Dropout::off());
+        let (terms, _) = modes.terms(padded([&target.next], &self.network.device()));
+        let (count, words) = (terms.dims()[2], prompt.words.len());
+        let (terms, position_aware, plain) = (read(terms).await?, read(modes.copy).await?, read(modes.plain).await?);
+
+        // The target is cut to a limit, and ends with a symbol that is no word.
+        let steps = question.iter().take(target.next.len() - 1).enumerate().map(|(at, word)| {
+            let terms = &terms[at * count..][..count];
+            let probability: f32 = terms.iter().sum();
+            let shares = Mode::ALL.into_iter().zip(terms).map(|(mode, term)| (mode, term / probability.max(1e-30)));
+            let attention = |all: &[f32], exists: bool| exists.then(|| all[at * words..][..words].to_vec());
+            Step {
+                word: word.clone(),
+                probability,
+                modes: shares.collect(),
+                plain_attention: attention(&plain, variant.has_plain_attention()),
+                position_attention: attention(&position_aware, variant.has_position_attention()),
+            }
+        });
+        Ok(Explanation { sentence: prompt.words.clone(), answer: prompt.answer.clone(), steps: steps.collect() })
+    }
+}

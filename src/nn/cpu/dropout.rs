@@ -1,0 +1,32 @@
+use burn::tensor::Tensor;
+
+use super::{
+    kernel::{Array, Kernel, run},
+    simd::vectorised,
+};
+use crate::nn::dropout::Mask;
+
+pub fn dropout(input: Tensor<3>, mask: Mask) -> Tensor<3> {
+    let shape = input.dims();
+    run(mask, [input.into()], shape)
+}
+
+fn masked(values: &[f32], mask: Mask) -> Vec<f32> {
+    let mut values = values.to_vec();
+    vectorised!(for (place, value) in values.iter_mut().enumerate() {
+        *value *= mask.factor(place);
+    });
+    values
+}
+
+impl Kernel<1> for Mask {
+    type Saved = ();
+
+    fn forward(&self, [input]: &[Array; 1]) -> (Vec<f32>, ()) {
+        (masked(input, *self), ())
+    }
+
+    fn backward(&self, _: &[Array; 1], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 1] {
+        [masked(gradient, *self)]
+    }
+}

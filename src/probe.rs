@@ -1,0 +1,128 @@
+//! Measurements for `scripts/bench` that the command line cannot give. Each prints one JSON value.
+
+use std::{
+    hint::black_box,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Instant,
+};
+
+use burn::tensor::Tensor;
+use clap::{Parser, Subcommand};
+use pollster::block_on;
+use serde_json::{Value, json};
+
+use crate::{
+    ask::Asker,
+    author::write_quiz,
+    cli::{bundles::BuiltIn, files, prepared},
+    error::Result,
+    job::Order,
+    models::{
+        bundle::Bundle,
+        hybrid::{Hybrid, HybridConfig},
+        storage::{self, Precision},
+    },
+    nn::{cpu::sgemm_rate, device::cpu, dropout::Dropout, tensors::read, weights::Weights},
+    train::examples::{Example, sample},
+};
+
+#[derive(Parser)]
+struct Arguments {
+    /// The folder that holds `hybrid` and `tagger`
+    #[arg(long, default_value = "www/models")]
+    models: PathBuf,
+    #[command(subcommand)]
+    probe: Probe,
+}
+
+#[derive(Subcommand)]
+enum Probe {
+    /// GFLOPS of a large product of floats on every core
+    Sgemm,
+    /// Rows of a data file, as words and as the ids that the network takes
+    Rows { data: PathBuf, most: usize },
+    /// The log-probabilities of the rows' questions. Their sum's gradients go to a safetensors file
+    Gradients { data: PathBuf, most: usize, output: PathBuf },
+    /// The rows' best questions, and the seconds that beam search takes
+    Search { data: PathBuf, most: usize },
+    /// The seconds that a quiz takes once the models are loaded
+    Quiz { reading: PathBuf, count: usize },
+}
+
+pub fn run_probe() -> ExitCode {
+    let printed = probe(Arguments::parse()).and_then(|value| files::write_result(None, &value.to_string()));
+    printed.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
+    let open = |name| BuiltIn(|_| None).open(&models.join(name));
+    let (hybrid, tagger) = (open("hybrid")?, open("tagger")?);
+    let examples = |data: &Path, most| Ok(sample(prepared::load(data, &tagger, None)?.examples, most));
+    match probe {
+        Probe::Sgemm => Ok(json!(rayon::broadcast(|_| sgemm_rate()).iter().sum::<f64>() / 1e9)),
+        Probe::Rows { data, most } => rows(&hybrid, &examples(&data, most)?),
+        Probe::Gradients { data, most, output } => gradients(&hybrid, &examples(&data, most)?, &output),
+        Probe::Search { data, most } => search(&hybrid, &examples(&data, most)?),
+        Probe::Quiz { reading, count } => quiz(Asker::new(&tagger, hybrid)?, &files::read_reading(&reading)?, count),
+    }
+}
+
+fn rows(bundle: &Bundle, examples: &[Example]) -> Result<Value> {
+    let (design, _) = bundle.unpack::<HybridConfig>(&cpu())?;
+    let row = |Example { prompt, question, .. }: &Example| {
+        let (source, target) = (design.source(prompt), design.target(prompt, question));
+        json!({
+            "sentence": prompt.words, "span": [prompt.answer.start, prompt.answer.end],
+            "ids": {
+                "words": source.words, "copies": source.copies, "answer": source.answer_tags(), "pos": source.pos,
+                "entity": source.entities, "case": source.capitals, "distances": source.distances(),
+                "previous": target.previous, "next": target.next,
+            },
+        })
+    };
+    Ok(examples.iter().map(row).collect())
+}
+
+fn gradients(bundle: &Bundle, examples: &[Example], output: &Path) -> Result<Value> {
+    let (design, weights) = bundle.unpack::<HybridConfig>(&cpu())?;
+    let leaves: Weights = weights.into_iter().map(|(name, weight)| (name, weight.autodiff().require_grad())).collect();
+    let sources: Vec<_> = examples.iter().map(|example| design.source(&example.prompt)).collect();
+    let targets: Vec<_> = examples.iter().map(|example| design.target(&example.prompt, &example.question)).collect();
+    let (sources, targets) = (Vec::from_iter(&sources), Vec::from_iter(&targets));
+    let log_likelihood = design.build(&leaves)?.losses(&sources, &targets, &mut Dropout::off()).log_likelihood;
+    let all = log_likelihood.clone().sum().backward();
+    let gradient = |(name, leaf): (String, Tensor<2>)| Some((name, leaf.grad(&all)?));
+    let stored = block_on(storage::store(&leaves.into_iter().filter_map(gradient).collect(), Precision::Exact))?;
+    files::write_atomically(output, &storage::encode(&stored, None))?;
+    Ok(json!(block_on(read(log_likelihood))?))
+}
+
+fn search(bundle: &Bundle, examples: &[Example]) -> Result<Value> {
+    let model = Hybrid::load(bundle, &cpu())?;
+    let (prompts, began) = (Vec::from_iter(examples.iter().map(|example| &example.prompt)), Instant::now());
+    let written = block_on(model.write(&prompts, model.search(), false))?;
+    let seconds = began.elapsed().as_secs_f64();
+    let best = written.iter().zip(prompts).map(|(wordings, prompt)| {
+        let mut ids = model.design.target(prompt, wordings.first().map_or(&[], |wording| &wording.words)).next;
+        ids.pop();
+        ids
+    });
+    Ok(json!({"seconds": seconds, "questions": best.collect::<Vec<_>>()}))
+}
+
+fn quiz(mut asker: Asker, text: &str, count: usize) -> Result<Value> {
+    let (order, began) = (Order { answers: Vec::new(), count }, Instant::now());
+    block_on(write_quiz(&mut asker, text, &order, async |event| {
+        black_box(event);
+        ControlFlow::Continue(())
+    }))?;
+    Ok(json!(began.elapsed().as_secs_f64()))
+}

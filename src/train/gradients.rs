@@ -1,0 +1,73 @@
+//! A batch's gradients, summed over its parts.
+
+use burn::tensor::Tensor;
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::{Task, trainer::State};
+use crate::{
+    error::Result,
+    models::Architecture,
+    nn::{cpu, dropout::Dropout, weights::Weights},
+};
+
+/// With fewer examples, a core spends its time fetching weights.
+const MIN_SHARE: usize = 16;
+
+/// What some examples add to a step.
+pub struct Share {
+    pub loss: Tensor<1>,
+    pub words: usize,
+    pub gradients: Weights,
+}
+
+impl Share {
+    /// `batch` is taken `batch_size` examples at a time, and of those each of `workers` takes a share, with a graph of its own.
+    pub fn of_batch<T: Task>(task: &T, state: &State, batch: &[usize], workers: usize) -> Result<Self> {
+        let (mut total, mut count): (Option<Self>, _) = (None, 0);
+        let scale = 1.0 / (batch.len() as f32 * T::TYPICAL_WORDS);
+        for part in batch.chunks(state.recipe.batch_size) {
+            let work = |(index, examples): (usize, &[usize])| {
+                let seed = mix(state.seed, &[1, state.progress.step, count + index]);
+                cpu::with_precision(state.recipe.precision, || Self::of(task, state, examples, seed, scale))
+            };
+            let shares: Vec<Self> = match part.len().div_ceil(workers).max(MIN_SHARE) {
+                size if size < part.len() => part.par_chunks(size).enumerate().map(work).collect::<Result<_>>()?,
+                _ => vec![work((0, part))?],
+            };
+            count += shares.len();
+            total = total.into_iter().chain(shares).reduce(Self::add);
+        }
+        Ok(total.expect("a batch has examples"))
+    }
+
+    fn of<T: Task>(task: &T, state: &State, examples: &[usize], seed: u64, scale: f32) -> Result<Self> {
+        let leaf = |(name, weight): (&String, &Tensor<2>)| {
+            let is_frozen = state.recipe.freeze_vectors && T::Architecture::WORD_TABLES.last() == Some(&name.as_str());
+            (name.clone(), weight.clone().autodiff().set_require_grad(!is_frozen))
+        };
+        let leaves: Weights = state.weights.iter().map(leaf).collect();
+        let (loss, words) = task.loss(&task.design().build(&leaves)?, examples, &mut Dropout::seeded(seed));
+        let mut all = (loss.clone() * scale).backward();
+        let gradients =
+            leaves.into_iter().filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut all)?))).collect();
+        Ok(Self { loss: loss.without_autodiff(), words, gradients })
+    }
+
+    fn add(mut self, other: Self) -> Self {
+        for (name, gradient) in other.gradients {
+            let sum = match self.gradients.remove(&name) {
+                Some(total) if cpu::holds(&total) => cpu::add(total, gradient),
+                Some(total) => total + gradient,
+                None => gradient,
+            };
+            self.gradients.insert(name, sum);
+        }
+        Self { loss: self.loss + other.loss, words: self.words + other.words, gradients: self.gradients }
+    }
+}
+
+/// A seed of its own for each combination of `parts`.
+pub fn mix(seed: u64, parts: &[usize]) -> u64 {
+    parts.iter().fold(seed, |seed, &part| Rng::with_seed(seed).u64(..) ^ part as u64)
+}
