@@ -18,8 +18,8 @@ use crate::{
         beam::Search,
         device::{cpu, is_cpu},
     },
-    quiz::explanation::Explanation,
-    text::{Reading, Span, tokens::tokenize},
+    quiz::{Question, explanation::Explanation},
+    text::{Reading, tokens::tokenize},
 };
 
 /// Tagged windows for answers, which are ranges of their readings' tokens. A window is tagged only once.
@@ -103,11 +103,13 @@ impl Asker {
         }
     }
 
-    /// How the model comes to each word of `question`, about the `answer` in `reading`.
-    pub async fn explain(&self, reading: &Reading, answer: Span, question: &str) -> Result<Explanation> {
-        let tokens = reading.tokens_in(answer).ok_or(Error::Setting("the answer is not in the reading".into()))?;
-        let words: Vec<String> = tokenize(question).into_iter().map(|token| token.of(question).into()).collect();
-        self.hybrid.explain(&prompts(&self.tagger, &[(reading, tokens)]).await?[0], &words).await
+    /// How the model comes to each word of `question`. Its own sentence is enough, so its reading may have changed.
+    pub async fn explain(&self, question: &Question) -> Result<Explanation> {
+        let (reading, text) = (Reading::new(question.sentence.clone()), &question.question);
+        let tokens = reading.tokens_in(question.answer_in_sentence());
+        let tokens = tokens.ok_or(Error::Setting("the answer is not in its sentence".into()))?;
+        let words: Vec<String> = tokenize(text).into_iter().map(|token| token.of(text).into()).collect();
+        self.hybrid.explain(&prompts(&self.tagger, &[(&reading, tokens)]).await?[0], &words).await
     }
 
     /// Why the GPU was given up, once.

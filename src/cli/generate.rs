@@ -13,7 +13,7 @@ use crate::{
     error::{Error, Result},
     job::{Answer, Event, Order},
     quiz::Quiz,
-    text::{Reading, check_reading},
+    text::check_reading,
 };
 
 const DEFAULT_COUNT: usize = 10;
@@ -27,8 +27,11 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
         count: arguments.count.map_or(if arguments.answers.is_empty() { DEFAULT_COUNT } else { 0 }, usize::from),
     };
     let mut quiz = with_asker(&arguments.models, built_in, |asker| {
-        let quiz = make_quiz(asker, &text, &order)?;
-        if arguments.explain { explained(asker, quiz) } else { Ok(quiz) }
+        let mut quiz = make_quiz(asker, &text, &order)?;
+        for question in quiz.questions.iter_mut().filter(|_| arguments.explain) {
+            question.explanation = Some(pollster::block_on(asker.explain(question))?);
+        }
+        Ok(quiz)
     })?;
     if quiz.questions.is_empty() && !order.answers.is_empty() {
         return Err(Error::Setting(quiz.notices.join(" ")));
@@ -43,15 +46,6 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
         Format::Json => serde_json::to_string_pretty(&quiz).expect("plain data") + "\n",
     };
     files::write_result(arguments.output.as_deref(), &output)
-}
-
-fn explained(asker: &Asker, mut quiz: Quiz) -> Result<Quiz> {
-    let reading = Reading::new(quiz.reading.clone());
-    for question in &mut quiz.questions {
-        let explanation = pollster::block_on(asker.explain(&reading, question.source.answer, &question.question))?;
-        question.explanation = Some(explanation);
-    }
-    Ok(quiz)
 }
 
 fn make_quiz(asker: &mut Asker, text: &str, order: &Order) -> Result<Quiz> {

@@ -49,6 +49,14 @@ pub struct Source {
     pub sentence: Span,
 }
 
+impl Question {
+    /// Where the answer stands in `sentence`, which holds only the start of a very long one.
+    pub fn answer_in_sentence(&self) -> Span {
+        let inside = |at: usize| at.saturating_sub(self.source.sentence.start).min(self.sentence.len());
+        Span::new(inside(self.source.answer.start), inside(self.source.answer.end))
+    }
+}
+
 impl Quiz {
     pub fn new(reading: String, questions: Vec<Question>) -> Self {
         Self { version: VERSION, questions, notices: Vec::new(), reading }

@@ -7,7 +7,7 @@ use super::{
     Task, checkpoint,
     examples::{Example, hold_out},
     hybrid::HybridTask,
-    recipe::{Plan, Preset},
+    recipe::{Plan, Preset, Recipe},
     tagger::TaggerTask,
     trainer::{Report, State, Trainer},
 };
@@ -22,6 +22,7 @@ use crate::{
     },
     nn::{
         beam::Search,
+        cpu::Precision,
         device::{self, cpu},
         testing::{assert_close, values},
         weights::Weights,
@@ -98,11 +99,7 @@ fn a_tiny_tagger_learns_from_sentences_with_different_labels() {
     let (sentences, plan) =
         (conllu::parse("file", &text.map(table).join("\n")).unwrap(), Preset::Tiny.tagger().unwrap());
     let design = design(plan.model);
-    let state = State::new(
-        super::recipe::Recipe { epochs: Some(120), ..plan.training },
-        1,
-        design.initialise(1, &cpu()).unwrap(),
-    );
+    let state = State::new(Recipe { epochs: Some(120), ..plan.training }, 1, design.initialise(1, &cpu()).unwrap());
     let mut trainer = Trainer::new(TaggerTask::new(design, sentences.clone(), sentences), state).unwrap();
     finish(&mut trainer);
     assert_eq!(block_on(trainer.evaluate()).unwrap().0.into_values().collect::<Vec<_>>(), [100.0; 4]);
@@ -114,21 +111,28 @@ fn a_resumed_run_equals_an_uninterrupted_one() {
         // Batches large enough to be shared among cores.
         let start = || {
             trainer(&cpu(), |plan| {
-                (plan.training.epochs, plan.training.batch_size, plan.training.optimiser) = (Some(3), 32, optimiser)
+                plan.training = Recipe {
+                    epochs: Some(12),
+                    batch_size: 32,
+                    optimiser,
+                    averaged_steps: 8,
+                    reward_share: 0.5,
+                    ..plan.training
+                }
             })
         };
         let (mut whole, mut cut) = (start(), start());
         finish(&mut whole);
-        for _ in 0..4 {
+        for _ in 0..19 {
             step(&mut cut).unwrap();
         }
-        assert_eq!((cut.state.progress.epoch, cut.state.progress.batch), (1, 1));
+        assert_eq!((cut.state.progress.epoch, cut.state.progress.batch), (6, 1));
         let saved = block_on(checkpoint::encode(cut.task.design(), &cut.state, "data")).unwrap();
         let (design, state) = checkpoint::decode("file", &saved, "data", &cpu()).unwrap();
         let mut resumed = Trainer::new(task(design), state).unwrap();
         finish(&mut resumed);
         assert_eq!(resumed.state.progress, whole.state.progress);
-        assert_eq!(numbers(&resumed.state.weights), numbers(&whole.state.weights));
+        assert_eq!(numbers(&resumed.state.result()), numbers(&whole.state.result()));
     }
 }
 
@@ -138,6 +142,35 @@ fn a_loss_that_is_not_finite_is_reported_even_after_the_next_step_is_queued() {
     trainer.state.weights.entry("bridge.bias".into()).and_modify(|bias| *bias = bias.full_like(f32::NAN));
     let [first, _] = [(); 2].map(|()| block_on(trainer.step()).unwrap());
     assert!(matches!(block_on(first), Err(Error::NotFinite { step: 1 })));
+}
+
+#[test]
+fn accumulated_batches_and_mixed_precision_take_the_steps_of_one_exact_batch() {
+    let reports = |batch_size, accumulated_batches, precision| {
+        let mut trainer = trainer(&cpu(), |plan| {
+            (plan.model.encoder_dropout, plan.model.decoder_dropout) = (0.0, 0.0);
+            plan.training = Recipe { batch_size, accumulated_batches, precision, warmup_steps: 0, ..plan.training };
+        });
+        let reports = [(); 4].map(|()| step(&mut trainer).unwrap());
+        reports.map(|report| [report.loss, report.gradient_norm, report.examples as f32]).concat()
+    };
+    let (exact, mixed) = (reports(40, 1, Precision::Full), reports(40, 1, Precision::Mixed));
+    assert_close(&reports(8, 5, Precision::Full), &exact, 1e-4);
+    assert_close(&mixed, &exact, 5e-3);
+}
+
+#[test]
+fn the_reward_alone_finishes_what_likelihood_began() {
+    let mut trainer = trainer(&cpu(), |plan| (plan.training.warmup_steps, plan.training.decay_share) = (0, 0.0));
+    let mut train = |steps: usize, reward_share: f32| {
+        trainer.state.recipe.reward_share = reward_share;
+        for _ in 0..steps {
+            step(&mut trainer).unwrap();
+        }
+        block_on(trainer.evaluate()).unwrap().0["bleu4"]
+    };
+    let (begun, finished) = (train(8, 0.0), train(100, 1.0));
+    assert!(finished > begun + 30.0, "{begun} to {finished}");
 }
 
 #[test]

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::JsValue;
 use web_sys::MessageEvent;
 
-use crate::job::{DeviceChoice, Event, Order};
+use crate::{
+    job::{DeviceChoice, Event, Order},
+    quiz::{Question, explanation::Explanation},
+};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -14,6 +17,7 @@ pub enum Request {
         bypass_cache: bool,
     },
     Write(Job),
+    Explain(Question),
     Cancel,
 }
 
@@ -27,6 +31,20 @@ pub struct Job {
 pub enum Reply {
     /// Messages sent before this one would be lost.
     Listening,
+    Models(Models),
+    Event(Event),
+    Finished,
+    Explained(Explanation),
+    /// The worker is of no more use. `www/start-worker.js` sends this one too.
+    Failed(String),
+    /// As `Failed`, but a worker on the CPU will do.
+    GpuFailed(String),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Models {
+    #[default]
+    Starting,
     Downloading {
         done: usize,
         total: usize,
@@ -35,12 +53,7 @@ pub enum Reply {
     Ready {
         on_gpu: bool,
     },
-    Event(Event),
-    Finished,
-    /// The worker is of no more use. `www/start-worker.js` sends this one too.
-    Failed(String),
-    /// As `Failed`, but a worker on the CPU will do.
-    GpuFailed(String),
+    Failed,
 }
 
 pub fn encode(message: &impl Serialize) -> JsValue {

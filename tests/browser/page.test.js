@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { nativeQuestions, openApp } from "./app.js";
+import { askwright, nativeQuestions, openApp } from "./app.js";
 
 const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
 const GUILD = "Ilsa Varn founded the guild in 1604.";
@@ -50,6 +50,24 @@ test("a selection is asked about exactly where it stands, and text stays text", 
   assert.deepEqual(await app.highlights(), [["40\u00a0litres", litres + 3], ["salt", secondSalt + 3]]);
   const more = await app.make(undefined, 3);
   assert.ok(questions.every(({ question }) => more.some((other) => other.question === question)));
+});
+
+test("“Why this?” shows each word's mode and both attentions, even after the reading has changed", async (t) => {
+  const app = await openApp(t);
+  await app.reading.fill(`It rained. ${GUILD}`);
+  await app.askAbout(GUILD.indexOf("1604") + 11, GUILD.indexOf("1604") + 15);
+  await app.reading.fill("Something else.");
+  await app.button("Why this?").click();
+  const words = app.page.getByRole("group", { name: "The question’s words" }).getByRole("button");
+  await words.filter({ hasText: "Varn" }).click();
+
+  const { steps } = JSON.parse(askwright(["generate", "--answer", "1604", "--explain", "--format", "json", "--device", "cpu"], GUILD)).questions[0].explanation;
+  assert.deepEqual(await words.locator("span").allTextContents(), steps.map(({ word }) => word));
+  await app.page.getByText("“Varn” came 100% by copying").waitFor();
+  const captions = await app.page.locator("figcaption").allTextContents();
+  assert.match(captions.join("\n"), /^Its plain attention: .+\nIts position-aware attention: Varn \d+%/);
+  await app.button("Why this?").click();
+  assert.equal(await words.count(), 0);
 });
 
 test("questions appear as they are made, and cancelling keeps them", async (t) => {

@@ -116,3 +116,26 @@ fn the_shipped_model_writes_the_same_on_the_gpu() {
     assert!(on_gpu.stderr.contains("Running on the GPU") && !on_gpu.stderr.contains("CPU"), "{}", on_gpu.stderr);
     assert_eq!(on_gpu.stdout, on_cpu.stdout);
 }
+
+#[test]
+fn an_explanation_names_each_words_mode_and_has_both_attentions() {
+    let scratch = Scratch::new();
+    scratch.write("reading.txt", "It rained. Ilsa Varn founded the guild in 1604.");
+    let generate = "generate reading.txt --answer 1604 --device cpu";
+    let table = scratch.run(&format!("{generate} --explain")).succeeded().stdout;
+    let row = |word| table.lines().find(|line| line.trim_start().starts_with(word)).unwrap();
+    assert!(row("word").ends_with("position-aware attention") && row("Varn").contains("copy 100%"), "{table}");
+
+    scratch.run(&format!("{generate} --format json --output plain.json")).succeeded();
+    assert!(scratch.json_lines("plain.json")[0]["questions"][0].get("explanation").is_none());
+    scratch.run(&format!("{generate} --format json --explain --output quiz.json")).succeeded();
+    let explanation = &scratch.json_lines("quiz.json")[0]["questions"][0]["explanation"];
+    assert_eq!(explanation["sentence"][explanation["answer"]["start"].as_u64().unwrap() as usize], "1604");
+    for step in explanation["steps"].as_array().unwrap() {
+        let attentions = ["plain_attention", "position_attention"].map(|name| step[name].as_array().unwrap().clone());
+        assert!(attentions[0] != attentions[1] && attentions[0].len() == 8);
+        for shares in attentions.into_iter().chain([step["modes"].as_object().unwrap().values().cloned().collect()]) {
+            assert!((shares.iter().map(|share| share.as_f64().unwrap()).sum::<f64>() - 1.0).abs() < 1e-3, "{step}");
+        }
+    }
+}

@@ -10,4 +10,5 @@ mod hard_inputs;
 mod prepare;
 mod quality;
 mod scratch;
+mod settings;
 mod train;

@@ -24,6 +24,7 @@ fn a_trained_model_asks_as_it_was_taught_and_can_be_trained_on() {
     assert!(losses[losses.len() - 1] < losses[0] / 10.0, "{losses:?}");
     let best = log.iter().filter_map(|line| line["dev"]["bleu4"].as_f64()).fold(0.0, f64::max);
     assert_eq!(manifest(&scratch, "run")["training"]["dev"]["bleu4"], best);
+    assert!(String::from_utf8(scratch.read("run/curves.svg")).unwrap().contains("bleu4"));
 
     let second = scratch.run(&format!("{TRAIN_TINY} --epochs 1 --from run --out further")).succeeded();
     assert_eq!(second.stderr.matches("cached").count(), 2);

@@ -1,14 +1,17 @@
 //! The page's side of the model worker: starting it, handing it jobs, and replacing it when it fails.
 
+use std::collections::VecDeque;
+
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, UrlSearchParams, Worker};
 
-use super::state::{Models, Workbench};
+use super::state::Workbench;
 use crate::{
     job::{DeviceChoice, Event, Order},
+    quiz::{Question, explanation::Explanation},
     text::check_reading,
-    web::protocol::{self, Job, Reply, Request},
+    web::protocol::{self, Job, Models, Reply, Request},
 };
 
 const WORKER_SCRIPT: &str = "start-worker.js";
@@ -24,6 +27,8 @@ struct Link {
     /// Whether the worker has a job. It may be a cancelled one, whose events are ignored.
     is_working: bool,
     wanted: Option<Wanted>,
+    /// Each stays until its explanation has come, so that a new worker can be asked again.
+    unexplained: VecDeque<(Question, Callback<Option<Explanation>>)>,
 }
 
 /// The job that the teacher is waiting for.
@@ -48,6 +53,7 @@ impl Connection {
             has_failed: false,
             is_working: false,
             wanted: None,
+            unexplained: VecDeque::new(),
         }));
         connection.0.write_value().start_worker(connection);
         connection
@@ -63,12 +69,16 @@ impl Connection {
         if refusal.is_some() {
             return;
         }
-        bench.progress.set(Some((0, order.count.max(order.answers.len()))));
+        bench.progress.set(Some((0, order.total())));
         link.wanted = Some(Wanted { job: Job { text, order }, is_sent: false, has_questions: false });
-        if link.worker.is_none() {
-            link.start_worker(self);
-        }
-        link.send_wanted();
+        link.wake(self);
+    }
+
+    /// `show` gets the explanation when the worker is free to make it, or nothing if the worker fails.
+    pub fn explain(self, question: Question, show: Callback<Option<Explanation>>) {
+        let mut link = self.0.write_value();
+        link.unexplained.push_back((question, show));
+        link.wake(self);
     }
 
     pub fn cancel(self) {
@@ -82,15 +92,18 @@ impl Connection {
         let bench = link.bench;
         match reply {
             Reply::Listening => link.send(&Request::Start { device: link.device, bypass_cache: link.has_failed }),
-            Reply::Downloading { done, total } => bench.models.set(Models::Downloading { done, total }),
-            Reply::CheckingGpu => bench.models.set(Models::CheckingGpu),
-            Reply::Ready { on_gpu } => bench.models.set(Models::Ready { on_gpu }),
+            Reply::Models(models) => bench.models.set(models),
             Reply::Event(event) => link.show(event),
             Reply::Finished => {
                 link.is_working = false;
                 if link.wanted.as_ref().is_some_and(|wanted| wanted.is_sent) {
                     link.end_wanted();
                 }
+            }
+            Reply::Explained(explanation) => {
+                link.is_working = false;
+                // Its card may be gone.
+                link.unexplained.pop_front().and_then(|(_, show)| show.try_run(Some(explanation)));
             }
             Reply::Failed(fault) => link.fail(&fault),
             // A lost device never recovers, and a panic leaves the worker's memory in no state to go on.
@@ -107,6 +120,13 @@ impl Connection {
 }
 
 impl Link {
+    fn wake(&mut self, connection: Connection) {
+        if self.worker.is_none() {
+            self.start_worker(connection);
+        }
+        self.send_wanted();
+    }
+
     fn start_worker(&mut self, connection: Connection) {
         self.stop_worker();
         self.bench.models.set(Models::Starting);
@@ -135,6 +155,9 @@ impl Link {
     fn fail(&mut self, fault: &str) {
         self.stop_worker();
         self.end_wanted();
+        for (_, show) in self.unexplained.drain(..) {
+            show.try_run(None);
+        }
         self.has_failed = true;
         self.bench.models.set(Models::Failed);
         self.bench
@@ -154,6 +177,9 @@ impl Link {
             (wanted.is_sent, self.is_working) = (true, true);
             let request = Request::Write(wanted.job.clone());
             self.send(&request);
+        } else if let Some((question, _)) = self.unexplained.front().filter(|_| is_free) {
+            self.send(&Request::Explain(question.clone()));
+            self.is_working = true;
         }
     }
 

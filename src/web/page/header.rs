@@ -1,6 +1,7 @@
 use leptos::prelude::*;
 
-use super::state::{Models, Workbench};
+use super::state::Workbench;
+use crate::web::protocol::Models;
 
 #[component]
 pub fn Header(bench: Workbench) -> impl IntoView {

@@ -1,6 +1,7 @@
 //! The page. It links no model, so it is usable at once.
 
 mod connection;
+mod explanation;
 mod header;
 mod questions;
 mod reading;

@@ -6,12 +6,14 @@ use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::{
     connection::Connection,
+    explanation::ExplanationView,
     reading::mark_id,
-    state::{Card, Models, Workbench},
+    state::{Card, Workbench},
 };
 use crate::{
     job::Order,
-    quiz::{Question, Quiz},
+    quiz::{Question, Quiz, explanation::Explanation},
+    web::protocol::Models,
 };
 
 const COUNTS: [usize; 6] = [3, 5, 10, 15, 20, 30];
@@ -41,7 +43,7 @@ pub fn QuestionsPane(bench: Workbench, connection: Connection) -> impl IntoView 
             <div class="scroller">
                 <ol aria-labelledby="questions-title" aria-busy=move || bench.is_busy().to_string()>
                     <For each=move || bench.cards.get() key=|card| card.id let:card>
-                        <QuestionCard bench card />
+                        <QuestionCard bench connection card />
                     </For>
                 </ol>
                 <Show when=move || !has_cards.get() && !bench.is_busy()>
@@ -91,11 +93,21 @@ fn Messages(bench: Workbench, connection: Connection) -> impl IntoView {
 }
 
 #[component]
-fn QuestionCard(bench: Workbench, card: Card) -> impl IntoView {
-    let Card { id, is_requested, question: Question { question, answer, sentence, source, doubtful, .. }, .. } = card;
-    let around = |at: usize| at.saturating_sub(source.sentence.start).min(sentence.len());
-    let (before, after) =
-        (sentence[..around(source.answer.start)].to_string(), sentence[around(source.answer.end)..].to_string());
+fn QuestionCard(bench: Workbench, connection: Connection, card: Card) -> impl IntoView {
+    let (is_explained, explanation) = (RwSignal::new(false), RwSignal::new(None::<Explanation>));
+    let show = Callback::new(move |found: Option<Explanation>| match found {
+        Some(_) => explanation.set(found),
+        None => is_explained.set(false),
+    });
+    let (asked, inside) = (card.question.clone(), card.question.answer_in_sentence());
+    let toggle_explanation = move |_| {
+        is_explained.set(!is_explained.get());
+        if is_explained.get() && explanation.read().is_none() {
+            connection.explain(asked.clone(), show);
+        }
+    };
+    let Card { id, is_requested, question: Question { question, answer, sentence, doubtful, .. }, .. } = card;
+    let (before, after) = (sentence[..inside.start].to_string(), sentence[inside.end..].to_string());
     let item = NodeRef::<html::Li>::new();
     Effect::new(move || {
         if let Some(item) = item.get().filter(|_| is_requested) {
@@ -111,9 +123,18 @@ fn QuestionCard(bench: Workbench, card: Card) -> impl IntoView {
             <blockquote>{before} <b>{answer}</b> {after}</blockquote>
             <div class="actions">
                 {doubtful.then(|| view! { <span class="doubt">"Check the wording"</span> })}
+                <button class="plain" aria-expanded=move || is_explained.get().to_string() on:click=toggle_explanation>"Why this?"</button>
                 <button class="plain" on:click=show_source>"Show in text"</button>
                 <button class="plain" on:click=move |_| bench.remove(id)>"Remove"</button>
             </div>
+            <Show when=move || is_explained.get()>
+                <div class="explanation">
+                    {move || match explanation.get() {
+                        Some(explanation) => view! { <ExplanationView explanation /> }.into_any(),
+                        None => view! { <p class="quiet">"Working it out…"</p> }.into_any(),
+                    }}
+                </div>
+            </Show>
         </li>
     }
 }

@@ -5,22 +5,8 @@ use leptos::prelude::*;
 use crate::{
     quiz::Question,
     text::{Span, editing::Edit},
+    web::protocol::Models,
 };
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Models {
-    #[default]
-    Starting,
-    Downloading {
-        done: usize,
-        total: usize,
-    },
-    CheckingGpu,
-    Ready {
-        on_gpu: bool,
-    },
-    Failed,
-}
 
 #[derive(Clone, PartialEq)]
 pub struct Card {

@@ -10,13 +10,14 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
-use super::protocol::{self, Job, Reply, Request};
+use super::protocol::{self, Job, Models, Reply, Request};
 use crate::{
     ask::Asker,
     author::write_quiz,
     error::{Error, Result},
     job::{DeviceChoice, Event},
     nn::device,
+    quiz::Question,
 };
 
 thread_local! {
@@ -33,6 +34,7 @@ pub fn run_model_worker() {
             CANCELLED.set(false);
             spawn(write(job));
         }
+        Some(Request::Explain(question)) => spawn(explain(question)),
         Some(Request::Cancel) => CANCELLED.set(true),
         None => {}
     });
@@ -60,11 +62,11 @@ fn spawn(task: impl Future<Output = Result<Reply>> + 'static) {
 
 async fn start(choice: DeviceChoice, bypass_cache: bool) -> Result<Reply> {
     let [tagger, generator] =
-        download::models(bypass_cache, |done, total| post(&Reply::Downloading { done, total })).await?;
+        download::models(bypass_cache, |done, total| post(&Reply::Models(Models::Downloading { done, total }))).await?;
     let mut asker = Asker::new(&tagger, generator)?;
     if choice != DeviceChoice::Cpu && has_adapter(choice).await {
         faults::blame_gpu();
-        post(&Reply::CheckingGpu);
+        post(&Reply::Models(Models::CheckingGpu));
         if let Some(gpu) = device::gpu(DeviceChoice::Gpu).await? {
             asker.move_to(&gpu).await?;
         }
@@ -74,7 +76,7 @@ async fn start(choice: DeviceChoice, bypass_cache: bool) -> Result<Reply> {
     }
     let on_gpu = asker.is_on_gpu();
     ASKER.set(Some(asker));
-    Ok(Reply::Ready { on_gpu })
+    Ok(Reply::Models(Models::Ready { on_gpu }))
 }
 
 /// Asked of the browser itself, since wgpu does not pass on every sign of a software adapter.
@@ -92,8 +94,19 @@ async fn has_adapter(choice: DeviceChoice) -> bool {
     adapter.is_object() && (choice == DeviceChoice::Gpu || !is_software)
 }
 
+fn take_asker() -> Result<Asker> {
+    ASKER.take().ok_or(Error::Setting("the models are not ready".into()))
+}
+
+async fn explain(question: Question) -> Result<Reply> {
+    let asker = take_asker()?;
+    let explanation = asker.explain(&question).await?;
+    ASKER.set(Some(asker));
+    Ok(Reply::Explained(explanation))
+}
+
 async fn write(Job { text, order }: Job) -> Result<Reply> {
-    let mut asker = ASKER.take().ok_or(Error::Setting("the models are not ready".into()))?;
+    let mut asker = take_asker()?;
     let listen = async |event| {
         // First, so that a GPU's late report of a fault gets ahead of the question that it spoiled.
         hear_messages().await;

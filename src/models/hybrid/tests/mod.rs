@@ -17,6 +17,7 @@ use crate::{
         testing::{assert_close, random, values},
         weights::Weights,
     },
+    quiz::explanation::Mode,
     text::tags::{EntityTag, Pos, Tag},
 };
 
@@ -160,4 +161,56 @@ fn only_the_pointer_generator_is_blind_to_the_answer() {
         let is_blind = before == values(log_likelihood(&model, &examples[..1]));
         assert_eq!(is_blind, design.config.variant == Variant::PointerGenerator);
     }
+}
+
+#[test]
+fn an_explanation_has_the_equations_probabilities_and_only_the_variants_own_parts() {
+    for (design, weights) in models() {
+        let ((prompt, question), variant) = (&examples()[0], design.config.variant);
+        let steps = block_on(design.build(&weights).unwrap().explain(prompt, question)).unwrap().steps;
+        let expected = narrowed(Oracle::new(&design, &weights).log_likelihood(prompt, question));
+        assert_close(&steps.iter().map(|step| step.probability.ln()).collect::<Vec<_>>(), &expected[..6], 1e-4);
+        // "quorvex" is in no vocabulary.
+        assert_eq!(steps[2].main_mode(), (Mode::Copy, 1.0));
+        assert_eq!(steps[0].modes.contains_key(&Mode::QuestionWord), variant.has_question_mode());
+        assert_eq!(steps[0].attentions().count(), if variant == Variant::Hybrid { 2 } else { 1 });
+    }
+}
+
+#[test]
+fn several_targets_of_a_source_score_as_they_do_alone() {
+    let ((design, weights), examples) = (models().last().unwrap(), examples());
+    let model = design.build(&weights).unwrap();
+    let [first, second] = [0, 1].map(|row| design.source(&examples[row].0));
+    let drawn = block_on(model.sample(&[(&first, 1), (&second, 2)], 2)).unwrap();
+    let targets: Vec<&Target> = drawn.iter().flatten().collect();
+    let score = |sources: &[&Source]| values(model.losses(sources, &targets, &mut Dropout::off()).log_likelihood);
+    assert_close(&score(&[&first, &second]), &score(&[&first, &first, &second, &second]), 1e-5);
+}
+
+#[test]
+fn supervised_copying_and_label_smoothing_change_only_what_they_should() {
+    let ((design, weights), (prompt, question)) = (models().last().unwrap(), &examples()[1]);
+    let (source, target) = (design.source(prompt), design.target(prompt, question));
+    let losses = |config| {
+        let model = Design { config, ..design.clone() }.build(&weights).unwrap();
+        let losses = model.losses(&[&source], &[&target], &mut Dropout::off());
+        (values(losses.log_likelihood), values(losses.penalty))
+    };
+    let plain = HybridConfig { label_smoothing: 0.0, supervised_copying: false, coverage_weight: 0.0, ..design.config };
+    let (likelihood, no_penalty) = losses(plain.clone());
+    assert!(no_penalty.iter().all(|&penalty| penalty == 0.0));
+
+    let model = design.build(&weights).unwrap();
+    let steps = block_on(model.explain(prompt, question)).unwrap().steps;
+    let (supervised, _) = losses(HybridConfig { supervised_copying: true, ..plain.clone() });
+    for (at, step) in steps.iter().enumerate() {
+        let counted = if step.word == "guild" { step.modes[&Mode::Copy] } else { 1.0 };
+        assert_close(&[supervised[at]], &[likelihood[at] + counted.ln()], 1e-4);
+    }
+
+    let modes = model.network.follow(&[&source], &[&target], &mut Dropout::off());
+    let generated = burn::tensor::activation::softmax(modes.vocabulary_logits.clone(), 2) * modes.share(0);
+    let expected = likelihood.iter().zip(values(generated.log().mean_dim(2))).map(|(own, even)| 0.1 * (own - even));
+    assert_close(&losses(HybridConfig { label_smoothing: 0.1, ..plain }).1, &expected.collect::<Vec<_>>(), 1e-4);
 }
