@@ -3,7 +3,8 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["www/**/*.js"], languageOptions: { globals: { ...globals.worker, wasm_bindgen: "readonly" } } },
+  { files: ["www/start-worker.js"], languageOptions: { globals: { ...globals.worker, wasm_bindgen: "readonly" } } },
+  { files: ["www/student.js"], languageOptions: { globals: globals.browser } },
   { files: ["benches/*.js", "tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { ignores: ["**/*.d.ts"] },
 ];

@@ -22,6 +22,7 @@ from twin import Twin, in_torch_layout, pad
 MODEL = Path("www/models/hybrid")
 ORACLE_ROWS, SEARCH_ROWS, T5_ROWS, ALL_ROWS = 32, 1000, 128, 10**9
 READING_WORDS, QUESTIONS = 1500, 20
+LONG_READING_WORDS, MANY_QUESTIONS = 6000, 100
 # What is measured, our figure, the other figure, and how they compare.
 Line = tuple[str, str, str, str]
 
@@ -133,6 +134,13 @@ class Bench:
         if None not in memories:
             yield "Peak memory of the tab, MB", f"{max(memories):.0f}", "", ""
 
+    def smoothness(self) -> Iterator[Line]:
+        command = ("node", "benches/smoothness.js", self.reading(LONG_READING_WORDS), MANY_QUESTIONS)
+        slowest = json.loads(ours.run(*command, threads=1).output)
+        setting = f"{LONG_READING_WORDS:,} words and {MANY_QUESTIONS} questions"
+        yield f"Longest main-thread task with {setting}, ms", str(slowest["task"] or "under 50"), "", ""
+        yield "Slowest keystroke there, to the next paint, ms", str(slowest["keystroke"] or "under 16"), "", ""
+
     def scaling(self) -> Iterator[Line]:
         def growth(title: str, small: tuple[object, ...], large: tuple[object, ...]) -> Line:
             once, tenfold = self.in_turns(
@@ -150,7 +158,7 @@ class Bench:
         yield growth("`predict` on the dev file, seconds", ("predict", "--data", tenth), ("predict", "--data", self.dev))
 
 
-PARTS = ("oracle", "training", "search", "predict", "browser", "scaling")
+PARTS = ("oracle", "training", "search", "predict", "browser", "smoothness", "scaling")
 
 
 def main() -> None:

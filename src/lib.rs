@@ -6,9 +6,11 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod error;
+mod export;
 mod job;
 mod quiz;
 mod text;
+mod versioned;
 
 #[cfg(feature = "engine")]
 mod ask;
@@ -18,8 +20,6 @@ mod author;
 mod models;
 #[cfg(feature = "engine")]
 mod nn;
-#[cfg(feature = "engine")]
-mod versioned;
 
 #[cfg(feature = "cli")]
 mod cli;

@@ -25,6 +25,7 @@ use crate::{
         storage::{self, Precision},
     },
     nn::{cpu::sgemm_rate, device::cpu, dropout::Dropout, tensors::read, weights::Weights},
+    quiz::Kind,
     train::examples::{Example, sample},
 };
 
@@ -119,7 +120,7 @@ fn search(bundle: &Bundle, examples: &[Example]) -> Result<Value> {
 }
 
 fn quiz(mut asker: Asker, text: &str, count: usize) -> Result<Value> {
-    let (order, began) = (Order { answers: Vec::new(), count }, Instant::now());
+    let (order, began) = (Order::for_review(count, Kind::MADE.into()), Instant::now());
     block_on(write_quiz(&mut asker, text, &order, async |event| {
         black_box(event);
         ControlFlow::Continue(())

@@ -4,15 +4,16 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::error::{Error, Result};
 
-/// Reads the version first, so that a newer file is called newer, not damaged. `file` names it in errors.
+/// Reads the version first, so that a newer file is called newer, not damaged. Whether it may be missing is
+/// up to `T`. `file` names it in errors.
 pub fn parse<T: DeserializeOwned>(file: &str, json: &[u8], supported: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Header {
-        version: u32,
+        version: Option<u32>,
     }
     let damaged = |fault| Error::file(file, format!("the file is damaged: {fault}"));
     let Header { version } = serde_json::from_slice(json).map_err(damaged)?;
-    if version != supported {
+    if let Some(version) = version.filter(|&version| version != supported) {
         let fault = format!(
             "the file has format version {version}, but this Askwright reads version {supported}. Update Askwright"
         );

@@ -106,7 +106,7 @@ impl Asker {
     /// How the model comes to each word of `question`. Its own sentence is enough, so its reading may have changed.
     pub async fn explain(&self, question: &Question) -> Result<Explanation> {
         let (reading, text) = (Reading::new(question.sentence.clone()), &question.question);
-        let tokens = reading.tokens_in(question.answer_in_sentence());
+        let tokens = question.answer_in_sentence().and_then(|answer| reading.tokens_in(answer));
         let tokens = tokens.ok_or(Error::Setting("the answer is not in its sentence".into()))?;
         let words: Vec<String> = tokenize(text).into_iter().map(|token| token.of(text).into()).collect();
         self.hybrid.explain(&prompts(&self.tagger, &[(&reading, tokens)]).await?[0], &words).await

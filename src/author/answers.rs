@@ -2,48 +2,27 @@
 
 use std::ops::Range;
 
-use crate::{
-    error::Result,
-    models::tagger::Tagger,
-    text::{
-        Reading,
-        tags::{Dependency, Tag, entities},
-        words::{PRONOUNS, fold, is_content_word, is_word},
-    },
+use crate::text::{
+    tags::{Dependency, Tag, entities},
+    words::{PRONOUNS, fold, is_content_word, is_word},
 };
 
 const MAX_PHRASE_WORDS: usize = 8;
 const MAX_CAUSE_WORDS: usize = 14;
 
-/// Up to `limit` answers in `sentences`, as token ranges with their merits. Each sentence's best comes first.
-pub async fn propose(
-    tagger: &Tagger,
-    reading: &Reading,
-    sentences: &[Range<usize>],
-    limit: usize,
-) -> Result<Vec<(Range<usize>, f32)>> {
-    let words: Vec<_> = sentences.iter().map(|tokens| reading.words(tokens.clone())).collect();
-    let mut ranked = Vec::new();
-    for ((tokens, words), (tags, tree)) in sentences.iter().zip(&words).zip(tagger.parse(&words).await?) {
-        let sentence = Sentence { words: words.iter().map(|word| fold(word)).collect(), tags, tree };
-        let placed = sentence
-            .answers()
-            .into_iter()
-            .map(|(words, merit)| (tokens.start + words.start..tokens.start + words.end, merit));
-        ranked.extend(placed.enumerate());
-    }
-    ranked.sort_by_key(|&(rank, _)| rank);
-    Ok(ranked.into_iter().take(limit).map(|(_, answer)| answer).collect())
+/// A sentence's answers, as ranges of its words with their merits.
+pub fn propose(words: &[&str], tags: &[Tag], tree: &[Dependency]) -> Vec<(Range<usize>, f32)> {
+    Sentence { words: words.iter().map(|word| fold(word)).collect(), tags, tree }.answers()
 }
 
-struct Sentence {
+struct Sentence<'a> {
     /// Folded.
     words: Vec<String>,
-    tags: Vec<Tag>,
-    tree: Vec<Dependency>,
+    tags: &'a [Tag],
+    tree: &'a [Dependency],
 }
 
-impl Sentence {
+impl Sentence<'_> {
     /// Best first, and none overlapping a better one. A heading, which has no verb, has none.
     fn answers(&self) -> Vec<(Range<usize>, f32)> {
         let is_clause =
@@ -173,21 +152,16 @@ fn join(left: Range<usize>, right: Range<usize>) -> Range<usize> {
 mod tests {
     use super::*;
     use crate::{
-        corpus::conllu::{parse, tests::table},
+        corpus::conllu::{Word, parse, tests::table},
         text::tags::EntityTag,
     };
 
     fn answers(rows: &str) -> Vec<String> {
         let words = parse("file", &table(rows)).unwrap().remove(0);
-        let sentence = Sentence {
-            words: words.iter().map(|word| fold(&word.text)).collect(),
-            tags: words
-                .iter()
-                .map(|word| Tag { pos: word.pos.unwrap(), entity: word.entity.unwrap_or(EntityTag::Outside) })
-                .collect(),
-            tree: words.iter().filter_map(|word| word.dependency).collect(),
-        };
-        sentence.answers().into_iter().map(|(words, _)| sentence.words[words].join(" ")).collect()
+        let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
+        let tag = |word: &Word| Tag { pos: word.pos.unwrap(), entity: word.entity.unwrap_or(EntityTag::Outside) };
+        let (tags, tree): (Vec<_>, Vec<_>) = words.iter().map(|word| (tag(word), word.dependency.unwrap())).unzip();
+        propose(&texts, &tags, &tree).into_iter().map(|(words, _)| texts[words].join(" ").to_lowercase()).collect()
     }
 
     #[test]

@@ -60,6 +60,8 @@ pub struct Draft {
     pub prompt: Prompt,
     /// The question, folded.
     pub words: Vec<String>,
+    /// The other wordings, best first, and whether each is doubtful.
+    pub others: Vec<(Vec<String>, bool)>,
     quality: f32,
     /// Of the answer, whatever the wording.
     merit: f32,
@@ -77,16 +79,18 @@ impl Draft {
         wordings: Vec<Wording>,
     ) -> Option<Self> {
         let source: Vec<String> = prompt.words.iter().map(|word| fold(word)).collect();
-        let judged = wordings
-            .into_iter()
-            .map(|wording| (wording.score - flaws(&wording.words, &source, &prompt), wording.words));
-        let (quality, words) = judged.max_by(|left, right| left.0.total_cmp(&right.0))?;
+        let judge = |wording: Wording| (wording.score - flaws(&wording.words, &source, &prompt), wording.words);
+        let mut judged: Vec<_> = wordings.into_iter().map(judge).collect();
+        judged.sort_by(|left, right| left.0.total_cmp(&right.0));
+        let (quality, words) = judged.pop()?;
+        let others = judged.into_iter().rev().map(|(quality, words)| (words, quality < DOUBTFUL_BELOW)).collect();
         let (question_stems, answer_stems) = (stems(&words), stems(&source[prompt.answer.clone()]));
         Some(Self {
             span: reading.span(tokens.clone()),
             tokens,
             prompt,
             words,
+            others,
             quality,
             merit,
             question_stems,
@@ -172,7 +176,7 @@ fn wh_word(question: &[String]) -> Option<&String> {
     question.iter().find(|word| WH_WORDS.contains(&word.as_str()))
 }
 
-fn stems(words: &[String]) -> Vec<String> {
+pub fn stems(words: &[String]) -> Vec<String> {
     words.iter().filter(|word| is_content_word(word)).map(|word| stem(word)).collect()
 }
 

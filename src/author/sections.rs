@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use crate::text::{
-    Reading, WINDOW,
+    Reading, Span, WINDOW,
     words::{PRONOUNS, fold, is_capitalised, is_function_word, is_word},
 };
 
-/// Cuts the reading's statements into at most `count` runs of like length.
-/// Each is a list of token ranges, the most promising first.
-pub fn divide(reading: &Reading, count: usize) -> Vec<Vec<Range<usize>>> {
+/// The token ranges of the sentences that state something, outside the `skipped` passages.
+pub fn statements(reading: &Reading, skipped: &[Span]) -> Vec<Range<usize>> {
     let pieces = |sentence: &Range<usize>| {
         let end = sentence.end;
         sentence.clone().step_by(WINDOW).map(move |start| start..end.min(start + WINDOW))
@@ -20,11 +19,21 @@ pub fn divide(reading: &Reading, count: usize) -> Vec<Vec<Range<usize>>> {
     if !statements.iter().all(|tokens| is_heading(&reading.words(tokens.clone()))) {
         statements.retain(|tokens| !is_heading(&reading.words(tokens.clone())));
     }
+    statements.retain(|tokens| !skipped.iter().any(|passage| passage.overlaps(reading.span(tokens.clone()))));
+    statements
+}
+
+/// Cuts `statements` into at most `count` runs of like length. In each, the most promising come first, and those
+/// that hold one of the `taken` answers last.
+pub fn divide(reading: &Reading, statements: &[Range<usize>], taken: &[Span], count: usize) -> Vec<Vec<Range<usize>>> {
     let count = count.min(statements.len());
     let section = |index: usize| {
         let mut sentences =
             statements[index * statements.len() / count..(index + 1) * statements.len() / count].to_vec();
-        sentences.sort_by_cached_key(|tokens| std::cmp::Reverse(promise(&reading.words(tokens.clone()))));
+        sentences.sort_by_cached_key(|tokens| {
+            let is_used = taken.iter().any(|answer| answer.overlaps(reading.span(tokens.clone())));
+            (is_used, std::cmp::Reverse(promise(&reading.words(tokens.clone()))))
+        });
         sentences
     };
     (0..count).map(section).collect()
@@ -63,8 +72,12 @@ mod tests {
         );
         let phrases =
             |section: Vec<Range<usize>>| section.into_iter().map(|tokens| reading.phrase(tokens)).collect::<Vec<_>>();
-        let sections: Vec<_> = divide(&reading, 2).into_iter().map(phrases).collect();
-        assert_eq!(sections, [["Ada rowed home.", "It sank there."], ["The oar broke.", "It was old."]]);
-        assert_eq!((divide(&reading, 50).len(), divide(&reading, 0).len()), (4, 0));
+        let sections = |skipped: &[Span], taken: &[Span], count| {
+            divide(&reading, &statements(&reading, skipped), taken, count).into_iter().map(phrases).collect::<Vec<_>>()
+        };
+        assert_eq!(sections(&[], &[], 2), [["Ada rowed home.", "It sank there."], ["The oar broke.", "It was old."]]);
+        assert_eq!((sections(&[], &[], 50).len(), sections(&[], &[], 0).len()), (4, 0));
+        let [sank, ada] = ["sank", "Ada"].map(|word| reading.find(word).unwrap());
+        assert_eq!(sections(&[sank], &[ada], 1), [["The oar broke.", "It was old.", "Ada rowed home."]]);
     }
 }

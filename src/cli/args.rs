@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use crate::{job::DeviceChoice, models::hybrid::Variant, quiz::Kind, train::recipe::Preset};
+use crate::{export::Format, job::DeviceChoice, models::hybrid::Variant, quiz::Kind, train::recipe::Preset};
 
 /// Turns a reading into a quiz, on your own device.
 #[derive(Parser)]
@@ -19,6 +19,9 @@ pub enum Command {
         after_help = "Examples:\n  askwright generate chapter.txt --count 15\n  echo 'The guild was founded in 1604.' | askwright generate --answer 1604"
     )]
     Generate(Generate),
+    /// Write a quiz file in another format
+    #[command(after_help = "Example:\n  askwright export quiz.json --format html --output practice.html")]
+    Export(Export),
     /// Write the model's first choice of question for each row of a data file
     Predict(Predict),
     /// Score predicted questions against a data file's own
@@ -49,9 +52,12 @@ pub struct Generate {
     /// A phrase of the reading to ask about; may be given many times
     #[arg(long = "answer", value_name = "TEXT", allow_hyphen_values = true)]
     pub answers: Vec<String>,
-    /// The kinds of question, with commas between them
+    /// The kinds of question, with commas between them. They take turns
     #[arg(long, value_delimiter = ',', default_value = "short-answer", ignore_case = true)]
     pub kinds: Vec<Kind>,
+    /// The quiz's title
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub title: Option<String>,
     #[arg(long, default_value = "text", ignore_case = true)]
     pub format: Format,
     /// Show which of the model's modes wrote each word, and where its attention lay
@@ -64,10 +70,15 @@ pub struct Generate {
     pub models: Models,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
+#[derive(Args)]
+pub struct Export {
+    /// A quiz file from the page or from `generate --format json`, or - for standard input
+    pub quiz: PathBuf,
+    #[arg(long, default_value = "text", ignore_case = true)]
+    pub format: Format,
+    /// Write here, not to standard output
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -9,6 +9,10 @@ use std::{
 use super::text_stream::{NOT_TEXT, TextStream};
 use crate::{
     error::{Error, Result},
+    quiz::{
+        Quiz,
+        file::{MAX_FILE_BYTES, too_large},
+    },
     text::MAX_READING_CHARS,
 };
 
@@ -30,19 +34,31 @@ pub fn open_data(path: &Path) -> Result<impl BufRead + use<>> {
     File::open(path).and_then(TextStream::new).map_err(|fault| Error::file(name(path), fault))
 }
 
-/// A reading from a file, or from standard input for `-`. Reads no further than the limit needs.
+/// A reading from a file, or from standard input for `-`.
 pub fn read_reading(path: &Path) -> Result<String> {
-    let most_bytes = (char::MAX_LEN_UTF8 * (MAX_READING_CHARS + 1)) as u64;
-    let mut bytes = Vec::new();
-    let (file, result) = if path == "-" {
-        ("standard input".into(), io::stdin().take(most_bytes).read_to_end(&mut bytes))
+    let text = read_up_to(path, char::MAX_LEN_UTF8 * (MAX_READING_CHARS + 1))?;
+    text.ok_or(Error::TooLong { limit: MAX_READING_CHARS })
+}
+
+/// A quiz from a file, or from standard input for `-`.
+pub fn read_quiz(path: &Path) -> Result<Quiz> {
+    let json = read_up_to(path, MAX_FILE_BYTES)?;
+    Quiz::parse(&input_name(path), &json.ok_or_else(|| too_large(&input_name(path)))?)
+}
+
+fn input_name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { name(path) }
+}
+
+/// The text, unless it has `limit` bytes or more. Reads no further than that.
+fn read_up_to(path: &Path, limit: usize) -> Result<Option<String>> {
+    let (file, mut bytes) = (input_name(path), Vec::new());
+    let result = if path == "-" {
+        io::stdin().take(limit as u64).read_to_end(&mut bytes)
     } else {
-        (name(path), File::open(path).and_then(|file| file.take(most_bytes).read_to_end(&mut bytes)))
+        File::open(path).and_then(|file| file.take(limit as u64).read_to_end(&mut bytes))
     };
-    if result.map_err(|fault| Error::file(&file, fault))? as u64 == most_bytes {
-        return Err(Error::TooLong { limit: MAX_READING_CHARS });
-    }
-    decode(&file, &bytes)
+    (result.map_err(|fault| Error::file(&file, fault))? < limit).then(|| decode(&file, &bytes)).transpose()
 }
 
 fn decode(file: &str, bytes: &[u8]) -> Result<String> {

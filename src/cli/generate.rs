@@ -1,9 +1,9 @@
 use std::ops::ControlFlow;
 
 use super::{
-    args::{Format, Generate},
+    args::Generate,
     bundles::BuiltIn,
-    files,
+    export, files,
     models::{moved_to_cpu, with_asker},
     progress::{counter, notice},
 };
@@ -12,7 +12,7 @@ use crate::{
     author::write_quiz,
     error::{Error, Result},
     job::{Answer, Event, Order},
-    quiz::Quiz,
+    quiz::{Kind, Quiz},
     text::check_reading,
 };
 
@@ -25,10 +25,14 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     let order = Order {
         answers: arguments.answers.iter().cloned().map(Answer::Typed).collect(),
         count: arguments.count.map_or(if arguments.answers.is_empty() { DEFAULT_COUNT } else { 0 }, usize::from),
+        kinds: arguments.kinds.clone(),
+        ..Order::default()
     };
     let mut quiz = with_asker(&arguments.models, built_in, |asker| {
         let mut quiz = make_quiz(asker, &text, &order)?;
-        for question in quiz.questions.iter_mut().filter(|_| arguments.explain) {
+        // The model writes neither fill-ins nor claims.
+        let written = quiz.questions.iter_mut().filter(|question| question.kind.worded_as() == Kind::ShortAnswer);
+        for question in written.filter(|_| arguments.explain) {
             question.explanation = Some(pollster::block_on(asker.explain(question))?);
         }
         Ok(quiz)
@@ -38,25 +42,23 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     }
     // Questions for given answers keep the order in which they were given.
     if order.count > order.answers.len() {
-        quiz.questions.sort_by_key(|question| question.source.answer);
+        quiz.questions.sort_by_key(|question| question.source.map(|source| source.answer));
     }
     quiz.notices.iter().for_each(notice);
-    let output = match arguments.format {
-        Format::Text => quiz.to_string(),
-        Format::Json => serde_json::to_string_pretty(&quiz).expect("plain data") + "\n",
-    };
-    files::write_result(arguments.output.as_deref(), &output)
+    quiz.title = arguments.title.clone().unwrap_or_default();
+    export::write(&quiz, arguments.format, arguments.output.as_deref())
 }
 
 fn make_quiz(asker: &mut Asker, text: &str, order: &Order) -> Result<Quiz> {
-    let (mut quiz, bar) = (Quiz::new(text.into(), Vec::new()), counter("Writing", order.count));
+    let (mut quiz, bar) = (Quiz::new(text.into()), counter("Writing", order.count));
     pollster::block_on(write_quiz(asker, text, order, async |event| {
         match event {
             Event::Progress { done, total } => bar.update(|state| {
                 state.set_len(total as u64);
                 state.set_pos(done as u64);
             }),
-            Event::Question(question) => quiz.questions.push(question),
+            Event::Question(question) => quiz.questions.push(quiz.with_id(question)),
+            Event::Spare(spare) => quiz.spares.push(quiz.with_id(spare)),
             Event::Notice(text) => quiz.notices.push(text),
             Event::MovedToCpu(fault) => bar.suspend(|| moved_to_cpu(&fault)),
         }

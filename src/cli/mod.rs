@@ -7,6 +7,7 @@ mod dataset;
 mod evaluate;
 mod evaluate_tagger;
 mod examples_file;
+mod export;
 pub mod files;
 mod generate;
 mod models;
@@ -43,6 +44,7 @@ pub fn run_cli(built_in: fn(&str) -> Option<&'static [u8]>) -> ExitCode {
 fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
     match command {
         Command::Generate(arguments) => generate::run(&arguments, built_in)?,
+        Command::Export(arguments) => export::run(&arguments)?,
         Command::Predict(arguments) => predict::run(&arguments, built_in)?,
         Command::Evaluate(arguments) => evaluate::run(&arguments, built_in)?,
         Command::EvaluateTagger(arguments) => evaluate_tagger::run(&arguments, built_in)?,

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{quiz::Question, text::Span};
+use crate::{
+    quiz::{Kind, Question},
+    text::Span,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum DeviceChoice {
@@ -29,9 +32,25 @@ pub struct Order {
     pub answers: Vec<Answer>,
     /// Further answers are chosen until there are this many questions.
     pub count: usize,
+    /// They take turns.
+    pub kinds: Vec<Kind>,
+    /// The most questions that are wanted in reserve.
+    pub spares: usize,
+    /// Answers that are not to be chosen again.
+    pub taken: Vec<Span>,
+    /// Passages from which nothing is to be chosen.
+    pub skipped: Vec<Span>,
 }
 
+/// More spares than this are not looked at.
+const MAX_SPARES: usize = 12;
+
 impl Order {
+    /// Questions to be reviewed, which come with spares.
+    pub fn for_review(count: usize, kinds: Vec<Kind>) -> Self {
+        Self { count, kinds, spares: count.min(MAX_SPARES), ..Self::default() }
+    }
+
     /// The most questions that it can give.
     pub fn total(&self) -> usize {
         self.count.max(self.answers.len())
@@ -45,6 +64,7 @@ pub enum Event {
         total: usize,
     },
     Question(Question),
+    Spare(Question),
     Notice(String),
     /// The GPU failed, for the given reason. The work goes on.
     MovedToCpu(String),

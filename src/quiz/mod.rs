@@ -1,86 +1,119 @@
 //! A quiz as plain data. `docs/formats.md` describes its JSON.
 
 pub mod explanation;
+pub mod file;
+mod question;
+#[cfg(any(feature = "page", test))]
+pub mod review;
+mod sources;
+pub mod versions;
 
-use std::fmt;
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use self::explanation::Explanation;
+pub use self::question::{FALSE, GAP, Kind, Question, Source, TRUE, WRONG_OPTIONS, Wording};
 use crate::text::Span;
 
 const VERSION: u32 = 1;
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Quiz {
-    version: u32,
-    pub questions: Vec<Question>,
-    pub notices: Vec<String>,
-    /// The text that the questions' sources point into.
-    pub reading: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    ShortAnswer,
-}
+pub const MAX_QUESTIONS: usize = 2000;
+pub const MAX_POINTS: f32 = 1000.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Question {
-    pub kind: Kind,
-    pub question: String,
-    pub answer: String,
-    pub distractors: Vec<String>,
-    pub sentence: String,
-    pub source: Source,
-    /// The model was unsure, so the wording needs a careful look.
-    pub doubtful: bool,
-    /// Only if it was asked for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub explanation: Option<Explanation>,
+pub struct Quiz {
+    #[serde(default = "current_version")]
+    version: u32,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub instructions: String,
+    pub questions: Vec<Question>,
+    /// Ready to be brought in, best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spares: Vec<Question>,
+    #[serde(default)]
+    pub notices: Vec<String>,
+    /// The text that all spans point into.
+    #[serde(default)]
+    pub reading: String,
+    /// Passages that are not to be asked about, in order and apart.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Span>,
+    /// The answers of removed questions, which are not offered again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<Span>,
 }
 
-/// Where a question's answer and sentence stand in the reading.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Source {
-    pub answer: Span,
-    pub sentence: Span,
+fn current_version() -> u32 {
+    VERSION
 }
 
-impl Question {
-    /// Where the answer stands in `sentence`, which holds only the start of a very long one.
-    pub fn answer_in_sentence(&self) -> Span {
-        let inside = |at: usize| at.saturating_sub(self.source.sentence.start).min(self.sentence.len());
-        Span::new(inside(self.source.answer.start), inside(self.source.answer.end))
+impl Default for Quiz {
+    fn default() -> Self {
+        Self::new(String::new())
     }
 }
 
 impl Quiz {
-    pub fn new(reading: String, questions: Vec<Question>) -> Self {
-        Self { version: VERSION, questions, notices: Vec::new(), reading }
+    pub fn new(reading: String) -> Self {
+        Self {
+            version: VERSION,
+            title: String::new(),
+            instructions: String::new(),
+            questions: Vec::new(),
+            spares: Vec::new(),
+            notices: Vec::new(),
+            reading,
+            skipped: Vec::new(),
+            dropped: Vec::new(),
+        }
+    }
+
+    /// The title, or what stands in for a missing one.
+    pub fn heading(&self) -> &str {
+        Some(self.title.trim()).filter(|title| !title.is_empty()).unwrap_or("Quiz")
+    }
+
+    /// Gives `question` an id that no other has: its own if it can keep it, or else one made from its text.
+    pub fn with_id(&self, mut question: Question) -> Question {
+        if question.id == 0 {
+            question.id = versions::hash(question.sentence.bytes().chain(question.answer.bytes()));
+        }
+        let taken: HashSet<u32> = self.questions.iter().chain(&self.spares).map(|other| other.id).collect();
+        while question.id == 0 || taken.contains(&question.id) {
+            question.id = question.id.wrapping_add(1);
+        }
+        question
     }
 }
 
-/// Numbered questions with their answers.
-impl fmt::Display for Quiz {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        for (number, Question { question, answer, doubtful, explanation, .. }) in (1..).zip(&self.questions) {
-            let (gap, warning) =
-                (if number > 1 { "\n" } else { "" }, if *doubtful { "  (check the wording)" } else { "" });
-            let (label, answer) =
-                (format!("{number}. "), answer.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
-            writeln!(
-                formatter,
-                "{gap}{label}{question}{warning}\n{:indent$}Answer: {answer}",
-                "",
-                indent = label.len()
-            )?;
-            for line in explanation.as_ref().map(Explanation::to_string).unwrap_or_default().lines() {
-                writeln!(formatter, "{:indent$}{line}", "", indent = label.len() + 2)?;
-            }
+#[cfg(test)]
+pub mod testing {
+    use super::*;
+
+    pub const READING: &str = "Ilsa Varn founded the guild in 1604. Belmor opened a mill in 1822. Tarn exports salt.";
+
+    /// A short-answer question about the first `answer` in [`READING`].
+    pub fn asking(question: &str, answer: &str) -> Question {
+        let start = READING.find(answer).unwrap();
+        let sentence = Span::new(
+            READING[..start].rfind(". ").map_or(0, |at| at + 2),
+            start + READING[start..].find('.').unwrap() + 1,
+        );
+        Question {
+            question: question.into(),
+            answer: answer.into(),
+            sentence: sentence.of(READING).into(),
+            source: Some(Source { answer: Span::new(start, start + answer.len()), sentence }),
+            ..Question::new(Kind::ShortAnswer)
         }
-        Ok(())
+    }
+
+    pub fn quiz() -> Quiz {
+        let mut quiz = Quiz::new(READING.into());
+        for (question, answer) in [("When?", "1604"), ("What opened?", "a mill"), ("Who exports salt?", "Tarn")] {
+            quiz.questions.push(quiz.with_id(asking(question, answer)));
+        }
+        quiz
     }
 }

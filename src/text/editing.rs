@@ -13,29 +13,53 @@ pub fn byte_offset(text: &str, utf16_offset: usize) -> usize {
 }
 
 /// The one stretch in which two texts differ.
-pub struct Edit {
+pub struct Edit<'a> {
+    /// In the old text.
     replaced: Span,
     inserted: usize,
+    new: &'a str,
 }
 
-impl Edit {
-    pub fn between(old: &str, new: &str) -> Self {
+impl<'a> Edit<'a> {
+    pub fn between(old: &str, new: &'a str) -> Self {
         fn shared(left: impl Iterator<Item = char>, right: impl Iterator<Item = char>) -> usize {
             left.zip(right).take_while(|(left, right)| left == right).map(|(letter, _)| letter.len_utf8()).sum()
         }
         let start = shared(old.chars(), new.chars());
         let tail = shared(old[start..].chars().rev(), new[start..].chars().rev());
-        Self { replaced: Span::new(start, old.len() - tail), inserted: new.len() - tail - start }
+        Self { replaced: Span::new(start, old.len() - tail), inserted: new.len() - tail - start, new }
     }
 
-    /// Where a span of the old text is in the new one, unless the edit touched it.
-    pub fn follow(&self, span: Span) -> Option<Span> {
-        let moved = |at: usize| at - self.replaced.end + self.replaced.start + self.inserted;
-        if span.end <= self.replaced.start {
-            Some(span)
-        } else {
-            (span.start >= self.replaced.end).then(|| Span::new(moved(span.start), moved(span.end)))
-        }
+    /// The new text.
+    pub fn text(&self) -> &'a str {
+        self.new
+    }
+
+    /// In the new text.
+    pub fn inserted(&self) -> Span {
+        Span::new(self.replaced.start, self.replaced.start + self.inserted)
+    }
+
+    pub fn touches(&self, span: Span) -> bool {
+        self.replaced.overlaps(span)
+    }
+
+    pub fn replaces(&self, span: Span) -> bool {
+        self.replaced.contains(span)
+    }
+
+    /// Where a span of the old text is in the new one. It takes in what was typed inside it or into its first or last word.
+    pub fn stretch(&self, span: Span) -> Span {
+        let (old, new) = (self.replaced, self.inserted());
+        let moved = |at: usize| at - old.end + new.end;
+        let is_letter = |letter: Option<char>| letter.is_some_and(char::is_alphanumeric);
+        let is_word = !new.is_empty() && new.of(self.new).chars().all(char::is_alphanumeric);
+        let joins_start = is_word && (span.is_empty() || is_letter(self.new[new.end..].chars().next()));
+        let joins_end = is_word && (span.is_empty() || is_letter(self.new[..new.start].chars().next_back()));
+        let is_before = span.start > old.end || (span.start == old.end && !joins_start);
+        let is_after = span.end < old.start || (span.end == old.start && !joins_end);
+        let start = if is_before { moved(span.start) } else { span.start.min(old.start) };
+        Span::new(start, if is_after { span.end.max(start) } else { moved(span.end.max(old.end)) })
     }
 }
 
@@ -50,11 +74,17 @@ mod tests {
     }
 
     #[test]
-    fn spans_follow_an_edit_unless_it_touches_them() {
-        let (old, new) = ("Tarn é exports salt", "Tarn èè exports salt");
-        let edit = Edit::between(old, new);
-        let followed = [Span::new(0, 4), Span::new(5, 7), Span::new(16, 20)]
-            .map(|span| edit.follow(span).map(|span| span.of(new)));
-        assert_eq!(followed, [Some("Tarn"), None, Some("salt")]);
+    fn a_span_takes_in_only_what_joins_its_words() {
+        let (old, span) = ("Tarn é exports salt.", Span::new(8, 15));
+        for (new, expected) in [
+            ("Tarn èè exports salt.", "exports"),
+            ("Tarn é reexports salt.", "reexports"),
+            ("Tarn é exported salt.", "exported"),
+            ("Tarn é exports, salt.", "exports"),
+            ("Tarn é (exports salt.", "exports"),
+            ("Tarn salt.", ""),
+        ] {
+            assert_eq!(Edit::between(old, new).stretch(span).of(new).trim(), expected, "{new}");
+        }
     }
 }

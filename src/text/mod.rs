@@ -1,26 +1,18 @@
 //! Readings, their sentences and tokens, and the labels that the tagger gives them.
 
+mod abbreviations;
 #[cfg(any(feature = "page", test))]
 pub mod editing;
-mod span;
-pub use span::Span;
-
-#[cfg(feature = "engine")]
-mod abbreviations;
-#[cfg(feature = "engine")]
 mod find;
-#[cfg(feature = "engine")]
 mod reading;
-#[cfg(feature = "engine")]
 mod sentences;
-#[cfg(feature = "engine")]
+mod span;
 pub mod tags;
-#[cfg(feature = "engine")]
 pub mod tokens;
-#[cfg(feature = "engine")]
 pub mod words;
-#[cfg(feature = "engine")]
+
 pub use reading::{Reading, WINDOW};
+pub use span::Span;
 
 use crate::error::{Error, Result};
 
@@ -31,7 +23,7 @@ pub const MAX_READING_CHARS: usize = 1_000_000;
 pub fn check_reading(text: &str) -> Result<()> {
     if text.chars().nth(MAX_READING_CHARS).is_some() {
         Err(Error::TooLong { limit: MAX_READING_CHARS })
-    } else if text.chars().any(char::is_alphanumeric) {
+    } else if words::is_word(text) {
         Ok(())
     } else {
         Err(Error::NoText)

@@ -16,6 +16,25 @@ impl Span {
         &text[self.start..self.end]
     }
 
+    #[cfg(any(feature = "page", test))]
+    pub fn len(self) -> usize {
+        self.end - self.start
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    /// Whether `of` can take it from `text`.
+    pub fn is_in(self, text: &str) -> bool {
+        text.get(self.start..self.end).is_some()
+    }
+
+    #[cfg(any(feature = "page", test))]
+    pub fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.start < other.end && other.start < self.end
     }

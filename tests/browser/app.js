@@ -1,7 +1,8 @@
 // A static server for dist/, and the page as a teacher sees it.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
@@ -12,7 +13,10 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 // Not at the root, as on most static hosts.
 const BASE = "/some/folder/";
 // A limit for hangs, not a measure of speed.
-const PATIENCE_MS = process.env.ASKWRIGHT_SLOW ? 3_000_000 : 300_000;
+const PATIENCE_MS = process.env.ASKWRIGHT_SLOW ? 3_000_000 : Number(process.env.ASKWRIGHT_PATIENCE_MS ?? 300_000);
+const ALL_KINDS = "short-answer,multiple-choice,fill-in,true-false";
+
+export const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
 
 /** `change(path, bytes)` may replace a file, or wait before it is sent. `generator` is a bundle's folder. */
 async function serve({ generator, change = (_, bytes) => bytes }) {
@@ -30,8 +34,8 @@ async function serve({ generator, change = (_, bytes) => bytes }) {
   return server;
 }
 
-/** `webgpu` turns on Chromium's software adapter. `inWorker` is code that runs before the worker's own. */
-export async function openApp(test, { query = "", webgpu = false, inWorker = "", change = (_, bytes) => bytes, generator } = {}) {
+/** `webgpu` turns on Chromium's software adapter. `inWorker` and `inPage` are code that runs before the app's own. */
+export async function openApp(test, { query = "", webgpu = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, generator } = {}) {
   const server = await serve({ generator, change: (path, bytes) => change(path, path === "start-worker.js" ? `${inWorker}\n${bytes}` : bytes) });
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: webgpu ? ["--enable-unsafe-webgpu"] : [] });
   test.after(async () => {
@@ -39,9 +43,22 @@ export async function openApp(test, { query = "", webgpu = false, inWorker = "",
     server.closeAllConnections();
     server.close();
   });
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, permissions: ["clipboard-read", "clipboard-write"] });
-  page.setDefaultTimeout(PATIENCE_MS);
-  await page.goto(`http://127.0.0.1:${server.address().port}${BASE}${query}`);
+  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, permissions: ["clipboard-read", "clipboard-write"] });
+  context.setDefaultTimeout(PATIENCE_MS);
+  await context.addInitScript(inPage);
+  const faults = [];
+  context.on("weberror", (fault) => faults.push(fault.error().message));
+  context.on("console", (message) => message.text().includes("panicked at src/web/page") && faults.push(message.text()));
+  test.after(() => assert.deepEqual(faults, []));
+  return openTab(context, `http://127.0.0.1:${server.address().port}${BASE}${query}`);
+}
+
+/** For tests that make no questions. Its worker never starts, which spares the models' loading. */
+export const openWithoutModels = (test, options) => openApp(test, { ...options, change: (path, bytes) => (path === "start-worker.js" ? "" : bytes) });
+
+async function openTab(context, address) {
+  const page = await context.newPage();
+  await page.goto(address);
   return new App(page);
 }
 
@@ -53,8 +70,59 @@ class App {
     this.alert = page.getByRole("alert");
   }
 
-  button(name) {
-    return this.page.getByRole("button", { name, exact: true });
+  anotherTab() {
+    return openTab(this.page.context(), this.page.url().split("#")[0]);
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  field(name, within = this.page) {
+    return within.getByRole("textbox", { name, exact: true });
+  }
+
+  follow(name) {
+    return this.page.getByRole("link", { name, exact: true }).click();
+  }
+
+  saved() {
+    return this.page.getByText("Saved in this browser").waitFor();
+  }
+
+  /** The names in "My quizzes", once there are `count`. */
+  async listed(count) {
+    await this.follow("My quizzes");
+    await this.page.waitForFunction((count) => document.querySelectorAll(".library .name").length === count, count);
+    return this.page.locator(".library .name").allTextContents();
+  }
+
+  /** Presses a button that asks for a file, and gives it this one. */
+  async pickFile(button, name, contents) {
+    await this.follow("My quizzes");
+    const [picker] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).click()]);
+    await picker.setFiles({ name, mimeType: "application/json", buffer: Buffer.from(contents) });
+  }
+
+  async openQuiz(quiz) {
+    await this.pickFile("Open a file", "quiz.json", typeof quiz === "string" ? quiz : JSON.stringify(quiz));
+    await this.items.first().waitFor();
+  }
+
+  /** The text of the file that `action` saves. */
+  async downloadOf(action) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), action()]);
+    return readFile(await download.path(), "utf8");
+  }
+
+  async exported(action) {
+    await this.button("Export").click();
+    return this.downloadOf(() => this.button(action).click());
+  }
+
+  /** The open quiz's file. */
+  async quiz() {
+    return JSON.parse(await this.exported("Save the quiz file"));
   }
 
   runningOn() {
@@ -65,20 +133,25 @@ class App {
     await this.page.locator("ol[aria-busy=false]").waitFor({ state: "attached" });
   }
 
-  async start(text, count) {
+  async start(text, count, kinds) {
+    if (kinds !== undefined) await this.page.getByLabel("Which kinds").selectOption(kinds);
     if (text !== undefined) await this.reading.fill(text);
     if (count !== undefined) await this.page.getByLabel("How many").selectOption(String(count));
     await this.button("Make questions").click();
   }
 
-  async make(text, count) {
-    await this.start(text, count);
+  async make(...order) {
+    await this.start(...order);
     return this.questions();
   }
 
-  /** Selects by UTF-16 offsets, and asks. */
+  /** By UTF-16 offsets. */
+  select(start, end) {
+    return this.reading.evaluate((box, range) => (box.focus(), box.setSelectionRange(...range)), [start, end]);
+  }
+
   async askAbout(start, end) {
-    await this.reading.evaluate((box, range) => (box.focus(), box.setSelectionRange(...range)), [start, end]);
+    await this.select(start, end);
     await this.button("Ask about this").click();
     return this.questions();
   }
@@ -88,8 +161,8 @@ class App {
     return this.items.evaluateAll((items) =>
       items.map((item) => ({
         question: item.querySelector(".question").textContent,
-        answer: item.querySelector(".answer strong").textContent,
-        sentence: item.querySelector("blockquote").textContent,
+        answer: item.querySelector(".answer").textContent,
+        sentence: item.querySelector("blockquote")?.textContent,
       })),
     );
   }
@@ -111,11 +184,15 @@ export function askwright(args, input) {
   return execFileSync(process.env.ASKWRIGHT ?? "target/release/askwright", args, { input, encoding: "utf8", stdio: "pipe" });
 }
 
-/** What the command line makes of a reading, in the form of `App.questions`. */
-export function nativeQuestions(text, count, model = "hybrid") {
-  const quiz = JSON.parse(askwright(["generate", "--count", String(count), "--model", model, "--device", "cpu", "--format", "json"], text));
-  return quiz.questions.map(({ question, answer, sentence }) => ({ question, answer, sentence }));
+/** What the command line makes of a reading, with the page's kinds. */
+export function nativeQuiz(text, count, model = "hybrid", kinds = ALL_KINDS) {
+  return JSON.parse(askwright(["generate", "--count", String(count), "--kinds", kinds, "--model", model, "--device", "cpu", "--format", "json"], text));
 }
+
+/** In the form of `App.questions`. */
+export const brief = (quiz) => quiz.questions.map(({ question, answer, sentence }) => ({ question, answer, sentence }));
+
+export const nativeQuestions = (...order) => brief(nativeQuiz(...order));
 
 /** Trains a model that a software GPU can run, and returns its folder. */
 export function trainSmallModel() {

@@ -4,7 +4,7 @@ import { nativeQuestions, openApp, trainSmallModel } from "./app.js";
 
 const TEXT = "Oren Pike founded the school at Merrow in 1604.";
 const generator = trainSmallModel();
-const expected = nativeQuestions(TEXT, 3, generator);
+const expected = nativeQuestions(TEXT, 3, generator, "short-answer");
 const FALLBACK_NOTICE = /graphics card could not be used/;
 
 /** Worker code that runs `action` with the device when the first job arrives, after the start-up check has passed. */
@@ -21,14 +21,14 @@ test("a small model writes the same questions on WebGPU as on the CPU", async (t
   assert.equal(expected.length, 3);
   for (const device of ["GPU", "CPU"]) {
     const app = await openApp(t, { generator, webgpu: true, query: `?device=${device.toLowerCase()}` });
-    assert.deepEqual(await app.make(TEXT, 3), expected);
+    assert.deepEqual(await app.make(TEXT, 3, "Short answer"), expected);
     assert.equal(await app.runningOn(), `Running on: ${device}`);
   }
 });
 
 test("the shipped model writes the same questions on WebGPU as on the CPU", { skip: !process.env.ASKWRIGHT_SLOW }, async (t) => {
   const app = await openApp(t, { webgpu: true, query: "?device=gpu" });
-  assert.deepEqual(await app.make(TEXT, 3), nativeQuestions(TEXT, 3));
+  assert.deepEqual(await app.make(TEXT, 3, "Short answer"), nativeQuestions(TEXT, 3, "hybrid", "short-answer"));
   assert.equal(await app.runningOn(), "Running on: GPU");
 });
 
@@ -51,7 +51,7 @@ for (const [fault, inWorker, passesCheck] of [
   test(`with ${fault}, the work finishes on the CPU and the page says so`, async (t) => {
     const app = await openApp(t, { generator, webgpu: true, query: "?device=gpu", inWorker });
     assert.equal(await app.runningOn(), passesCheck ? "Running on: GPU" : "Running on: CPU");
-    assert.deepEqual(await app.make(TEXT, 3), expected);
+    assert.deepEqual(await app.make(TEXT, 3, "Short answer"), expected);
     assert.equal(await app.runningOn(), "Running on: CPU");
     assert.equal(await app.page.getByText(FALLBACK_NOTICE).count(), 1);
   });

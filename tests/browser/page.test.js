@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { askwright, nativeQuestions, openApp } from "./app.js";
+import { askwright, nativeQuestions, openApp, sample } from "./app.js";
 
-const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
 const GUILD = "Ilsa Varn founded the guild in 1604.";
 
 test("a sample gets the command line's questions, on the CPU, with nothing sent anywhere", async (t) => {
@@ -16,16 +14,8 @@ test("a sample gets the command line's questions, on the CPU, with nothing sent 
   assert.equal(await app.runningOn(), "Running on: CPU");
   assert.equal(questions.length, 5);
   assert.deepEqual(questions, nativeQuestions(sample("history"), 5));
-  assert.deepEqual((await app.highlights()).map(([text]) => text), questions.map(({ answer }) => answer));
+  assert.equal((await app.highlights()).length, 5);
   assert.deepEqual(requests.filter((request) => request !== "GET 127.0.0.1"), []);
-
-  await app.button("Remove").first().click();
-  assert.deepEqual(await app.questions(), questions.slice(1));
-  await app.button("Undo").click();
-  await app.button("Copy all").click();
-  await app.page.getByText("Copied").waitFor();
-  const copied = await app.page.evaluate(() => navigator.clipboard.readText());
-  assert.ok(copied.startsWith(`1. ${questions[0].question}\n   Answer: ${questions[0].answer}\n`), copied);
 
   for (const nothing of ["", " \u200b ", "?!..."]) {
     assert.deepEqual(await app.make(nothing), questions);
@@ -48,6 +38,7 @@ test("a selection is asked about exactly where it stands, and text stays text", 
 
   await app.reading.fill(`É! ${text}`);
   assert.deepEqual(await app.highlights(), [["40\u00a0litres", litres + 3], ["salt", secondSalt + 3]]);
+  assert.match(await app.exported("Save as text"), /Answer: 40\u00a0litres/);
   const more = await app.make(undefined, 3);
   assert.ok(questions.every(({ question }) => more.some((other) => other.question === question)));
 });
@@ -78,6 +69,7 @@ test("questions appear as they are made, and cancelling keeps them", async (t) =
   const kept = await app.questions();
   assert.ok(kept.length > 0 && kept.length < 30, `${kept.length}`);
   assert.deepEqual(await app.make(GUILD, 3), nativeQuestions(GUILD, 3));
+  assert.deepEqual(await app.listed(2), [GUILD.replace(" 1604.", "…"), sample("science").split("\n")[0]]);
 });
 
 test("the page is usable after 1 MB, shows the download, and starts a waiting job", async (t) => {

@@ -13,11 +13,57 @@ fn writes_the_quiz_file_from_standard_input() {
     let mut command = scratch.command("generate - --answer 1604 --kinds short-answer --format json --seed 3");
     let outcome = Outcome::of(command.stdin(File::open(scratch.path("reading.txt")).unwrap())).succeeded();
     let mut quiz: Value = serde_json::from_str(&outcome.stdout).unwrap();
-    let question = quiz["questions"][0]["question"].take();
-    assert!(question.as_str().unwrap().contains("guild"), "{question}");
+    let written = quiz["questions"][0].take();
+    assert!(written["question"].as_str().unwrap().contains("guild"), "{written}");
     let source = json!({"answer": {"start": 31, "end": 35}, "sentence": {"start": 0, "end": 36}});
-    let question = json!({"kind": "short-answer", "question": null, "answer": "1604", "distractors": [], "sentence": SENTENCE, "source": source, "doubtful": false});
-    assert_eq!(quiz, json!({"version": 1, "questions": [question], "notices": [], "reading": SENTENCE}));
+    let expected = json!({"kind": "short-answer", "answer": "1604", "distractors": [], "sentence": SENTENCE, "source": source, "doubtful": false, "points": 1.0});
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&written[key], value, "{key}");
+    }
+    assert_eq!(quiz, json!({"version": 1, "questions": [null], "notices": [], "reading": SENTENCE}));
+}
+
+#[test]
+fn every_kind_is_made_from_the_readings_own_words() {
+    let (scratch, text) = (Scratch::new(), include_str!("../../www/samples/history.txt"));
+    scratch.write("reading.txt", text);
+    let kinds = ["short-answer", "multiple-choice", "fill-in", "true-false"];
+    scratch
+        .run(&format!(
+            "generate reading.txt --count 8 --kinds {} --format json --output quiz.json --device cpu",
+            kinds.join(",")
+        ))
+        .succeeded();
+    let questions = scratch.json_lines("quiz.json")[0]["questions"].as_array().unwrap().clone();
+    assert!(kinds.iter().all(|kind| questions.iter().any(|asked| asked["kind"] == *kind)), "{questions:?}");
+    for asked in &questions {
+        let [kind, question, answer, sentence] =
+            ["kind", "question", "answer", "sentence"].map(|key| asked[key].as_str().unwrap());
+        let options: Vec<_> =
+            asked["distractors"].as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_lowercase()).collect();
+        assert_eq!(options.len(), if kind == "multiple-choice" { 3 } else { 0 }, "{asked}");
+        assert!(
+            options.iter().all(|option| text.to_lowercase().contains(option) && *option != answer.to_lowercase()),
+            "{asked}"
+        );
+        match kind {
+            "fill-in" => assert_eq!(question.replace("_____", answer).to_lowercase(), sentence.to_lowercase()),
+            "true-false" => assert_eq!(answer, if question == sentence { "True" } else { "False" }),
+            _ => assert!(question.ends_with('?') && sentence.contains(answer), "{asked}"),
+        }
+    }
+}
+
+#[test]
+fn a_reading_without_wrong_options_gets_short_answers_and_says_so() {
+    let scratch = Scratch::new();
+    scratch.write("reading.txt", SENTENCE);
+    let outcome = scratch.run("generate reading.txt --answer 1604 --kinds multiple-choice --device cpu").succeeded();
+    assert!(
+        outcome.stdout.ends_with("?\n   Answer: 1604\n") && outcome.stderr.contains("wrong options"),
+        "{}",
+        outcome.stderr
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod damage;
 mod data;
 mod evaluate;
+mod export;
 mod fetch;
 mod generate;
 mod hard_inputs;

@@ -6,12 +6,11 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, UrlSearchParams, Worker};
 
-use super::state::Workbench;
+use super::{making::Task, state::Workbench};
 use crate::{
-    job::{DeviceChoice, Event, Order},
+    job::{DeviceChoice, Event},
     quiz::{Question, explanation::Explanation},
-    text::check_reading,
-    web::protocol::{self, Job, Models, Reply, Request},
+    web::protocol::{self, Models, Reply, Request},
 };
 
 const WORKER_SCRIPT: &str = "start-worker.js";
@@ -33,9 +32,8 @@ struct Link {
 
 /// The job that the teacher is waiting for.
 struct Wanted {
-    job: Job,
+    task: Task,
     is_sent: bool,
-    has_questions: bool,
 }
 
 impl Connection {
@@ -56,21 +54,20 @@ impl Connection {
             unexplained: VecDeque::new(),
         }));
         connection.0.write_value().start_worker(connection);
+        Effect::new(move || {
+            let opening = bench.openings.get();
+            if connection.0.read_value().wanted.as_ref().is_some_and(|wanted| wanted.task.opening != opening) {
+                connection.cancel();
+            }
+        });
         connection
     }
 
-    /// Asks for questions about the current reading, now or when the models are ready.
-    pub fn submit(self, order: Order) {
+    /// Starts `task` now, or when the models are ready.
+    pub fn submit(self, task: Task) {
         let mut link = self.0.write_value();
-        let (bench, text) = (link.bench, link.bench.text.get_untracked());
-        let refusal = check_reading(&text).err();
-        bench.error.set(refusal.as_ref().map(ToString::to_string));
-        bench.notices.set(Vec::new());
-        if refusal.is_some() {
-            return;
-        }
-        bench.progress.set(Some((0, order.total())));
-        link.wanted = Some(Wanted { job: Job { text, order }, is_sent: false, has_questions: false });
+        link.bench.progress.set(Some((0, task.job.order.total())));
+        link.wanted = Some(Wanted { task, is_sent: false });
         link.wake(self);
     }
 
@@ -96,7 +93,8 @@ impl Connection {
             Reply::Event(event) => link.show(event),
             Reply::Finished => {
                 link.is_working = false;
-                if link.wanted.as_ref().is_some_and(|wanted| wanted.is_sent) {
+                if let Some(wanted) = link.wanted.as_ref().filter(|wanted| wanted.is_sent) {
+                    wanted.task.finish(bench);
                     link.end_wanted();
                 }
             }
@@ -110,8 +108,10 @@ impl Connection {
             Reply::GpuFailed(fault) => {
                 bench.gpu_fault.set(Some(fault));
                 link.device = DeviceChoice::Cpu;
-                link.wanted =
-                    link.wanted.take().map(|wanted| Wanted { is_sent: false, has_questions: false, ..wanted });
+                if let Some(wanted) = &mut link.wanted {
+                    wanted.is_sent = false;
+                    wanted.task.start_over(bench);
+                }
                 link.start_worker(self);
             }
         }
@@ -175,7 +175,7 @@ impl Link {
         let is_free = !self.is_working && matches!(self.bench.models.get_untracked(), Models::Ready { .. });
         if let Some(wanted) = self.wanted.as_mut().filter(|wanted| is_free && !wanted.is_sent) {
             (wanted.is_sent, self.is_working) = (true, true);
-            let request = Request::Write(wanted.job.clone());
+            let request = Request::Write(wanted.task.job.clone());
             self.send(&request);
         } else if let Some((question, _)) = self.unexplained.front().filter(|_| is_free) {
             self.send(&Request::Explain(question.clone()));
@@ -197,15 +197,7 @@ impl Link {
             }
             (_, None) => {}
             (Event::Progress { done, total }, _) => bench.progress.set(Some((done, total))),
-            (Event::Notice(notice), _) => bench.notices.write().push(notice),
-            (Event::Question(question), Some(wanted)) if wanted.job.order.answers.is_empty() => {
-                // The old questions stay until there is a new one, so that a failure or a cancel loses nothing.
-                if !std::mem::replace(&mut wanted.has_questions, true) {
-                    bench.drop_chosen_cards();
-                }
-                bench.add(question, false);
-            }
-            (Event::Question(question), _) => bench.pointed_at.set(Some(bench.add(question, true))),
+            (event, Some(wanted)) => wanted.task.receive(bench, event),
         }
     }
 }

@@ -1,10 +1,16 @@
+//! What frames every view: the masthead, and the line that says what has just been done.
+
+use std::time::Duration;
+
 use leptos::prelude::*;
 
-use super::state::Workbench;
-use crate::web::protocol::Models;
+use super::{browser::focus_soon, library::Library, reading::READING_BOX, route::Route, state::Workbench};
+use crate::{quiz::Quiz, web::protocol::Models};
+
+const NEWS_TIME: Duration = Duration::from_secs(6);
 
 #[component]
-pub fn Header(bench: Workbench) -> impl IntoView {
+pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
     let status = move || match bench.models.get() {
         Models::Starting => view! { <span>"Getting ready…"</span> <progress aria-label="Download" /> }.into_any(),
         Models::Downloading { done, total } => {
@@ -18,11 +24,46 @@ pub fn Header(bench: Workbench) -> impl IntoView {
         }
         Models::Failed => view! { <span>"Not ready"</span> }.into_any(),
     };
+    let name = bench.part(|quiz| (!quiz.is_blank()).then(|| quiz.name()));
+    Effect::new(move || {
+        document().set_title(&name.get().map_or("Askwright".into(), |name| format!("{name} – Askwright")))
+    });
+    let begin = move |_| {
+        library.begin(Quiz::default());
+        Route::Review.go(bench);
+        focus_soon(READING_BOX);
+    };
     view! {
         <header class="masthead">
             <h1>"Askwright"</h1>
-            <p class="promise">"Questions from any reading. Nothing leaves this device."</p>
+            <p class="promise">
+                {move || match name.read().is_some() {
+                    true => library.saving_state(),
+                    false => "Questions from any text. Nothing leaves this device.",
+                }}
+            </p>
+            <nav aria-label="Quizzes">
+                <button class="plain" on:click=begin>"New quiz"</button>
+                <a class="button plain" href=Route::Library.link() aria-current=move || (bench.route.get() == Route::Library).then_some("page")>
+                    "My quizzes"
+                </a>
+            </nav>
             <div class="status">{status}</div>
         </header>
     }
+}
+
+#[component]
+pub fn Toast(bench: Workbench) -> impl IntoView {
+    Effect::new(move |last: Option<Option<TimeoutHandle>>| {
+        last.flatten().inspect(|timer| timer.clear());
+        bench.news.read().as_ref().and_then(|_| set_timeout_with_handle(move || bench.news.set(None), NEWS_TIME).ok())
+    });
+    // Screen readers pass over a text that has not changed, so every other one ends in a space.
+    let turn = StoredValue::new(false);
+    let news = move || {
+        turn.update_value(|turn| *turn = !*turn);
+        bench.news.get().map(|news| view! { <p>{news + if turn.get_value() { "\u{a0}" } else { "" }}</p> })
+    };
+    view! { <div class="toast" role="status">{news}</div> }
 }

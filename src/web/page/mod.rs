@@ -1,15 +1,33 @@
 //! The page. It links no model, so it is usable at once.
 
+mod browser;
 mod connection;
-mod explanation;
+mod controls;
 mod header;
+mod library;
+mod making;
+mod preferences;
+mod print;
 mod questions;
 mod reading;
+mod route;
 mod state;
+mod trying;
 
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 
-use self::{connection::Connection, header::Header, questions::QuestionsPane, reading::ReadingPane, state::Workbench};
+use self::{
+    connection::Connection,
+    header::{Header, Toast},
+    library::{Library, LibraryView, StorageAlerts},
+    making::Maker,
+    print::PrintView,
+    questions::QuestionsPane,
+    reading::ReadingPane,
+    route::Route,
+    state::Workbench,
+    trying::TryView,
+};
 
 pub fn run_page() {
     console_error_panic_hook::set_once();
@@ -18,13 +36,41 @@ pub fn run_page() {
 
 #[component]
 fn App() -> impl IntoView {
-    let bench = Workbench::default();
-    let connection = Connection::open(bench);
+    let bench = Workbench::new();
+    let (library, connection) = (Library::open(bench), Connection::open(bench));
+    let maker = Maker { bench, library, connection };
+    route::follow_address(bench);
+    window_event_listener(ev::keydown, move |event| undo_by_key(bench, &event));
+    let route = Memo::new(move |_| bench.route.get());
     view! {
-        <Header bench />
+        <Header bench library />
         <main>
-            <ReadingPane bench connection />
-            <QuestionsPane bench connection />
+            <StorageAlerts library />
+            // Only hidden, so that the teacher comes back to the same place.
+            <div class="workbench" hidden=move || route.get() != Route::Review>
+                <ReadingPane maker />
+                <QuestionsPane maker />
+            </div>
+            {move || match route.get() {
+                Route::Review => ().into_any(),
+                Route::Library => view! { <LibraryView library /> }.into_any(),
+                Route::Print => view! { <PrintView bench /> }.into_any(),
+                Route::Try => view! { <TryView bench /> }.into_any(),
+            }}
+            <Toast bench />
         </main>
     }
+}
+
+/// Takes the place of each text box's own undo, which knows nothing of the others.
+fn undo_by_key(bench: Workbench, event: &ev::KeyboardEvent) {
+    if !(event.ctrl_key() || event.meta_key()) || event.alt_key() || bench.route.get_untracked() != Route::Review {
+        return;
+    }
+    match (event.key().to_lowercase().as_str(), event.shift_key()) {
+        ("z", false) => bench.undo(),
+        ("z", true) | ("y", false) => bench.redo(),
+        _ => return,
+    }
+    event.prevent_default();
 }

@@ -1,86 +1,161 @@
 //! What the page shows, apart from how it is shown.
 
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 
+use super::{browser, preferences::Preferences, route::Route};
 use crate::{
-    quiz::Question,
-    text::{Span, editing::Edit},
+    export::Format,
+    quiz::{
+        Quiz,
+        review::history::{History, Step},
+    },
     web::protocol::Models,
 };
 
-#[derive(Clone, PartialEq)]
-pub struct Card {
-    pub id: usize,
-    pub question: Question,
-    /// Where the answer stands now. Editing the reading moves it, or loses it.
-    pub answer: Option<Span>,
-    /// Such a question outlives "Make questions".
-    pub is_requested: bool,
-}
-
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Workbench {
-    pub text: RwSignal<String>,
-    /// In the order of the reading.
-    pub cards: RwSignal<Vec<Card>>,
-    /// The card whose answer stands out in the reading.
-    pub pointed_at: RwSignal<Option<usize>>,
-    /// The last card that was removed, so that it can come back.
-    pub removed: RwSignal<Option<Card>>,
+    pub quiz: ReadSignal<Quiz>,
+    set_quiz: WriteSignal<Quiz>,
+    history: RwSignal<History<Quiz>>,
+    /// The quiz as it was before another text took the place of its reading.
+    before_replacement: StoredValue<Option<Quiz>>,
+    /// Whether the quiz has changed since the library last took it.
+    pub is_changed: RwSignal<bool>,
+    /// Counts the quizzes that have been opened.
+    pub openings: RwSignal<usize>,
+    /// The question that stands out, in the list and in the reading.
+    pub pointed_at: RwSignal<Option<u32>>,
     /// Questions made and wanted, while some are being written.
     pub progress: RwSignal<Option<(usize, usize)>>,
-    pub notices: RwSignal<Vec<String>>,
     pub error: RwSignal<Option<String>>,
+    /// What has just been done.
+    pub news: RwSignal<Option<String>>,
     pub models: RwSignal<Models>,
     /// Why the GPU is not used, if it was tried.
     pub gpu_fault: RwSignal<Option<String>>,
-    last_id: StoredValue<usize>,
+    pub preferences: RwSignal<Preferences>,
+    pub route: RwSignal<Route>,
 }
 
 impl Workbench {
+    pub fn new() -> Self {
+        let (quiz, set_quiz) = signal(Quiz::default());
+        Self {
+            quiz,
+            set_quiz,
+            history: RwSignal::default(),
+            before_replacement: StoredValue::default(),
+            is_changed: RwSignal::default(),
+            openings: RwSignal::default(),
+            pointed_at: RwSignal::default(),
+            progress: RwSignal::default(),
+            error: RwSignal::default(),
+            news: RwSignal::default(),
+            models: RwSignal::default(),
+            gpu_fault: RwSignal::default(),
+            preferences: RwSignal::new(Preferences::load().unwrap_or_default()),
+            route: RwSignal::default(),
+        }
+    }
+
     pub fn is_busy(self) -> bool {
         self.progress.read().is_some()
     }
 
-    pub fn set_text(self, text: String) {
-        let edit = Edit::between(&self.text.read_untracked(), &text);
-        let follow = |card: &mut Card| card.answer = card.answer.and_then(|span| edit.follow(span));
-        self.cards.update(|cards| cards.iter_mut().for_each(follow));
-        self.removed.update(|removed| removed.iter_mut().for_each(follow));
-        self.text.set(text);
+    /// A part of the quiz, whose readers hear only of changes to that part.
+    pub fn part<T: PartialEq + Send + Sync + 'static>(
+        self,
+        pick: impl Fn(&Quiz) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        Memo::new(move |_| pick(&self.quiz.read()))
     }
 
-    /// Returns the new card's id.
-    pub fn add(self, question: Question, is_requested: bool) -> usize {
-        *self.last_id.write_value() += 1;
-        let id = self.last_id.get_value();
-        self.insert(Card { id, answer: Some(question.source.answer), question, is_requested });
-        id
+    pub fn show(self, mut quiz: Quiz) {
+        quiz.use_plain_line_breaks();
+        self.set_quiz.set(quiz);
+        self.history.set(History::default());
+        self.before_replacement.set_value(None);
+        self.is_changed.set(false);
+        self.error.set(None);
+        *self.openings.write() += 1;
     }
 
-    /// An answer has one card: a requested one replaces any other, and is replaced by none that was not.
-    fn insert(self, card: Card) {
-        let mut cards = self.cards.write();
-        let has_same_answer = |other: &Card| card.answer.is_some() && other.answer == card.answer;
-        cards.retain(|other| !(card.is_requested && has_same_answer(other)));
-        if !cards.iter().any(has_same_answer) {
-            let place = cards.iter().position(|other| other.answer > card.answer).unwrap_or(cards.len());
-            cards.insert(place, card);
+    /// Makes a change that can be undone. `name` follows the word "Undo".
+    pub fn change<T>(self, name: &'static str, change: impl FnOnce(&mut Quiz) -> T) -> T {
+        self.take_step(Step { name, subject: None }, change)
+    }
+
+    pub fn take_step<T>(self, step: Step, change: impl FnOnce(&mut Quiz) -> T) -> T {
+        self.history.write().record(step, &self.quiz.read_untracked());
+        self.amend(change)
+    }
+
+    /// Makes a change that is no step of its own.
+    pub fn amend<T>(self, change: impl FnOnce(&mut Quiz) -> T) -> T {
+        self.is_changed.set(true);
+        change(&mut self.set_quiz.write())
+    }
+
+    pub fn close_step(self) {
+        self.history.write_untracked().close_step();
+    }
+
+    pub fn set_reading(self, text: String) {
+        let is_paste = text.len().abs_diff(self.quiz.read_untracked().reading.len()) > 4;
+        let before = self.quiz.with_untracked(|quiz| (!quiz.has_lost_its_reading()).then(|| quiz.clone()));
+        let step = Step { name: "the change to the reading", subject: (!is_paste).then_some(0) };
+        self.take_step(step, |quiz| quiz.set_reading(text));
+        if before.is_some() && self.quiz.read_untracked().has_lost_its_reading() {
+            self.before_replacement.set_value(before);
         }
     }
 
-    /// Clears the way for a new set of questions. Requested ones stay while their answers are in the reading.
-    pub fn drop_chosen_cards(self) {
-        self.cards.write().retain(|card| card.is_requested && card.answer.is_some());
+    /// If the reading is not the one that the questions came from, gives them theirs back and returns a quiz for it.
+    pub fn split_off_new_reading(self) -> Option<Quiz> {
+        let is_replaced = self.quiz.read_untracked().has_lost_its_reading();
+        is_replaced.then(|| self.amend(|quiz| quiz.split_off_reading(self.before_replacement.get_value())))
     }
 
-    pub fn remove(self, id: usize) {
-        let card = self.cards.write().extract_if(.., |card| card.id == id).next();
-        self.removed.set(card);
+    /// The names of what can be undone and redone.
+    pub fn offers(self) -> [Option<&'static str>; 2] {
+        self.history.read().offers()
     }
 
-    pub fn bring_back(self) {
-        let card = self.removed.write().take();
-        card.into_iter().for_each(|card| self.insert(card));
+    pub fn undo(self) {
+        self.travel("Undid", History::undo);
+    }
+
+    pub fn redo(self) {
+        self.travel("Redid", History::redo);
+    }
+
+    fn travel(self, verb: &str, go: fn(&mut History<Quiz>, &mut Quiz) -> Option<&'static str>) {
+        let step = go(&mut self.history.write(), &mut self.set_quiz.write());
+        if let Some(name) = step {
+            self.is_changed.set(true);
+            self.tell(format!("{verb} {name}."));
+        }
+    }
+
+    pub fn tell(self, news: impl Into<String>) {
+        self.news.set(Some(news.into()));
+    }
+
+    pub fn copy(self, quiz: &Quiz) {
+        let text = Format::Text.write(quiz);
+        spawn_local(async move {
+            self.tell(match browser::copy(&text).await {
+                true => "Copied, with the answers.",
+                false => "The browser refused to copy. Save the quiz as a text file instead.",
+            });
+        });
+    }
+
+    /// Starts from the stored choices, which another tab may have changed.
+    pub fn prefer(self, change: impl FnOnce(&mut Preferences) + Clone) {
+        let mut stored = Preferences::load().unwrap_or_else(|| self.preferences.get_untracked());
+        change.clone()(&mut stored);
+        stored.store();
+        self.preferences.update(change);
     }
 }

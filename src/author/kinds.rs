@@ -1,0 +1,119 @@
+//! A fact as a fill-in or a claim, and which kind it is asked as.
+
+use crate::{
+    quiz::{FALSE, GAP, Kind, Question, Source, TRUE, WRONG_OPTIONS, Wording, versions::hash},
+    text::{Reading, Span, words::is_capitalised},
+};
+
+const FALSE_CLAIMS: usize = 2;
+
+/// The sentence with a gap, and as a true claim and false ones. Which claim comes first is a coin's toss.
+pub fn from_sentence(reading: &Reading, source: Source, wrong_options: &[String]) -> Vec<Wording> {
+    let (text, Source { answer, sentence }) = (reading.text(), source);
+    let wording = |kind, question: String, answer: &str| {
+        let question = question.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+        Wording { kind, question, answer: answer.into(), doubtful: false }
+    };
+    let answer_start = answer.start.clamp(sentence.start, sentence.end);
+    let (before, after) = (&text[sentence.start..answer_start], &text[answer.end.min(sentence.end)..sentence.end]);
+    let hidden = |part: &str| hide(part, answer.of(text));
+    let gapped = wording(Kind::FillIn, format!("{}{GAP}{}", hidden(before), hidden(after)), answer.of(text));
+
+    let falsified = |option: &String| wording(Kind::TrueFalse, format!("{}{after}", join(before, option)), FALSE);
+    let mut claims: Vec<_> = wrong_options.iter().take(FALSE_CLAIMS).map(falsified).collect();
+    let toss = hash(sentence.of(text).bytes().chain(answer.of(text).bytes())) as usize % 2;
+    claims.insert(toss.min(claims.len()), wording(Kind::TrueFalse, sentence.of(text).into(), TRUE));
+    std::iter::once(gapped).chain(claims).collect()
+}
+
+/// `text` with a gap wherever it has `phrase`.
+fn hide(text: &str, phrase: &str) -> String {
+    let mut text = text.to_string();
+    while let Some(Span { start, end }) = Reading::new(text.clone()).find(phrase) {
+        text.replace_range(start..end, GAP);
+    }
+    text
+}
+
+/// A sentence's start and then `option`, with a capital or an "an" where that now needs one.
+fn join(before: &str, option: &str) -> String {
+    let mut letters = option.chars();
+    let first = letters.next().unwrap_or_default();
+    let last_word = before.split_whitespace().next_back();
+    match last_word {
+        None => first.to_uppercase().chain(letters).collect(),
+        Some(article @ ("a" | "an" | "A" | "An")) => {
+            let opening = &before[..before.trim_end().len() - article.len()];
+            let ending = if "aeiouAEIOU".contains(first) { "n" } else { "" };
+            format!("{opening}{}{ending} {option}", if is_capitalised(article) { 'A' } else { 'a' })
+        }
+        Some(_) => format!("{before}{option}"),
+    }
+}
+
+/// The least used of the `wanted` kinds that suit a short-answer `question`, if any does.
+pub fn choose(question: &Question, wanted: &[Kind], earlier: &[Question]) -> Option<Kind> {
+    let suits = |kind: &&Kind| **kind != Kind::MultipleChoice || question.other_distractors.len() >= WRONG_OPTIONS;
+    let shares_sentence = earlier.iter().any(|other| other.sentence == question.sentence);
+    let cost = |kind: &&Kind| {
+        let quotes_sentence = matches!(kind, Kind::FillIn | Kind::TrueFalse);
+        let is_weak = match kind {
+            Kind::TrueFalse => question.other_distractors.is_empty(),
+            _ => question.doubtful && !quotes_sentence,
+        };
+        let uses = earlier.iter().filter(|other| other.kind == **kind).count();
+        // Wrong options are scarce, so multiple choice wins a tie.
+        (quotes_sentence && shares_sentence, is_weak, uses, **kind != Kind::MultipleChoice)
+    };
+    wanted.iter().filter(suits).min_by_key(cost).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wordings(text: &str, answer: &str, options: &[&str]) -> Vec<String> {
+        let reading = Reading::new(text.into());
+        let source = Source { answer: reading.find(answer).unwrap(), sentence: Span::new(0, text.len()) };
+        let options: Vec<String> = options.iter().map(|option| option.to_string()).collect();
+        let mut wordings: Vec<_> = from_sentence(&reading, source, &options)
+            .iter()
+            .map(|it| format!("{}: {}", it.answer, it.question))
+            .collect();
+        wordings[1..].sort();
+        wordings
+    }
+
+    #[test]
+    fn a_fill_in_hides_every_occurrence() {
+        let wordings = wordings("Ferrite is a ceramic,\nand ferrite is not ferritic.", "Ferrite", &[]);
+        assert_eq!(wordings[0], "Ferrite: _____ is a ceramic, and _____ is not ferritic.");
+    }
+
+    #[test]
+    fn a_false_claim_reads_as_well_as_the_true_one() {
+        let text = "Ferrite is a ceramic.";
+        assert_eq!(
+            wordings(text, "ceramic", &["alloy"])[1..],
+            ["False: Ferrite is an alloy.", "True: Ferrite is a ceramic."]
+        );
+        assert_eq!(wordings(text, "Ferrite", &["clay"])[1], "False: Clay is a ceramic.");
+    }
+
+    #[test]
+    fn kinds_take_turns_and_multiple_choice_needs_its_options() {
+        let question = |sentence: usize, options: usize| Question {
+            sentence: sentence.to_string(),
+            other_distractors: vec![String::new(); options],
+            ..Question::new(Kind::ShortAnswer)
+        };
+        let (wanted, mut earlier) = ([Kind::FillIn, Kind::MultipleChoice, Kind::TrueFalse], Vec::new());
+        for (sentence, options) in [2, 3, 3, 0].into_iter().enumerate() {
+            let question = question(sentence, options);
+            earlier.push(Question { kind: choose(&question, &wanted, &earlier).unwrap(), ..question });
+        }
+        let kinds: Vec<_> = earlier.iter().map(|question| question.kind).collect();
+        assert_eq!(kinds, [Kind::FillIn, Kind::MultipleChoice, Kind::TrueFalse, Kind::FillIn]);
+        assert_eq!(choose(&question(9, 2), &[Kind::MultipleChoice], &[]), None);
+    }
+}

@@ -1,0 +1,125 @@
+//! Versions of a quiz for neighbours in a classroom. Each depends on the questions' ids alone, never on their texts,
+//! so an edit moves nothing. Printed keys rely on this file: no result of it may ever change.
+
+use super::{FALSE, Kind, Question, TRUE};
+
+/// An option as a student sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Choice<'a> {
+    pub text: &'a str,
+    pub is_right: bool,
+}
+
+/// A, B, C and so on, for versions and options.
+pub fn letter(index: usize) -> char {
+    ('A'..='Z').cycle().nth(index).expect("an endless cycle")
+}
+
+/// FNV-1a with MurmurHash3's finaliser.
+pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u32 {
+    let hash = bytes.into_iter().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = (hash ^ hash >> 16).wrapping_mul(0x85eb_ca6b);
+    let hash = (hash ^ hash >> 13).wrapping_mul(0xc2b2_ae35);
+    hash ^ hash >> 16
+}
+
+fn rank(id: u32, salt: usize) -> u32 {
+    hash([id, salt as u32].into_iter().flat_map(u32::to_le_bytes))
+}
+
+/// The indices of `questions` in each of `count` versions. The first has the teacher's order, and no two are alike
+/// unless there are too few questions.
+#[cfg(any(feature = "page", test))]
+pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
+    const TRIES: usize = 64;
+    let mut orders = vec![Vec::from_iter(0..questions.len())];
+    for version in 1..count {
+        let shuffled = |attempt: usize| {
+            let mut order = orders[0].clone();
+            order.sort_by_key(|&index| rank(questions[index].id, version * TRIES + attempt));
+            order
+        };
+        let unseen = (0..TRIES).map(shuffled).find(|order| !orders.contains(order));
+        orders.push(unseen.unwrap_or_else(|| orders[version.saturating_sub(2)].clone()));
+    }
+    orders
+}
+
+impl Question {
+    /// What there is to choose from in a version, if anything. The right option has another letter in each.
+    pub fn options(&self, version: usize) -> Vec<Choice<'_>> {
+        match self.kind {
+            Kind::TrueFalse => [TRUE, FALSE].map(|text| Choice { text, is_right: text == self.answer }).into(),
+            Kind::MultipleChoice => {
+                let texts = std::iter::once(&self.answer).chain(&self.distractors).enumerate();
+                let mut slots: Vec<_> = texts.filter(|(slot, text)| *slot == 0 || !text.trim().is_empty()).collect();
+                slots.sort_by_key(|&(slot, _)| rank(self.id, slot));
+                let turns = version % slots.len();
+                slots.rotate_left(turns);
+                slots.into_iter().map(|(slot, text)| Choice { text, is_right: slot == 0 }).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The answer as a version's key gives it.
+    pub fn key(&self, version: usize) -> String {
+        match self.options(version).iter().position(|option| option.is_right) {
+            Some(place) if self.kind == Kind::MultipleChoice => format!("{}. {}", letter(place), self.answer),
+            _ => self.answer.clone(),
+        }
+    }
+
+    /// The other answers that count, where an answer is typed or written.
+    pub fn variants(&self) -> Vec<&str> {
+        let applies = matches!(self.kind, Kind::ShortAnswer | Kind::FillIn);
+        self.accepted.iter().map(|variant| variant.trim()).filter(|variant| applies && !variant.is_empty()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::testing, *};
+
+    fn choice(id: u32) -> Question {
+        let distractors = ["b", "c", "d"].map(String::from).into();
+        Question { id, answer: "a".into(), distractors, ..Question::new(Kind::MultipleChoice) }
+    }
+
+    #[test]
+    fn versions_are_the_same_in_every_release() {
+        assert_eq!(orders(&[1, 2, 3, 4, 5].map(choice), 3), [[0, 1, 2, 3, 4], [0, 0, 0, 0, 0], [0, 0, 0, 0, 0]]);
+        assert_eq!([0, 1, 2, 3].map(|version| choice(7).key(version)), ["A. a", "A. a", "A. a", "A. a"]);
+    }
+
+    #[test]
+    fn versions_differ_even_with_few_questions() {
+        let questions = testing::quiz().questions;
+        let orders = super::orders(&questions, 4);
+        assert!((1..4).all(|version| !orders[..version].contains(&orders[version])), "{orders:?}");
+        assert_eq!(super::orders(&questions[..2], 4), [[0, 1], [1, 0], [0, 1], [1, 0]]);
+        assert_eq!(super::orders(&[], 2), [[0; 0]; 2]);
+    }
+
+    #[test]
+    fn editing_an_option_moves_nothing() {
+        let (before, mut after) = (choice(9), choice(9));
+        after.distractors[1] = "edited".into();
+        for version in 0..4 {
+            let texts = |question: &Question| question.options(version).iter().map(|it| it.text).collect::<String>();
+            assert_eq!(
+                (texts(&before).replace('c', "edited"), before.key(version)),
+                (texts(&after), after.key(version))
+            );
+        }
+    }
+
+    #[test]
+    fn the_right_option_favours_no_letter() {
+        let mut counts = [0; 4];
+        for id in 1..=1000 {
+            counts[choice(id).options(0).iter().position(|option| option.is_right).unwrap()] += 1;
+        }
+        assert!(counts.iter().all(|count| (200..300).contains(count)), "{counts:?}");
+    }
+}

@@ -1,0 +1,102 @@
+//! The few things that the page asks of the browser itself.
+
+use std::time::Duration;
+
+use js_sys::{Array, Date, Function, Object, Promise, Reflect};
+use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    Blob, Element, File, FileReader, HtmlAnchorElement, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition,
+    Storage, Url,
+};
+
+const MAX_NAME_LETTERS: usize = 60;
+
+pub fn element(id: &str) -> Option<HtmlElement> {
+    document().get_element_by_id(id).map(JsCast::unchecked_into)
+}
+
+/// Runs after the views have caught up with the changes made so far.
+pub fn after_render(action: impl FnOnce() + 'static) {
+    spawn_local(async { action() });
+}
+
+pub fn focus_soon(id: impl Into<String>) {
+    let id = id.into();
+    after_render(move || drop(element(&id).map(|element| element.focus())));
+}
+
+pub fn has_focus(element: &Element) -> bool {
+    document().active_element().as_ref() == Some(element)
+}
+
+pub fn reveal(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// Scrolls only the pane that holds the element. On a phone, the page must stay where the teacher is working.
+pub fn reveal_in_pane(id: &str) {
+    let Some((element, pane)) = element(id).and_then(|it| it.closest(".scroller").ok()?.map(|pane| (it, pane))) else {
+        return;
+    };
+    let (inner, outer) = (element.get_bounding_client_rect(), pane.get_bounding_client_rect());
+    if inner.top() < outer.top() || inner.bottom() > outer.bottom() {
+        let margin = (outer.height() - inner.height()).max(0.0) / 2.0;
+        pane.scroll_by_with_x_and_y(0.0, inner.top() - outer.top() - margin);
+    }
+}
+
+/// Browsers offer a clipboard only to pages on HTTPS or localhost.
+pub async fn copy(text: &str) -> bool {
+    let clipboard = window().navigator().clipboard();
+    clipboard.is_object() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+}
+
+pub fn download(name: &str, extension: &str, text: &str) {
+    let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name: String = words.collect::<Vec<_>>().join("-").chars().take(MAX_NAME_LETTERS).collect();
+    let blob = Blob::new_with_str_sequence(&Array::of1(&text.into())).expect("a blob can hold a string");
+    let address = Url::create_object_url_with_blob(&blob).expect("a blob has an address");
+    let link: HtmlAnchorElement = document().create_element("a").expect("a known tag").unchecked_into();
+    link.set_href(&address);
+    link.set_download(&format!("{}.{extension}", if name.is_empty() { "quiz" } else { &name }));
+    link.click();
+    set_timeout(move || drop(Url::revoke_object_url(&address)), Duration::from_secs(60));
+}
+
+pub async fn read_text(file: &File) -> Option<String> {
+    let reader = FileReader::new().ok()?;
+    let ended = Promise::new(&mut |resolve: Function, _| reader.set_onloadend(Some(&resolve)));
+    reader.read_as_text(file).ok()?;
+    JsFuture::from(ended).await.ok()?;
+    reader.result().ok()?.as_string()
+}
+
+/// None where the browser refuses it.
+pub fn local_storage() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+/// Asks that the quizzes be spared when the disk runs low. The browser may decline.
+pub fn ask_to_persist() {
+    let storage = window().navigator().storage();
+    if let Some(Ok(request)) = storage.is_object().then(|| storage.persist()) {
+        spawn_local(async { drop(JsFuture::from(request).await) });
+    }
+}
+
+pub fn new_id() -> String {
+    format!("{:x}-{:x}", Date::now() as u64, (js_sys::Math::random() * 2f64.powi(48)) as u64)
+}
+
+/// A moment, given in milliseconds since 1970, as the teacher's language writes it.
+pub fn date_and_time(moment: f64) -> String {
+    let options = Object::new();
+    for (key, style) in [("dateStyle", "medium"), ("timeStyle", "short")] {
+        Reflect::set(&options, &key.into(), &style.into()).ok();
+    }
+    Date::new(&moment.into()).to_locale_string("default", &options).into()
+}

@@ -1,0 +1,177 @@
+//! Small controls that several views share.
+
+use leptos::{ev, html, prelude::*};
+
+use super::{browser::has_focus, state::Workbench};
+use crate::quiz::{Quiz, review::history::Step, versions::hash};
+
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    match count.to_string() {
+        count if count == "1" => format!("1 {noun}"),
+        count => format!("{count} {noun}{}", if noun.ends_with('z') { "zes" } else { "s" }),
+    }
+}
+
+/// Text of the quiz that is edited where it stands. `id` tells one field's typing from another's in the history.
+#[component]
+pub fn Field(
+    bench: Workbench,
+    #[prop(into)] id: String,
+    label: &'static str,
+    class: &'static str,
+    #[prop(optional)] hint: &'static str,
+    #[prop(optional)] multiline: bool,
+    value: Memo<String>,
+    #[prop(into)] write: Writer,
+) -> impl IntoView {
+    let node = NodeRef::<html::Div>::new();
+    // Writing to the element would lose the caret, so what the teacher has just typed is not written back.
+    let shown = StoredValue::new(String::new());
+    Effect::new(move || {
+        let (Some(node), value) = (node.get(), value.get()) else { return };
+        if *shown.read_value() != value {
+            node.set_text_content(Some(&value));
+            shown.set_value(value);
+            if let Some(selection) = has_focus(&node).then(|| window().get_selection().ok()?).flatten() {
+                selection.select_all_children(&node).and_then(|()| selection.collapse_to_end()).ok();
+            }
+        }
+    });
+    let step = Step { name: "the typing", subject: Some(hash(id.bytes()).into()) };
+    let on_input = move |event: ev::Event| {
+        // A last line break is the browser's own, which keeps an empty line open.
+        let typed = event_target::<web_sys::HtmlElement>(&event).inner_text();
+        let typed = typed.strip_suffix('\n').unwrap_or(&typed).replace('\n', if multiline { "\n" } else { " " });
+        shown.set_value(typed.clone());
+        bench.take_step(step, |quiz| write.0(quiz, typed));
+    };
+    view! {
+        <div
+            id=id
+            node_ref=node
+            class=format!("field {class}")
+            class:blank=move || value.read().is_empty()
+            role="textbox"
+            tabindex="0"
+            contenteditable="plaintext-only"
+            aria-label=label
+            aria-multiline=multiline.then_some("true")
+            data-hint=hint
+            on:input=on_input
+            on:keydown=move |event| {
+                if event.key() == "Enter" && !multiline && !event.is_composing() {
+                    event.prevent_default();
+                }
+            }
+            on:blur=move |_| bench.close_step()
+        />
+    }
+    .into_any()
+}
+
+/// Puts a field's text into the quiz. Boxed, so that all fields share their code.
+pub struct Writer(Box<Write>);
+type Write = dyn Fn(&mut Quiz, String) + Send;
+
+impl<F: Fn(&mut Quiz, String) + Send + 'static> From<F> for Writer {
+    fn from(write: F) -> Self {
+        Self(Box::new(write))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Icon {
+    Up,
+    Down,
+    Copy,
+    Cross,
+    Swap,
+    Undo,
+    Redo,
+}
+
+impl Icon {
+    /// Strokes on a grid of 20 by 20.
+    fn path(self) -> &'static str {
+        match self {
+            Self::Up => "M10 16V4M5 9l5-5 5 5",
+            Self::Down => "M10 4v12M5 11l5 5 5-5",
+            Self::Copy => "M7 7h9v9H7zM4 13V4h9",
+            Self::Cross => "M5 5l10 10M15 5L5 15",
+            Self::Swap => "M4 7h12l-3-3M16 13H4l3 3",
+            Self::Undo => "M7 4L3 8l4 4M3 8h10a4 4 0 0 1 0 8h-3",
+            Self::Redo => "M13 4l4 4-4 4M17 8H7a4 4 0 0 0 0 8h3",
+        }
+    }
+}
+
+/// One that is `off` keeps the focus, as a disabled button would not.
+#[component]
+pub fn IconButton(
+    icon: Icon,
+    label: &'static str,
+    #[prop(optional, into)] off: Signal<bool>,
+    #[prop(into)] press: Callback<()>,
+) -> impl IntoView {
+    view! {
+        <button
+            class="plain icon"
+            aria-label=label
+            title=label
+            aria-disabled=move || off.get().then_some("true")
+            on:click=move |_| {
+                if !off.get_untracked() {
+                    press.run(());
+                }
+            }
+        >
+            <svg viewBox="0 0 20 20" aria-hidden="true"><path d=icon.path() /></svg>
+        </button>
+    }
+    .into_any()
+}
+
+/// A drop-down list of `options`, which shows the one at `chosen`.
+#[component]
+pub fn Select(
+    label: &'static str,
+    options: Vec<String>,
+    #[prop(into)] chosen: Signal<usize>,
+    #[prop(into)] choose: Callback<(usize,)>,
+) -> impl IntoView {
+    let options = options.into_iter().enumerate();
+    view! {
+        <select
+            aria-label=label
+            on:change=move |event| choose.run((event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize,))
+        >
+            {options.map(|(at, name)| view! { <option prop:selected=move || chosen.get() == at>{name}</option> }).collect_view()}
+        </select>
+    }
+    .into_any()
+}
+
+/// Names the questions that are not fit to hand out.
+#[component]
+pub fn Unfinished(bench: Workbench) -> impl IntoView {
+    const MOST: usize = 3;
+    let warning = bench.part(|quiz| {
+        let flaws =
+            (1..).zip(&quiz.questions).filter_map(|(number, it)| Some(format!("Question {number}: {}.", it.flaw()?)));
+        let flaws: Vec<String> = flaws.collect();
+        let more = flaws.len().checked_sub(MOST).filter(|&more| more > 0).map(|more| format!(" And {more} more."));
+        (!flaws.is_empty()).then(|| flaws[..flaws.len().min(MOST)].join(" ") + &more.unwrap_or_default())
+    });
+    move || warning.get().map(|warning| view! { <p class="notice warning"><b>"Not finished. "</b> {warning}</p> })
+}
+
+/// Stands in for a view that needs questions.
+#[component]
+pub fn NoQuestions() -> impl IntoView {
+    view! {
+        <div class="empty">
+            <p class="lead">"This quiz has no questions yet."</p>
+            <p>"Go back, paste a reading and make some."</p>
+        </div>
+    }
+}

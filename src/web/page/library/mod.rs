@@ -1,0 +1,163 @@
+//! "My quizzes". Every change waits in a queue until storage has taken it, so a failure loses nothing.
+
+mod alerts;
+mod backup;
+mod record;
+mod rows;
+mod saving;
+mod store;
+mod view;
+mod visits;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use leptos::{prelude::*, task::spawn_local};
+use web_sys::BroadcastChannel;
+
+pub use self::{alerts::StorageAlerts, view::LibraryView};
+use self::{
+    record::{Change, Entry, Record, Revision},
+    store::Fault,
+};
+use super::{browser::new_id, route::Route, state::Workbench};
+use crate::quiz::Quiz;
+
+#[derive(Clone, Copy)]
+pub struct Library {
+    bench: Workbench,
+    open: RwSignal<Editing>,
+    /// By key.
+    waiting: RwSignal<BTreeMap<String, Arc<Change>>>,
+    is_writing: StoredValue<bool>,
+    /// Why the waiting changes could not be written.
+    fault: RwSignal<Option<Fault>>,
+    /// What the teacher must know, until it is dismissed.
+    warning: RwSignal<Option<String>>,
+    /// Read only while the list is shown.
+    stored: RwSignal<Option<BTreeMap<String, Entry>>>,
+    /// The quizzes that were deleted in this tab, with their keys.
+    bin: RwSignal<Vec<(String, Arc<Record>)>>,
+    /// Carries the key of each record that a tab changes.
+    tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
+}
+
+/// Where the quiz on the workbench is kept.
+#[derive(Clone)]
+struct Editing {
+    key: String,
+    base: Option<Revision>,
+    last_save: Revision,
+}
+
+impl Editing {
+    fn of(key: String, base: Option<Revision>) -> Self {
+        Self { key, base, last_save: Revision { editor: new_id(), count: 0 } }
+    }
+
+    fn change_to(&mut self, quiz: Quiz) -> Change {
+        self.last_save.count += 1;
+        Change { key: self.key.clone(), base: self.base.clone(), record: Record::new(quiz, self.last_save.clone()) }
+    }
+}
+
+impl Library {
+    pub fn open(bench: Workbench) -> Self {
+        let library = Self {
+            bench,
+            open: RwSignal::new(Editing::of(new_id(), None)),
+            waiting: RwSignal::default(),
+            is_writing: StoredValue::default(),
+            fault: RwSignal::default(),
+            warning: RwSignal::default(),
+            stored: RwSignal::default(),
+            bin: RwSignal::default(),
+            tabs: StoredValue::new_local(BroadcastChannel::new("askwright").ok()),
+        };
+        library.save_while_typing();
+        library.follow_other_tabs();
+        library.rescue_on_leaving();
+        spawn_local(library.resume_last_visit());
+        library
+    }
+
+    /// Puts the open quiz away, and starts on one that is not in the library.
+    pub fn begin(self, quiz: Quiz) {
+        let has_content = !quiz.is_blank();
+        self.switch_to(Editing::of(new_id(), None), quiz);
+        self.bench.is_changed.set(has_content);
+    }
+
+    fn edit(self, key: &str, record: &Record) {
+        self.switch_to(Editing::of(key.into(), Some(record.revision.clone())), record.quiz.clone());
+    }
+
+    fn switch_to(self, editing: Editing, quiz: Quiz) {
+        self.save_now();
+        visits::remember(&editing.key);
+        self.open.set(editing);
+        self.bench.show(quiz);
+    }
+
+    fn is_open(self, key: &str) -> bool {
+        self.open.read_untracked().key == key
+    }
+
+    /// All quizzes in their latest state, whether or not storage has it yet.
+    fn entries(self) -> BTreeMap<String, Entry> {
+        let mut entries = self.stored.get().unwrap_or_default();
+        let waiting = self.waiting.read();
+        entries.extend(
+            waiting.iter().map(|(key, change)| (key.clone(), Entry::Readable(Arc::new(change.record.clone())))),
+        );
+        entries
+    }
+
+    async fn reload(self) {
+        if self.bench.route.get_untracked() == Route::Library {
+            let entries = store::read_all().await;
+            if let Err(fault) = entries {
+                self.warning.set(Some(format!("Saved quizzes cannot be listed, because {}.", fault.cause())));
+            }
+            self.stored.set(Some(entries.unwrap_or_default()));
+        }
+    }
+
+    fn add(self, quiz: Quiz) {
+        self.queue(Editing::of(new_id(), None).change_to(quiz));
+    }
+
+    /// Stores a record from a backup or from the bin, under its old key if that is free.
+    fn put_back(self, key: String, record: Record) {
+        let is_taken = self.waiting.read_untracked().contains_key(&key)
+            || self.stored.read_untracked().as_ref().is_some_and(|stored| stored.contains_key(&key));
+        self.queue(Change { key: if is_taken { new_id() } else { key }, base: None, record });
+    }
+
+    fn rename(self, key: &str, record: &Record, title: String) {
+        if self.is_open(key) {
+            self.bench.change("renaming the quiz", |quiz| quiz.title = title);
+            self.save_now();
+        } else {
+            let mut quiz = record.quiz.clone();
+            quiz.title = title;
+            self.queue(Editing::of(key.into(), Some(record.revision.clone())).change_to(quiz));
+        }
+    }
+
+    /// Whether it is gone.
+    async fn delete(self, key: &str) -> bool {
+        if self.is_open(key) {
+            self.begin(Quiz::default());
+        }
+        let was_waiting = self.waiting.write().remove(key).is_some();
+        let result = store::delete(key).await;
+        if let (Err(fault), false) = (result, was_waiting) {
+            self.warning.set(Some(format!("The quiz could not be deleted, because {}.", fault.cause())));
+        }
+        self.announce(key);
+        self.reload().await;
+        // There may be room now for what did not fit.
+        self.write_waiting();
+        result.is_ok() || was_waiting
+    }
+}

@@ -1,0 +1,83 @@
+//! From one visit to the next: which quiz was open, and the changes that a closing tab had no time to write.
+
+use leptos::{ev, prelude::*};
+
+use super::{
+    Library,
+    record::{Change, Entry},
+    store,
+};
+use crate::web::page::browser::local_storage;
+
+const OPEN_KEY: &str = "askwright-open";
+const RESCUE_PREFIX: &str = "askwright-rescue-";
+
+/// A reloaded tab goes back to its own quiz, and a new tab to the last of any.
+fn storages() -> impl Iterator<Item = web_sys::Storage> {
+    window().session_storage().ok().flatten().into_iter().chain(local_storage())
+}
+
+pub fn remember(key: &str) {
+    storages().for_each(|storage| drop(storage.set_item(OPEN_KEY, key)));
+}
+
+fn rescue_key(change: &Change) -> String {
+    format!("{RESCUE_PREFIX}{}", change.record.revision.editor)
+}
+
+pub fn forget_rescued(change: &Change) {
+    local_storage().map(|storage| storage.remove_item(&rescue_key(change)));
+}
+
+fn rescued() -> Vec<Change> {
+    let Some(storage) = local_storage() else { return Vec::new() };
+    let keys = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok()?);
+    let texts = keys.filter(|key| key.starts_with(RESCUE_PREFIX)).filter_map(|key| storage.get_item(&key).ok()?);
+    texts.filter_map(|text| serde_json::from_str(&text).ok()).collect()
+}
+
+impl Library {
+    pub(super) fn rescue_on_leaving(self) {
+        window_event_listener(ev::pagehide, move |_| _ = self.rescue());
+        // A phone may end a hidden tab without another word.
+        window_event_listener(ev::visibilitychange, move |_| _ = self.rescue());
+        window_event_listener(ev::beforeunload, move |event| {
+            if !self.rescue() {
+                event.prevent_default();
+            }
+        });
+    }
+
+    /// Copies what is waiting to `localStorage`, which unlike IndexedDB writes at once. Whether all of it is safe.
+    fn rescue(self) -> bool {
+        self.save_now();
+        let copy =
+            |change: &Change| local_storage()?.set_item(&rescue_key(change), &serde_json::to_string(change).ok()?).ok();
+        self.waiting.read_untracked().values().filter(|change| copy(change).is_none()).count() == 0
+    }
+
+    pub(super) async fn resume_last_visit(self) {
+        let key = storages().find_map(|storage| storage.get_item(OPEN_KEY).ok()?);
+        // One at a time, since two tabs may have left changes to the same quiz.
+        for change in rescued() {
+            self.waiting.write().insert(change.key.clone(), change.into());
+            self.write_all().await;
+        }
+        let Some(key) = key else { return };
+        let stored = store::read(&key).await;
+        let waiting = self.waiting.read_untracked().get(&key).cloned();
+        match (waiting, stored) {
+            _ if !self.bench.quiz.read_untracked().is_blank() => {}
+            (Some(change), _) => {
+                let editing =
+                    super::Editing { key, base: change.base.clone(), last_save: change.record.revision.clone() };
+                self.switch_to(editing, change.record.quiz.clone());
+            }
+            (_, Ok(Some(Entry::Readable(record)))) => self.edit(&key, &record),
+            (_, Ok(Some(Entry::Unreadable { .. }))) => {
+                self.warning.set(Some("The quiz that was open cannot be read. It is kept in “My quizzes”.".into()));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! A question's answer and wrong options.
+
+use leptos::prelude::*;
+
+use super::card::Card;
+use crate::{
+    quiz::{FALSE, Kind, TRUE},
+    web::page::{
+        browser::focus_soon,
+        controls::{Field, Icon, IconButton},
+    },
+};
+
+/// With the right one, options A to F.
+const MAX_WRONG_OPTIONS: usize = 5;
+
+#[component]
+pub fn Answers(card: Card) -> impl IntoView {
+    let kind = card.part(|question| question.kind);
+    move || {
+        match kind.get() {
+        Kind::TrueFalse => view! { <Verdict card /> }.into_any(),
+        Kind::MultipleChoice => view! { <Options card /> }.into_any(),
+        Kind::Open => view! { <div class="answer-line"><span class="quiet">"Model answer:"</span> {answer_field(card, "Model answer", true)}</div> }.into_any(),
+        _ => view! { <div class="answer-line"><span class="quiet">"Answer:"</span> {answer_field(card, "Answer", false)}</div> }.into_any(),
+    }
+    }
+}
+
+fn answer_field(card: Card, label: &'static str, multiline: bool) -> impl IntoView {
+    let (value, write) = (card.part(|it| it.answer.clone()), card.writer(|it, text| it.answer = text));
+    view! { <Field bench=card.bench id=format!("right-{}", card.id) label class="answer" hint="Type the answer" multiline value write /> }
+}
+
+#[component]
+fn Verdict(card: Card) -> impl IntoView {
+    let answer = card.part(|question| question.answer.clone());
+    let choice = move |verdict: &'static str| {
+        view! {
+            <label>
+                <input
+                    type="radio"
+                    name=format!("verdict-{}", card.id)
+                    prop:checked=move || *answer.read() == verdict
+                    on:change=move |_| card.change("changing the answer", |it| it.answer = verdict.into())
+                />
+                <span class:answer=move || *answer.read() == verdict>{verdict}</span>
+            </label>
+        }
+    };
+    view! { <div class="answer-line" role="radiogroup" aria-label="Answer"><span class="quiet">"Answer:"</span> {[TRUE, FALSE].map(choice)}</div> }
+}
+
+#[component]
+fn Options(card: Card) -> impl IntoView {
+    let count = card.part(|question| question.distractors.len());
+    let add = move |_| {
+        card.change("adding an option", |question| question.add_distractor());
+        focus_soon(option_id(card, count.get_untracked() - 1));
+    };
+    view! {
+        <div class="options">
+            <div class="option right">
+                {answer_field(card, "Right option", false)}
+                <button class="plain add" hidden={move || count.get() >= MAX_WRONG_OPTIONS} on:click=add>"Add an option"</button>
+            </div>
+            <For each=move || 0..count.get() key=|at| *at let:at>
+                <WrongOption card at />
+            </For>
+        </div>
+    }
+}
+
+fn option_id(card: Card, at: usize) -> String {
+    format!("wrong-{}-{at}", card.id)
+}
+
+#[component]
+fn WrongOption(card: Card, at: usize) -> impl IntoView {
+    let value = card.part(move |question| question.distractors.get(at).cloned().unwrap_or_default());
+    let write = card.writer(move |question, text| question.distractors[at] = text);
+    let swap = move || {
+        card.change("swapping an option", |question| question.swap_distractor(at));
+        card.bench.tell(format!("The option is now “{}”.", value.get_untracked()));
+    };
+    let remove = move || {
+        card.change("removing an option", |question| drop(question.distractors.remove(at)));
+        focus_soon(at.checked_sub(1).map_or(format!("right-{}", card.id), |before| option_id(card, before)));
+    };
+    view! {
+        <div class="option">
+            <Field bench=card.bench id=option_id(card, at) label="Wrong option" class="wrong" hint="Type a wrong option" value write />
+            <IconButton icon=Icon::Swap label="Swap this option" off=card.part(|it| it.other_distractors.is_empty()) press=swap />
+            <IconButton icon=Icon::Cross label="Drop this option" press=remove />
+        </div>
+    }
+}

@@ -1,0 +1,197 @@
+//! One question, as the teacher reviews it.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use super::{
+    answers::Answers,
+    keys,
+    panels::{Marking, OtherWordings, Panel, WhyThis},
+};
+use crate::{
+    quiz::{Kind, Question, Quiz},
+    web::page::{
+        browser::{after_render, focus_soon, reveal_in_pane},
+        controls::{Field, Icon, IconButton, Select, counted},
+        making::Maker,
+        reading::mark_id,
+        route::QUESTIONS_HEADING,
+        state::Workbench,
+    },
+};
+
+const KINDS: [Kind; 5] = [Kind::ShortAnswer, Kind::MultipleChoice, Kind::FillIn, Kind::TrueFalse, Kind::Open];
+
+pub fn card_id(question: u32) -> String {
+    format!("card-{question}")
+}
+
+pub fn question_field(question: u32) -> String {
+    format!("question-{question}")
+}
+
+/// A question of the open quiz, and what can be done to it.
+#[derive(Clone, Copy)]
+pub struct Card {
+    pub bench: Workbench,
+    pub id: u32,
+    pub question: Memo<Question>,
+}
+
+impl Card {
+    pub fn part<T: PartialEq + Send + Sync + 'static>(
+        self,
+        pick: impl Fn(&Question) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        Memo::new(move |_| pick(&self.question.read()))
+    }
+
+    pub fn change(self, name: &'static str, change: impl FnOnce(&mut Question)) {
+        self.bench.change(name, |quiz| quiz.edit(self.id, change));
+    }
+
+    /// For a [`Field`].
+    pub fn writer(self, write: impl Fn(&mut Question, String) + Send + 'static) -> impl Fn(&mut Quiz, String) + Send {
+        move |quiz, text| quiz.edit(self.id, |question| write(question, text))
+    }
+
+    /// The id of the question `steps` places on.
+    pub fn neighbour(self, steps: isize) -> Option<u32> {
+        let quiz = self.bench.quiz.read();
+        Some(quiz.questions.get(quiz.place_of(self.id)?.checked_add_signed(steps)?)?.id)
+    }
+
+    pub fn shift(self, steps: isize) {
+        if untrack(|| self.neighbour(steps)).is_none() {
+            return;
+        }
+        let focused = document().active_element().map(JsCast::unchecked_into::<web_sys::HtmlElement>);
+        let place = self.bench.change("moving a question", |quiz| {
+            quiz.shift(self.id, steps);
+            quiz.place_of(self.id).unwrap_or_default()
+        });
+        self.bench.tell(format!("It is now question {}.", place + 1));
+        // An element that is moved loses the focus.
+        after_render(move || {
+            focused.map(|element| element.focus());
+            reveal_in_pane(&card_id(self.id));
+        });
+    }
+
+    pub fn remove(self) {
+        let next = untrack(|| self.neighbour(1).or(self.neighbour(-1)));
+        self.bench.change("removing a question", |quiz| quiz.remove(self.id));
+        self.bench.tell("Question removed. “Undo” brings it back.");
+        focus_soon(next.map_or(QUESTIONS_HEADING.into(), card_id));
+    }
+
+    fn copy(self) {
+        let mut alone = Quiz::default();
+        alone.questions.push(self.question.get_untracked());
+        self.bench.copy(&alone);
+    }
+}
+
+#[component]
+pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
+    let bench = maker.bench;
+    let question =
+        bench.part(move |quiz| quiz.place_of(id).map(|place| quiz.questions[place].clone()).unwrap_or_default());
+    let card = Card { bench, id, question };
+    let panel = RwSignal::new(None::<Panel>);
+    let is_pointed_at = Memo::new(move |_| bench.pointed_at.get() == Some(id));
+    let point = move || {
+        if !is_pointed_at.get_untracked() {
+            bench.pointed_at.set(Some(id));
+        }
+    };
+    let reword = card
+        .writer(|question, text| (question.question, question.doubtful, question.explanation) = (text, false, None));
+    let (source, warning) =
+        (card.part(Quoted::of), card.part(|it| it.flaw().or(it.doubtful.then_some("Check the wording"))));
+    view! {
+        <li
+            id=card_id(id)
+            tabindex="-1"
+            class:pointed=is_pointed_at
+            on:pointermove=move |_| point()
+            on:focusin=move |_| {
+                point();
+                reveal_in_pane(&mark_id(id));
+            }
+            on:keydown=move |event| keys::on_card(card, &event)
+        >
+            <Field bench id=question_field(id) label="Question" class="question" hint="Type your question" value=card.part(|it| it.question.clone()) write=reword />
+            <Answers card />
+            {move || source.get().map(Quoted::view)}
+            {move || warning.get().map(|warning| view! { <p class="doubt">{warning}</p> })}
+            <Actions card panel />
+            {move || panel.get().map(|panel| match panel {
+                Panel::Wordings => view! { <OtherWordings card /> }.into_any(),
+                Panel::Marking => view! { <Marking card /> }.into_any(),
+                Panel::Why => view! { <WhyThis card connection=maker.connection /> }.into_any(),
+            })}
+        </li>
+    }
+    .into_any()
+}
+
+#[component]
+fn Actions(card: Card, panel: RwSignal<Option<Panel>>) -> impl IntoView {
+    let kind = card.part(|question| KINDS.iter().position(|&kind| kind == question.kind).unwrap_or_default());
+    let opener = move |which: Panel, name: Signal<String>| {
+        let is_offered = card.part(move |question| which.suits(question));
+        Effect::new(move || {
+            if !is_offered.get() && panel.get_untracked() == Some(which) {
+                panel.set(None);
+            }
+        });
+        let is_open = move || panel.get() == Some(which);
+        view! {
+            <button class="plain" hidden=move || !is_offered.get() aria-expanded=move || is_open().to_string() on:click=move |_| panel.set((!is_open()).then_some(which))>
+                {name}
+            </button>
+        }
+    };
+    let points = card.part(|question| match question.points {
+        1.0 => "Marking".into(),
+        points => format!("Marking: {}", counted(points, "point")),
+    });
+    let is_at_end = move |steps| Memo::new(move |_| card.neighbour(steps).is_none());
+    view! {
+        <div class="actions">
+            <Select label="Kind" options=KINDS.map(|kind| kind.name().into()).into() chosen=kind choose=move |at: usize| card.change("changing the kind", |it| it.change_kind(KINDS[at])) />
+            {opener(Panel::Wordings, "Other wordings".into())}
+            {opener(Panel::Marking, points.into())}
+            {opener(Panel::Why, "Why this?".into())}
+            <div class="icons">
+                <IconButton icon=Icon::Up label="Move up" off=is_at_end(-1) press=move || card.shift(-1) />
+                <IconButton icon=Icon::Down label="Move down" off=is_at_end(1) press=move || card.shift(1) />
+                <IconButton icon=Icon::Copy label="Copy" press=move || card.copy() />
+                <IconButton icon=Icon::Cross label="Remove" press=move || card.remove() />
+            </div>
+        </div>
+    }
+}
+
+/// A source sentence, cut around its answer.
+#[derive(Clone, PartialEq)]
+struct Quoted {
+    parts: [String; 3],
+    note: Option<String>,
+}
+
+impl Quoted {
+    fn of(question: &Question) -> Option<Self> {
+        let sentence = Some(&question.sentence).filter(|sentence| !sentence.is_empty())?;
+        let (start, end) = question.answer_in_sentence().map_or((0, 0), |span| (span.start, span.end));
+        let parts = [&sentence[..start], &sentence[start..end], &sentence[end..]].map(String::from);
+        let note = question.page.map(|page| format!("p. {page}"));
+        Some(Self { parts, note: note.or(question.source.is_none().then(|| "Not in the text as it is now".into())) })
+    }
+
+    fn view(self) -> impl IntoView {
+        let [before, answer, after] = self.parts;
+        view! { <blockquote>{before} <b>{answer}</b> {after}</blockquote> {self.note.map(|note| view! { <p class="source-note">{note}</p> })} }
+    }
+}

@@ -1,0 +1,52 @@
+//! Errors, notices and the progress of the questions being written.
+
+use leptos::prelude::*;
+
+use crate::web::{
+    page::{
+        browser::focus_soon,
+        controls::{Icon, IconButton},
+        making::Maker,
+        route::QUESTIONS_HEADING,
+    },
+    protocol::Models,
+};
+
+#[component]
+pub fn Messages(maker: Maker) -> impl IntoView {
+    let bench = maker.bench;
+    let progress = move || bench.progress.get().unwrap_or_default();
+    let activity = move || match (bench.models.get(), progress()) {
+        (Models::Ready { .. }, (done, total)) if done >= total => "Preparing spares…".into(),
+        (Models::Ready { .. }, (done, total)) => format!("Writing question {} of {total}…", done + 1),
+        _ => "Starting as soon as the question writer is ready…".into(),
+    };
+    let gpu_notice = |fault| view! { <p class="notice" title=fault>"The graphics card could not be used, so the work is done on the CPU."</p> };
+    let notices = bench.part(|quiz| quiz.notices.join(" "));
+    let dismiss = move || {
+        bench.amend(|quiz| quiz.notices.clear());
+        focus_soon(QUESTIONS_HEADING);
+    };
+    let cancel = move |_| {
+        maker.connection.cancel();
+        focus_soon(QUESTIONS_HEADING);
+    };
+    view! {
+        <div class="messages">
+            {move || bench.error.get().map(|error| view! { <p class="notice error" role="alert">{error}</p> })}
+            <div role="status">
+                {move || bench.gpu_fault.get().map(gpu_notice)}
+                <Show when=move || !notices.read().is_empty()>
+                    <div class="notice"><p>{notices}</p> <IconButton icon=Icon::Cross label="Dismiss" press=dismiss /></div>
+                </Show>
+            </div>
+            <Show when=move || bench.is_busy()>
+                <div class="notice working">
+                    <span>{activity}</span>
+                    <progress aria-label="Writing" value=move || progress().0 max=move || progress().1 />
+                    <button on:click=cancel>"Cancel"</button>
+                </div>
+            </Show>
+        </div>
+    }
+}

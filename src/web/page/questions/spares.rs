@@ -1,0 +1,31 @@
+//! The questions in reserve.
+
+use leptos::prelude::*;
+
+use super::card::card_id;
+use crate::web::page::{browser::focus_soon, state::Workbench};
+
+#[component]
+pub fn Spares(bench: Workbench, is_full: Memo<bool>) -> impl IntoView {
+    let spares = bench.part(|quiz| {
+        Vec::from_iter(quiz.spares.iter().map(|it| (it.id, it.kind, it.question.clone(), it.answer.clone())))
+    });
+    let bring_in = move |id| {
+        bench.change("bringing in a spare", |quiz| quiz.bring_in(id));
+        focus_soon(card_id(id));
+    };
+    view! {
+        <details class="spares" hidden=move || spares.read().is_empty()>
+            <summary>{move || format!("Spares ({})", spares.read().len())}</summary>
+            <For each=move || spares.get() key=|(id, _, question, _)| (*id, question.clone()) children=move |(id, kind, question, answer)| view! {
+                <div class="spare">
+                    <div id=format!("spare-{id}")>
+                        <p class="wording">{question}</p>
+                        <p class="quiet">{format!("{}: {answer}", kind.name())}</p>
+                    </div>
+                    <button disabled=is_full aria-describedby=format!("spare-{id}") on:click=move |_| bring_in(id)>"Bring in"</button>
+                </div>
+            } />
+        </details>
+    }
+}
