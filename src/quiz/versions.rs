@@ -27,8 +27,8 @@ fn rank(id: u32, salt: usize) -> u32 {
     hash([id, salt as u32].into_iter().flat_map(u32::to_le_bytes))
 }
 
-/// The indices of `questions` in each of `count` versions. The first has the teacher's order, and no two are alike
-/// unless there are too few questions.
+/// The indices of `questions` in each of `count` versions. The first has the teacher's order, and each other
+/// leaves as few questions as it can where an earlier one has them.
 #[cfg(any(feature = "page", test))]
 pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
     const TRIES: usize = 64;
@@ -36,11 +36,14 @@ pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
     for version in 1..count {
         let shuffled = |attempt: usize| {
             let mut order = orders[0].clone();
-            order.sort_by_key(|&index| rank(questions[index].id, version * TRIES + attempt));
+            order.sort_by_cached_key(|&index| rank(questions[index].id, version * TRIES + attempt));
             order
         };
-        let unseen = (0..TRIES).map(shuffled).find(|order| !orders.contains(order));
-        orders.push(unseen.unwrap_or_else(|| orders[version.saturating_sub(2)].clone()));
+        let likeness = |order: &Vec<usize>| {
+            let shared = |earlier: &Vec<usize>| earlier.iter().zip(order).filter(|(one, other)| one == other).count();
+            (orders.contains(order), orders.iter().map(shared).sum::<usize>(), shared(&orders[version - 1]))
+        };
+        orders.push((0..TRIES).map(shuffled).min_by_key(likeness).expect("at least one try"));
     }
     orders
 }
@@ -88,8 +91,8 @@ mod tests {
 
     #[test]
     fn versions_are_the_same_in_every_release() {
-        assert_eq!(orders(&[1, 2, 3, 4, 5].map(choice), 3), [[0, 1, 2, 3, 4], [0, 0, 0, 0, 0], [0, 0, 0, 0, 0]]);
-        assert_eq!([0, 1, 2, 3].map(|version| choice(7).key(version)), ["A. a", "A. a", "A. a", "A. a"]);
+        assert_eq!(orders(&[1, 2, 3, 4, 5].map(choice), 3), [[0, 1, 2, 3, 4], [2, 0, 1, 4, 3], [3, 4, 0, 1, 2]]);
+        assert_eq!([0, 1, 2, 3].map(|version| choice(7).key(version)), ["B. a", "A. a", "D. a", "C. a"]);
     }
 
     #[test]

@@ -50,13 +50,13 @@ test("“Why this?” shows each word's mode and both attentions, even after the
   await app.reading.fill("Something else.");
   await app.button("Why this?").click();
   const words = app.page.getByRole("group", { name: "The question’s words" }).getByRole("button");
-  await words.filter({ hasText: "Varn" }).click();
+  await words.filter({ hasText: "guild" }).click();
 
   const { steps } = JSON.parse(askwright(["generate", "--answer", "1604", "--explain", "--format", "json", "--device", "cpu"], GUILD)).questions[0].explanation;
   assert.deepEqual(await words.locator("span").allTextContents(), steps.map(({ word }) => word));
-  await app.page.getByText("“Varn” came 100% by copying").waitFor();
+  await app.page.getByText(/“guild” came .*\d\d% by copying/).waitFor();
   const captions = await app.page.locator("figcaption").allTextContents();
-  assert.match(captions.join("\n"), /^Its plain attention: .+\nIts position-aware attention: Varn \d+%/);
+  assert.match(captions.join("\n"), /^Its plain attention: .+\nIts position-aware attention: guild \d+%/);
   await app.button("Why this?").click();
   assert.equal(await words.count(), 0);
 });

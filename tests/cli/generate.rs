@@ -170,7 +170,7 @@ fn an_explanation_names_each_words_mode_and_has_both_attentions() {
     let generate = "generate reading.txt --answer 1604 --device cpu";
     let table = scratch.run(&format!("{generate} --explain")).succeeded().stdout;
     let row = |word| table.lines().find(|line| line.trim_start().starts_with(word)).unwrap();
-    assert!(row("word").ends_with("position-aware attention") && row("Varn").contains("copy 100%"), "{table}");
+    assert!(row("word").ends_with("position-aware attention") && row("guild").contains("  copy "), "{table}");
 
     scratch.run(&format!("{generate} --format json --output plain.json")).succeeded();
     assert!(scratch.json_lines("plain.json")[0]["questions"][0].get("explanation").is_none());

@@ -36,7 +36,8 @@ fn without_a_driver_auto_says_why_it_takes_the_cpu_and_gpu_fails() {
     let scratch = Scratch::new();
     let train = |device: &str| {
         let mut command = scratch.command(&format!("{} --epochs 1 --out {device}", TRAIN_TINY.replace("cpu", device)));
-        Outcome::of(command.envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, scratch.path("none.json")))))
+        let drivers = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"];
+        Outcome::of(command.envs(drivers.map(|name| (name, scratch.path("none.json")))))
     };
     let said = train("auto").succeeded().stderr;
     assert!(said.contains("Device: the CPU") && said.contains("driver"), "{said}");
