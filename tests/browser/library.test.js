@@ -23,7 +23,7 @@ const stored = (app, key, text) =>
   );
 
 test("a reload in mid-edit loses nothing, and the teacher's choices are remembered", async (t) => {
-  const app = await openWithoutModels(t, { inPage: "navigator.storage.persist = async () => (window.wasAsked = true);" });
+  const app = await openWithoutModels(t, { inPage: "if (navigator.storage) navigator.storage.persist = async () => (window.wasAsked = true);" });
   await app.openQuiz(TARN);
   await app.saved();
   assert.ok(await app.page.evaluate("window.wasAsked"));

@@ -67,7 +67,9 @@ test("the whole job by keyboard alone", async (t) => {
   await press("Control+Shift+z");
   await tabTo(app.button("Add my own"));
   await press("Enter");
-  await keyboard.type("Why?\tBecause");
+  await keyboard.type("Why?");
+  await press("Tab");
+  await keyboard.type("Because");
 
   await tabTo(app.reading, "Shift+Tab");
   await press("Control+End", "ArrowLeft", "Control+Shift+ArrowLeft");
@@ -106,13 +108,14 @@ test("every edit of a question is made in place, undone and redone", async (t) =
     () => app.button("Swap this option", card).first().click(),
     () => app.field("Wrong option", card).nth(1).fill("never"),
     () => app.button("Drop this option", card).last().click(),
+    () => app.button("Make this the answer", card).last().click(),
   ];
   for (const edit of edits) await edit();
   const edited = await app.quiz();
-  const { question, distractors, points, accepted, feedback } = edited.questions[at];
+  const { question, answer, distractors, points, accepted, feedback } = edited.questions[at];
   assert.deepEqual(
-    [edited.instructions, question, distractors, points, accepted, feedback],
-    ["Answer in full.\nNo books.", original.other_wordings[0].question, [original.other_distractors[3], "never"], 2.5, ["one", "two"], "See the map."],
+    [edited.instructions, question, answer, distractors, points, accepted, feedback],
+    ["Answer in full.\nNo books.", original.other_wordings[0].question, "never", [original.other_distractors[3], original.answer], 2.5, ["one", "two"], "See the map."],
   );
   await app.button("Undo").click({ clickCount: edits.length });
   assert.deepEqual([await app.quiz(), await app.questions()], [made, brief(made)]);

@@ -143,6 +143,7 @@ pub fn Select(
     view! {
         <select
             aria-label=label
+            title=label
             on:change=move |event| choose.run((event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize,))
         >
             {options.map(|(at, name)| view! { <option prop:selected=move || chosen.get() == at>{name}</option> }).collect_view()}

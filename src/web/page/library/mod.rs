@@ -149,7 +149,7 @@ impl Library {
         if self.is_open(key) {
             self.begin(Quiz::default());
         }
-        let was_waiting = self.waiting.write().remove(key).is_some();
+        let was_waiting = self.waiting.write().remove(key).inspect(|change| visits::forget_rescued(change)).is_some();
         let result = store::delete(key).await;
         if let (Err(fault), false) = (result, was_waiting) {
             self.warning.set(Some(format!("The quiz could not be deleted, because {}.", fault.cause())));

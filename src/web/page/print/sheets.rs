@@ -51,7 +51,9 @@ impl Version<'_> {
     fn worksheet(&self) -> AnyView {
         let Self { quiz, layout, .. } = self;
         let filled = |text: &str| Some(text.trim().to_string()).filter(|text| !text.is_empty());
-        let reading = filled(&quiz.reading).filter(|_| layout.reading);
+        let has_title = |(first_line, _): &(&str, &str)| first_line.trim() == quiz.heading();
+        let body = quiz.reading.trim().split_once('\n').filter(has_title).map_or(&*quiz.reading, |(_, body)| body);
+        let reading = filled(body).filter(|_| layout.reading);
         let bank = Some(word_bank(quiz)).filter(|words| layout.word_bank && !words.is_empty());
         let bank = bank.map(|words| words.into_iter().map(|word| view! { <span>{word}</span> }).collect_view());
         view! {

@@ -87,8 +87,15 @@ fn WrongOption(card: Card, at: usize) -> impl IntoView {
         card.change("removing an option", |question| drop(question.distractors.remove(at)));
         focus_soon(at.checked_sub(1).map_or(format!("right-{}", card.id), |before| option_id(card, before)));
     };
+    let make_right = move |_| {
+        card.change("changing the answer", |question| {
+            std::mem::swap(&mut question.answer, &mut question.distractors[at])
+        });
+        focus_soon(format!("right-{}", card.id));
+    };
     view! {
         <div class="option">
+            <button class="plain pick" aria-label="Make this the answer" title="Make this the answer" on:click=make_right />
             <Field bench=card.bench id=option_id(card, at) label="Wrong option" class="wrong" hint="Type a wrong option" value write />
             <IconButton icon=Icon::Swap label="Swap this option" off=card.part(|it| it.other_distractors.is_empty()) press=swap />
             <IconButton icon=Icon::Cross label="Drop this option" press=remove />

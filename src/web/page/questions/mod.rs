@@ -23,6 +23,8 @@ use super::{
 };
 use crate::quiz::{Kind, MAX_QUESTIONS, Quiz};
 
+const ADD_BUTTON: &str = "add-own";
+
 #[component]
 pub fn QuestionsPane(maker: Maker) -> impl IntoView {
     let bench = maker.bench;
@@ -34,7 +36,10 @@ pub fn QuestionsPane(maker: Maker) -> impl IntoView {
             <Toolbar maker />
             <Messages maker />
             <div class="scroller">
-                <Show when=move || has_questions.get()><Heading bench /></Show>
+                <Show when=move || has_questions.get()>
+                    <button class="skip" on:click=|_| focus_soon(ADD_BUTTON)>"Skip past the list"</button>
+                    <Heading bench />
+                </Show>
                 <ol class="questions" aria-labelledby=QUESTIONS_HEADING aria-busy=move || is_busy.get().to_string()>
                     <For each=move || ids.get() key=|id| *id let:id>
                         <QuestionCard maker id />
@@ -93,7 +98,7 @@ fn Additions(maker: Maker, has_questions: Memo<bool>) -> impl IntoView {
     let add_own = move |_| focus_soon(card::question_field(bench.change("adding a question", Quiz::add_own)));
     view! {
         <div class="additions" class:alone=move || !has_questions.get()>
-            <button disabled=is_full on:click=add_own>"Add my own"</button>
+            <button id=ADD_BUTTON disabled=is_full on:click=add_own>"Add my own"</button>
             <button hidden=move || !has_questions.get() aria-disabled=move || bench.is_busy().then_some("true") on:click=move |_| maker.make(Wish::More)>
                 "Ask for more"
             </button>
