@@ -92,7 +92,12 @@ class Bench:
         others = ", ".join(f"{rate:.0f} ({name})" for name, rate in peaks.items() if name != "Askwright")
         yield "sgemm peak, GFLOPS", f"{peaks['Askwright']:.0f}", others, ""
         yield versus("Training at `--preset baseline`, examples/s", baseline, theirs, "twin")
-        yield "Its share of the best sgemm peak", f"{baseline * gigaflop / peak:.0%}", f"{theirs * gigaflop / peak:.0%} (twin)", ""
+        yield (
+            "Its share of the best sgemm peak",
+            f"{baseline * gigaflop / peak:.0%}",
+            f"{theirs * gigaflop / peak:.0%} (twin)",
+            "",
+        )
         yield versus("Training `--from hybrid` by the shipped recipe, examples/s", shipped, theirs, "twin")
         yield "Peak memory in training, tagging included, MB", f"{max(memories):.0f}", "", ""
 
@@ -154,8 +159,12 @@ class Bench:
 
         tenth = self.scratch / "tenth.json"
         tenth.write_text(json.dumps({"data": [{"paragraphs": self.paragraphs[::10]}]}))
-        yield growth(f"`generate`, {10 * QUESTIONS} questions on {10 * READING_WORDS:,} words, seconds", quiz(1), quiz(10))
-        yield growth("`predict` on the dev file, seconds", ("predict", "--data", tenth), ("predict", "--data", self.dev))
+        yield growth(
+            f"`generate`, {10 * QUESTIONS} questions on {10 * READING_WORDS:,} words, seconds", quiz(1), quiz(10)
+        )
+        yield growth(
+            "`predict` on the dev file, seconds", ("predict", "--data", tenth), ("predict", "--data", self.dev)
+        )
 
 
 PARTS = ("oracle", "training", "search", "predict", "browser", "smoothness", "scaling")

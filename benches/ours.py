@@ -50,6 +50,8 @@ def train(*arguments: object, seconds: float, threads: int) -> tuple[float, floa
         outcome = askwright("train", "hybrid", *arguments, "--minutes", seconds / 60, "--out", out, threads=threads)
         lines = [json.loads(line) for line in (Path(out) / "metrics.jsonl").read_text().splitlines()]
     logged = [line for line in lines if "examples_per_second" in line]
-    steps = [line["step"] - before for line, before in zip(logged, [0] + [line["step"] for line in logged], strict=False)]
+    steps = [
+        line["step"] - before for line, before in zip(logged, [0] + [line["step"] for line in logged], strict=False)
+    ]
     rate = sum(steps) / sum(count / line["examples_per_second"] for count, line in zip(steps, logged, strict=True))
     return rate, outcome.peak_megabytes

@@ -24,7 +24,9 @@ TIED_SCALE = 0.25
 def read_bundle(folder: Path) -> tuple[dict[str, float], Weights]:
     """The model's settings, and its weights as floats."""
     manifest = json.loads((folder / "manifest.json").read_text())
-    stored = {name: values for shard in manifest["weights"] for name, values in load_file(folder / shard["name"]).items()}
+    stored = {
+        name: values for shard in manifest["weights"] for name, values in load_file(folder / shard["name"]).items()
+    }
     weights = {
         name: values * stored[f"{name}.scale"][:, None] if values.dtype == torch.int8 else values
         for name, values in stored.items()
@@ -81,7 +83,9 @@ class Twin:
         return F.linear(joined, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
 
     def read(self, side: str, inputs: Tensor) -> Tensor:
-        matrix, recurrent, bias = (self.weights[f"encoder.{side}.{part}"] for part in ("input.weight", "recurrent", "input.bias"))
+        matrix, recurrent, bias = (
+            self.weights[f"encoder.{side}.{part}"] for part in ("input.weight", "recurrent", "input.bias")
+        )
         start = inputs.new_zeros(1, len(inputs), recurrent.shape[1])
         weights = [matrix, recurrent, bias, torch.zeros_like(bias)]
         return torch.lstm(inputs, (start, start), weights, True, 1, 0.0, torch.is_grad_enabled(), False, True)[0]
@@ -142,7 +146,9 @@ class Twin:
     def log_likelihood(self, batch: Batch) -> Tensor:
         """[B, T], and zero at padding."""
         ids, wanted = [batch["words"], batch["previous"]], batch["next"]
-        source, previous = F.embedding(torch.cat(ids, 1), self.weights["words"]).split([part.shape[1] for part in ids], 1)
+        source, previous = F.embedding(torch.cat(ids, 1), self.weights["words"]).split(
+            [part.shape[1] for part in ids], 1
+        )
         (memory, carried), previous = self.encode(batch, source), self.drop(previous)
         cell, carries, attentions = torch.zeros_like(memory.answer), [], []
         for word_gates in self.layer("decoder.input", previous).split(1, 1):
@@ -165,5 +171,7 @@ class Twin:
         for name, weight in self.weights.items():
             if name.endswith((".weight", ".recurrent", ".query")):
                 is_of_source = name.startswith("encoder.") or ".key." in name
-                total += weight.numel() * (1 if name.startswith("bridge") else source_words if is_of_source else question_words)
+                total += weight.numel() * (
+                    1 if name.startswith("bridge") else source_words if is_of_source else question_words
+                )
         return float(total)

@@ -19,7 +19,9 @@ def write(twin: Twin, rows: list[Batch]) -> list[list[int]]:
     return [questions[index] for index in range(len(rows))]
 
 
-def next_words(twin: Twin, memory: Memory, last: Tensor, carried: Tensor, cell: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def next_words(
+    twin: Twin, memory: Memory, last: Tensor, carried: Tensor, cell: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
     """The probabilities [B, T, V + S] after the output ids `last` [B, T], and what the next step is given."""
     copied = memory.words.gather(1, (last - twin.written).clamp(min=0))
     vectors = F.embedding(torch.where(last < twin.written, last, copied), twin.weights["words"])

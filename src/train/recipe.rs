@@ -100,7 +100,7 @@ pub enum Preset {
     Shipped,
     /// Section 4.1 of Sun et al. (hybrid only)
     Paper,
-    /// The sizes for comparing speed, with every weight trained (hybrid only)
+    /// The sizes for comparing speed, with every weight trained in 32 bits (hybrid only)
     Baseline,
     /// Learns a handful of examples in seconds
     Tiny,
@@ -130,8 +130,11 @@ fn adam(learning_rate: f32, batch_size: usize, epochs: usize, freeze_vectors: bo
 impl Preset {
     pub fn hybrid(self) -> Plan<HybridConfig> {
         let (model, training) = match self {
-            Self::Shipped => (HybridConfig::SHIPPED, adam(2e-3, 64, 5, true)),
-            Self::Baseline => (HybridConfig::SHIPPED, adam(2e-3, 64, 2, false)),
+            Self::Shipped => (
+                HybridConfig::SHIPPED,
+                Recipe { averaged_steps: 500, precision: Precision::Mixed, ..adam(2e-3, 64, 8, true) },
+            ),
+            Self::Baseline => (HybridConfig::BASELINE, adam(2e-3, 64, 2, false)),
             Self::Tiny => (HybridConfig::TINY, adam(1e-2, 8, 40, false)),
             Self::Paper => {
                 let constant =

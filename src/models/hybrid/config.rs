@@ -91,7 +91,9 @@ fn usual_length_power() -> f32 {
 }
 
 impl HybridConfig {
-    pub const SHIPPED: Self = Self {
+    pub const SHIPPED: Self = Self { word_dropout: 0.1, label_smoothing: 0.1, ..Self::BASELINE };
+
+    pub const BASELINE: Self = Self {
         variant: Variant::Hybrid,
         read_words: 20_000,
         written_words: 4000,
@@ -124,7 +126,7 @@ impl HybridConfig {
         start: Start::FinalStates,
         encoder_dropout: 0.5,
         decoder_dropout: 0.0,
-        ..Self::SHIPPED
+        ..Self::BASELINE
     };
 
     pub const TINY: Self = Self {
@@ -138,7 +140,7 @@ impl HybridConfig {
         question_readout_size: 16,
         encoder_dropout: 0.1,
         decoder_dropout: 0.1,
-        ..Self::SHIPPED
+        ..Self::BASELINE
     };
 
     pub fn written(&self, vocabulary_size: usize) -> usize {
