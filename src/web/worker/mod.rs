@@ -26,7 +26,14 @@ thread_local! {
     static CANCELLED: Cell<bool> = const { Cell::new(false) };
 }
 
+unsafe extern "C" {
+    fn __wasm_call_ctors();
+}
+
 pub fn run_model_worker() {
+    // Unless a module runs its constructors itself, the linker runs them all at every call from JavaScript.
+    // SAFETY: this is the first thing that the worker does, and it does it once.
+    unsafe { __wasm_call_ctors() };
     faults::report_to_page();
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(|message| match protocol::decode(&message) {
         Some(Request::Start { device, bypass_cache }) => spawn(start(device, bypass_cache)),

@@ -2,7 +2,7 @@
 
 use pulp::{Arch, Simd};
 
-const IS_WASM: bool = cfg!(target_arch = "wasm32");
+pub const IS_WASM: bool = cfg!(target_arch = "wasm32");
 
 /// Vectors across a tile. Wasm reports 32 registers, but most machines that run it have 16.
 pub const fn vectors_across<S: Simd>() -> usize {

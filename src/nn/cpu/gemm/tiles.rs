@@ -1,10 +1,12 @@
 //! The loops of a product: blocks that fit the caches, and tiles that fit the registers.
 
+use std::hint::black_box;
+
 use pulp::{Simd, WithSimd};
 
 use super::{
     Matrix, Packed,
-    arithmetic::{self, Arithmetic, Floats, TILE_HEIGHT, vectors_across},
+    arithmetic::{self, Arithmetic, Floats, IS_WASM, TILE_HEIGHT, vectors_across},
     packed::WORDS_PER_CACHE_LINE,
     stage::{MAX_ROWS, STRIDE, Stage, fit_scales},
 };
@@ -148,18 +150,24 @@ impl<const VECTORS: usize, const TRANSPOSED: bool> Tile<'_, VECTORS, TRANSPOSED>
         let (row_step, depth_step) = if TRANSPOSED { (1, STRIDE) } else { (STRIDE, 1) };
         assert!((ROWS - 1) * row_step + (right.len() - 1) * depth_step < self.left.len());
         let part = self.ahead.map_or(0, |part| self.right.len() + part * right.len() * WORDS_PER_CACHE_LINE);
-        let ahead = self.right.as_ptr().wrapping_add(part);
+        let mut ahead = self.right.as_ptr().wrapping_add(part);
 
+        // In wasm, the loads get free offsets only from pointers whose strides the compiler cannot see.
+        let all_bits = if IS_WASM { black_box(usize::MAX) } else { usize::MAX };
+        let (mut left, mut right) = (self.left.as_ptr(), right.as_ptr_range());
         let mut sums = [[simd.splat_f32s(0.0); VECTORS]; ROWS];
-        for (step, right) in right.iter().enumerate() {
-            prefetch(ahead.wrapping_add(step * WORDS_PER_CACHE_LINE));
+        while right.start < right.end {
+            prefetch(ahead);
             for (row, sums) in sums.iter_mut().enumerate() {
-                // SAFETY: the largest index is asserted above.
-                let left = simd.splat_f32s(unsafe { *self.left.get_unchecked(row * row_step + step * depth_step) });
-                for (sum, &right) in sums.iter_mut().zip(right) {
+                // SAFETY: the right pointer is in its range, and the left one's largest index is asserted above.
+                let (left, right) = unsafe { (simd.splat_f32s(*left.add(row * row_step)), *right.start) };
+                for (sum, right) in sums.iter_mut().zip(right) {
                     *sum = arithmetic.multiply_add(simd, left, right, *sum);
                 }
             }
+            left = left.wrapping_add(depth_step).map_addr(|address| address & all_bits);
+            right.start = right.start.wrapping_add(1).map_addr(|address| address & all_bits);
+            ahead = ahead.wrapping_add(WORDS_PER_CACHE_LINE);
         }
         sums
     }
