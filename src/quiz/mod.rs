@@ -42,6 +42,17 @@ pub struct Quiz {
     /// The answers of removed questions, which are not offered again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<Span>,
+    /// What it had before another text took the place of its reading.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    former: Option<Former>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Former {
+    title: String,
+    reading: String,
+    skipped: Vec<Span>,
+    dropped: Vec<Span>,
 }
 
 fn current_version() -> u32 {
@@ -66,6 +77,7 @@ impl Quiz {
             reading,
             skipped: Vec::new(),
             dropped: Vec::new(),
+            former: None,
         }
     }
 

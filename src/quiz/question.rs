@@ -62,6 +62,9 @@ pub struct Question {
     pub answer: String,
     #[serde(default)]
     pub distractors: Vec<String>,
+    /// How many of `distractors` come before the answer, ahead of any shuffling.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub answer_slot: usize,
     /// Other typed answers that are marked right.
     #[serde(default)]
     pub accepted: Vec<String>,
@@ -79,6 +82,9 @@ pub struct Question {
     /// The model was unsure, so the wording needs a careful look.
     #[serde(default)]
     pub doubtful: bool,
+    /// Its answer was changed in the reading, and the teacher has not touched it since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outdated: bool,
     /// The teacher asked for it or changed it, so nothing replaces it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub kept: bool,
@@ -91,6 +97,10 @@ pub struct Question {
     /// Only if it was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 fn one_point() -> f32 {
@@ -183,6 +193,7 @@ impl Question {
         let rules = [
             (self.question.trim().is_empty(), "The question is empty"),
             (self.answer.trim().is_empty() && self.kind != Kind::Open, "There is no answer"),
+            (self.outdated, "The text now says something else. Correct the question to match"),
             (self.kind == Kind::FillIn && !self.question.contains("__"), "Type ___ where the answer goes"),
             (self.kind == Kind::MultipleChoice && options.len() < 2, "There is no wrong option"),
             ((1..options.len()).any(|at| options[..at].contains(&options[at])), "Two options are the same"),

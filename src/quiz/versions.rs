@@ -54,12 +54,14 @@ impl Question {
         match self.kind {
             Kind::TrueFalse => [TRUE, FALSE].map(|text| Choice { text, is_right: text == self.answer }).into(),
             Kind::MultipleChoice => {
-                let texts = std::iter::once(&self.answer).chain(&self.distractors).enumerate();
-                let mut slots: Vec<_> = texts.filter(|(slot, text)| *slot == 0 || !text.trim().is_empty()).collect();
+                let (before, after) = self.distractors.split_at(self.answer_slot.min(self.distractors.len()));
+                let (texts, right) = (before.iter().chain([&self.answer]).chain(after).enumerate(), before.len());
+                let mut slots: Vec<_> =
+                    texts.filter(|(slot, text)| *slot == right || !text.trim().is_empty()).collect();
                 slots.sort_by_key(|&(slot, _)| rank(self.id, slot));
                 let turns = version % slots.len();
                 slots.rotate_left(turns);
-                slots.into_iter().map(|(slot, text)| Choice { text, is_right: slot == 0 }).collect()
+                slots.into_iter().map(|(slot, text)| Choice { text, is_right: slot == right }).collect()
             }
             _ => Vec::new(),
         }
@@ -114,6 +116,18 @@ mod tests {
                 (texts(&before).replace('c', "edited"), before.key(version)),
                 (texts(&after), after.key(version))
             );
+        }
+    }
+
+    #[test]
+    fn making_another_option_right_moves_only_the_key() {
+        let mut question = choice(9);
+        let texts = |question: &Question| question.options(1).iter().map(|it| it.text).collect::<String>();
+        let printed = texts(&question);
+        for (index, answer) in [(1, "c"), (2, "d"), (0, "a")] {
+            question.make_right(index);
+            let key = format!("{}. {answer}", letter(printed.find(answer).unwrap()));
+            assert_eq!((texts(&question), question.key(1)), (printed.clone(), key));
         }
     }
 

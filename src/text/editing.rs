@@ -48,6 +48,15 @@ impl<'a> Edit<'a> {
         self.replaced.contains(span)
     }
 
+    /// As [`Self::stretch`], but a span that the edit runs out of keeps only its untouched part.
+    pub fn clip(&self, span: Span) -> Span {
+        match self.stretch(span) {
+            stretched if !self.touches(span) || span.contains(self.replaced) => stretched,
+            _ if span.start < self.replaced.start => Span::new(span.start, self.replaced.start),
+            stretched => Span::new(self.inserted().end, stretched.end),
+        }
+    }
+
     /// Where a span of the old text is in the new one. It takes in what was typed inside it or into its first or last word.
     pub fn stretch(&self, span: Span) -> Span {
         let (old, new) = (self.replaced, self.inserted());

@@ -124,11 +124,15 @@ test("full storage is named, the file is offered, and saving goes on when there 
   assert.match(await app.alert.textContent(), /not saved, because the browser’s storage is full/);
   await app.field("Answer").fill("fish");
   assert.equal(JSON.parse(await app.downloadOf(() => app.button("Save to a file").click())).questions[0].answer, "fish");
-  await devTools.send("Storage.overrideQuotaForOrigin", { origin });
+  await app.page.reload();
+  await app.field("Answer").filter({ hasText: "fish" }).fill("dried fish");
   await app.button("Try again").click();
+  await devTools.send("Storage.overrideQuotaForOrigin", { origin });
+  await app.field("Title").fill("Fish");
   await app.saved();
   await app.page.reload();
-  assert.equal(await app.field("Answer").textContent(), "fish");
+  assert.equal(await app.field("Answer").textContent(), "dried fish");
+  assert.deepEqual(await app.listed(1), ["Fish"]);
 });
 
 test("where storage is refused, the page says so and keeps the quizzes while it is open", async (t) => {

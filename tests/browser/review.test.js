@@ -115,7 +115,7 @@ test("every edit of a question is made in place, undone and redone", async (t) =
   const { question, answer, distractors, points, accepted, feedback } = edited.questions[at];
   assert.deepEqual(
     [edited.instructions, question, answer, distractors, points, accepted, feedback],
-    ["Answer in full.\nNo books.", original.other_wordings[0].question, "never", [original.other_distractors[3], original.answer], 2.5, ["one", "two"], "See the map."],
+    ["Answer in full.\nNo books.", original.other_wordings[0].question, "never", [original.answer, original.other_distractors[3]], 2.5, ["one", "two"], "See the map."],
   );
   await app.button("Undo").click({ clickCount: edits.length });
   assert.deepEqual([await app.quiz(), await app.questions()], [made, brief(made)]);

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use crate::{
-    quiz::{Question, Quiz, Source, sources::are_alike},
+    quiz::{Former, Question, Quiz, Source, sources::are_alike},
     text::{Reading, Span, editing::Edit},
 };
 
@@ -13,11 +13,13 @@ const MAX_TYPED_BYTES: usize = 12;
 impl Quiz {
     /// Sources move with their text. One whose sentence is gone is let go, and found again if that is pasted back.
     pub fn set_reading(&mut self, text: String) {
+        let had_reading = !self.has_lost_its_reading();
+        let (skipped, dropped) = (self.skipped.clone(), self.dropped.clone());
         let (old, new) = (std::mem::replace(&mut self.reading, text), &self.reading);
         let edit = Edit::between(&old, new);
+        let was_pasted = edit.inserted().len() > MAX_TYPED_BYTES;
         let reading = LazyCell::new(|| Reading::new(new.clone()));
         for question in self.questions.iter_mut().chain(&mut self.spares) {
-            let was_pasted = edit.inserted().len() > MAX_TYPED_BYTES;
             question.follow(&edit, |question| was_pasted.then(|| question.search(&reading))?);
         }
         let follow = |span: &mut Span| {
@@ -25,12 +27,18 @@ impl Quiz {
             *span = match pasted.map(|at| edit.inserted().start + at) {
                 Some(start) => Span::new(start, start + span.len()),
                 None if edit.replaces(*span) => return false,
+                None if was_pasted => edit.clip(*span),
                 None => edit.stretch(*span),
             };
             !span.is_empty()
         };
         self.skipped.retain_mut(follow);
         self.dropped.retain_mut(follow);
+        if !self.has_lost_its_reading() {
+            self.former = None;
+        } else if had_reading {
+            self.former = Some(Former { title: self.title.clone(), reading: old, skipped, dropped });
+        }
     }
 
     /// Whether its questions were made from another text than the one that it has now.
@@ -39,16 +47,17 @@ impl Quiz {
         made.peek().is_some() && made.all(|question| question.source.is_none())
     }
 
-    /// Moves its reading to a new quiz, along with a title that came with it, and takes back that of `former`.
-    pub fn split_off_reading(&mut self, former: Option<Self>) -> Self {
+    /// Moves its reading to a new quiz, along with a title that came with it, and takes back its former one.
+    pub fn split_off_reading(&mut self) -> Self {
         let mut new = Self { skipped: self.skipped.clone(), ..Self::new(self.reading.clone()) };
-        let former = former.unwrap_or_else(|| Self { title: self.title.clone(), ..Self::default() });
+        let former = self.former.take().unwrap_or_else(|| Former { title: self.title.clone(), ..Former::default() });
         if self.title != former.title {
             new.title = std::mem::replace(&mut self.title, former.title);
         }
         self.set_reading(String::new());
         self.set_reading(former.reading);
         (self.skipped, self.dropped) = (former.skipped, former.dropped);
+        self.mend_sources();
         new
     }
 
@@ -79,7 +88,11 @@ impl Question {
         });
         let stretched = stretched.filter(|source| are_alike(source.sentence.of(text), &self.sentence));
         let is_untouched = |_: &Source| self.source.is_some_and(|source| !edit.touches(source.answer));
-        self.source = stretched.filter(is_untouched).or_else(|| search(self)).or(stretched);
+        let found = stretched.filter(is_untouched).or_else(|| search(self));
+        if let (None, Some(changed)) = (found, stretched) {
+            self.outdated = changed.answer.of(text) != self.phrase();
+        }
+        self.source = found.or(stretched);
         if let Some(source) = self.source.filter(|source| source.sentence.of(text) != self.sentence) {
             self.sentence = source.sentence.of(text).into();
         }
@@ -107,6 +120,7 @@ mod tests {
         assert_eq!(marked(&quiz), [Some("1704"), Some("a mill"), Some("Tarn")]);
         assert_eq!(quiz.questions[1].sentence, "Old Bélmor opened a mill in 1822.");
         assert_eq!(quiz.questions[0].answer, "1604");
+        assert_eq!(Vec::from_iter(quiz.questions.iter().map(|it| it.flaw().is_some())), [true, false, false]);
     }
 
     #[test]
@@ -139,11 +153,20 @@ mod tests {
         let (former, mut quiz) = (testing::quiz(), testing::quiz());
         quiz.set_reading("Ferrite is a ceramic.".into());
         quiz.title = "Ferrite".into();
-        let new = quiz.split_off_reading(Some(former.clone()));
+        let mut quiz = Quiz::parse("quiz", &quiz.to_json()).unwrap();
+        let new = quiz.split_off_reading();
         assert_eq!(
             (quiz, new),
             (former, Quiz { title: "Ferrite".into(), ..Quiz::new("Ferrite is a ceramic.".into()) })
         );
+    }
+
+    #[test]
+    fn a_pasted_copy_does_not_widen_a_skipped_passage() {
+        let mut quiz = testing::quiz();
+        quiz.set_skipped(Span::new(0, 36), true);
+        quiz.set_reading(READING.replace("guild", "gild").replace("salt", "malt"));
+        assert_eq!(quiz.skipped[0].of(&quiz.reading), "Ilsa Varn founded the g");
     }
 
     #[test]

@@ -3,19 +3,20 @@
 mod correcting;
 pub mod history;
 
-use super::{Kind, Question, Quiz};
+use super::{Kind, Question, Quiz, Wording};
 use crate::text::Span;
 
 impl Question {
     /// Swaps its wording with one of `other_wordings`.
     pub fn pick_wording(&mut self, index: usize) {
-        let mut wording = self.other_wordings[index].clone();
-        // An answer that was only trimmed or lengthened suits the other wordings too.
+        self.other_wordings[index] = self.put_on(self.fitted(&self.other_wordings[index]));
+    }
+
+    /// `wording` as it would be taken. An answer that was only trimmed or lengthened suits it too.
+    pub fn fitted(&self, wording: &Wording) -> Wording {
         let [mine, theirs] = [&self.answer, &wording.answer].map(|answer| answer.to_lowercase());
-        if !mine.is_empty() && (mine.contains(&theirs) || theirs.contains(&mine)) {
-            wording.answer = self.answer.clone();
-        }
-        self.other_wordings[index] = self.put_on(wording);
+        let suits = !mine.is_empty() && (mine.contains(&theirs) || theirs.contains(&mine));
+        Wording { answer: if suits { &self.answer } else { &wording.answer }.clone(), ..wording.clone() }
     }
 
     /// Takes the next unused wrong option for this one, which goes to the back of the queue.
@@ -24,6 +25,14 @@ impl Question {
             let former = std::mem::replace(&mut self.distractors[index], self.other_distractors.remove(0));
             self.other_distractors.extend(Some(former).filter(|former| !former.trim().is_empty()));
         }
+    }
+
+    /// Makes a wrong option the answer. Every text keeps its letter, so sheets that are printed stay true.
+    pub fn make_right(&mut self, index: usize) {
+        let slot = self.answer_slot.min(self.distractors.len());
+        self.distractors.insert(slot, std::mem::take(&mut self.answer));
+        self.answer_slot = index + usize::from(index >= slot);
+        self.answer = self.distractors.remove(self.answer_slot);
     }
 
     pub fn add_distractor(&mut self) {
@@ -68,7 +77,7 @@ impl Quiz {
     pub fn edit(&mut self, id: u32, change: impl FnOnce(&mut Question)) {
         if let Some(question) = self.questions.iter_mut().find(|question| question.id == id) {
             change(question);
-            question.kept = true;
+            (question.kept, question.outdated) = (true, false);
         }
     }
 
@@ -170,10 +179,7 @@ impl Quiz {
 
 #[cfg(test)]
 mod tests {
-    use super::{
-        super::{Wording, testing},
-        *,
-    };
+    use super::{super::testing, *};
 
     fn answers(questions: &[Question]) -> Vec<&str> {
         questions.iter().map(|question| question.answer.as_str()).collect()

@@ -55,8 +55,8 @@ impl Connection {
         }));
         connection.0.write_value().start_worker(connection);
         Effect::new(move || {
-            let opening = bench.openings.get();
-            if connection.0.read_value().wanted.as_ref().is_some_and(|wanted| wanted.task.opening != opening) {
+            let era = bench.era.get();
+            if connection.0.read_value().wanted.as_ref().is_some_and(|wanted| wanted.task.era != era) {
                 connection.cancel();
             }
         });

@@ -8,11 +8,11 @@ use super::{
     controls::counted,
     library::Library,
     questions::card_id,
-    state::Workbench,
+    state::{MAKING, Workbench},
 };
 use crate::{
     job::{Answer, Event, Order},
-    quiz::{Kind, MAX_QUESTIONS, Question, Quiz, review::history::Step},
+    quiz::{Kind, MAX_QUESTIONS, Question, Quiz},
     text::{Span, check_reading},
     web::protocol::Job,
 };
@@ -60,8 +60,8 @@ impl Maker {
 
 pub struct Task {
     pub job: Job,
-    /// Which of the opened quizzes it is for.
-    pub opening: usize,
+    /// See [`Workbench::era`].
+    pub era: usize,
     wish: Wish,
     /// The ids of the questions that it has given.
     made: Vec<u32>,
@@ -91,19 +91,18 @@ impl Task {
         }
         order.taken = staying.iter().filter_map(|it| it.answer_span()).chain(quiz.dropped.iter().copied()).collect();
         order.skipped = quiz.skipped.clone();
-        let (job, opening) = (Job { text: quiz.reading.clone(), order }, bench.openings.get_untracked());
+        let (job, era) = (Job { text: quiz.reading.clone(), order }, bench.era.get_untracked());
         let first_place = if wish == Wish::More { quiz.questions.len() } else { 0 };
-        Ok(Self { job, opening, wish, made: Vec::new(), first_place })
+        Ok(Self { job, era, wish, made: Vec::new(), first_place })
     }
 
     pub fn receive(&mut self, bench: Workbench, event: Event) {
-        let step = Step { name: "making questions", subject: Some(0) };
         match event {
             Event::Notice(notice) => bench.amend(|quiz| quiz.notices.push(notice)),
             Event::Spare(spare) => bench.amend(|quiz| quiz.offer_spare(self.anchor(spare, quiz))),
             Event::Question(question) => {
                 let is_requested = matches!(self.wish, Wish::About(_));
-                let id = bench.take_step(step, |quiz| {
+                let id = bench.take_step(MAKING, |quiz| {
                     // The old questions stay until there is a new one, so that a failure or a cancel loses nothing.
                     if self.wish == Wish::Fresh && self.made.is_empty() {
                         quiz.drop_untouched();

@@ -12,17 +12,17 @@ use crate::{
     web::protocol::Models,
 };
 
+pub const MAKING: Step = Step { name: "making questions", subject: Some(0) };
+
 #[derive(Clone, Copy)]
 pub struct Workbench {
     pub quiz: ReadSignal<Quiz>,
     set_quiz: WriteSignal<Quiz>,
     history: RwSignal<History<Quiz>>,
-    /// The quiz as it was before another text took the place of its reading.
-    before_replacement: StoredValue<Option<Quiz>>,
     /// Whether the quiz has changed since the library last took it.
     pub is_changed: RwSignal<bool>,
-    /// Counts the quizzes that have been opened.
-    pub openings: RwSignal<usize>,
+    /// Goes up whenever questions that are being written are no longer wanted.
+    pub era: RwSignal<usize>,
     /// The question that stands out, in the list and in the reading.
     pub pointed_at: RwSignal<Option<u32>>,
     /// Questions made and wanted, while some are being written.
@@ -44,9 +44,8 @@ impl Workbench {
             quiz,
             set_quiz,
             history: RwSignal::default(),
-            before_replacement: StoredValue::default(),
             is_changed: RwSignal::default(),
-            openings: RwSignal::default(),
+            era: RwSignal::default(),
             pointed_at: RwSignal::default(),
             progress: RwSignal::default(),
             error: RwSignal::default(),
@@ -74,10 +73,9 @@ impl Workbench {
         quiz.use_plain_line_breaks();
         self.set_quiz.set(quiz);
         self.history.set(History::default());
-        self.before_replacement.set_value(None);
         self.is_changed.set(false);
         self.error.set(None);
-        *self.openings.write() += 1;
+        *self.era.write() += 1;
     }
 
     /// Makes a change that can be undone. `name` follows the word "Undo".
@@ -102,18 +100,14 @@ impl Workbench {
 
     pub fn set_reading(self, text: String) {
         let is_paste = text.len().abs_diff(self.quiz.read_untracked().reading.len()) > 4;
-        let before = self.quiz.with_untracked(|quiz| (!quiz.has_lost_its_reading()).then(|| quiz.clone()));
         let step = Step { name: "the change to the reading", subject: (!is_paste).then_some(0) };
         self.take_step(step, |quiz| quiz.set_reading(text));
-        if before.is_some() && self.quiz.read_untracked().has_lost_its_reading() {
-            self.before_replacement.set_value(before);
-        }
     }
 
     /// If the reading is not the one that the questions came from, gives them theirs back and returns a quiz for it.
     pub fn split_off_new_reading(self) -> Option<Quiz> {
         let is_replaced = self.quiz.read_untracked().has_lost_its_reading();
-        is_replaced.then(|| self.amend(|quiz| quiz.split_off_reading(self.before_replacement.get_value())))
+        is_replaced.then(|| self.amend(Quiz::split_off_reading))
     }
 
     /// The names of what can be undone and redone.
@@ -134,6 +128,9 @@ impl Workbench {
         if let Some(name) = step {
             self.is_changed.set(true);
             self.tell(format!("{verb} {name}."));
+            if name == MAKING.name {
+                *self.era.write() += 1;
+            }
         }
     }
 

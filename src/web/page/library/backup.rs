@@ -36,9 +36,10 @@ struct Backup {
 impl Library {
     pub(super) async fn back_up(self) {
         self.save_now();
-        self.reload().await;
-        let now = js_sys::Date::new_0();
-        self.bench.prefer(|preferences| preferences.backed_up = Some(now.get_time()));
+        let (is_whole, now) = (self.reload().await, js_sys::Date::new_0());
+        if is_whole {
+            self.bench.prefer(|preferences| preferences.backed_up = Some(now.get_time()));
+        }
         let quizzes = untrack(|| self.entries()).into_iter().map(|(key, entry)| match entry {
             Entry::Readable(record) => (key, versioned::to_value(&*record)),
             Entry::Unreadable { text, .. } => (key, text.into()),
@@ -47,7 +48,10 @@ impl Library {
         let backup = Backup { version: VERSION, preferences, quizzes: quizzes.collect() };
         let name = format!("askwright backup {} {:02} {:02}", now.get_full_year(), now.get_month() + 1, now.get_date());
         download(&name, "json", &serde_json::to_string(&backup).expect("plain data"));
-        self.bench.tell("The backup is in your downloads.");
+        self.bench.tell(match is_whole {
+            true => "The backup is in your downloads.",
+            false => "The backup is incomplete: it has only the quizzes that are listed here.",
+        });
     }
 
     /// Opens a quiz file or restores a backup, whichever `file` is.

@@ -45,18 +45,18 @@ pub struct Library {
 #[derive(Clone)]
 struct Editing {
     key: String,
-    base: Option<Revision>,
+    bases: Vec<Revision>,
     last_save: Revision,
 }
 
 impl Editing {
-    fn of(key: String, base: Option<Revision>) -> Self {
-        Self { key, base, last_save: Revision { editor: new_id(), count: 0 } }
+    fn of(key: String, bases: Vec<Revision>) -> Self {
+        Self { key, bases, last_save: Revision { editor: new_id(), count: 0 } }
     }
 
     fn change_to(&mut self, quiz: Quiz) -> Change {
         self.last_save.count += 1;
-        Change { key: self.key.clone(), base: self.base.clone(), record: Record::new(quiz, self.last_save.clone()) }
+        Change { key: self.key.clone(), bases: self.bases.clone(), record: Record::new(quiz, self.last_save.clone()) }
     }
 }
 
@@ -64,7 +64,7 @@ impl Library {
     pub fn open(bench: Workbench) -> Self {
         let library = Self {
             bench,
-            open: RwSignal::new(Editing::of(new_id(), None)),
+            open: RwSignal::new(Editing::of(new_id(), Vec::new())),
             waiting: RwSignal::default(),
             is_writing: StoredValue::default(),
             fault: RwSignal::default(),
@@ -83,12 +83,18 @@ impl Library {
     /// Puts the open quiz away, and starts on one that is not in the library.
     pub fn begin(self, quiz: Quiz) {
         let has_content = !quiz.is_blank();
-        self.switch_to(Editing::of(new_id(), None), quiz);
+        self.switch_to(Editing::of(new_id(), Vec::new()), quiz);
         self.bench.is_changed.set(has_content);
     }
 
     fn edit(self, key: &str, record: &Record) {
-        self.switch_to(Editing::of(key.into(), Some(record.revision.clone())), record.quiz.clone());
+        self.switch_to(self.editing_of(key, record), record.quiz.clone());
+    }
+
+    /// If `record` is still waiting, storage may hold any of its own bases instead.
+    fn editing_of(self, key: &str, record: &Record) -> Editing {
+        let earlier = self.waiting.read_untracked().get(key).map(|change| change.bases.clone()).unwrap_or_default();
+        Editing::of(key.into(), [earlier, vec![record.revision.clone()]].concat())
     }
 
     fn switch_to(self, editing: Editing, quiz: Quiz) {
@@ -112,25 +118,33 @@ impl Library {
         entries
     }
 
-    async fn reload(self) {
-        if self.bench.route.get_untracked() == Route::Library {
-            let entries = store::read_all().await;
-            if let Err(fault) = entries {
-                self.warning.set(Some(format!("Saved quizzes cannot be listed, because {}.", fault.cause())));
-            }
-            self.stored.set(Some(entries.unwrap_or_default()));
+    /// Whether storage could be read.
+    async fn reload(self) -> bool {
+        if self.bench.route.get_untracked() != Route::Library {
+            return false;
         }
+        let entries = store::read_all().await;
+        if let Err(fault) = entries {
+            self.warning.set(Some(format!("Saved quizzes cannot be listed, because {}.", fault.cause())));
+        }
+        let is_read = entries.is_ok();
+        self.stored.set(Some(entries.unwrap_or_default()));
+        is_read
+    }
+
+    fn reload_soon(self) {
+        spawn_local(async move { _ = self.reload().await });
     }
 
     fn add(self, quiz: Quiz) {
-        self.queue(Editing::of(new_id(), None).change_to(quiz));
+        self.queue(Editing::of(new_id(), Vec::new()).change_to(quiz));
     }
 
     /// Stores a record from a backup or from the bin, under its old key if that is free.
     fn put_back(self, key: String, record: Record) {
         let is_taken = self.waiting.read_untracked().contains_key(&key)
             || self.stored.read_untracked().as_ref().is_some_and(|stored| stored.contains_key(&key));
-        self.queue(Change { key: if is_taken { new_id() } else { key }, base: None, record });
+        self.queue(Change { key: if is_taken { new_id() } else { key }, bases: Vec::new(), record });
     }
 
     fn rename(self, key: &str, record: &Record, title: String) {
@@ -140,7 +154,7 @@ impl Library {
         } else {
             let mut quiz = record.quiz.clone();
             quiz.title = title;
-            self.queue(Editing::of(key.into(), Some(record.revision.clone())).change_to(quiz));
+            self.queue(self.editing_of(key, record).change_to(quiz));
         }
     }
 

@@ -18,6 +18,12 @@ pub struct Revision {
     pub count: u32,
 }
 
+impl Revision {
+    pub fn includes(&self, other: &Self) -> bool {
+        self.editor == other.editor && self.count >= other.count
+    }
+}
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     version: u32,
@@ -73,8 +79,8 @@ impl Entry {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Change {
     pub key: String,
-    /// What was stored when its editor began.
-    pub base: Option<Revision>,
+    /// The other editors' revisions that it builds on.
+    pub bases: Vec<Revision>,
     pub record: Record,
 }
 
@@ -96,10 +102,8 @@ impl Change {
         let Some(stored) = stored else { return Effect::Updates };
         let ours = &self.record.revision;
         match serde_json::from_str(stored) {
-            Ok(Header { revision }) if revision.editor == ours.editor && revision.count >= ours.count => {
-                Effect::Nothing
-            }
-            Ok(Header { revision }) if revision.editor == ours.editor || self.base.as_ref() == Some(&revision) => {
+            Ok(Header { revision }) if revision.includes(ours) => Effect::Nothing,
+            Ok(Header { revision }) if self.bases.iter().chain([ours]).any(|base| base.includes(&revision)) => {
                 Effect::Updates
             }
             _ => Effect::Conflicts,

@@ -49,7 +49,7 @@ impl Library {
             return;
         }
         bench.is_changed.set(false);
-        let is_new = open.base.is_none() && open.last_save.count == 0;
+        let is_new = open.bases.is_empty() && open.last_save.count == 0;
         if !(is_new && bench.quiz.read_untracked().is_blank()) {
             visits::remember(&open.key);
             let change = self.open.write().change_to(bench.quiz.get_untracked());
@@ -122,7 +122,7 @@ impl Library {
 
     pub(super) fn follow_other_tabs(self) {
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |message: MessageEvent| {
-            spawn_local(self.reload());
+            self.reload_soon();
             if let Some(key) = message.data().as_string().filter(|key| self.is_open(key)) {
                 spawn_local(self.catch_up(key));
             }
@@ -142,7 +142,7 @@ impl Library {
         match entry {
             _ if open.key != key || has_own_changes => {}
             Some(Entry::Readable(record))
-                if record.revision != open.last_save && Some(&record.revision) != open.base.as_ref() =>
+                if !open.bases.iter().chain([&open.last_save]).any(|known| known.includes(&record.revision)) =>
             {
                 self.edit(&key, &record);
                 bench.tell("This quiz was changed in another tab, and is shown as it is now.");

@@ -34,7 +34,7 @@ pub struct Shelf {
 #[component]
 pub fn LibraryView(library: Library) -> impl IntoView {
     library.save_now();
-    spawn_local(library.reload());
+    library.reload_soon();
     on_cleanup(move || library.stored.set(None));
     let entries = Memo::new(move |_| library.entries());
     let shelf = Shelf { library, entries, ticked: RwSignal::default(), error: RwSignal::default() };
@@ -112,7 +112,7 @@ fn Bin(library: Library) -> impl IntoView {
     view! {
         <div role="status">
             {move || last().map(|name| view! {
-                <div class="notice"><p>{format!("“{name}” is deleted.")}</p> <button id=UNDELETE_BUTTON on:click=undelete>"Undo"</button></div>
+                <div class="notice"><p>{format!("“{name}” is deleted. You can bring it back until you reload or close this tab.")}</p> <button id=UNDELETE_BUTTON on:click=undelete>"Undo"</button></div>
             })}
         </div>
     }

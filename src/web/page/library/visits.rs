@@ -25,8 +25,12 @@ fn rescue_key(change: &Change) -> String {
     format!("{RESCUE_PREFIX}{}", change.record.revision.editor)
 }
 
+/// Drops the rescued changes that `change` has taken in.
 pub fn forget_rescued(change: &Change) {
-    local_storage().map(|storage| storage.remove_item(&rescue_key(change)));
+    let known = || change.bases.iter().chain([&change.record.revision]);
+    for older in rescued().iter().filter(|older| known().any(|revision| revision.includes(&older.record.revision))) {
+        local_storage().map(|storage| storage.remove_item(&rescue_key(older)));
+    }
 }
 
 fn rescued() -> Vec<Change> {
@@ -68,11 +72,7 @@ impl Library {
         let waiting = self.waiting.read_untracked().get(&key).cloned();
         match (waiting, stored) {
             _ if !self.bench.quiz.read_untracked().is_blank() => {}
-            (Some(change), _) => {
-                let editing =
-                    super::Editing { key, base: change.base.clone(), last_save: change.record.revision.clone() };
-                self.switch_to(editing, change.record.quiz.clone());
-            }
+            (Some(change), _) => self.edit(&key, &change.record),
             (_, Ok(Some(Entry::Readable(record)))) => self.edit(&key, &record),
             (_, Ok(Some(Entry::Unreadable { .. }))) => {
                 self.warning.set(Some("The quiz that was open cannot be read. It is kept in “My quizzes”.".into()));

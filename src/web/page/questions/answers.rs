@@ -88,9 +88,7 @@ fn WrongOption(card: Card, at: usize) -> impl IntoView {
         focus_soon(at.checked_sub(1).map_or(format!("right-{}", card.id), |before| option_id(card, before)));
     };
     let make_right = move |_| {
-        card.change("changing the answer", |question| {
-            std::mem::swap(&mut question.answer, &mut question.distractors[at])
-        });
+        card.change("changing the answer", |question| question.make_right(at));
         focus_soon(format!("right-{}", card.id));
     };
     view! {

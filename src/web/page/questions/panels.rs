@@ -38,22 +38,21 @@ fn wordings(question: &Question) -> Vec<(usize, Wording)> {
     let all = question.other_wordings.iter().enumerate();
     let suiting =
         all.filter(|(_, other)| other.kind == question.kind.worded_as() && other.question != question.question);
-    suiting.map(|(at, wording)| (at, wording.clone())).collect()
+    suiting.map(|(at, wording)| (at, question.fitted(wording))).collect()
 }
 
 #[component]
 pub fn OtherWordings(card: Card) -> impl IntoView {
-    let wordings = card.part(wordings);
+    let (wordings, answer) = (card.part(wordings), card.part(|question| question.answer.clone()));
     let offer = move |(at, wording): (usize, Wording)| {
         let pick = move |_| {
             card.change("picking a wording", |question| question.pick_wording(at));
             focus_soon(question_field(card.id));
         };
-        let note = if wording.kind == Kind::TrueFalse {
-            Some(wording.answer)
-        } else {
-            wording.doubtful.then(|| "Doubtful".into())
-        };
+        let changes_answer = wording.kind == Kind::TrueFalse || wording.answer != *answer.read();
+        let note = changes_answer
+            .then(|| format!("Answer: {}", wording.answer))
+            .or(wording.doubtful.then(|| "Doubtful".into()));
         view! { <button on:click=pick>{wording.question} {note.map(|note| view! { " " <small>{note}</small> })}</button> }
     };
     view! { <div class="panel wordings" role="group" aria-label="Other wordings">{move || wordings.get().into_iter().map(offer).collect_view()}</div> }
