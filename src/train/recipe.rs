@@ -171,4 +171,24 @@ mod tests {
         assert_eq!(Preset::Paper.hybrid().training.rate(0, 0.0), 0.15);
         assert_eq!(Preset::Paper.hybrid().training.rate(999, 0.99), 0.15);
     }
+
+    #[test]
+    fn settings_in_the_oldest_bundles_and_checkpoints_keep_their_meaning() {
+        let stored = r#"{
+            "model": {
+                "variant": "hybrid", "read_words": 20000, "written_words": 4000, "word_size": 300, "feature_size": 32,
+                "position_size": 16, "hidden_size": 512, "attention_size": 256, "question_readout_size": 64,
+                "tied_output": true, "case_feature": true, "feed_position_context": true, "start": "answer",
+                "encoder_dropout": 0.25, "decoder_dropout": 0.25
+            },
+            "training": {
+                "optimiser": "adamw", "learning_rate": 0.002, "weight_decay": 0.05, "max_gradient_norm": 2.0,
+                "batch_size": 64, "warmup_steps": 200, "decay_share": 0.6, "epochs": 2, "minutes": null,
+                "freeze_vectors": false, "dev_rows": 3000
+            }
+        }"#;
+        let (plan, expected): (Plan<HybridConfig>, _) =
+            (serde_json::from_str(stored).unwrap(), Preset::Baseline.hybrid());
+        assert_eq!((plan.model, plan.training), (expected.model, expected.training));
+    }
 }
