@@ -27,4 +27,8 @@ impl Error {
     pub fn file(file: impl Display, fault: impl Display) -> Self {
         Self::File { file: file.to_string(), fault: fault.to_string() }
     }
+
+    pub fn too_large(file: impl Display, most_bytes: usize) -> Self {
+        Self::file(file, format!("the file is too large. The limit is {} MB", most_bytes / 1_000_000))
+    }
 }

@@ -5,10 +5,12 @@
 // Each binary uses a part of the shared modules. The native build, which uses the most, checks for dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod checksum;
 mod error;
 mod export;
 mod job;
 mod quiz;
+mod teaching;
 mod text;
 mod versioned;
 
@@ -17,20 +19,21 @@ mod ask;
 #[cfg(feature = "engine")]
 mod author;
 #[cfg(feature = "engine")]
+mod metrics;
+#[cfg(feature = "engine")]
 mod models;
 #[cfg(feature = "engine")]
 mod nn;
+#[cfg(feature = "engine")]
+mod train;
+
+#[cfg(feature = "files")]
+mod corpus;
 
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod corpus;
-#[cfg(feature = "cli")]
-mod metrics;
-#[cfg(feature = "cli")]
 mod probe;
-#[cfg(feature = "cli")]
-mod train;
 
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
 mod web;
@@ -41,6 +44,9 @@ pub use cli::run_cli;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use probe::run_probe;
+#[cfg(all(feature = "file-worker", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use web::file_worker::run_file_worker;
 #[cfg(all(feature = "page", target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use web::page::run_page;

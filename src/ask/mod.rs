@@ -11,7 +11,7 @@ use crate::{
     error::{Error, Result},
     models::{
         bundle::Bundle,
-        hybrid::{Hybrid, Prompt, Wording},
+        hybrid::{Adaptable, Hybrid, Prompt, Wording},
         tagger::Tagger,
     },
     nn::{
@@ -19,6 +19,7 @@ use crate::{
         device::{cpu, is_cpu},
     },
     quiz::{Question, explanation::Explanation},
+    teaching::{Habits, adapter::Adapter},
     text::{Reading, tokens::tokenize},
 };
 
@@ -51,6 +52,7 @@ pub struct Asker {
     hybrid: Hybrid,
     /// To come back to the CPU from.
     bundle: Bundle,
+    adapter: Option<Adapter>,
     gpu_fault: Option<String>,
 }
 
@@ -58,20 +60,60 @@ impl Asker {
     pub fn new(tagger: &Bundle, hybrid: Bundle) -> Result<Self> {
         let (loaded_tagger, loaded_hybrid) = (Tagger::load(tagger, &cpu())?, Hybrid::load(&hybrid, &cpu())?);
         hybrid.check_tagger(tagger)?;
-        Ok(Self { tagger: loaded_tagger, hybrid: loaded_hybrid, bundle: hybrid, gpu_fault: None })
+        Ok(Self { tagger: loaded_tagger, hybrid: loaded_hybrid, bundle: hybrid, adapter: None, gpu_fault: None })
+    }
+
+    /// Writes with `adapter` from now on, or with none. One that is refused changes nothing.
+    pub fn adapt(&mut self, adapter: Option<Adapter>) -> Result<()> {
+        if let Some(other) = adapter.as_ref().map(|adapter| &adapter.base).filter(|base| **base != self.base_id()) {
+            return Err(Error::Weights(format!(
+                "this adapter was trained on another base model ({other:.12}) than `{}` ({:.12}). \
+                 Train it again from its examples",
+                self.bundle.folder,
+                self.base_id()
+            )));
+        }
+        self.hybrid = self.load(adapter.as_ref(), &self.device())?;
+        self.adapter = adapter;
+        Ok(())
+    }
+
+    fn load(&self, adapter: Option<&Adapter>, device: &Device) -> Result<Hybrid> {
+        self.base(device)?.adapted(adapter.map(|adapter| &adapter.changes))?.build()
+    }
+
+    pub fn device(&self) -> Device {
+        self.hybrid.network.device()
+    }
+
+    /// The model without its adapter.
+    pub fn base(&self, device: &Device) -> Result<Adaptable> {
+        Adaptable::load(&self.bundle, device)
+    }
+
+    pub fn base_id(&self) -> String {
+        self.bundle.id()
+    }
+
+    pub fn adapter(&self) -> Option<&Adapter> {
+        self.adapter.as_ref()
+    }
+
+    pub fn habits(&self) -> Habits {
+        self.adapter.as_ref().map(|adapter| adapter.habits.clone()).unwrap_or_default()
     }
 
     pub fn is_on_gpu(&self) -> bool {
-        !is_cpu(&self.hybrid.network.device())
+        !is_cpu(&self.device())
     }
 
     pub fn speller<'a>(&self, reading: &'a Reading) -> Speller<'a> {
-        Speller::new(reading, self.hybrid.design.vocabulary.clone())
+        Speller::new(reading, self.hybrid.design.vocabulary.clone(), self.habits())
     }
 
     /// Moves to `gpu` if it reproduces what the CPU makes of a known sentence.
     pub async fn move_to(&mut self, gpu: &Device) -> Result<()> {
-        self.adopt(Hybrid::load(&self.bundle, gpu)?).await
+        self.adopt(self.load(self.adapter(), gpu)?).await
     }
 
     async fn adopt(&mut self, candidate: Hybrid) -> Result<()> {
@@ -93,11 +135,12 @@ impl Asker {
 
     /// Each prompt's best wordings. If the GPU fails, the CPU writes them, and all later ones.
     pub async fn write(&mut self, prompts: &[&Prompt], hide_answer: bool) -> Result<Vec<Vec<Wording>>> {
-        match self.hybrid.write(prompts, self.hybrid.search(), hide_answer).await {
+        let search = self.hybrid.search_for(&self.habits());
+        match self.hybrid.write(prompts, search, hide_answer).await {
             Err(fault) if self.is_on_gpu() => {
                 self.gpu_fault = Some(as_gpu_fault(fault).to_string());
-                self.hybrid = Hybrid::load(&self.bundle, &cpu())?;
-                self.hybrid.write(prompts, self.hybrid.search(), hide_answer).await
+                self.hybrid = self.load(self.adapter(), &cpu())?;
+                self.hybrid.write(prompts, search, hide_answer).await
             }
             result => result.map_err(|fault| Error::file(&self.bundle.folder, fault)),
         }
@@ -118,7 +161,7 @@ impl Asker {
     }
 }
 
-fn as_gpu_fault(error: Error) -> Error {
+pub fn as_gpu_fault(error: Error) -> Error {
     if matches!(error, Error::Gpu(_)) { error } else { Error::Gpu(error.to_string()) }
 }
 

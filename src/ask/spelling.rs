@@ -4,6 +4,7 @@ use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use crate::{
     models::{hybrid::Prompt, vocabulary::Vocabulary},
+    teaching::Habits,
     text::{
         Reading,
         tokens::is_clitic,
@@ -14,24 +15,47 @@ use crate::{
 pub struct Speller<'a> {
     reading: &'a Reading,
     vocabulary: Arc<Vocabulary>,
+    pub habits: Habits,
     /// The reading's words as written, to tell whether it ever has one without a capital.
     written: HashSet<&'a str>,
 }
 
 impl<'a> Speller<'a> {
-    pub fn new(reading: &'a Reading, vocabulary: Arc<Vocabulary>) -> Self {
-        Self { reading, vocabulary, written: reading.words(0..reading.tokens().len()).into_iter().collect() }
+    pub fn new(reading: &'a Reading, vocabulary: Arc<Vocabulary>, habits: Habits) -> Self {
+        Self { reading, vocabulary, habits, written: reading.words(0..reading.tokens().len()).into_iter().collect() }
     }
 
     /// `words` are folded, and were written for `prompt`, which was made for the tokens `answer`.
     pub fn spell(&self, words: &[String], prompt: &Prompt, answer: &Range<usize>) -> String {
+        let lead_in = self.habits.lead_in_words();
+        let question = match words.strip_prefix(&lead_in[..]).filter(|_| !lead_in.is_empty()) {
+            Some(rest) => format!("{} {}", self.habits.lead_in, self.join(rest, prompt, answer)),
+            None => self.join(words, prompt, answer),
+        };
+        capitalised(&question) + if self.habits.has_own_stops { "" } else { "?" }
+    }
+
+    /// `statement` begins as `prompt` does, or with a word that has taken its first one's place.
+    pub fn with_lead_in(&self, statement: &str, prompt: &Prompt) -> String {
+        let Some(lead_in) = self.habits.statement_lead_in() else { return statement.into() };
+        let (first, rest) = statement.split_at(statement.find(|letter: char| !letter.is_alphabetic()).unwrap_or(0));
+        let first = match first {
+            _ if lead_in.ends_with(':') => first.into(),
+            _ if first == prompt.words[0] => self.copied(prompt, 0, false),
+            _ if self.written.contains(first.to_lowercase().as_str()) => first.to_lowercase(),
+            _ => first.into(),
+        };
+        capitalised(&format!("{lead_in} {first}{rest}"))
+    }
+
+    fn join(&self, words: &[String], prompt: &Prompt, answer: &Range<usize>) -> String {
         let tokens = &self.reading.tokens()[answer.start - prompt.answer.start..];
         let places = trace(words, prompt);
         let follows_source = |at: usize| {
             at > 0
                 && places.get(at).is_some_and(|&place| place.is_some() && place == places[at - 1].map(|last| last + 1))
         };
-        let kept = kept_marks(words);
+        let kept = kept_marks(words, self.habits.has_own_stops);
         let mut question = String::new();
         let (mut in_quote, mut after_opening) = (false, true);
         for (at, word) in words.iter().enumerate().filter(|&(at, _)| kept[at]) {
@@ -47,18 +71,19 @@ impl<'a> Speller<'a> {
                 None if after_opening || is_closing(word) || is_dash(word) || (is_quote && in_quote) => "",
                 None => " ",
             };
-            question += gap;
-            question += &match places[at] {
+            let begins_sentence = question.ends_with('?');
+            let spelled = match places[at] {
                 // The source may have only the other half of a pair of curly quotes.
                 Some(_) if is_quote => word.clone(),
                 Some(place) => self.copied(prompt, place, follows_source(at) || follows_source(at + 1)),
                 None => self.vocabulary.spelling(word).unwrap_or(word).into(),
             };
+            question += gap;
+            question += &if begins_sentence { capitalised(&spelled) } else { spelled };
             in_quote ^= is_quote;
             after_opening = is_opening(word) || is_dash(word) || (is_quote && in_quote);
         }
-        let mut letters = question.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['?']).collect()
+        question
     }
 
     /// A word of the source, without a capital that it owes only to its place.
@@ -81,6 +106,11 @@ impl<'a> Speller<'a> {
     }
 }
 
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Where in the source each word stands, if anywhere. Of several places, one that its neighbours share wins.
 fn trace(words: &[String], prompt: &Prompt) -> Vec<Option<usize>> {
     let source: Vec<String> = prompt.words.iter().map(|word| fold(word)).collect();
@@ -95,13 +125,13 @@ fn trace(words: &[String], prompt: &Prompt) -> Vec<Option<usize>> {
     (0..words.len()).map(best_place).collect()
 }
 
-/// Leaves out closing stops, for which one question mark is written, and brackets and quotes without a partner.
-fn kept_marks(words: &[String]) -> Vec<bool> {
+/// Leaves out brackets and quotes without a partner and, unless it `keeps_stops`, those for which one question mark stands.
+fn kept_marks(words: &[String], keeps_stops: bool) -> Vec<bool> {
     let is_stop = |word: &str| matches!(word, "?" | "." | "," | ";" | ":" | "!");
-    let end = words.iter().rposition(|word| !is_stop(word)).map_or(0, |last| last + 1);
+    let end = words.iter().rposition(|word| keeps_stops || !is_stop(word)).map_or(0, |last| last + 1);
     let start = words.iter().position(|word| is_word(word) || is_opening(word) || word == "\"").unwrap_or(0);
     let mut kept: Vec<bool> =
-        words.iter().enumerate().map(|(at, word)| (start..end).contains(&at) && word != "?").collect();
+        words.iter().enumerate().map(|(at, word)| (start..end).contains(&at) && (keeps_stops || word != "?")).collect();
     for (opening, closing) in [("(", ")"), ("[", "]"), ("\"", "\"")] {
         let mut open = None;
         for (at, word) in words.iter().enumerate().filter(|(_, word)| *word == opening || *word == closing) {
@@ -116,7 +146,7 @@ fn kept_marks(words: &[String]) -> Vec<bool> {
 }
 
 fn is_closing(word: &str) -> bool {
-    matches!(word, "," | "." | "!" | ";" | ":" | "%" | ")" | "]" | "'" | "..." | "tm" | "®") || is_clitic(word)
+    matches!(word, "," | "." | "?" | "!" | ";" | ":" | "%" | ")" | "]" | "'" | "..." | "tm" | "®") || is_clitic(word)
 }
 
 fn is_opening(word: &str) -> bool {
@@ -136,7 +166,7 @@ mod tests {
     };
 
     /// Words in `names` are tagged as proper nouns.
-    fn spell(text: &str, names: &[&str], question: &str) -> String {
+    fn with_speller(text: &str, names: &[&str], habits: Habits, work: impl Fn(Speller, &Prompt) -> String) -> String {
         let reading = Reading::new(text.into());
         let source: Vec<String> = reading.words(0..reading.tokens().len()).into_iter().map(String::from).collect();
         let tag = |word: &String| Tag {
@@ -144,11 +174,28 @@ mod tests {
             entity: EntityTag::Outside,
         };
         let prompt = Prompt { tags: source.iter().map(tag).collect(), words: source, answer: 0..1 };
-        Speller::new(&reading, Arc::new(Vocabulary::new(words("plants English mark")))).spell(
-            &words(question),
-            &prompt,
-            &(0..1),
-        )
+        work(Speller::new(&reading, Arc::new(Vocabulary::new(words("plants English mark"))), habits), &prompt)
+    }
+
+    fn spell(text: &str, names: &[&str], question: &str) -> String {
+        with_speller(text, names, Habits::default(), |speller, prompt| speller.spell(&words(question), prompt, &(0..1)))
+    }
+
+    #[test]
+    fn a_teachers_lead_in_and_stops_are_kept() {
+        let habits = Habits { lead_in: "In Unit 4,".into(), has_own_stops: true, ..Habits::default() };
+        let asked = with_speller("Plants need light.", &[], habits.clone(), |speller, prompt| {
+            speller.spell(&words("in unit 4 , what do plants need ? say why ."), prompt, &(0..1))
+        });
+        assert_eq!(asked, "In Unit 4, what do plants need? Say why.");
+        for (text, statement, expected) in [
+            ("Plants need light.", "Plants need _____.", "In Unit 4, plants need _____."),
+            ("Plants need light.", "Light need light.", "In Unit 4, light need light."),
+            ("Mark needs light.", "Mark needs _____.", "In Unit 4, Mark needs _____."),
+        ] {
+            let led = with_speller(text, &["Mark"], habits.clone(), |speller, it| speller.with_lead_in(statement, it));
+            assert_eq!(led, expected);
+        }
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::{
     models::hybrid::{Prompt, Wording},
+    teaching::Habits,
     text::{
         Reading, Span,
         tags::Tag,
@@ -77,14 +78,16 @@ impl Draft {
         merit: f32,
         prompt: Prompt,
         wordings: Vec<Wording>,
+        habits: &Habits,
     ) -> Option<Self> {
         let source: Vec<String> = prompt.words.iter().map(|word| fold(word)).collect();
-        let judge = |wording: Wording| (wording.score - flaws(&wording.words, &source, &prompt), wording.words);
+        let judge = |wording: Wording| (wording.score - flaws(&wording.words, &source, &prompt, habits), wording.words);
         let mut judged: Vec<_> = wordings.into_iter().map(judge).collect();
         judged.sort_by(|left, right| left.0.total_cmp(&right.0));
         let (quality, words) = judged.pop()?;
         let others = judged.into_iter().rev().map(|(quality, words)| (words, quality < DOUBTFUL_BELOW)).collect();
-        let (question_stems, answer_stems) = (stems(&words), stems(&source[prompt.answer.clone()]));
+        let (question_stems, answer_stems) =
+            (stems(&particular(&words, habits)), stems(&source[prompt.answer.clone()]));
         Some(Self {
             span: reading.span(tokens.clone()),
             tokens,
@@ -132,8 +135,8 @@ pub fn take_best(drafts: &mut Vec<Draft>, chosen: &[Draft], allow_doubtful: bool
 }
 
 /// What the model's own score overlooks: it is often sure of a question that says little or invents.
-fn flaws(question: &[String], source: &[String], prompt: &Prompt) -> f32 {
-    let answer = &prompt.answer;
+fn flaws(wording: &[String], source: &[String], prompt: &Prompt, habits: &Habits) -> f32 {
+    let (answer, question) = (&prompt.answer, &particular(wording, habits));
     let (asked, answer_stems) = (stems(question), stems(&source[answer.clone()]));
     let context = [stems(&source[..answer.start]), stems(&source[answer.end..])].concat();
     let is_grounded = |word: &&String| {
@@ -153,10 +156,16 @@ fn flaws(question: &[String], source: &[String], prompt: &Prompt) -> f32 {
         (0.15, answer_stems.iter().any(|stem| asked.contains(stem))),
         (0.4, question.iter().any(|word| PRONOUNS.contains(&word.as_str())) && grounded < 4),
         (0.3, grounded < 2.min(context.len())),
-        (0.5, wh_word(question).is_none()),
-        (0.5, question.last().is_none_or(|word| word != "?")),
+        (0.5, wh_word(question).is_none() && !habits.omits_wh_word),
+        (0.5, question.last().is_none_or(|word| word != "?") && !habits.has_own_stops),
     ];
     faults.into_iter().filter(|&(_, applies)| applies).map(|(cost, _)| cost).sum()
+}
+
+/// A question without the words that the teacher uses of any sentence, which are neither invented nor repeats.
+fn particular(question: &[String], habits: &Habits) -> Vec<String> {
+    let is_judged = |word: &String| is_content_word(word) || PRONOUNS.contains(&word.as_str());
+    question.iter().filter(|word| !(habits.words.contains(*word) && is_judged(word))).cloned().collect()
 }
 
 /// "Why did he stayed?": the model copies a verb whose plain form it cannot write.
@@ -197,6 +206,10 @@ mod tests {
     const TEXT: &str = "Ilsa Varn founded the guild in 1604 . Belmor opened a mill in 1604 and a school later .";
 
     fn draft(answer: Range<usize>, wordings: &[(&str, f32)]) -> Draft {
+        taught_draft(answer, wordings, &Habits::default())
+    }
+
+    fn taught_draft(answer: Range<usize>, wordings: &[(&str, f32)], habits: &Habits) -> Draft {
         let reading = Reading::new(TEXT.into());
         let window = reading.window(&answer);
         let prompt = Prompt {
@@ -205,7 +218,17 @@ mod tests {
             answer: answer.start - window.start..answer.end - window.start,
         };
         let wordings = wordings.iter().map(|&(question, score)| Wording { words: words(question), score }).collect();
-        Draft::best(&reading, answer, 0.0, prompt, wordings).unwrap()
+        Draft::best(&reading, answer, 0.0, prompt, wordings, habits).unwrap()
+    }
+
+    #[test]
+    fn what_the_teacher_taught_is_no_flaw() {
+        let (taught, plain) = ("in your own words , identify the guild founded in 1604 .", "who founded the guild ?");
+        let words = words("your own words identify").into_iter().collect();
+        let habits = Habits { words, omits_wh_word: true, has_own_stops: true, ..Habits::default() };
+        let wordings = [(taught, -0.3), (plain, -0.4)];
+        assert_eq!(taught_draft(0..2, &wordings, &habits).words.join(" "), taught);
+        assert_eq!(draft(0..2, &wordings).words.join(" "), plain);
     }
 
     #[test]

@@ -177,7 +177,7 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         let drafts = answers.iter().zip(prompts).zip(written);
         Ok(drafts
             .filter_map(|(((tokens, merit), prompt), wordings)| {
-                Draft::best(self.reading, tokens.clone(), *merit, prompt, wordings)
+                Draft::best(self.reading, tokens.clone(), *merit, prompt, wordings, &self.speller.habits)
             })
             .collect())
     }
@@ -207,13 +207,17 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
             answer: source.answer.of(text).into(),
             doubtful: *doubtful,
         });
+        let stated = kinds::from_sentence(reading, source, &options).into_iter().map(|wording| Wording {
+            question: self.speller.with_lead_in(&wording.question, &draft.prompt),
+            ..wording
+        });
         let mut question = Question {
             question: spell(&draft.words),
             answer: source.answer.of(text).into(),
             sentence: source.sentence.of(text).into(),
             source: Some(source),
             doubtful: draft.is_doubtful(),
-            other_wordings: asked.chain(kinds::from_sentence(reading, source, &options)).collect(),
+            other_wordings: asked.chain(stated).collect(),
             other_distractors: options,
             ..Question::new(Kind::ShortAnswer)
         };

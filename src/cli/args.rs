@@ -34,6 +34,11 @@ pub enum Command {
         after_help = "Examples:\n  askwright train hybrid --train train.json.gz --dev dev.json.gz --from hybrid --minutes 30 --out run\n  askwright train hybrid --train train.json.gz --dev dev.json.gz --out run --resume"
     )]
     Train(Train),
+    /// Teach the model your own wording, from a few dozen examples
+    #[command(
+        after_help = "Example:\n  askwright finetune --examples mine.xlsx --output mine.adapter\n  askwright generate chapter.txt --adapter mine.adapter"
+    )]
+    Finetune(Finetune),
     /// Score a tagger on a CoNLL-U file
     EvaluateTagger(EvaluateTagger),
     /// Get training data ready
@@ -140,8 +145,27 @@ pub struct Models {
     /// `hybrid` for the built-in model, or a bundle's folder
     #[arg(long, value_name = "NAME|DIR", default_value = "hybrid")]
     pub model: PathBuf,
+    /// A file from `finetune` or from the page's “My model”. For `finetune`, the one to beat
+    #[arg(long, value_name = "FILE")]
+    pub adapter: Option<PathBuf>,
     #[command(flatten)]
     pub runtime: Runtime,
+}
+
+#[derive(Args)]
+pub struct Finetune {
+    /// CSV, TSV or XLSX with text, answer and question columns, SQuAD JSON, a quiz file, or an adapter to train again.
+    /// May be given many times
+    #[arg(long, value_name = "FILE", required = true)]
+    pub examples: Vec<PathBuf>,
+    /// The adapter, which is written only if the model improves
+    #[arg(long, value_name = "ADAPTER")]
+    pub output: PathBuf,
+    /// What the page calls it [default: the output's name]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub name: Option<String>,
+    #[command(flatten)]
+    pub models: Models,
 }
 
 #[derive(Args)]

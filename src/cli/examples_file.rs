@@ -10,8 +10,9 @@ use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    checksum::sha256,
     error::{Error, Result},
-    models::bundle::{Bundle, sha256},
+    models::bundle::Bundle,
     text::tags::{Entity, Pos},
     train::examples::{Example, Prepared},
     versioned,

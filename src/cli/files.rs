@@ -6,13 +6,12 @@ use std::{
     path::Path,
 };
 
-use super::text_stream::{NOT_TEXT, TextStream};
+use super::text_stream::{TextStream, unpacked};
 use crate::{
+    corpus::{self, decode},
     error::{Error, Result},
-    quiz::{
-        Quiz,
-        file::{MAX_FILE_BYTES, too_large},
-    },
+    quiz::{Quiz, file::MAX_FILE_BYTES},
+    teaching::{self, Harvest, adapter::Adapter},
     text::MAX_READING_CHARS,
 };
 
@@ -43,7 +42,23 @@ pub fn read_reading(path: &Path) -> Result<String> {
 /// A quiz from a file, or from standard input for `-`.
 pub fn read_quiz(path: &Path) -> Result<Quiz> {
     let json = read_up_to(path, MAX_FILE_BYTES)?;
-    Quiz::parse(&input_name(path), &json.ok_or_else(|| too_large(&input_name(path)))?)
+    Quiz::parse(&input_name(path), &json.ok_or_else(|| Error::too_large(input_name(path), MAX_FILE_BYTES))?)
+}
+
+pub fn read_adapter(path: &Path) -> Result<Adapter> {
+    let json = read_up_to(path, teaching::MAX_FILE_BYTES)?;
+    Adapter::parse(
+        &input_name(path),
+        &json.ok_or_else(|| Error::too_large(input_name(path), teaching::MAX_FILE_BYTES))?,
+    )
+}
+
+/// A teacher's examples. A text file of them may be gzipped.
+pub fn read_examples(path: &Path) -> Result<Harvest> {
+    let (limit, mut bytes) = (teaching::MAX_FILE_BYTES as u64 + 1, Vec::new());
+    let read = File::open(path).and_then(unpacked).and_then(|(file, _)| file.take(limit).read_to_end(&mut bytes));
+    read.map_err(|fault| Error::file(name(path), fault))?;
+    corpus::examples::read(&name(path), &bytes)
 }
 
 fn input_name(path: &Path) -> String {
@@ -59,13 +74,6 @@ fn read_up_to(path: &Path, limit: usize) -> Result<Option<String>> {
         File::open(path).and_then(|file| file.take(limit as u64).read_to_end(&mut bytes))
     };
     (result.map_err(|fault| Error::file(&file, fault))? < limit).then(|| decode(&file, &bytes)).transpose()
-}
-
-fn decode(file: &str, bytes: &[u8]) -> Result<String> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err(Error::file(file, NOT_TEXT)),
-    }
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

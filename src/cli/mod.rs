@@ -9,6 +9,7 @@ mod evaluate_tagger;
 mod examples_file;
 mod export;
 pub mod files;
+mod finetune;
 mod generate;
 mod models;
 mod predict;
@@ -46,6 +47,7 @@ fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
         Command::Generate(arguments) => generate::run(&arguments, built_in)?,
         Command::Export(arguments) => export::run(&arguments)?,
         Command::Predict(arguments) => predict::run(&arguments, built_in)?,
+        Command::Finetune(arguments) => finetune::run(&arguments, built_in)?,
         Command::Evaluate(arguments) => evaluate::run(&arguments, built_in)?,
         Command::EvaluateTagger(arguments) => evaluate_tagger::run(&arguments, built_in)?,
         Command::Data(command) => data::run(&command, built_in)?,

@@ -4,16 +4,29 @@ use std::panic::{self, AssertUnwindSafe};
 
 use pollster::block_on;
 
-use super::{args::Models, bundles::BuiltIn, progress::notice};
-use crate::{ask::Asker, error::Result, nn::device};
+use super::{args::Models, bundles::BuiltIn, files, progress::notice};
+use crate::{
+    ask::Asker,
+    error::{Error, Result},
+    nn::device,
+};
 
 /// Runs `job` on the GPU if that can be trusted, and on the CPU otherwise.
 pub fn with_asker<T>(arguments: &Models, built_in: BuiltIn, job: impl Fn(&mut Asker) -> Result<T>) -> Result<T> {
     let hybrid = built_in.open(&arguments.model)?;
     let tagger = built_in.open_tagger(arguments.runtime.tagger.as_deref(), Some(&arguments.model))?;
+    let adapter =
+        arguments.adapter.as_deref().map(|path| files::read_adapter(path).map(|it| (path, it))).transpose()?;
+    let on_cpu = || {
+        let mut asker = Asker::new(&tagger, hybrid.clone())?;
+        if let Some((path, adapter)) = &adapter {
+            asker.adapt(Some(adapter.clone())).map_err(|fault| Error::file(files::name(path), fault))?;
+        }
+        Ok(asker)
+    };
     if let Some(gpu) = block_on(device::gpu(arguments.runtime.device))? {
         let on_gpu = || {
-            let mut asker = Asker::new(&tagger, hybrid.clone())?;
+            let mut asker = on_cpu()?;
             match block_on(asker.move_to(&gpu)) {
                 Ok(()) => notice("Running on the GPU."),
                 Err(fault) => moved_to_cpu(&fault.to_string()),
@@ -25,11 +38,13 @@ pub fn with_asker<T>(arguments: &Models, built_in: BuiltIn, job: impl Fn(&mut As
         panic::set_hook(Box::new(|fault| moved_to_cpu(fault.payload_as_str().unwrap_or("the GPU failed"))));
         let outcome = panic::catch_unwind(AssertUnwindSafe(on_gpu));
         panic::set_hook(usual_hook);
-        if let Ok(result) = outcome {
-            return result;
+        match outcome {
+            Ok(Err(fault @ Error::Gpu(_))) => moved_to_cpu(&fault.to_string()),
+            Ok(result) => return result,
+            Err(_) => {}
         }
     }
-    job(&mut Asker::new(&tagger, hybrid)?)
+    job(&mut on_cpu()?)
 }
 
 pub fn moved_to_cpu(fault: &str) {

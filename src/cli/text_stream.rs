@@ -5,7 +5,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs::{CoderResult, Decoder, UTF_8};
 use flate2::bufread::MultiGzDecoder;
 
-pub const NOT_TEXT: &str = "this is not UTF-8 text. Save it as plain text in UTF-8";
+use crate::corpus::NOT_TEXT;
+
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -18,15 +19,18 @@ pub struct TextStream {
     used: usize,
 }
 
+/// The bytes of `source`, and whether they were gzipped.
+pub fn unpacked(source: impl Read + 'static) -> io::Result<(Box<dyn BufRead>, bool)> {
+    let mut source = BufReader::with_capacity(BUFFER_BYTES, source);
+    Ok(match source.fill_buf()?.starts_with(&GZIP_MAGIC) {
+        true => (Box::new(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(source))), true),
+        false => (Box::new(source), false),
+    })
+}
+
 impl TextStream {
     pub fn new(source: impl Read + 'static) -> io::Result<Self> {
-        let mut source = BufReader::with_capacity(BUFFER_BYTES, source);
-        let is_gzipped = source.fill_buf()?.starts_with(&GZIP_MAGIC);
-        let bytes: Box<dyn BufRead> = if is_gzipped {
-            Box::new(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(source)))
-        } else {
-            Box::new(source)
-        };
+        let (bytes, is_gzipped) = unpacked(source)?;
         let part = String::with_capacity(BUFFER_BYTES);
         Ok(Self { bytes, is_gzipped, decoder: Some(UTF_8.new_decoder()), part, used: 0 })
     }

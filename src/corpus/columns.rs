@@ -17,12 +17,6 @@ use super::{
 };
 use crate::error::{Error, Result};
 
-/// Whether the first value of the object that `head` begins is an object of numbered rows.
-pub fn begins(head: &str) -> bool {
-    let parts: Vec<String> = head.split('"').take(4).map(|part| part.split_whitespace().collect()).collect();
-    matches!(&parts[..], [open, _, between, row] if open == "{" && between == ":{" && row.parse::<u64>().is_ok())
-}
-
 pub fn read(file: &str, text: impl Read, mut take: impl FnMut(Record)) -> Result<()> {
     let invalid = |fault| json::error(file, "JSON columns", fault);
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(text));

@@ -37,7 +37,7 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    fn reason(self) -> &'static str {
+    pub fn reason(self) -> &'static str {
         match self {
             Self::NoText => "no text",
             Self::NoAnswer => "no answer",

@@ -21,7 +21,7 @@ pub enum Field {
 }
 
 /// Where a file has two names of one field, the earlier here counts.
-const NAMES: [(&str, Field); 15] = [
+const NAMES: [(&str, Field); 22] = [
     ("id", Field::Id),
     ("queryid", Field::Id),
     ("context", Field::Text),
@@ -30,12 +30,19 @@ const NAMES: [(&str, Field); 15] = [
     ("paragraph", Field::Text),
     ("sentence", Field::Text),
     ("reading", Field::Text),
+    ("sourcetext", Field::Text),
+    ("readingtext", Field::Text),
+    ("passagetext", Field::Text),
+    ("support", Field::Text),
     ("answer", Field::Answer),
     ("answers", Field::Answer),
+    ("correctanswer", Field::Answer),
+    ("answertext", Field::Answer),
     ("answerstart", Field::Start),
     ("question", Field::Question),
     ("questions", Field::Question),
     ("query", Field::Question),
+    ("questiontext", Field::Question),
     ("passages", Field::Passages),
 ];
 
@@ -133,7 +140,10 @@ impl Record {
         }
         let find = |(answer, start): &(String, Option<usize>)| {
             let stated = start.and_then(|start| squad::locate(text, answer, start).ok());
-            stated.or_else(|| Reading::new(text.into()).find(answer))
+            stated.or_else(|| {
+                let reading = Reading::new(text.into());
+                reading.find(answer).or_else(|| find_number(&reading, answer))
+            })
         };
         answers.iter().find_map(find).ok_or(Flaw::AnswerNotInText)
     }
@@ -159,6 +169,16 @@ impl Record {
             Flaw::AnswerNotInText
         })
     }
+}
+
+/// A spreadsheet stores "1,250" as 1250, "2.50" as 2.5 and "71%" as 0.71.
+fn find_number(reading: &Reading, answer: &str) -> Option<Span> {
+    let (wanted, words) = (answer.parse::<f64>().ok()?, reading.words(0..reading.tokens().len()));
+    (0..words.len()).find_map(|at| {
+        let is_percentage = words.get(at + 1) == Some(&"%");
+        let number = words[at].replace(',', "").parse::<f64>().ok()? / if is_percentage { 100.0 } else { 1.0 };
+        ((number - wanted).abs() < 1e-9).then(|| reading.span(at..at + 1 + usize::from(is_percentage)))
+    })
 }
 
 pub fn is_selected(result: &Value) -> bool {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    columns, json,
+    json,
     passage::Passage,
     record::{NEEDED_NAMES, Record},
     sheet,
@@ -15,7 +15,7 @@ use super::{
 use crate::error::{Error, Result};
 
 /// How much of a file shows its format.
-const HEAD_BYTES: u64 = 1 << 16;
+pub const HEAD_BYTES: u64 = 1 << 16;
 const FORMATS: &str = "SQuAD JSON, MS MARCO, JSON lines, CSV or TSV";
 
 /// A whole SQuAD file, or one row.
@@ -51,8 +51,12 @@ pub fn read(file: &str, mut text: impl BufRead, mut take: impl FnMut(Passage)) -
         has_names = has_names.max(Some(record.is_complete()));
         record.passage()
     };
-    if columns::begins(head) {
-        columns::read(file, text, |record| take(passage_of(record)))?;
+    if begins_columns(head) {
+        // They wait in temporary files, which a browser lacks.
+        #[cfg(not(feature = "cli"))]
+        return Err(Error::file(file, "the page does not read JSON that is laid out by columns. Save it as CSV"));
+        #[cfg(feature = "cli")]
+        super::columns::read(file, text, |record| take(passage_of(record)))?;
     } else if begins_json(head) {
         let take_object = |Object { data, values }| match data {
             Some(articles) => squad::passages(articles).for_each(&mut take),
@@ -62,7 +66,7 @@ pub fn read(file: &str, mut text: impl BufRead, mut take: impl FnMut(Passage)) -
     } else if let Some(header) = sheet::find_header(head) {
         let mut whole = String::new();
         text.read_to_string(&mut whole).map_err(unreadable)?;
-        sheet::read(file, &whole, &header, take)?;
+        sheet::read(file, &whole, &header, |_, passage| take(passage))?;
     } else {
         let fault = match head.lines().find(|line| !line.trim().is_empty()) {
             Some(line) => format!("it begins with `{line:.60}`, and has no header row that names {NEEDED_NAMES}"),
@@ -79,8 +83,14 @@ pub fn read(file: &str, mut text: impl BufRead, mut take: impl FnMut(Passage)) -
     }
 }
 
+/// Whether the first value of the object that `head` begins is an object of numbered rows.
+fn begins_columns(head: &str) -> bool {
+    let parts: Vec<String> = head.split('"').take(4).map(|part| part.split_whitespace().collect()).collect();
+    matches!(&parts[..], [open, _, between, row] if open == "{" && between == ":{" && row.parse::<u64>().is_ok())
+}
+
 /// A sheet's title may begin with a square bracket too.
-fn begins_json(head: &str) -> bool {
+pub fn begins_json(head: &str) -> bool {
     head.trim_start().trim_start_matches('[').trim_start().starts_with(['{', ']'])
 }
 

@@ -5,17 +5,24 @@ use serde_json::Value;
 
 use super::{
     passage::{Flaw, Passage},
-    record::{self, Record},
+    record::{self, Field, Record},
 };
 use crate::error::{Error, Result};
 
+const BREAKS: [char; 2] = ['\r', '\n'];
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 pub struct Header {
     separator: u8,
     names: Vec<String>,
-    /// The byte at which the rows begin.
+    /// The byte at which its line ends.
     end: usize,
+}
+
+impl Header {
+    pub fn names_question(&self) -> bool {
+        self.names.iter().any(|name| record::field(name) == Some(Field::Question))
+    }
 }
 
 /// The first row of `head` that names a text and an answer. What is above it is a title.
@@ -28,7 +35,7 @@ pub fn find_header(head: &str) -> Option<Header> {
         Some(Header {
             separator,
             names: names.iter().map(String::from).collect(),
-            end: rows.position().byte() as usize,
+            end: head[..rows.position().byte() as usize].trim_end_matches(BREAKS).len(),
         })
     };
     SEPARATORS.into_iter().filter_map(with).min_by_key(|header| header.end)
@@ -38,7 +45,8 @@ fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
     ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
-pub fn read(file: &str, text: &str, header: &Header, mut take: impl FnMut(Passage)) -> Result<()> {
+/// Gives `take` each row, with the number that a spreadsheet shows beside it.
+pub fn read(file: &str, text: &str, header: &Header, mut take: impl FnMut(usize, Passage)) -> Result<()> {
     let Header { separator, names, end } = header;
     record::check_names(names.iter().map(String::as_str)).map_err(|fault| Error::file(file, fault))?;
     let (above, body) = text.split_at(*end);
@@ -46,12 +54,13 @@ pub fn read(file: &str, text: &str, header: &Header, mut take: impl FnMut(Passag
     let width = names.iter().rposition(|name| !name.trim().is_empty()).map_or(0, |last| last + 1);
 
     let (mut rows, mut cells) = (reader(body, *separator), StringRecord::new());
-    let mut start = 0;
+    let (mut start, mut number) = (0, count_breaks(above) + 1);
     while rows.read_record(&mut cells).map_err(|fault| Error::file(file, fault))? {
-        let end = rows.position().byte() as usize;
-        let written = body[start..end].trim_matches(['\r', '\n']);
+        let end = body[..rows.position().byte() as usize].trim_end_matches(BREAKS).len();
+        let written = body[start..end].trim_start_matches(BREAKS);
+        number += count_breaks(&body[start..end - written.len()]);
         // Such a quote would silently swallow the rows that follow it.
-        if written.contains(['\r', '\n']) && written.matches('"').count() % 2 == 1 {
+        if written.contains(BREAKS) && written.matches('"').count() % 2 == 1 {
             let line = above.matches('\n').count() + body[..end].trim_end().matches('\n').count() + 1
                 - written.trim_end().matches('\n').count();
             let fault = format!("line {line}: a quote is opened and not closed. Write a quote inside a cell as \"\"");
@@ -67,9 +76,13 @@ pub fn read(file: &str, text: &str, header: &Header, mut take: impl FnMut(Passag
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             passage.rows[0].answer = Err(Flaw::ExtraCells);
         }
-        take(passage);
+        take(number, passage);
     }
     Ok(())
+}
+
+fn count_breaks(text: &str) -> usize {
+    text.matches(BREAKS).count() - text.matches("\r\n").count()
 }
 
 /// Drops the spaces between a separator and an opening quote, which would make the quote plain text.

@@ -1,16 +1,23 @@
 //! Scores, on a scale from 0 to 100.
 
-mod bleu;
+pub mod bleu;
+#[cfg(feature = "cli")]
 pub mod bootstrap;
+#[cfg(feature = "cli")]
 mod meteor;
+#[cfg(feature = "cli")]
 pub mod questions;
+#[cfg(feature = "cli")]
 mod rouge;
+#[cfg(feature = "cli")]
 mod tagging;
+#[cfg(feature = "cli")]
 pub mod tokens;
 
+#[cfg(feature = "cli")]
 pub use tagging::TaggingCounts;
 
-pub type Scores = std::collections::BTreeMap<String, f64>;
+pub use crate::models::Scores;
 
 /// To two decimals, for showing.
 pub fn rounded(scores: Scores) -> Scores {

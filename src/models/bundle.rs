@@ -1,17 +1,17 @@
 //! A model as files: a manifest, a vocabulary and 8-bit weights. `docs/formats.md` describes them.
 
-use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, sync::Arc};
 
 use burn::tensor::Device;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::{
-    Architecture, Design,
+    Architecture, Design, Scores,
     storage::{self, Precision, Stored},
     vocabulary::{SYMBOLS, Vocabulary},
 };
 use crate::{
+    checksum::sha256,
     error::{Error, Result},
     nn::weights::Weights,
     versioned,
@@ -48,7 +48,7 @@ pub struct Training {
     pub data: Vec<String>,
     pub steps: usize,
     /// Measured before the weights were cut to 8 bits.
-    pub dev: BTreeMap<String, f64>,
+    pub dev: Scores,
 }
 
 impl Manifest {
@@ -77,10 +77,6 @@ impl Entry {
         let sha256 = sha256(contents);
         Self { name: format!("{stem}-{}.{extension}", &sha256[..12]), bytes: contents.len(), sha256 }
     }
-}
-
-pub fn sha256(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
 }
 
 /// A bundle whose files match its manifest.

@@ -19,6 +19,9 @@ use crate::{
     nn::weights::{Source, Weights},
 };
 
+/// How well a model does, by the names of the measures.
+pub type Scores = std::collections::BTreeMap<String, f64>;
+
 /// A kind of network. The implementing type is its settings.
 pub trait Architecture: Clone + Serialize + DeserializeOwned + Send + Sync {
     const NAME: &str;

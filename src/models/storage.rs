@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use burn::tensor::Device;
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 
@@ -92,6 +93,16 @@ pub fn decode(file: &str, bytes: &[u8], device: &Device) -> Result<Weights> {
         weights.insert(name.into(), floats(values, [rows, columns], device));
     }
     Ok(weights)
+}
+
+/// Exact matrices in a form that JSON can hold.
+pub async fn to_text(weights: &Weights) -> Result<String> {
+    Ok(BASE64_STANDARD.encode(encode(&store(weights, Precision::Exact).await?, None)))
+}
+
+pub fn from_text(text: &str, device: &Device) -> Result<Weights> {
+    const NAME: &str = "matrices";
+    decode(NAME, &BASE64_STANDARD.decode(text).map_err(|fault| Error::file(NAME, fault))?, device)
 }
 
 #[cfg(test)]

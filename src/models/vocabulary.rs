@@ -92,7 +92,7 @@ impl WordCounts {
     }
 
     /// Titles and names lend capitals to many common words, so lower case wins with a fifth of the uses.
-    fn usual_spelling<'a>(&'a self, folded: &'a str) -> &'a str {
+    pub fn usual_spelling<'a>(&'a self, folded: &'a str) -> &'a str {
         let spellings = self.0.get(folded).into_iter().flat_map(|usage| &usage.spellings);
         let weighed =
             spellings.map(|(spelling, &count)| (if spelling == folded { 4 * count } else { count }, spelling));

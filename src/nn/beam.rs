@@ -14,7 +14,7 @@ pub const UNKNOWN: usize = 1;
 pub const START: usize = 2;
 pub const END: usize = 3;
 
-/// A row stops when even this many more words at no cost would not beat its best result.
+/// A row stops when even this many more words at no cost, all quoted, would not beat its best result.
 const LOOKAHEAD: usize = 3;
 /// Words whose probabilities are compared at once with those of the best so far.
 const GLANCE: usize = 64;
@@ -25,6 +25,9 @@ pub trait Decoder {
 
     /// Goes on with `rows` of the batch. `parents` names each new beam's old one, both in B × T order.
     fn follow(&mut self, rows: &[usize], parents: Vec<usize>);
+
+    /// The words that the unfinished `row` could quote from its source, each as often as it may.
+    fn quotable(&self, row: usize) -> Vec<usize>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +37,15 @@ pub struct Search {
     pub max_words: usize,
     /// A result scores its log-probability over its length to this power.
     pub length_power: f32,
+    /// The pairs among a hypothesis's first so many words may come again.
+    pub opening: usize,
+    /// Added to the log-probability of each word that is quoted from the source.
+    pub quoting_bonus: f32,
 }
 
 impl Default for Search {
     fn default() -> Self {
-        Self { width: 5, max_words: 30, length_power: 1.0 }
+        Self { width: 5, max_words: 30, length_power: 1.0, opening: 0, quoting_bonus: 0.0 }
     }
 }
 
@@ -55,7 +62,7 @@ impl Search {
     pub async fn run(self, decoder: &mut impl Decoder, forbidden: &[Vec<usize>]) -> Result<Vec<Vec<Hypothesis>>> {
         let mut results = vec![Vec::new(); forbidden.len()];
         let empty = Hypothesis { words: Vec::new(), score: 0.0 };
-        // The unfinished rows and their beams, whose scores are plain log-probabilities.
+        // The unfinished rows and their beams, whose scores are log-probabilities and bonuses.
         let mut open: Vec<(usize, Vec<Hypothesis>)> =
             (0..forbidden.len()).map(|row| (row, vec![empty.clone()])).collect();
         while !open.is_empty() {
@@ -67,6 +74,9 @@ impl Search {
             let (mut still_open, mut kept, mut parents) = (Vec::new(), Vec::new(), Vec::new());
             let rows = open.iter().zip(probabilities.chunks_exact_mut(width * outputs));
             for (place, ((row, beams), probabilities)) in rows.enumerate() {
+                if self.quoting_bonus != 0.0 {
+                    self.favour(&decoder.quotable(place), beams, probabilities);
+                }
                 let next = self.advance(beams, probabilities, &forbidden[*row], &mut results[*row]);
                 if !next.is_empty() {
                     kept.push(place);
@@ -80,6 +90,18 @@ impl Search {
             }
         }
         Ok(results)
+    }
+
+    /// Gives the bonus to what each beam has not yet used of `quotable`.
+    fn favour(self, quotable: &[usize], beams: &[Hypothesis], probabilities: &mut [f32]) {
+        for (beam, probabilities) in beams.iter().zip(probabilities.chunks_exact_mut(probabilities.len() / beams.len()))
+        {
+            for (at, &word) in quotable.iter().enumerate() {
+                if uses(&quotable[..at], word) == uses(&beam.words, word) {
+                    probabilities[word] *= self.quoting_bonus.exp();
+                }
+            }
+        }
     }
 
     /// Records the beams that end here, and returns the next `width` beams with their parents, or none.
@@ -99,7 +121,7 @@ impl Search {
             if length > 1 && ended.is_finite() {
                 results.push(Hypothesis { words: beam.words.clone(), score: ended });
             }
-            for word in (PAD..=END).chain(banned_after(&beam.words, forbidden)) {
+            for word in (PAD..=END).chain(banned_after(&beam.words, self.opening, forbidden)) {
                 probabilities[word] = 0.0;
             }
             // Comparing probabilities spares a logarithm for every word.
@@ -124,9 +146,10 @@ impl Search {
         results.truncate(self.width);
 
         let to_beat = results.first().map_or(f32::NEG_INFINITY, |result| result.score);
+        let hope = self.quoting_bonus * LOOKAHEAD as f32;
         match best.first() {
             Some(&(score, parent, word))
-                if length <= self.max_words && normalised(score, length + LOOKAHEAD) > to_beat =>
+                if length <= self.max_words && normalised(score + hope, length + LOOKAHEAD) > to_beat =>
             {
                 // Dead beams keep the batch rectangular.
                 best.resize(self.width, (f32::NEG_INFINITY, parent, word));
@@ -140,10 +163,19 @@ impl Search {
     }
 }
 
+fn uses(words: &[usize], word: usize) -> usize {
+    words.iter().filter(|&&other| other == word).count()
+}
+
+/// How many of `words` earned the quoting bonus.
+pub fn quoted(words: &[usize], quotable: &[usize]) -> usize {
+    (0..words.len()).filter(|&at| uses(&words[..at], words[at]) < uses(quotable, words[at])).count()
+}
+
 /// The words that would stutter, repeat a pair, or complete the forbidden phrase.
-fn banned_after(words: &[usize], forbidden: &[usize]) -> Vec<usize> {
+fn banned_after(words: &[usize], opening: usize, forbidden: &[usize]) -> Vec<usize> {
     let last = words.last().copied();
-    let repeats = words.windows(2).filter(|pair| Some(pair[0]) == last).map(|pair| pair[1]);
+    let repeats = words.windows(2).skip(opening).filter(|pair| Some(pair[0]) == last).map(|pair| pair[1]);
     let completion = forbidden.split_last().filter(|(_, start)| words.ends_with(start)).map(|(&word, _)| word);
     repeats.chain(last).chain(completion).collect()
 }
@@ -169,6 +201,7 @@ pub mod tests {
     use crate::nn::{device::cpu, tensors::floats};
 
     const OUTPUTS: usize = 7;
+    const QUOTABLE: [usize; 3] = [4, 6, 4];
 
     /// A random language whose next word depends on the whole prefix, so that a wrong parent shows.
     fn language(seed: u64, prefix: &[usize]) -> Vec<f32> {
@@ -204,6 +237,10 @@ pub mod tests {
         fn follow(&mut self, rows: &[usize], parents: Vec<usize>) {
             (self.rows, self.beams) = (rows.len(), parents.iter().map(|&parent| self.beams[parent].clone()).collect());
         }
+
+        fn quotable(&self, _: usize) -> Vec<usize> {
+            QUOTABLE.into()
+        }
     }
 
     fn search(
@@ -231,7 +268,8 @@ pub mod tests {
         let scored = all.into_iter().filter(allowed).map(|words| {
             let steps =
                 words.iter().chain(&[END]).enumerate().map(|(at, &word)| language(seed, &words[..at])[word].ln());
-            Hypothesis { score: steps.sum::<f32>() / ((words.len() + 1) as f32).powf(search.length_power), words }
+            let total = steps.sum::<f32>() + search.quoting_bonus * quoted(&words, &QUOTABLE) as f32;
+            Hypothesis { score: total / ((words.len() + 1) as f32).powf(search.length_power), words }
         });
         scored.max_by(|left, right| left.score.total_cmp(&right.score)).unwrap()
     }
@@ -239,8 +277,8 @@ pub mod tests {
     #[test]
     fn a_wide_beam_equals_exhaustive_search() {
         let forbidden: Vec<_> = [vec![], vec![4], vec![5, 6]].into_iter().cycle().take(30).collect();
-        for (max_words, length_power) in [(5, 0.0), (3, 1.0)] {
-            let settings = Search { width: 60, max_words, length_power };
+        for (max_words, length_power, quoting_bonus) in [(5, 0.0, 0.0), (3, 1.0, 0.0), (4, 0.0, 1.5)] {
+            let settings = Search { width: 60, max_words, length_power, quoting_bonus, opening: 0 };
             for (row, results) in search(settings, &forbidden, language).unwrap().iter().enumerate() {
                 let expected = exhaustive(settings, row as u64 + 1, &forbidden[row]);
                 assert_eq!(results[0].words, expected.words, "row {row}");

@@ -11,10 +11,6 @@ use crate::{
 
 pub const MAX_FILE_BYTES: usize = 200_000_000;
 
-pub fn too_large(file: &str) -> Error {
-    Error::file(file, format!("the file is too large. The limit is {} MB", MAX_FILE_BYTES / 1_000_000))
-}
-
 impl Quiz {
     /// `file` names it in errors.
     pub fn parse(file: &str, json: &str) -> Result<Self> {

@@ -10,19 +10,25 @@ impl Reading {
     /// Where a typed phrase stands, as whole words in any letter case. A match that is not half of a
     /// hyphenated word is preferred, then one with the typed capitals, then the first.
     pub fn find(&self, phrase: &str) -> Option<Span> {
+        self.find_all(phrase).into_iter().next()
+    }
+
+    /// Every match, in the order in which [`Reading::find`] prefers them.
+    pub fn find_all(&self, phrase: &str) -> Vec<Span> {
         let wanted = folded(phrase, &parts(phrase, trim_stops(phrase, &tokenize(phrase))));
         if !wanted.iter().any(|part| is_word(part)) {
-            return None;
+            return Vec::new();
         }
         let parts = parts(self.text(), self.tokens());
         let words = folded(self.text(), &parts);
         let starts = words.windows(wanted.len()).enumerate().filter(|(_, words)| *words == wanted);
-        starts.map(|(first, _)| Span::new(parts[first].start, parts[first + wanted.len() - 1].end)).min_by_key(
-            |&span| {
-                let whole_tokens = self.tokens_in(span).is_some_and(|tokens| self.span(tokens) == span);
-                (!whole_tokens, !phrase.contains(span.of(self.text())))
-            },
-        )
+        let mut spans: Vec<Span> =
+            starts.map(|(first, _)| Span::new(parts[first].start, parts[first + wanted.len() - 1].end)).collect();
+        spans.sort_by_cached_key(|&span| {
+            let whole_tokens = self.tokens_in(span).is_some_and(|tokens| self.span(tokens) == span);
+            (!whole_tokens, !phrase.contains(span.of(self.text())))
+        });
+        spans
     }
 
     /// A selection, grown to whole words and without the space or stop that a drag picks up.

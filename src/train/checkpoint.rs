@@ -11,10 +11,10 @@ use super::{
     trainer::{Progress, State},
 };
 use crate::{
+    checksum::sha256,
     error::{Error, Result},
     models::{
         Architecture, Design,
-        bundle::sha256,
         storage::{self, Precision},
         vocabulary::Vocabulary,
     },

@@ -47,7 +47,7 @@ impl Share {
             (name.clone(), weight.clone().autodiff().set_require_grad(!is_frozen))
         };
         let leaves: Weights = state.weights.iter().map(leaf).collect();
-        let (loss, words) = task.loss(&task.design().build(&leaves)?, examples, &mut Dropout::seeded(seed));
+        let (loss, words) = task.loss(&task.build(&leaves)?, examples, &mut Dropout::seeded(seed));
         let mut all = (loss.clone() * scale).backward();
         let gradients =
             leaves.into_iter().filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut all)?))).collect();

@@ -1,26 +1,33 @@
 //! One trainer for every model. It knows no file or clock: a front end drives it step by step.
 
-pub mod checkpoint;
-pub mod examples;
 mod gradients;
-pub mod hybrid;
 mod optimiser;
-pub mod pretrained;
 pub mod recipe;
-mod reward;
-pub mod tagger;
 #[cfg(test)]
 mod tests;
 pub mod trainer;
+pub mod tuning;
+
+#[cfg(feature = "cli")]
+pub mod checkpoint;
+#[cfg(feature = "cli")]
+pub mod examples;
+#[cfg(feature = "cli")]
+pub mod hybrid;
+#[cfg(feature = "cli")]
+pub mod pretrained;
+#[cfg(feature = "cli")]
+mod reward;
+#[cfg(feature = "cli")]
+pub mod tagger;
 
 use burn::tensor::Tensor;
 
 use self::trainer::State;
 use crate::{
     error::Result,
-    metrics::Scores,
-    models::{Architecture, Design, Model},
-    nn::dropout::Dropout,
+    models::{Architecture, Design, Model, Scores},
+    nn::{dropout::Dropout, weights::Weights},
 };
 
 /// What a model brings to the trainer: its examples, its loss and its score.
@@ -31,6 +38,11 @@ pub trait Task: Sync {
     const TYPICAL_WORDS: f32;
 
     fn design(&self) -> &Design<Self::Architecture>;
+
+    /// The model that the trainer's `weights` stand for.
+    fn build(&self, weights: &Weights) -> Result<Model<Self::Architecture>> {
+        self.design().build(weights)
+    }
 
     /// The examples of an epoch, in any order.
     fn epoch(&self, number: usize) -> Vec<usize>;

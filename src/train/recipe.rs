@@ -92,11 +92,12 @@ pub struct Plan<A> {
     pub training: Recipe,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Preset {
     /// The shipped model's sizes and recipe
     #[default]
-    #[value(alias = "default")]
+    #[cfg_attr(feature = "cli", value(alias = "default"))]
     Shipped,
     /// Section 4.1 of Sun et al. (hybrid only)
     Paper,

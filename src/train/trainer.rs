@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    metrics::Scores,
+    models::Scores,
     nn::{device::workers, tensors::begin_read, weights::Weights},
 };
 
@@ -74,13 +74,19 @@ pub struct Trainer<T> {
 impl<T: Task> Trainer<T> {
     pub fn new(task: T, state: State) -> Result<Self> {
         state.recipe.check()?;
-        task.design().build(&state.weights)?;
+        task.build(&state.weights)?;
         let device = state.weights.values().next().expect("a model has weights").device();
         let mut trainer = Self { task, state, device, batches: Vec::new() };
         trainer.plan_epoch();
         // Another release may have held out other rows of the same data.
         trainer.state.progress.batch = trainer.state.progress.batch.min(trainer.batches.len() - 1);
         Ok(trainer)
+    }
+
+    /// Takes up a run with the same task, recipe and seed.
+    pub fn go_on_from(&mut self, progress: Progress, weights: Weights, moments: Weights) {
+        (self.state.progress, self.state.weights, self.state.moments) = (progress, weights, moments);
+        self.plan_epoch();
     }
 
     /// The share of the run that is done, by epochs or by time, whichever is further.
@@ -121,7 +127,7 @@ impl<T: Task> Trainer<T> {
 
     /// Scores [`State::result`] on the dev set, and says whether it is the best so far.
     pub async fn evaluate(&mut self) -> Result<(Scores, bool)> {
-        let scored = self.task.score(&self.task.design().build(&self.state.result())?).await;
+        let scored = self.task.score(&self.task.build(&self.state.result())?).await;
         let progress = &mut self.state.progress;
         let (score, scores) = scored.map_err(|error| as_not_finite(error, progress.step))?;
         progress.scored_step = progress.step;

@@ -6,6 +6,7 @@ mod data;
 mod evaluate;
 mod export;
 mod fetch;
+mod finetune;
 mod generate;
 mod hard_inputs;
 mod prepare;

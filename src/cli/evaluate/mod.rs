@@ -13,9 +13,10 @@ use super::{
     progress::notice,
 };
 use crate::{
+    checksum::sha256,
     error::Result,
     metrics::{bootstrap, questions::Counts},
-    models::{bundle::sha256, hybrid::HybridConfig, vocabulary::Vocabulary},
+    models::{hybrid::HybridConfig, vocabulary::Vocabulary},
     nn::device::cpu,
 };
 

@@ -22,11 +22,12 @@ use super::{
     progress::notice,
 };
 use crate::{
+    checksum::sha256,
     corpus::{conllu, vectors},
     error::{Error, Result},
     models::{
         Architecture, Design,
-        bundle::{MANIFEST, Training, sha256},
+        bundle::{MANIFEST, Training},
         hybrid::learn_vocabulary,
         vocabulary::{Vocabulary, WordCounts},
     },

@@ -7,7 +7,7 @@ use super::{Hybrid, Prompt, Source, Target, memory::Memory, network::Network};
 use crate::{
     error::Result,
     nn::{
-        beam::{Decoder, Search},
+        beam::{Decoder, Search, quoted},
         device::map_by_length,
         dropout::Dropout,
         lookup::Lookup,
@@ -15,6 +15,7 @@ use crate::{
         sampling::sample,
         tensors::{embed, padded},
     },
+    teaching::Habits,
 };
 
 const BATCH_SIZE: usize = 32;
@@ -23,7 +24,7 @@ const BATCH_SIZE: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Wording {
     pub words: Vec<String>,
-    /// The mean log-probability of a word.
+    /// The mean log-probability of a word, less any quoting bonus that it missed beside the fullest wording.
     pub score: f32,
 }
 
@@ -31,6 +32,16 @@ impl Hybrid {
     /// The search that suits this model.
     pub fn search(&self) -> Search {
         Search { length_power: self.design.config.length_power, ..Search::default() }
+    }
+
+    /// The search for a model that has learned `habits`. A question may use its lead-in's words again.
+    pub fn search_for(&self, habits: &Habits) -> Search {
+        let usual = Search { opening: habits.lead_in_words().len(), ..self.search() };
+        match habits.quoting_bonus {
+            // The bonus pays for length, as dividing by it otherwise does.
+            quoting_bonus if quoting_bonus > 0.0 => Search { quoting_bonus, length_power: 0.0, ..usual },
+            _ => usual,
+        }
     }
 
     /// Each prompt's best wordings, best first. With `hide_answer`, none holds its answer.
@@ -41,11 +52,14 @@ impl Hybrid {
                 |source: &Source| if hide_answer { source.copies[source.answer.clone()].to_vec() } else { Vec::new() };
             let forbidden: Vec<_> = sources.iter().map(hidden).collect();
             let results = search.run(&mut Decoding::new(&self.network, sources.iter().collect()), &forbidden).await?;
-            let wordings = results.into_iter().zip(prompts).map(|(hypotheses, prompt)| {
+            let wordings = results.into_iter().zip(prompts).zip(&sources).map(|((hypotheses, prompt), source)| {
+                let earned = hypotheses.iter().map(|found| quoted(&found.words, &quotable(source))).max();
+                let fullest = search.quoting_bonus * earned.unwrap_or(0) as f32;
                 let word = |&id: &usize| self.design.output_word(id, prompt);
-                let wordings = hypotheses.into_iter().map(|found| Wording {
-                    words: found.words.iter().map(word).collect(),
-                    score: found.score * ((found.words.len() + 1) as f32).powf(search.length_power - 1.0),
+                let wordings = hypotheses.into_iter().map(|found| {
+                    let length = (found.words.len() + 1) as f32;
+                    let score = found.score * length.powf(search.length_power - 1.0) - fullest / length;
+                    Wording { words: found.words.iter().map(word).collect(), score }
                 });
                 wordings.collect()
             });
@@ -68,6 +82,11 @@ impl Hybrid {
         };
         map_by_length(&self.network.device(), sources, BATCH_SIZE, |(source, _)| source.words.len(), sample_batch).await
     }
+}
+
+/// The sentence's outputs, but for the answer's.
+fn quotable(Source { copies, answer, .. }: &Source) -> Vec<usize> {
+    copies.iter().copied().filter(|word| !copies[answer.clone()].contains(word)).collect()
 }
 
 pub struct Decoding<'a> {
@@ -115,5 +134,9 @@ impl Decoder for Decoding<'_> {
             self.sources = rows.iter().map(|&row| self.sources[row]).collect();
         }
         self.parents = parents;
+    }
+
+    fn quotable(&self, row: usize) -> Vec<usize> {
+        quotable(self.sources[row])
     }
 }

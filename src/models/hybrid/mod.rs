@@ -1,6 +1,7 @@
 //! The answer-focused, position-aware question generator of Sun et al. (2018),
 //! <https://aclanthology.org/D18-1427/>. Equation numbers are the paper's.
 
+mod adapting;
 mod config;
 mod decoding;
 mod explaining;
@@ -13,6 +14,7 @@ mod network;
 #[cfg(test)]
 mod tests;
 
+pub use adapting::Adaptable;
 pub use config::{HybridConfig, Start, Variant};
 pub use decoding::Wording;
 pub use input::{Prompt, Source, Target};

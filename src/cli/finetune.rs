@@ -1,0 +1,79 @@
+use std::{cell::RefCell, collections::HashSet};
+
+use super::{
+    args::Finetune,
+    bundles::BuiltIn,
+    files,
+    models::with_asker,
+    progress::{bar, notice},
+};
+use crate::{
+    error::{Error, Result},
+    teaching::{
+        Example, check_count,
+        lesson::{Comparison, Lesson, News, Outcome, Proof},
+    },
+    train::tuning::tune,
+};
+
+pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
+    let output = &arguments.output;
+    let name = arguments.name.clone().unwrap_or(output.file_stem().unwrap_or_default().to_string_lossy().into());
+    // If a GPU fails, the CPU goes on from the last snapshot.
+    let lesson = Lesson { name, examples: examples(arguments)?, seed: arguments.models.runtime.seed, snapshot: None };
+    let snapshot = RefCell::new(None);
+    let outcome = with_asker(&arguments.models, built_in, |asker| {
+        let lesson = Lesson { snapshot: snapshot.borrow().clone(), ..lesson.clone() };
+        let bar = bar(0, "Training [{bar:30}] {pos}/{len}, at most {eta} left");
+        pollster::block_on(tune(asker, &lesson, async |news| match news {
+            News::Stepped(curve) => bar.set_position(curve.training.len() as u64),
+            News::Checked(checked) => {
+                let (step, loss) = checked.curve.held_out[checked.curve.held_out.len() - 1];
+                bar.set_length(checked.curve.most_steps as u64);
+                bar.set_position(step as u64);
+                bar.suspend(|| notice(format_args!("Step {step}: held-out loss {loss:.3}")));
+                snapshot.replace(Some(checked));
+            }
+        }))
+    })?;
+    match outcome {
+        Outcome::Better(adapter) => {
+            files::write_atomically(output, adapter.to_json().as_bytes())?;
+            files::write_result(None, &describe(&adapter.proof))?;
+            notice(format_args!("Use it with --adapter {}", files::name(output)));
+            Ok(())
+        }
+        Outcome::NoBetter(proof) => {
+            notice(describe(&proof));
+            Err(Error::Setting(format!(
+                "The model did not improve, so {} was not written. More examples, worded more alike, would help.",
+                files::name(output)
+            )))
+        }
+    }
+}
+
+fn examples(arguments: &Finetune) -> Result<Vec<Example>> {
+    let (mut examples, mut seen) = (Vec::new(), HashSet::new());
+    for path in &arguments.examples {
+        files::check_output(Some(&arguments.output), path)?;
+        let (harvest, file) = (files::read_examples(path)?, files::name(path));
+        harvest.skipped.iter().for_each(|skipped| notice(format_args!("{file}: {skipped}")));
+        notice(format_args!("{file}: {} examples, {} skipped", harvest.examples.len(), harvest.skipped.len()));
+        examples.extend(harvest.examples.into_iter().filter(|example| seen.insert(example.clone())));
+    }
+    check_count(examples.len())?;
+    Ok(examples)
+}
+
+fn describe(proof: &Proof) -> String {
+    let Proof { held_out, loss_before, loss_after, likeness_before, likeness_after, comparisons } = proof;
+    let compared = comparisons.iter().map(|Comparison { example, before, after }| {
+        format!("Answer: {}\nYours:  {}\nBefore: {before}\nAfter:  {after}\n\n", example.parts()[1], example.question)
+    });
+    let summary = format!(
+        "On {held_out} held-out examples: loss {loss_before:.3} before, {loss_after:.3} after; \
+         BLEU-4 {likeness_before:.1} before, {likeness_after:.1} after\n"
+    );
+    compared.chain([summary]).collect()
+}

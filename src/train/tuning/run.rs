@@ -1,0 +1,128 @@
+//! The steps of fine-tuning, until the held-out loss stops falling.
+
+use super::task::{LOSS, TuningTask};
+use crate::{
+    error::Result,
+    models::storage,
+    nn::{cpu::Precision, weights::Weights},
+    teaching::lesson::{Curve, News, Snapshot},
+    train::{
+        Task,
+        recipe::{Method, Recipe},
+        trainer::{Progress, State, Trainer},
+    },
+};
+
+const BATCH_SIZE: usize = 8;
+/// Unless it stops early, a run has at least so many of each.
+const MIN_EPOCHS: usize = 6;
+const MIN_STEPS: usize = 72;
+/// The held-out examples are checked after each epoch, within these bounds.
+const STEPS_PER_CHECK: [usize; 2] = [4, 25];
+/// Checks in a row without a new best, after which the run ends.
+const PATIENCE: usize = 3;
+const BEST: &str = "best/";
+
+fn recipe(examples: usize) -> Recipe {
+    let epochs = MIN_STEPS.div_ceil(examples.div_ceil(BATCH_SIZE)).max(MIN_EPOCHS);
+    Recipe {
+        optimiser: Method::AdamW,
+        learning_rate: 0.005,
+        weight_decay: 0.0,
+        max_gradient_norm: 2.0,
+        batch_size: BATCH_SIZE,
+        accumulated_batches: 1,
+        warmup_steps: 3,
+        decay_share: 0.5,
+        epochs: Some(epochs),
+        minutes: None,
+        freeze_vectors: false,
+        dev_rows: usize::MAX,
+        averaged_steps: 0,
+        reward_share: 0.0,
+        question_word_reward: 0.0,
+        precision: Precision::Full,
+    }
+}
+
+/// Whether two devices may have worked out the same loss.
+pub fn agree(one: f32, other: f32) -> bool {
+    (one - other).abs() < 0.01
+}
+
+pub struct Run {
+    trainer: Trainer<TuningTask>,
+    /// The trainer's weights at the lowest held-out loss.
+    best: Weights,
+    curve: Curve,
+    steps_per_epoch: usize,
+    setting: String,
+}
+
+impl Run {
+    /// `base` is the id of the task's model.
+    pub fn new(task: TuningTask, blank: Weights, seed: u64, base: &str) -> Result<Self> {
+        let examples = task.epoch(0).len();
+        let state = State::new(recipe(examples), seed, blank.clone());
+        let steps_per_epoch = examples.div_ceil(state.recipe.batch_size);
+        let curve = Curve { most_steps: steps_per_epoch * state.recipe.epochs.unwrap_or(0), ..Curve::default() };
+        let setting = format!("{base} {}", env!("CARGO_PKG_VERSION"));
+        Ok(Self { trainer: Trainer::new(task, state)?, best: blank, curve, steps_per_epoch, setting })
+    }
+
+    /// Passes over a snapshot from another setting, and one that a failing GPU has spoiled.
+    pub async fn go_on_from(&mut self, Snapshot { setting, curve, matrices }: &Snapshot) -> Result<()> {
+        let device = self.best.values().next().expect("some changes").device();
+        let matrices = storage::from_text(matrices, &device).ok().filter(|_| *setting == self.setting);
+        let (Some(matrices), Some(&(_, best_loss))) = (matrices, curve.held_out.get(curve.best())) else {
+            return Ok(());
+        };
+        let [mut best, mut moments, mut weights] = [(); 3].map(|()| Weights::new());
+        for (name, matrix) in matrices {
+            match name.strip_prefix(BEST) {
+                Some(name) => best.insert(name.into(), matrix),
+                None if name.contains('/') => moments.insert(name, matrix),
+                None => weights.insert(name, matrix),
+            };
+        }
+        let (task, step) = (&self.trainer.task, curve.training.len());
+        if task.score(&task.build(&best)?).await.is_ok_and(|(_, scores)| agree(scores[LOSS] as f32, best_loss)) {
+            let (epoch, batch) = (step / self.steps_per_epoch, step % self.steps_per_epoch);
+            self.trainer.go_on_from(Progress { step, epoch, batch, ..Progress::default() }, weights, moments);
+            (self.best, self.curve) = (best, Curve { most_steps: self.curve.most_steps, ..curve.clone() });
+        }
+        Ok(())
+    }
+
+    /// Returns the trainer's weights at the lowest held-out loss, and that loss.
+    pub async fn finish(mut self, mut listen: impl AsyncFnMut(News)) -> Result<(Weights, f32)> {
+        if self.curve.held_out.is_empty() {
+            listen(News::Checked(self.check().await?)).await;
+        }
+        let (most_steps, steps_per_check) =
+            (self.curve.most_steps, self.steps_per_epoch.clamp(STEPS_PER_CHECK[0], STEPS_PER_CHECK[1]));
+        while self.curve.training.len() < most_steps && self.curve.held_out.len() <= self.curve.best() + PATIENCE {
+            self.curve.training.push(self.trainer.step().await?.await?.loss);
+            let step = self.curve.training.len();
+            let is_due = step.is_multiple_of(steps_per_check) || step == most_steps;
+            listen(if is_due { News::Checked(self.check().await?) } else { News::Stepped(self.curve.clone()) }).await;
+        }
+        Ok((self.best, self.curve.held_out[self.curve.best()].1))
+    }
+
+    async fn check(&mut self) -> Result<Snapshot> {
+        let (scores, _) = self.trainer.evaluate().await?;
+        let State { weights, moments, .. } = &self.trainer.state;
+        self.curve.held_out.push((self.curve.training.len(), scores[LOSS] as f32));
+        if self.curve.best() + 1 == self.curve.held_out.len() {
+            self.best = weights.clone();
+        }
+        let best = self.best.iter().map(|(name, matrix)| (format!("{BEST}{name}"), matrix.clone()));
+        let all = best.chain(weights.clone()).chain(moments.clone()).collect();
+        Ok(Snapshot {
+            setting: self.setting.clone(),
+            curve: self.curve.clone(),
+            matrices: storage::to_text(&all).await?,
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! The trainer's view of fine-tuning: the weights are an adapter's changes, and the base is fixed.
+
+use burn::tensor::Tensor;
+
+use crate::{
+    error::{Error, Result},
+    models::{
+        Design, Scores,
+        hybrid::{Adaptable, Hybrid, HybridConfig, Prompt, Source, Target},
+    },
+    nn::{dropout::Dropout, tensors::read, weights::Weights},
+    train::Task,
+};
+
+pub const LOSS: &str = "loss";
+const SCORING_BATCH: usize = 8;
+const LOW_RANK_SCALE: f32 = 0.1;
+
+/// A prompt, and the teacher's question for it.
+pub type Pair = (Prompt, Vec<String>);
+
+pub struct TuningTask {
+    base: Adaptable,
+    examples: Vec<(Source, Target)>,
+    held_out: Vec<Pair>,
+}
+
+impl TuningTask {
+    pub fn new(base: Adaptable, examples: &[Pair], held_out: Vec<Pair>) -> Self {
+        Self { examples: encode(&base.design, examples), base, held_out }
+    }
+}
+
+/// For each word.
+pub async fn mean_loss(model: &Hybrid, pairs: &[Pair]) -> Result<f32> {
+    let (mut encoded, mut total, mut count) = (encode(&model.design, pairs), 0.0, 0);
+    encoded.sort_by_key(|(source, _)| source.words.len());
+    for batch in encoded.chunks(SCORING_BATCH) {
+        let (loss, words) = summed_loss(model, batch.iter(), &mut Dropout::off());
+        (total, count) = (total + read(loss).await?[0], count + words);
+    }
+    Some(total / count as f32).filter(|loss| loss.is_finite()).ok_or(Error::Weights("the loss is not finite".into()))
+}
+
+/// The trainer's weights as changes. One learning rate suits all, since the low-rank ones are scaled down.
+pub fn changes(weights: &Weights) -> Weights {
+    let change = |(name, weight): (&String, &Tensor<2>)| {
+        (name.clone(), if name.ends_with(":up") { weight.clone() * LOW_RANK_SCALE } else { weight.clone() })
+    };
+    weights.iter().map(change).collect()
+}
+
+fn encode(design: &Design<HybridConfig>, pairs: &[Pair]) -> Vec<(Source, Target)> {
+    pairs.iter().map(|(prompt, question)| (design.source(prompt), design.target(prompt, question))).collect()
+}
+
+fn summed_loss<'a>(
+    model: &Hybrid,
+    batch: impl Iterator<Item = &'a (Source, Target)>,
+    dropout: &mut Dropout,
+) -> (Tensor<1>, usize) {
+    let (sources, targets): (Vec<_>, Vec<_>) = batch.map(|(source, target)| (source, target)).unzip();
+    let losses = model.losses(&sources, &targets, dropout);
+    ((losses.penalty - losses.log_likelihood).sum(), targets.iter().map(|target| target.next.len()).sum())
+}
+
+impl Task for TuningTask {
+    type Architecture = HybridConfig;
+    const TYPICAL_WORDS: f32 = 12.0;
+
+    fn design(&self) -> &Design<HybridConfig> {
+        &self.base.design
+    }
+
+    fn build(&self, weights: &Weights) -> Result<Hybrid> {
+        self.base.changed(&changes(weights))?.build()
+    }
+
+    fn epoch(&self, _: usize) -> Vec<usize> {
+        (0..self.examples.len()).collect()
+    }
+
+    fn size(&self, example: usize) -> [usize; 2] {
+        // Coarse, so that a few examples still meet in new batches each epoch.
+        [self.examples[example].0.words.len() / 12, 0]
+    }
+
+    fn loss(&self, model: &Hybrid, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize) {
+        summed_loss(model, examples.iter().map(|&index| &self.examples[index]), dropout)
+    }
+
+    async fn score(&self, model: &Hybrid) -> Result<(f64, Scores)> {
+        let loss = f64::from(mean_loss(model, &self.held_out).await?);
+        Ok((-loss, Scores::from([(LOSS.into(), loss)])))
+    }
+}

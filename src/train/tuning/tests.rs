@@ -1,0 +1,73 @@
+use pollster::block_on;
+
+use super::*;
+use crate::{
+    corpus,
+    models::testing::{tiny_hybrid, tiny_tagger},
+    teaching::lesson::Snapshot,
+};
+
+fn examples() -> Vec<Example> {
+    let founders = corpus::examples::read("founders", include_bytes!("../../../tests/fixtures/founders.json"));
+    let in_style = |it: Example| Example { question: format!("Think hard: {}", it.question), ..it };
+    founders.unwrap().examples.into_iter().map(in_style).collect()
+}
+
+fn asker(seed: u64) -> Asker {
+    Asker::new(&tiny_tagger(), tiny_hybrid(seed)).unwrap()
+}
+
+fn run(asker: &Asker, snapshot: Option<Snapshot>) -> (Outcome, Vec<Snapshot>) {
+    let (lesson, mut snapshots) = (Lesson { examples: examples(), snapshot, ..Lesson::default() }, Vec::new());
+    let listen = async |news| {
+        if let News::Checked(snapshot) = news {
+            snapshots.push(snapshot);
+        }
+    };
+    (block_on(tune(asker, &lesson, listen)).unwrap(), snapshots)
+}
+
+fn adapter(outcome: Outcome) -> Adapter {
+    let Outcome::Better(adapter) = outcome else { panic!("{outcome:?}") };
+    *adapter
+}
+
+#[test]
+fn held_out_sentences_are_not_taught_whatever_the_order() {
+    let mut all = examples();
+    let (taught, held_out) = hold_out(&all);
+    assert_eq!(taught.len() + held_out.len(), all.len());
+    assert!((all.len() / 5..all.len() / 3).contains(&held_out.len()));
+    assert!(held_out.iter().all(|held| taught.iter().all(|it| it.sentence != held.sentence)));
+    all.reverse();
+    assert_eq!(hold_out(&all), (taught, held_out));
+}
+
+#[test]
+fn the_adapter_is_the_best_checked_and_must_beat_the_one_in_use() {
+    let mut asker = asker(1);
+    let (outcome, snapshots) = run(&asker, None);
+    let (adapter, curve) = (adapter(outcome), &snapshots.last().unwrap().curve);
+    assert!(agree(adapter.proof.loss_before, curve.held_out[0].1));
+    assert!(agree(adapter.proof.loss_after, curve.held_out[curve.best()].1));
+    assert!(adapter.proof.comparisons.iter().any(|it| it.after != it.before));
+    assert_eq!(Adapter::parse("file", &adapter.to_json()).unwrap(), adapter);
+
+    assert!(self::asker(2).adapt(Some(adapter.clone())).is_err());
+    asker.adapt(Some(adapter)).unwrap();
+    assert!(matches!(run(&asker, None).0, Outcome::NoBetter(_)));
+}
+
+#[test]
+fn a_run_goes_on_from_a_sound_snapshot_exactly_and_starts_over_from_any_other() {
+    let asker = asker(1);
+    let (outcome, snapshots) = run(&asker, None);
+    let (whole, sound) = (adapter(outcome), snapshots[2].clone());
+    let foreign = Snapshot { setting: "another base".into(), ..sound.clone() };
+    let spoiled = Snapshot { matrices: snapshots[0].matrices.clone(), ..sound.clone() };
+    for (snapshot, passed) in [(sound, 3), (foreign, 0), (spoiled, 0)] {
+        let (outcome, later) = run(&asker, Some(snapshot));
+        assert_eq!(later.len(), snapshots.len() - passed);
+        assert!(adapter(outcome) == whole);
+    }
+}
