@@ -2,19 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { openApp } from "../tests/browser/app.js";
-
-/**
- * The most memory that a renderer has held, its worker's included. Only Linux tells.
- * @param {import("playwright-core").Browser} browser
- * @returns {Promise<number | null>}
- */
-async function peakMegabytes(browser) {
-  if (process.platform !== "linux") return null;
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const renderers = processInfo.filter(({ type }) => type === "renderer");
-  const statuses = await Promise.all(renderers.map(({ id }) => readFile(`/proc/${id}/status`, "utf8")));
-  return Math.max(...statuses.map((status) => (Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024) / 1e6));
-}
+import { peakMegabytes } from "./memory.js";
 
 const [reading, count] = process.argv.slice(2);
 /** @type {(() => Promise<void>)[]} */
@@ -26,8 +14,7 @@ try {
   await app.start(await readFile(reading, "utf8"), count);
   const seconds = await app.page.evaluate("window.quizSeconds");
   if ((await app.items.count()) !== Number(count)) throw new Error("the reading gave too few questions");
-  const browser = app.page.context().browser();
-  console.log(JSON.stringify({ seconds, peakMegabytes: browser && (await peakMegabytes(browser)) }));
+  console.log(JSON.stringify({ seconds, peakMegabytes: await peakMegabytes(app.page) }));
 } finally {
   await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
 }

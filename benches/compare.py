@@ -23,6 +23,7 @@ MODEL = Path("www/models/hybrid")
 ORACLE_ROWS, SEARCH_ROWS, T5_ROWS, ALL_ROWS = 32, 1000, 128, 10**9
 READING_WORDS, QUESTIONS = 1500, 20
 LONG_READING_WORDS, MANY_QUESTIONS = 6000, 100
+TUNING_EXAMPLES = 50
 # What is measured, our figure, the other figure, and how they compare.
 Line = tuple[str, str, str, str]
 
@@ -139,6 +140,29 @@ class Bench:
         if None not in memories:
             yield "Peak memory of the tab, MB", f"{max(memories):.0f}", "", ""
 
+    def tuning(self) -> Iterator[Line]:
+        def in_style(paragraph: Any) -> dict[str, str]:  # noqa: ANN401
+            row = paragraph["qas"][0]
+            question = f"Think hard: {row['question']}"
+            return {"text": paragraph["context"], "answer": row["answers"][0]["text"], "question": question}
+
+        def seconds(*command: object) -> float:
+            result = json.loads(ours.run("node", *command, threads=1).output)
+            memories.append(result["peakMegabytes"])
+            return float(result["seconds"])
+
+        memories: list[float | None] = []
+        examples, reading = self.scratch / "examples.json", self.reading(LONG_READING_WORDS)
+        examples.write_text(json.dumps([in_style(paragraph) for paragraph in self.paragraphs[::10][:TUNING_EXAMPLES]]))
+        training, asking = self.in_turns(
+            lambda: seconds("benches/tuning.js", examples),
+            lambda: 3 * seconds("benches/browser.js", reading, MANY_QUESTIONS),
+        )
+        title = f"Fine-tuning on {TUNING_EXAMPLES} examples in Chromium on the CPU, seconds"
+        yield versus(title, training, asking, f"{3 * MANY_QUESTIONS} questions there")
+        if None not in memories:
+            yield "Peak memory of the tab while it fine-tunes, MB", f"{max(filter(None, memories)):.0f}", "", ""
+
     def smoothness(self) -> Iterator[Line]:
         command = ("node", "benches/smoothness.js", self.reading(LONG_READING_WORDS), MANY_QUESTIONS)
         slowest = json.loads(ours.run(*command, threads=1).output)
@@ -167,7 +191,7 @@ class Bench:
         )
 
 
-PARTS = ("oracle", "training", "search", "predict", "browser", "smoothness", "scaling")
+PARTS = ("oracle", "training", "search", "predict", "browser", "tuning", "smoothness", "scaling")
 
 
 def main() -> None:

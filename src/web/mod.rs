@@ -1,5 +1,7 @@
-//! The browser's two programs, and the messages between them.
+//! The browser's three programs, and the messages between them.
 
+#[cfg(feature = "file-worker")]
+pub mod file_worker;
 #[cfg(feature = "page")]
 pub mod page;
 mod protocol;

@@ -1,12 +1,17 @@
-//! Messages between the page and the model worker, sent as JSON. The worker has one job at a time.
+//! Messages between the page and its workers, sent as JSON. A worker has one job at a time.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use wasm_bindgen::JsValue;
-use web_sys::MessageEvent;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::{
     job::{DeviceChoice, Event, Order},
     quiz::{Question, explanation::Explanation},
+    teaching::{
+        Harvest,
+        adapter::Adapter,
+        lesson::{Lesson, News, Outcome},
+    },
 };
 
 #[derive(Serialize, Deserialize)]
@@ -19,6 +24,9 @@ pub enum Request {
     Write(Job),
     Explain(Question),
     Cancel,
+    /// For all later jobs. It has no reply, unless it is refused.
+    Adapt(Option<Box<Adapter>>),
+    Tune(Lesson),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,9 +40,15 @@ pub enum Reply {
     /// Messages sent before this one would be lost.
     Listening,
     Models(Models),
+    /// The generator's id, which adapters must name.
+    Base(String),
     Event(Event),
     Finished,
     Explained(Explanation),
+    /// The worker goes on without an adapter.
+    AdapterRefused(String),
+    Tuning(News),
+    Tuned(Outcome),
     /// The worker is of no more use. `www/start-worker.js` sends this one too.
     Failed(String),
     /// As `Failed`, but a worker on the CPU will do.
@@ -54,6 +68,24 @@ pub enum Models {
         on_gpu: bool,
     },
     Failed,
+}
+
+/// The file worker's. Its one request is no JSON, but an array of a file's name and its `ArrayBuffer`.
+#[derive(Serialize, Deserialize)]
+pub enum FileReply {
+    Listening,
+    Examples(Harvest),
+    Refused(String),
+    Failed(String),
+}
+
+pub fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+/// From a worker to the page.
+pub fn post(reply: &impl Serialize) {
+    scope().post_message(&encode(reply)).expect("a string can be posted");
 }
 
 pub fn encode(message: &impl Serialize) -> JsValue {

@@ -52,6 +52,16 @@ test("axe-core finds no violation in any view", async (t) => {
   await page.getByLabel("Merge The canal").check();
   await app.button("Rename").click();
   await audit(page, "the library");
+  await app.follow("My model");
+  await audit(page, "no examples");
+  await app.button("Try the sample set").click();
+  await app.button("Train my model").click();
+  await page.locator(".curve").waitFor();
+  await app.button("Pause").click();
+  await audit(page, "training");
+  await app.button("Resume").click();
+  await app.button("Compare").waitFor();
+  await audit(page, "a trained model");
 
   const typed = { questions: quiz.questions.filter(({ kind }) => kind === "fill-in") };
   const alone = await page.context().newPage();

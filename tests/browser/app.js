@@ -98,10 +98,15 @@ class App {
   }
 
   /** Presses a button that asks for a file, and gives it this one. */
-  async pickFile(button, name, contents) {
-    await this.follow("My quizzes");
+  async giveFile(button, name, contents) {
     const [picker] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).click()]);
     await picker.setFiles({ name, mimeType: "application/json", buffer: Buffer.from(contents) });
+  }
+
+  /** The same, in "My quizzes". */
+  async pickFile(...file) {
+    await this.follow("My quizzes");
+    await this.giveFile(...file);
   }
 
   async openQuiz(quiz) {
@@ -194,10 +199,15 @@ export const brief = (quiz) => quiz.questions.map(({ question, answer, sentence 
 
 export const nativeQuestions = (...order) => brief(nativeQuiz(...order));
 
-/** Trains a model that a software GPU can run, and returns its folder. */
-export function trainSmallModel() {
+export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "askwright-"));
   process.on("exit", () => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Trains a model that a software GPU can run, and returns its folder. */
+export function trainSmallModel() {
+  const folder = scratchFolder();
   const data = "tests/fixtures/founders.json";
   askwright(["train", "hybrid", "--train", data, "--dev", data, "--preset", "tiny", "--epochs", "25", "--device", "cpu", "--cache", folder, "--out", folder]);
   return folder;

@@ -3,24 +3,29 @@
 use std::collections::VecDeque;
 
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, UrlSearchParams, Worker};
 
-use super::{making::Task, state::Workbench};
+use super::{
+    making::Task,
+    my_model::{InUse, MyModel},
+    state::Workbench,
+    workers::{Worker, chosen_device},
+};
 use crate::{
     job::{DeviceChoice, Event},
     quiz::{Question, explanation::Explanation},
-    web::protocol::{self, Models, Reply, Request},
+    teaching::adapter::Adapter,
+    web::protocol::{Models, Reply, Request},
 };
-
-const WORKER_SCRIPT: &str = "start-worker.js";
 
 #[derive(Clone, Copy)]
 pub struct Connection(StoredValue<Link, LocalStorage>);
 
 struct Link {
     bench: Workbench,
+    mine: MyModel,
     worker: Option<Worker>,
+    /// The id of the adapter that the worker has been given.
+    adapter: Option<String>,
     device: DeviceChoice,
     has_failed: bool,
     /// Whether the worker has a job. It may be a cancelled one, whose events are ignored.
@@ -37,17 +42,13 @@ struct Wanted {
 }
 
 impl Connection {
-    pub fn open(bench: Workbench) -> Self {
-        let query = window().location().search().and_then(|query| UrlSearchParams::new_with_str(&query));
-        let device = match query.ok().and_then(|query| query.get("device")).map(|name| name.to_lowercase()).as_deref() {
-            Some("gpu") => DeviceChoice::Gpu,
-            Some("cpu") => DeviceChoice::Cpu,
-            _ => DeviceChoice::Auto,
-        };
+    pub fn open(bench: Workbench, mine: MyModel) -> Self {
         let connection = Self(StoredValue::new_local(Link {
             bench,
+            mine,
             worker: None,
-            device,
+            adapter: None,
+            device: chosen_device(),
             has_failed: false,
             is_working: false,
             wanted: None,
@@ -60,6 +61,8 @@ impl Connection {
                 connection.cancel();
             }
         });
+        let in_use = Memo::new(move |_| mine.in_use());
+        Effect::watch(move || in_use.get(), move |_, _, _| connection.0.write_value().send_wanted(), false);
         connection
     }
 
@@ -90,6 +93,14 @@ impl Connection {
         match reply {
             Reply::Listening => link.send(&Request::Start { device: link.device, bypass_cache: link.has_failed }),
             Reply::Models(models) => bench.models.set(models),
+            Reply::Base(base) => bench.base.set(Some(base)),
+            Reply::AdapterRefused(fault) => {
+                link.mine.choose(None);
+                bench
+                    .error
+                    .set(Some(format!("Your model cannot be used, so the standard one is. The cause: {fault}.")));
+            }
+            Reply::Tuning(_) | Reply::Tuned(_) => {}
             Reply::Event(event) => link.show(event),
             Reply::Finished => {
                 link.is_working = false;
@@ -130,26 +141,14 @@ impl Link {
     fn start_worker(&mut self, connection: Connection) {
         self.stop_worker();
         self.bench.models.set(Models::Starting);
-        let Ok(worker) = Worker::new(WORKER_SCRIPT) else { return self.fail("this browser cannot start a worker") };
-        let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |message| {
-            protocol::decode(&message).into_iter().for_each(|reply| connection.hear(reply));
-        });
-        let on_error = Closure::<dyn Fn()>::new(move || {
-            connection.hear(Reply::Failed(format!("{WORKER_SCRIPT}: the worker stopped")))
-        });
-        worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
-        worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
-        self.worker = Some(worker);
+        match Worker::start("model-worker", Reply::Failed, move |reply| connection.hear(reply)) {
+            Ok(worker) => self.worker = Some(worker),
+            Err(fault) => self.fail(fault),
+        }
     }
 
-    /// Nothing that the worker has already posted is heard either.
     fn stop_worker(&mut self) {
-        if let Some(worker) = self.worker.take() {
-            worker.set_onmessage(None);
-            worker.set_onerror(None);
-            worker.terminate();
-        }
-        self.is_working = false;
+        (self.worker, self.adapter, self.is_working) = (None, None, false);
     }
 
     fn fail(&mut self, fault: &str) {
@@ -167,17 +166,26 @@ impl Link {
 
     fn send(&self, request: &Request) {
         if let Some(worker) = &self.worker {
-            worker.post_message(&protocol::encode(request)).expect("a string can be posted");
+            worker.send(request);
         }
     }
 
     fn send_wanted(&mut self) {
-        let is_free = !self.is_working && matches!(self.bench.models.get_untracked(), Models::Ready { .. });
-        if let Some(wanted) = self.wanted.as_mut().filter(|wanted| is_free && !wanted.is_sent) {
+        let in_use = untrack(|| self.mine.in_use());
+        let is_ready = matches!(self.bench.models.get_untracked(), Models::Ready { .. });
+        if self.is_working || !is_ready || in_use == InUse::NotKnownYet {
+            return;
+        }
+        let adapter = in_use.adapter();
+        if adapter.map(Adapter::id) != self.adapter {
+            self.adapter = adapter.map(Adapter::id);
+            self.send(&Request::Adapt(adapter.cloned().map(Box::new)));
+        }
+        if let Some(wanted) = self.wanted.as_mut().filter(|wanted| !wanted.is_sent) {
             (wanted.is_sent, self.is_working) = (true, true);
             let request = Request::Write(wanted.task.job.clone());
             self.send(&request);
-        } else if let Some((question, _)) = self.unexplained.front().filter(|_| is_free) {
+        } else if let Some((question, _)) = self.unexplained.front() {
             self.send(&Request::Explain(question.clone()));
             self.is_working = true;
         }

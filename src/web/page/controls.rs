@@ -152,6 +152,49 @@ pub fn Select(
     .into_any()
 }
 
+/// `rename` gets the new title, or nothing if the teacher thinks better of it.
+#[component]
+pub fn Renaming(name: String, rename: Callback<Option<String>>) -> impl IntoView {
+    let input = NodeRef::<html::Input>::new();
+    input.on_load(|input| {
+        input.focus().ok();
+        input.select();
+    });
+    let submit = move |event: ev::SubmitEvent| {
+        event.prevent_default();
+        rename.run(input.get_untracked().map(|input| input.value().trim().into()));
+    };
+    let give_up = move |event: ev::KeyboardEvent| {
+        if event.key() == "Escape" {
+            rename.run(None);
+        }
+    };
+    view! {
+        <form on:submit=submit on:keydown=give_up>
+            <input type="text" aria-label="New title" node_ref=input value=name />
+            <button class="primary">"Save"</button>
+        </form>
+    }
+}
+
+/// A button that asks for a file.
+#[component]
+pub fn FilePicker(label: &'static str, accept: &'static str, take: Callback<web_sys::File>) -> impl IntoView {
+    let input = NodeRef::<html::Input>::new();
+    let on_change = move |_| {
+        let Some(input) = input.get_untracked() else { return };
+        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        // Or the same file, once mended, could not be chosen again.
+        input.set_value("");
+        take.run(file);
+    };
+    view! {
+        <button on:click=move |_| input.get_untracked().iter().for_each(|input| input.click())>{label}</button>
+        <input type="file" accept=accept hidden node_ref=input on:change=on_change />
+    }
+    .into_any()
+}
+
 /// Names the questions that are not fit to hand out.
 #[component]
 pub fn Unfinished(bench: Workbench) -> impl IntoView {

@@ -33,6 +33,9 @@ pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
         Route::Review.go(bench);
         focus_soon(READING_BOX);
     };
+    let link = move |route: Route, name: &'static str| {
+        view! { <a class="button plain" href=route.link() aria-current=move || (bench.route.get() == route).then_some("page")>{name}</a> }
+    };
     view! {
         <header class="masthead">
             <h1>"Askwright"</h1>
@@ -44,9 +47,8 @@ pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
             </p>
             <nav aria-label="Quizzes">
                 <button class="plain" on:click=begin>"New quiz"</button>
-                <a class="button plain" href=Route::Library.link() aria-current=move || (bench.route.get() == Route::Library).then_some("page")>
-                    "My quizzes"
-                </a>
+                {link(Route::Library, "My quizzes")}
+                {link(Route::MyModel, "My model")}
             </nav>
             <div class="status">{status}</div>
         </header>

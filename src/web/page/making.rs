@@ -7,6 +7,7 @@ use super::{
     connection::Connection,
     controls::counted,
     library::Library,
+    my_model::MyModel,
     questions::card_id,
     state::{MAKING, Workbench},
 };
@@ -33,6 +34,7 @@ pub struct Maker {
     pub bench: Workbench,
     pub library: Library,
     pub connection: Connection,
+    pub mine: MyModel,
 }
 
 impl Maker {

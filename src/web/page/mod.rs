@@ -3,9 +3,11 @@
 mod browser;
 mod connection;
 mod controls;
+mod database;
 mod header;
 mod library;
 mod making;
+mod my_model;
 mod preferences;
 mod print;
 mod questions;
@@ -13,6 +15,7 @@ mod reading;
 mod route;
 mod state;
 mod trying;
+mod workers;
 
 use leptos::{ev, prelude::*};
 
@@ -21,6 +24,7 @@ use self::{
     header::{Header, Toast},
     library::{Library, LibraryView, StorageAlerts},
     making::Maker,
+    my_model::{MyModel, MyModelView, Training},
     print::PrintView,
     questions::QuestionsPane,
     reading::ReadingPane,
@@ -37,8 +41,10 @@ pub fn run_page() {
 #[component]
 fn App() -> impl IntoView {
     let bench = Workbench::new();
-    let (library, connection) = (Library::open(bench), Connection::open(bench));
-    let maker = Maker { bench, library, connection };
+    let mine = MyModel::open(bench);
+    let (library, connection, training) =
+        (Library::open(bench, mine), Connection::open(bench, mine), Training::open(mine));
+    let maker = Maker { bench, library, connection, mine };
     route::follow_address(bench);
     window_event_listener(ev::keydown, move |event| undo_by_key(bench, &event));
     let route = Memo::new(move |_| bench.route.get());
@@ -54,6 +60,7 @@ fn App() -> impl IntoView {
             {move || match route.get() {
                 Route::Review => ().into_any(),
                 Route::Library => view! { <LibraryView library /> }.into_any(),
+                Route::MyModel => view! { <MyModelView training library /> }.into_any(),
                 Route::Print => view! { <PrintView bench /> }.into_any(),
                 Route::Try => view! { <TryView bench /> }.into_any(),
             }}

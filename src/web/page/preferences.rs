@@ -19,6 +19,10 @@ pub struct Preferences {
     pub layout: Layout,
     /// When the last backup was made, in milliseconds since 1970.
     pub backed_up: Option<f64>,
+    /// The id of the adapter that words new questions.
+    pub adapter: Option<String>,
+    /// Whether the questions that the teacher left alone are examples too.
+    pub learns_from_untouched: bool,
 }
 
 /// How a quiz is printed.
@@ -52,7 +56,15 @@ impl Paper {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { version: VERSION, count: 10, kinds: Kind::MADE.into(), layout: Layout::default(), backed_up: None }
+        Self {
+            version: VERSION,
+            count: 10,
+            kinds: Kind::MADE.into(),
+            layout: Layout::default(),
+            backed_up: None,
+            adapter: None,
+            learns_from_untouched: false,
+        }
     }
 }
 

@@ -13,6 +13,7 @@ pub enum Route {
     #[default]
     Review,
     Library,
+    MyModel,
     Print,
     Try,
 }
@@ -22,6 +23,7 @@ impl Route {
         match self {
             Self::Review => "#review",
             Self::Library => "#quizzes",
+            Self::MyModel => "#model",
             Self::Print => "#print",
             Self::Try => "#try",
         }
@@ -29,7 +31,10 @@ impl Route {
 
     fn of_address() -> Self {
         let fragment = window().location().hash().unwrap_or_default();
-        [Self::Library, Self::Print, Self::Try].into_iter().find(|route| route.link() == fragment).unwrap_or_default()
+        [Self::Library, Self::MyModel, Self::Print, Self::Try]
+            .into_iter()
+            .find(|route| route.link() == fragment)
+            .unwrap_or_default()
     }
 
     pub fn go(self, bench: Workbench) {

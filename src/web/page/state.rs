@@ -31,6 +31,8 @@ pub struct Workbench {
     /// What has just been done.
     pub news: RwSignal<Option<String>>,
     pub models: RwSignal<Models>,
+    /// The generator's id, once a worker has loaded it.
+    pub base: RwSignal<Option<String>>,
     /// Why the GPU is not used, if it was tried.
     pub gpu_fault: RwSignal<Option<String>>,
     pub preferences: RwSignal<Preferences>,
@@ -51,6 +53,7 @@ impl Workbench {
             error: RwSignal::default(),
             news: RwSignal::default(),
             models: RwSignal::default(),
+            base: RwSignal::default(),
             gpu_fault: RwSignal::default(),
             preferences: RwSignal::new(Preferences::load().unwrap_or_default()),
             route: RwSignal::default(),

@@ -1,4 +1,4 @@
-//! The model worker: loads the models, and writes questions while the page stays free.
+//! The model worker: loads the models, and writes questions or trains while the page stays free.
 
 mod download;
 mod faults;
@@ -8,9 +8,9 @@ use std::{cell::Cell, ops::ControlFlow};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+use web_sys::{MessageChannel, MessageEvent};
 
-use super::protocol::{self, Job, Models, Reply, Request};
+use super::protocol::{self, Job, Models, Reply, Request, post, scope};
 use crate::{
     ask::Asker,
     author::write_quiz,
@@ -18,6 +18,8 @@ use crate::{
     job::{DeviceChoice, Event},
     nn::device,
     quiz::Question,
+    teaching::{adapter::Adapter, lesson::Lesson},
+    train::tuning,
 };
 
 thread_local! {
@@ -43,18 +45,12 @@ pub fn run_model_worker() {
         }
         Some(Request::Explain(question)) => spawn(explain(question)),
         Some(Request::Cancel) => CANCELLED.set(true),
+        Some(Request::Adapt(adapter)) => adapt(adapter.map(|adapter| *adapter)),
+        Some(Request::Tune(lesson)) => spawn(tune(lesson)),
         None => {}
     });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     post(&Reply::Listening);
-}
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
-}
-
-fn post(reply: &Reply) {
-    scope().post_message(&protocol::encode(reply)).expect("a string can be posted");
 }
 
 /// Runs a task, and posts how it ended.
@@ -71,6 +67,7 @@ async fn start(choice: DeviceChoice, bypass_cache: bool) -> Result<Reply> {
     let [tagger, generator] =
         download::models(bypass_cache, |done, total| post(&Reply::Models(Models::Downloading { done, total }))).await?;
     let mut asker = Asker::new(&tagger, generator)?;
+    post(&Reply::Base(asker.base_id()));
     if choice != DeviceChoice::Cpu && has_adapter(choice).await {
         faults::blame_gpu();
         post(&Reply::Models(Models::CheckingGpu));
@@ -103,6 +100,24 @@ async fn has_adapter(choice: DeviceChoice) -> bool {
 
 fn take_asker() -> Result<Asker> {
     ASKER.take().ok_or(Error::Setting("the models are not ready".into()))
+}
+
+fn adapt(adapter: Option<Adapter>) {
+    let Some(mut asker) = ASKER.take() else { return };
+    if let Err(refusal) = asker.adapt(adapter) {
+        post(&Reply::AdapterRefused(refusal.to_string()));
+        asker.adapt(None).expect("a model that has loaded before");
+    }
+    ASKER.set(Some(asker));
+}
+
+/// The page stops it by ending the worker.
+async fn tune(lesson: Lesson) -> Result<Reply> {
+    let listen = async |news| {
+        hear_messages().await;
+        post(&Reply::Tuning(news));
+    };
+    tuning::tune(&take_asker()?, &lesson, listen).await.map(Reply::Tuned)
 }
 
 async fn explain(question: Question) -> Result<Reply> {

@@ -9,10 +9,7 @@ use serde_json::Value;
 use super::{Library, record::Entry, store};
 use crate::{
     error::{Error, Result},
-    quiz::{
-        Quiz,
-        file::{MAX_FILE_BYTES, too_large},
-    },
+    quiz::{Quiz, file::MAX_FILE_BYTES},
     versioned,
     web::page::{
         browser::{download, new_id, read_text},
@@ -31,12 +28,16 @@ struct Backup {
     preferences: Value,
     /// Records by key. One that could not be read is its text, as a string.
     quizzes: BTreeMap<String, Value>,
+    /// The texts of "My model"'s records, by key.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    my_model: BTreeMap<String, String>,
 }
 
 impl Library {
     pub(super) async fn back_up(self) {
         self.save_now();
-        let (is_whole, now) = (self.reload().await, js_sys::Date::new_0());
+        let (my_model, has_my_model) = self.mine.for_backup().await;
+        let (is_whole, now) = (self.reload().await && has_my_model, js_sys::Date::new_0());
         if is_whole {
             self.bench.prefer(|preferences| preferences.backed_up = Some(now.get_time()));
         }
@@ -45,12 +46,12 @@ impl Library {
             Entry::Unreadable { text, .. } => (key, text.into()),
         });
         let preferences = versioned::to_value(&self.bench.preferences.get_untracked());
-        let backup = Backup { version: VERSION, preferences, quizzes: quizzes.collect() };
+        let backup = Backup { version: VERSION, preferences, quizzes: quizzes.collect(), my_model };
         let name = format!("askwright backup {} {:02} {:02}", now.get_full_year(), now.get_month() + 1, now.get_date());
         download(&name, "json", &serde_json::to_string(&backup).expect("plain data"));
         self.bench.tell(match is_whole {
             true => "The backup is in your downloads.",
-            false => "The backup is incomplete: it has only the quizzes that are listed here.",
+            false => "The backup is incomplete: it has only what this tab can show.",
         });
     }
 
@@ -62,7 +63,7 @@ impl Library {
         }
         let name = file.name();
         if file.size() > MAX_FILE_BYTES as f64 {
-            return Err(too_large(&name));
+            return Err(Error::too_large(&name, MAX_FILE_BYTES));
         }
         let text = read_text(&file).await.ok_or(Error::file(&name, "the file could not be read"))?;
         if let Ok(Contents { quizzes: Some(_) }) = serde_json::from_str(&text) {
@@ -93,13 +94,20 @@ impl Library {
             }
             added += 1;
         }
+        let [adapters, examples] = self.mine.restore(backup.my_model).await;
         if let Some(preferences) = Preferences::parse(&backup.preferences.to_string()).filter(|_| present.is_empty()) {
-            self.bench.prefer(|current| *current = preferences);
+            self.bench.prefer(|current| {
+                let chosen = std::mem::replace(current, preferences).adapter;
+                current.adapter = chosen.or(current.adapter.take());
+            });
         }
         self.reload().await;
         let skipped =
             if added < total { format!(" {} here already.", counted(total - added, "other")) } else { String::new() };
-        self.bench.tell(format!("Restored {}.{skipped}", counted(added, "quiz")));
+        let others = [(adapters, "model"), (examples, "example")].into_iter().filter(|&(count, _)| count > 0);
+        let restored: Vec<_> =
+            [(added, "quiz")].into_iter().chain(others).map(|(count, noun)| counted(count, noun)).collect();
+        self.bench.tell(format!("Restored {}.{skipped}", restored.join(", ")));
         Ok(())
     }
 }

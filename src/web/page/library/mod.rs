@@ -14,17 +14,16 @@ use std::{collections::BTreeMap, sync::Arc};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::BroadcastChannel;
 
+use self::record::{Change, Entry, Record, Revision};
 pub use self::{alerts::StorageAlerts, view::LibraryView};
-use self::{
-    record::{Change, Entry, Record, Revision},
-    store::Fault,
-};
-use super::{browser::new_id, route::Route, state::Workbench};
+use super::{browser::new_id, database::Fault, my_model::MyModel, route::Route, state::Workbench};
 use crate::quiz::Quiz;
 
 #[derive(Clone, Copy)]
 pub struct Library {
     bench: Workbench,
+    /// Backups hold it too.
+    mine: MyModel,
     open: RwSignal<Editing>,
     /// By key.
     waiting: RwSignal<BTreeMap<String, Arc<Change>>>,
@@ -33,7 +32,7 @@ pub struct Library {
     fault: RwSignal<Option<Fault>>,
     /// What the teacher must know, until it is dismissed.
     warning: RwSignal<Option<String>>,
-    /// Read only while the list is shown.
+    /// Read only while a view needs them.
     stored: RwSignal<Option<BTreeMap<String, Entry>>>,
     /// The quizzes that were deleted in this tab, with their keys.
     bin: RwSignal<Vec<(String, Arc<Record>)>>,
@@ -61,9 +60,10 @@ impl Editing {
 }
 
 impl Library {
-    pub fn open(bench: Workbench) -> Self {
+    pub fn open(bench: Workbench, mine: MyModel) -> Self {
         let library = Self {
             bench,
+            mine,
             open: RwSignal::new(Editing::of(new_id(), Vec::new())),
             waiting: RwSignal::default(),
             is_writing: StoredValue::default(),
@@ -118,9 +118,20 @@ impl Library {
         entries
     }
 
+    /// For a view that needs all the quizzes.
+    pub fn list_while_shown(self) {
+        self.save_now();
+        self.reload_soon();
+        on_cleanup(move || self.stored.set(None));
+    }
+
+    pub fn for_each_quiz(self, mut take: impl FnMut(&Quiz)) {
+        self.entries().values().filter_map(Entry::record).for_each(|record| take(&record.quiz));
+    }
+
     /// Whether storage could be read.
     async fn reload(self) -> bool {
-        if self.bench.route.get_untracked() != Route::Library {
+        if !matches!(self.bench.route.get_untracked(), Route::Library | Route::MyModel) {
             return false;
         }
         let entries = store::read_all().await;

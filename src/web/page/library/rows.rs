@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use leptos::{ev, html, prelude::*, task::spawn_local};
+use leptos::{ev, prelude::*, task::spawn_local};
 
 use super::{
     record::Record,
@@ -12,7 +12,7 @@ use crate::{
     export::Format,
     web::page::{
         browser::{date_and_time, download, focus_soon},
-        controls::counted,
+        controls::{Renaming, counted},
         questions::save,
         route::Route,
     },
@@ -87,31 +87,6 @@ fn delete(Shelf { library, .. }: Shelf, key: String, record: Arc<Record>) {
             focus_soon(UNDELETE_BUTTON);
         }
     });
-}
-
-/// `rename` gets the new title, or nothing if the teacher thinks better of it.
-#[component]
-fn Renaming(name: String, rename: Callback<Option<String>>) -> impl IntoView {
-    let input = NodeRef::<html::Input>::new();
-    input.on_load(|input| {
-        input.focus().ok();
-        input.select();
-    });
-    let submit = move |event: ev::SubmitEvent| {
-        event.prevent_default();
-        rename.run(input.get_untracked().map(|input| input.value().trim().into()));
-    };
-    let give_up = move |event: ev::KeyboardEvent| {
-        if event.key() == "Escape" {
-            rename.run(None);
-        }
-    };
-    view! {
-        <form on:submit=submit on:keydown=give_up>
-            <input type="text" aria-label="New title" node_ref=input value=name />
-            <button class="primary">"Save"</button>
-        </form>
-    }
 }
 
 #[component]

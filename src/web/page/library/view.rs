@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use leptos::{html, prelude::*, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 
 use super::{
     Library,
@@ -14,7 +14,7 @@ use crate::{
     text::words::fold,
     web::page::{
         browser::{date_and_time, focus_soon},
-        controls::counted,
+        controls::{FilePicker, counted},
         route::{Route, VIEW_HEADING},
     },
 };
@@ -33,9 +33,7 @@ pub struct Shelf {
 
 #[component]
 pub fn LibraryView(library: Library) -> impl IntoView {
-    library.save_now();
-    library.reload_soon();
-    on_cleanup(move || library.stored.set(None));
+    library.list_while_shown();
     let entries = Memo::new(move |_| library.entries());
     let shelf = Shelf { library, entries, ticked: RwSignal::default(), error: RwSignal::default() };
     let search = RwSignal::new(String::new());
@@ -72,7 +70,7 @@ pub fn LibraryView(library: Library) -> impl IntoView {
             <div class="toolbar">
                 <h2 id=VIEW_HEADING tabindex="-1">"My quizzes"</h2>
                 <input type="search" aria-label="Search" placeholder="Search" on:input=move |event| search.set(event_target_value(&event)) />
-                <FilePicker shelf label="Open a file" />
+                <Opener shelf label="Open a file" />
                 <a class="button" href=Route::Review.link()>"Back to the quiz"</a>
             </div>
             {move || shelf.error.get().map(|error| view! { <p class="notice error" role="alert">{error}</p> })}
@@ -159,27 +157,19 @@ fn Backups(shelf: Shelf) -> impl IntoView {
     view! {
         <div class="footnote">
             <span class="summary">{last}</span>
-            <FilePicker shelf label="Restore a backup" />
+            <Opener shelf label="Restore a backup" />
             <button on:click=move |_| spawn_local(library.back_up())>"Back up everything"</button>
         </div>
     }
 }
 
 #[component]
-fn FilePicker(shelf: Shelf, label: &'static str) -> impl IntoView {
-    let input = NodeRef::<html::Input>::new();
-    let take = move |_| {
-        let Some(input) = input.get_untracked() else { return };
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // Or the same file, once mended, could not be chosen again.
-        input.set_value("");
+fn Opener(shelf: Shelf, label: &'static str) -> impl IntoView {
+    let take = Callback::new(move |file| {
         spawn_local(async move {
             let refusal = shelf.library.take_in(file).await.err();
             shelf.error.try_set(refusal.map(|error| error.to_string()));
         });
-    };
-    view! {
-        <button on:click=move |_| input.get_untracked().iter().for_each(|input| input.click())>{label}</button>
-        <input type="file" accept=".json,application/json" hidden node_ref=input on:change=take />
-    }
+    });
+    view! { <FilePicker label accept=".json,application/json" take /> }
 }

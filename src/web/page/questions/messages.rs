@@ -7,6 +7,7 @@ use crate::web::{
         browser::focus_soon,
         controls::{Icon, IconButton},
         making::Maker,
+        my_model::ModelNotice,
         route::QUESTIONS_HEADING,
     },
     protocol::Models,
@@ -34,6 +35,7 @@ pub fn Messages(maker: Maker) -> impl IntoView {
     view! {
         <div class="messages">
             {move || bench.error.get().map(|error| view! { <p class="notice error" role="alert">{error}</p> })}
+            <ModelNotice mine=maker.mine />
             <div role="status">
                 {move || bench.gpu_fault.get().map(gpu_notice)}
                 <Show when=move || !notices.read().is_empty()>

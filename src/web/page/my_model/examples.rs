@@ -1,0 +1,156 @@
+//! The list of examples, and the ways to add to it.
+
+use js_sys::Array;
+use leptos::{prelude::*, task::spawn_local};
+use web_sys::{Blob, File};
+
+use super::{
+    Change, MyModel,
+    gathering::{Listed, Offered, harvest},
+};
+use crate::{
+    teaching::Skipped,
+    web::page::{
+        browser::{download, focus_soon},
+        controls::{FilePicker, Icon, IconButton, counted},
+    },
+};
+
+const SAMPLE: &str = include_str!("../../../../www/samples/examples.csv");
+const TEMPLATE: &str = include_str!("../../../../www/samples/examples-template.csv");
+const FILE_TYPES: &str = ".csv,.tsv,.txt,.xlsx,.json,.jsonl,.adapter";
+const HEADING: &str = "examples-heading";
+const UNDO_BUTTON: &str = "unremove";
+/// Rows that are shown at first, and added by "Show more".
+const PAGE: usize = 100;
+
+/// What became of the last file.
+#[derive(Clone)]
+enum Import {
+    Reading,
+    Refused(String),
+    Read { summary: String, skipped: Vec<Skipped> },
+}
+
+#[component]
+pub fn ExamplesPane(mine: MyModel, offered: Memo<Offered>, examples: Memo<Vec<Listed>>) -> impl IntoView {
+    let (import, shown) = (RwSignal::new(None), RwSignal::new(PAGE));
+    let undoing = RwSignal::new(None::<(usize, Vec<Change>)>);
+    let take = move |name: String, file: Blob| {
+        import.set(Some(Import::Reading));
+        spawn_local(async move {
+            let result = harvest(&name, &file).await.map_or_else(Import::Refused, |harvest| {
+                let (found, added) = (harvest.examples.len(), mine.import(&name, harvest.examples));
+                let known = if added < found {
+                    format!(" {} here already.", counted(found - added, "other"))
+                } else {
+                    String::new()
+                };
+                Import::Read {
+                    summary: format!("Added {} from {name}.{known}", counted(added, "example")),
+                    skipped: harvest.skipped,
+                }
+            });
+            import.try_set(Some(result));
+        });
+    };
+    let take_sample = move |_| {
+        take(
+            "the sample set".into(),
+            Blob::new_with_str_sequence(&Array::of1(&SAMPLE.into())).expect("a blob can hold a string"),
+        );
+        focus_soon(HEADING);
+    };
+    let remove = Callback::new(move |removed: Vec<Listed>| {
+        undoing.set(Some((removed.len(), mine.remove(&removed))));
+        focus_soon(UNDO_BUTTON);
+    });
+    let undo = move |_| {
+        mine.change(undoing.write().take().into_iter().flat_map(|(_, changes)| changes));
+        focus_soon(HEADING);
+    };
+    let report = move || {
+        import.get().map(|import| match import {
+            Import::Reading => view! { <p class="notice">"Reading the file…"</p> }.into_any(),
+            Import::Refused(refusal) => view! { <p class="notice error" role="alert">{refusal}</p> }.into_any(),
+            Import::Read { summary, skipped } => {
+                view! { <p class="notice">{summary}</p> {skipped_view(skipped, "row", true)} }.into_any()
+            }
+        })
+    };
+    let removal = move || {
+        undoing.read().as_ref().map(|&(count, _)| view! {
+            <div class="notice"><p>{format!("Removed {}.", counted(count, "example"))}</p> <button id=UNDO_BUTTON on:click=undo>"Undo"</button></div>
+        })
+    };
+    let is_empty = move || examples.read().is_empty();
+    let include_untouched = move |event| {
+        let is_ticked = event_target_checked(&event);
+        mine.bench.prefer(|preferences| preferences.learns_from_untouched = is_ticked);
+    };
+    view! {
+        <section class="pane examples" aria-labelledby=HEADING>
+            <div class="toolbar">
+                <h2 id=HEADING tabindex="-1">"Examples " <span class="quiet">{move || examples.read().len()}</span></h2>
+                <button class="plain" on:click=move |_| download("askwright examples", "csv", TEMPLATE)>"Get the template"</button>
+                <FilePicker label="Add from a file" accept=FILE_TYPES take=Callback::new(move |file: File| take(file.name(), file.into())) />
+            </div>
+            <div class="scroller">
+                <div role="status">{report} {removal}</div>
+                {move || skipped_view(offered.read().skipped.clone(), "quiz question", false)}
+                <ul aria-label="Examples">
+                    <For each={move || Vec::from_iter(examples.read().iter().take(shown.get()).cloned())} key=|listed| (listed.example.clone(), listed.source.clone()) let:listed>
+                        <ExampleRow listed remove />
+                    </For>
+                </ul>
+                <p class="more" hidden={move || examples.read().len() <= shown.get()}>
+                    <button on:click=move |_| *shown.write() += PAGE>"Show more"</button>
+                </p>
+                <div class="empty" hidden=move || !is_empty()>
+                    <p class="lead">"Show it how you ask."</p>
+                    <p>"Questions that you choose, reword or write in your quizzes come here by themselves. Or add a spreadsheet with the columns text, answer and question."</p>
+                    <p class="more"><button on:click=take_sample>"Try the sample set"</button></p>
+                </div>
+            </div>
+            <div class="footnote">
+                <label class="summary">
+                    <input type="checkbox" prop:checked=move || mine.bench.preferences.read().learns_from_untouched on:change=include_untouched />
+                    "Also questions I left as they were"
+                </label>
+                <button class="plain" hidden=is_empty on:click=move |_| remove.run(examples.get_untracked())>"Remove all"</button>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+fn skipped_view(skipped: Vec<Skipped>, noun: &str, is_open: bool) -> Option<impl IntoView + use<>> {
+    let summary = format!("{} cannot be used", counted(skipped.len(), noun));
+    let more = skipped.len().checked_sub(PAGE).filter(|&more| more > 0).map(|more| format!("And {more} more."));
+    let lines = skipped
+        .iter()
+        .take(PAGE)
+        .map(Skipped::to_string)
+        .chain(more)
+        .map(|line| view! { <p>{line}</p> })
+        .collect_view();
+    (!skipped.is_empty())
+        .then(|| view! { <details class="notice warning" open=is_open><summary>{summary}</summary> {lines}</details> })
+}
+
+#[component]
+fn ExampleRow(listed: Listed, remove: Callback<Vec<Listed>>) -> impl IntoView {
+    let [before, answer, after] = listed.example.parts().map(String::from);
+    let (question, source) = (listed.example.question.clone(), format!("From {}", listed.source));
+    view! {
+        <li>
+            <div class="about">
+                <p class="asked">{question}</p>
+                <blockquote>{before}<b>{answer}</b>{after}</blockquote>
+                <small class="quiet">{source}</small>
+            </div>
+            <IconButton icon=Icon::Cross label="Remove this example" press=move || remove.run(vec![listed.clone()]) />
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,87 @@
+//! What the browser keeps for "My model". `docs/formats.md` describes it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{
+    checksum::sha256,
+    error::{Error, Result},
+    teaching::{Example, adapter::Adapter, lesson::Lesson},
+    versioned,
+};
+
+const VERSION: u32 = 1;
+pub const RUN: &str = "run";
+
+#[derive(Clone, PartialEq)]
+pub enum Record {
+    Adapter(Arc<Adapter>),
+    Example(Imported),
+    /// A quiz's question that is not to be an example. Its key says which.
+    Removed,
+    /// Training that has not ended.
+    Run(Arc<Lesson>),
+    /// Never changed: a later Askwright, or a person, may make sense of it.
+    Unreadable {
+        text: String,
+        fault: String,
+    },
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Imported {
+    pub example: Example,
+    /// The file's name.
+    pub source: String,
+    /// When the file came, in milliseconds since 1970, and the example's place in it.
+    pub order: (f64, usize),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    content: T,
+}
+
+impl Record {
+    pub fn parse(key: &str, text: String) -> Self {
+        fn content<T: DeserializeOwned>(text: &str) -> Result<T> {
+            versioned::parse("", text.as_bytes(), VERSION).map(|Versioned { content, .. }| content)
+        }
+        let record = match key.split('/').next() {
+            Some("adapter") => Adapter::parse("", &text).map(|adapter| Self::Adapter(adapter.into())),
+            Some("example") => content(&text).map(Self::Example),
+            Some("removed") => content(&text).map(|()| Self::Removed),
+            Some(RUN) => content(&text).map(|lesson: Lesson| Self::Run(lesson.into())),
+            _ => Err(Error::file("", "this Askwright does not know its kind. Update Askwright")),
+        };
+        record.unwrap_or_else(|error| match error {
+            Error::File { fault, .. } => Self::Unreadable { text, fault },
+            other => Self::Unreadable { text, fault: other.to_string() },
+        })
+    }
+
+    pub fn to_json(&self) -> String {
+        fn json(content: impl Serialize) -> String {
+            serde_json::to_string(&Versioned { version: VERSION, content }).expect("plain data")
+        }
+        match self {
+            Self::Adapter(adapter) => adapter.to_json(),
+            Self::Example(imported) => json(imported),
+            Self::Removed => json(()),
+            Self::Run(lesson) => json(&**lesson),
+            Self::Unreadable { text, .. } => text.clone(),
+        }
+    }
+}
+
+pub fn adapter_key(id: &str) -> String {
+    format!("adapter/{id}")
+}
+
+/// The keys under which `example` is imported, and removed.
+pub fn example_keys(example: &Example) -> [String; 2] {
+    let hash = sha256(&serde_json::to_vec(example).expect("plain data"));
+    ["example", "removed"].map(|kind| format!("{kind}/{hash:.24}"))
+}

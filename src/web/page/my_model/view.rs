@@ -1,0 +1,177 @@
+//! The view, around its one button.
+
+use leptos::{ev, prelude::*, task::spawn_local};
+
+use super::{
+    MyModel, Training,
+    adapters::Adapters,
+    curve::CurveView,
+    examples::ExamplesPane,
+    gathering::{Listed, Offered},
+    proof::ProofView,
+    training::Verdict,
+};
+use crate::{
+    teaching::check_count,
+    web::page::{
+        browser::focus_soon,
+        controls::{FilePicker, counted},
+        library::Library,
+        route::{Route, VIEW_HEADING},
+    },
+};
+
+const PAUSE_BUTTON: &str = "pause";
+
+#[component]
+pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
+    let mine = training.mine;
+    library.list_while_shown();
+    let with_untouched = Memo::new(move |_| mine.bench.preferences.read().learns_from_untouched);
+    let offered = Memo::new(move |_| {
+        let mut offered = Offered::default();
+        library.for_each_quiz(|quiz| offered.add(quiz, with_untouched.get()));
+        offered
+    });
+    let examples = Memo::new(move |_| mine.examples(&offered.read()));
+    let open = Callback::new(move |file| {
+        spawn_local(
+            async move { training.error.set(mine.open_adapter(file).await.err().map(|error| error.to_string())) },
+        )
+    });
+    let is_unfinished = Memo::new(move |_| training.is_running.get() || training.unfinished().is_some());
+    // A run from an earlier visit, or from another tab, has only its snapshot's.
+    let curve = Memo::new(move |_| {
+        training.curve.get().or_else(|| Some(training.unfinished()?.snapshot.as_ref()?.curve.clone()))
+    });
+    view! {
+        <div class="workbench my-model">
+            <ExamplesPane mine offered examples />
+            <section class="pane" aria-labelledby=VIEW_HEADING>
+                <div class="toolbar">
+                    <h2 id=VIEW_HEADING tabindex="-1">"My model"</h2>
+                    <FilePicker label="Open a model file" accept=".adapter,.json" take=open />
+                    <a class="button" href=Route::Review.link()>"Back to the quiz"</a>
+                </div>
+                <Unsaved mine />
+                {move || training.error.get().map(|error| view! { <p class="notice error" role="alert">{error}</p> })}
+                <div class="scroller">
+                    <div class="training">
+                        {move || match is_unfinished.get() {
+                            true => view! { <Progress training /> }.into_any(),
+                            false => view! { <Beginning training examples /> }.into_any(),
+                        }}
+                        {move || curve.get().map(|curve| view! { <CurveView curve /> })}
+                        {move || training.gpu_fault.get().map(|fault| view! {
+                            <p class="quiet" title=fault>"The graphics card could not be used, so training is done on the CPU."</p>
+                        })}
+                        {move || training.verdict.get().map(verdict_view)}
+                    </div>
+                    <Adapters training />
+                </div>
+            </section>
+        </div>
+    }
+}
+
+#[component]
+fn Beginning(training: Training, examples: Memo<Vec<Listed>>) -> impl IntoView {
+    let typed = RwSignal::new(String::new());
+    let usual_name = Memo::new(move |_| {
+        let (taken, numbered) = (training.mine.adapters(), (2..).map(|number| format!("My wording {number}")));
+        let mut names = std::iter::once("My wording".to_string()).chain(numbered);
+        names.find(|name| taken.iter().all(|adapter| adapter.name != *name)).unwrap_or_default()
+    });
+    let begin = move |event: ev::SubmitEvent| {
+        event.prevent_default();
+        let name = Some(typed.get_untracked().trim().to_string()).filter(|name| !name.is_empty());
+        let examples = examples.get_untracked().into_iter().map(|listed| listed.example).collect();
+        training.begin(name.unwrap_or(usual_name.get_untracked()), examples);
+        focus_soon(PAUSE_BUTTON);
+    };
+    let refusal = Memo::new(move |_| check_count(examples.read().len()).err().map(|error| error.to_string()));
+    let advice = move || {
+        refusal.get().unwrap_or_else(|| {
+            let count = counted(examples.read().len(), "example");
+            format!(
+                "The model learns to ask as you do from your {count}, on this device. It is used only if it improves."
+            )
+        })
+    };
+    view! {
+        <p id="training-advice" class="quiet">{advice}</p>
+        <form on:submit=begin>
+            <input type="text" aria-label="Name of the new model" maxlength="80" placeholder=usual_name on:input=move |event| typed.set(event_target_value(&event)) />
+            <button class="primary" aria-describedby="training-advice" disabled=move || refusal.read().is_some()>"Train my model"</button>
+        </form>
+    }
+}
+
+#[component]
+fn Progress(training: Training) -> impl IntoView {
+    let steps =
+        Memo::new(move |_| training.curve.read().as_ref().map(|curve| (curve.training.len(), curve.most_steps)));
+    let activity = move || match (training.is_running.get(), training.seconds_left.get()) {
+        (false, _) => "Training is paused.".into(),
+        (true, None) => "Getting ready to train…".into(),
+        (true, Some(seconds)) => {
+            let left = match seconds.ceil() as usize {
+                seconds @ ..=90 => counted(seconds.max(1).next_multiple_of(5), "second"),
+                seconds => counted(seconds.div_ceil(60), "minute"),
+            };
+            format!("Training on the {}: about {left} left", if training.on_gpu.get() { "GPU" } else { "CPU" })
+        }
+    };
+    let toggle = move |_| if training.is_running.get_untracked() { training.pause() } else { training.resume() };
+    let cancel = move |_| {
+        training.cancel();
+        focus_soon(VIEW_HEADING);
+    };
+    view! {
+        <p class="quiet">{activity}</p>
+        <div class="controls">
+            <progress aria-label="Training" value=move || steps.get().map_or(0, |(done, _)| done) max=move || steps.get().map_or(1, |(_, most)| most) />
+            <button id=PAUSE_BUTTON on:click=toggle>{move || if training.is_running.get() { "Pause" } else { "Resume" }}</button>
+            <button on:click=cancel>"Cancel"</button>
+        </div>
+    }
+}
+
+fn verdict_view(Verdict { name, proof }: Verdict) -> impl IntoView {
+    let is_better = name.is_some();
+    let verdict = match name {
+        Some(name) => format!("“{name}” asks more as you do, and has been chosen for new questions."),
+        None => {
+            "The model did not improve, so the one in use stays. More examples, worded more alike, would help.".into()
+        }
+    };
+    view! { <p class="notice" class:warning=!is_better>{verdict}</p> <ProofView proof /> }
+}
+
+#[component]
+fn Unsaved(mine: MyModel) -> impl IntoView {
+    let try_again = move |_| mine.change(mine.waiting.get_untracked());
+    move || {
+        mine.fault.get().map(|fault| view! {
+            <div class="notice error" role="alert">
+                <p>{format!("Your examples and models are not saved, because {}. Save a model to a file before you close this tab.", fault.cause())}</p>
+                <button on:click=try_again>"Try again"</button>
+            </div>
+        })
+    }
+}
+
+/// Tells, beside the questions, whose wording they will have.
+#[component]
+pub fn ModelNotice(mine: MyModel) -> impl IntoView {
+    let chosen = Memo::new(move |_| mine.chosen().map(|adapter| (adapter.name.clone(), mine.is_outdated(&adapter))));
+    move || {
+        chosen.get().map(|(name, is_outdated)| {
+            let (notice, link) = match is_outdated {
+                true => (format!("The question writer has been updated, so “{name}” is not in use. "), "Train it again"),
+                false => (format!("New questions are worded by “{name}”. "), "Change"),
+            };
+            view! { <p class="notice model-notice" class:warning=is_outdated>{notice} <a href=Route::MyModel.link()>{link}</a></p> }
+        })
+    }
+}

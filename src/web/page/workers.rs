@@ -1,0 +1,58 @@
+//! Starting the workers, and stopping them.
+
+use leptos::prelude::window;
+use serde::{Serialize, de::DeserializeOwned};
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, UrlSearchParams};
+
+use crate::{job::DeviceChoice, web::protocol};
+
+const SCRIPT: &str = "start-worker.js";
+
+/// Dropping it ends the worker, and nothing that it has already posted is heard either.
+pub struct Worker(web_sys::Worker);
+
+impl Worker {
+    /// `program` names a binary. If that cannot run, `hear` gets what `failed` makes of the cause.
+    pub fn start<R: DeserializeOwned + 'static>(
+        program: &str,
+        failed: fn(String) -> R,
+        hear: impl Fn(R) + Clone + 'static,
+    ) -> Result<Self, &'static str> {
+        let worker =
+            web_sys::Worker::new(&format!("{SCRIPT}?{program}")).or(Err("this browser cannot start a worker"))?;
+        let hear_fault = hear.clone();
+        let on_message =
+            Closure::<dyn Fn(MessageEvent)>::new(move |message| protocol::decode(&message).into_iter().for_each(&hear));
+        let on_error = Closure::<dyn Fn()>::new(move || hear_fault(failed(format!("{SCRIPT}: the worker stopped"))));
+        worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+        worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
+        Ok(Self(worker))
+    }
+
+    pub fn send(&self, message: &impl Serialize) {
+        self.send_value(&protocol::encode(message));
+    }
+
+    pub fn send_value(&self, message: &JsValue) {
+        self.0.post_message(message).expect("a message that can be copied");
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.0.set_onmessage(None);
+        self.0.set_onerror(None);
+        self.0.terminate();
+    }
+}
+
+/// What the page's address asks for.
+pub fn chosen_device() -> DeviceChoice {
+    let query = window().location().search().and_then(|query| UrlSearchParams::new_with_str(&query));
+    match query.ok().and_then(|query| query.get("device")).map(|name| name.to_lowercase()).as_deref() {
+        Some("gpu") => DeviceChoice::Gpu,
+        Some("cpu") => DeviceChoice::Cpu,
+        _ => DeviceChoice::Auto,
+    }
+}
