@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import bert
 import ours
 import peers
 import torch
@@ -23,7 +24,7 @@ MODEL = Path("www/models/hybrid")
 ORACLE_ROWS, SEARCH_ROWS, T5_ROWS, ALL_ROWS = 32, 1000, 128, 10**9
 READING_WORDS, QUESTIONS = 1500, 20
 LONG_READING_WORDS, MANY_QUESTIONS = 6000, 100
-TUNING_EXAMPLES = 50
+TUNING_EXAMPLES, ENCODER_ROWS = 50, 512
 # What is measured, our figure, the other figure, and how they compare.
 Line = tuple[str, str, str, str]
 
@@ -101,6 +102,20 @@ class Bench:
         )
         yield versus("Training `--from hybrid` by the shipped recipe, examples/s", shipped, theirs, "twin")
         yield "Peak memory in training, tagging included, MB", f"{max(memories):.0f}", "", ""
+
+    def encoder(self) -> Iterator[Line]:
+        def probe() -> Any:  # noqa: ANN401
+            return ours.probe("encoder", bert.NAME, self.dev, ENCODER_ROWS, threads=self.threads)
+
+        found = probe()
+        peer, rows = bert.Peer(found["texts"]), len(found["texts"])
+        gap = peer.largest_gap(found["states"], found["shown"])
+        yield "Rows with the pieces that transformers gives", f"{peer.count_same_ids(found['ids'])} of {rows}", "", ""
+        yield "Largest gap to transformers in MiniLM's states", f"{gap:.1e}", "", ""
+        if not gap < 1e-4:
+            sys.exit("Askwright's BERT and that of transformers disagree.")
+        seconds = self.in_turns(lambda: probe()["seconds"], peer.seconds)
+        yield versus("MiniLM forward and backward, rows/s", rows / seconds[0], rows / seconds[1], "transformers")
 
     def search(self) -> Iterator[Line]:
         twin, rows = Twin(MODEL), peers.as_tensors(self.rows(self.dev, SEARCH_ROWS))
@@ -191,7 +206,7 @@ class Bench:
         )
 
 
-PARTS = ("oracle", "training", "search", "predict", "browser", "tuning", "smoothness", "scaling")
+PARTS = ("oracle", "training", "encoder", "search", "predict", "browser", "tuning", "smoothness", "scaling")
 
 
 def main() -> None:

@@ -1,17 +1,20 @@
 //! From an answer in a reading to written questions: tag, search, restore the spelling.
 
+mod prompts;
 mod spelling;
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
 
 use burn::tensor::Device;
+pub use prompts::{parse, prompts};
 pub use spelling::Speller;
 
 use crate::{
     error::{Error, Result},
     models::{
+        any::AnyGenerator,
         bundle::Bundle,
-        hybrid::{Adaptable, Hybrid, Prompt, Wording},
+        hybrid::{Adaptable, Prompt, Wording},
         tagger::Tagger,
     },
     nn::{
@@ -23,33 +26,11 @@ use crate::{
     text::{Reading, tokens::tokenize},
 };
 
-/// Tagged windows for answers, which are ranges of their readings' tokens. A window is tagged only once.
-pub async fn prompts(tagger: &Tagger, answers: &[(&Reading, Range<usize>)]) -> Result<Vec<Prompt>> {
-    let (mut windows, mut indices) = (Vec::new(), HashMap::new());
-    let mut placed = Vec::new();
-    for (reading, answer) in answers {
-        let window = reading.window(answer);
-        let answer = answer.start - window.start..answer.end.min(window.end) - window.start;
-        let index = *indices.entry(reading.words(window)).or_insert_with_key(|words| {
-            windows.push(words.clone());
-            windows.len() - 1
-        });
-        placed.push((index, answer));
-    }
-    let tags = tagger.tag(&windows).await?;
-    let prompt = |(index, answer): (usize, _)| Prompt {
-        words: windows[index].iter().map(|word| word.to_string()).collect(),
-        tags: tags[index].clone(),
-        answer,
-    };
-    Ok(placed.into_iter().map(prompt).collect())
-}
-
 /// The models, on the CPU or on a GPU that has earned trust.
 pub struct Asker {
     /// Always on the CPU, so that the tags are the same wherever questions are written.
     pub tagger: Tagger,
-    hybrid: Hybrid,
+    generator: AnyGenerator,
     /// To come back to the CPU from.
     bundle: Bundle,
     adapter: Option<Adapter>,
@@ -57,10 +38,10 @@ pub struct Asker {
 }
 
 impl Asker {
-    pub fn new(tagger: &Bundle, hybrid: Bundle) -> Result<Self> {
-        let (loaded_tagger, loaded_hybrid) = (Tagger::load(tagger, &cpu())?, Hybrid::load(&hybrid, &cpu())?);
-        hybrid.check_tagger(tagger)?;
-        Ok(Self { tagger: loaded_tagger, hybrid: loaded_hybrid, bundle: hybrid, adapter: None, gpu_fault: None })
+    pub fn new(tagger: &Bundle, bundle: Bundle) -> Result<Self> {
+        let (loaded_tagger, generator) = (Tagger::load(tagger, &cpu())?, AnyGenerator::load(&bundle, None, &cpu())?);
+        bundle.check_tagger(tagger)?;
+        Ok(Self { tagger: loaded_tagger, generator, bundle, adapter: None, gpu_fault: None })
     }
 
     /// Writes with `adapter` from now on, or with none. One that is refused changes nothing.
@@ -73,17 +54,17 @@ impl Asker {
                 self.base_id()
             )));
         }
-        self.hybrid = self.load(adapter.as_ref(), &self.device())?;
+        self.generator = self.load(adapter.as_ref(), &self.device())?;
         self.adapter = adapter;
         Ok(())
     }
 
-    fn load(&self, adapter: Option<&Adapter>, device: &Device) -> Result<Hybrid> {
-        self.base(device)?.adapted(adapter.map(|adapter| &adapter.changes))?.build()
+    fn load(&self, adapter: Option<&Adapter>, device: &Device) -> Result<AnyGenerator> {
+        AnyGenerator::load(&self.bundle, adapter.map(|adapter| &adapter.changes), device)
     }
 
     pub fn device(&self) -> Device {
-        self.hybrid.network.device()
+        self.generator.device()
     }
 
     /// The model without its adapter.
@@ -108,7 +89,16 @@ impl Asker {
     }
 
     pub fn speller<'a>(&self, reading: &'a Reading) -> Speller<'a> {
-        Speller::new(reading, self.hybrid.design.vocabulary.clone(), self.habits())
+        Speller::new(reading, self.generator.vocabulary(), self.habits())
+    }
+
+    /// What the generator needs to know of `answers`, which are ranges of their readings' tokens.
+    pub async fn prompts(&self, answers: &[(&Reading, Range<usize>)]) -> Result<Vec<Prompt>> {
+        let mut prompts = prompts(&self.tagger, answers, self.generator.reads_neighbours()).await?;
+        if self.generator.reads_trees() {
+            parse(&self.tagger, prompts.iter_mut().collect()).await?;
+        }
+        Ok(prompts)
     }
 
     /// Moves to `gpu` if it reproduces what the CPU makes of a known sentence.
@@ -116,12 +106,12 @@ impl Asker {
         self.adopt(self.load(self.adapter(), gpu)?).await
     }
 
-    async fn adopt(&mut self, candidate: Hybrid) -> Result<()> {
+    async fn adopt(&mut self, candidate: AnyGenerator) -> Result<()> {
         let reading = Reading::new("Ilsa Varn founded the guild in 1604.".into());
-        let prompt = &prompts(&self.tagger, &[(&reading, 6..7)]).await?[0];
+        let prompt = &self.prompts(&[(&reading, 6..7)]).await?[0];
         // Two steps run every kernel: those for one beam, and those for several.
         let search = Search { max_words: 1, ..Search::default() };
-        let expected = self.hybrid.write(&[prompt], search, false).await?.concat();
+        let expected = self.generator.write(&[prompt], search, false).await?.concat();
         let found = candidate.write(&[prompt], search, false).await.map_err(as_gpu_fault)?.concat();
         let agrees = |(expected, found): (&Wording, &Wording)| {
             expected.words == found.words && (expected.score - found.score).abs() < 0.01
@@ -129,18 +119,18 @@ impl Asker {
         if expected.len() != found.len() || !expected.iter().zip(&found).all(agrees) {
             return Err(Error::Gpu("it got a known answer wrong".into()));
         }
-        self.hybrid = candidate;
+        self.generator = candidate;
         Ok(())
     }
 
     /// Each prompt's best wordings. If the GPU fails, the CPU writes them, and all later ones.
     pub async fn write(&mut self, prompts: &[&Prompt], hide_answer: bool) -> Result<Vec<Vec<Wording>>> {
-        let search = self.hybrid.search_for(&self.habits());
-        match self.hybrid.write(prompts, search, hide_answer).await {
+        let search = self.generator.search_for(&self.habits());
+        match self.generator.write(prompts, search, hide_answer).await {
             Err(fault) if self.is_on_gpu() => {
                 self.gpu_fault = Some(as_gpu_fault(fault).to_string());
-                self.hybrid = self.load(self.adapter(), &cpu())?;
-                self.hybrid.write(prompts, search, hide_answer).await
+                self.generator = self.load(self.adapter(), &cpu())?;
+                self.generator.write(prompts, search, hide_answer).await
             }
             result => result.map_err(|fault| Error::file(&self.bundle.folder, fault)),
         }
@@ -152,7 +142,7 @@ impl Asker {
         let tokens = question.answer_in_sentence().and_then(|answer| reading.tokens_in(answer));
         let tokens = tokens.ok_or(Error::Setting("the answer is not in its sentence".into()))?;
         let words: Vec<String> = tokenize(text).into_iter().map(|token| token.of(text).into()).collect();
-        self.hybrid.explain(&prompts(&self.tagger, &[(&reading, tokens)]).await?[0], &words).await
+        self.generator.explain(&self.prompts(&[(&reading, tokens)]).await?[0], &words).await
     }
 
     /// Why the GPU was given up, once.
@@ -173,7 +163,7 @@ mod tests {
     #[test]
     fn a_device_is_trusted_only_if_it_reproduces_the_known_answer() {
         let mut asker = Asker::new(&tiny_tagger(), tiny_hybrid(1)).unwrap();
-        let on_device = |seed| Hybrid::load(&tiny_hybrid(seed), &cpu()).unwrap();
+        let on_device = |seed| AnyGenerator::load(&tiny_hybrid(seed), None, &cpu()).unwrap();
         assert!(matches!(pollster::block_on(asker.adopt(on_device(2))), Err(Error::Gpu(_))));
         assert!(pollster::block_on(asker.adopt(on_device(1))).is_ok());
     }

@@ -173,7 +173,7 @@ mod tests {
             pos: Pos::named(if names.contains(&word.as_str()) { "NNP" } else { "NN" }).unwrap(),
             entity: EntityTag::Outside,
         };
-        let prompt = Prompt { tags: source.iter().map(tag).collect(), words: source, answer: 0..1 };
+        let prompt = Prompt { tags: source.iter().map(tag).collect(), words: source, answer: 0..1, heads: Vec::new() };
         work(Speller::new(&reading, Arc::new(Vocabulary::new(words("plants English mark"))), habits), &prompt)
     }
 

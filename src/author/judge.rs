@@ -216,6 +216,7 @@ mod tests {
             words: words(TEXT)[window.clone()].to_vec(),
             tags: vec![Tag { pos: Pos::from_index(0), entity: EntityTag::Outside }; window.len()],
             answer: answer.start - window.start..answer.end - window.start,
+            heads: Vec::new(),
         };
         let wordings = wordings.iter().map(|&(question, score)| Wording { words: words(question), score }).collect();
         Draft::best(&reading, answer, 0.0, prompt, wordings, habits).unwrap()

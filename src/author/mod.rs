@@ -15,7 +15,7 @@ use self::{
     phrases::Phrases,
 };
 use crate::{
-    ask::{Asker, Speller, prompts},
+    ask::{Asker, Speller},
     error::Result,
     job::{Answer, Event, Order},
     quiz::{Kind, Question, Source, Wording},
@@ -168,7 +168,7 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
     /// The best wording for each answer, which comes with its own merit.
     async fn draft(&mut self, answers: &[(Range<usize>, f32)]) -> Result<Vec<Draft>> {
         let placed: Vec<_> = answers.iter().map(|(tokens, _)| (self.reading, tokens.clone())).collect();
-        let prompts = prompts(&self.asker.tagger, &placed).await?;
+        let prompts = self.asker.prompts(&placed).await?;
         let written = self.asker.write(&prompts.iter().collect::<Vec<_>>(), true).await?;
         if let Some(fault) = self.asker.take_gpu_fault() {
             self.report(Event::MovedToCpu(fault)).await;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use crate::{export::Format, job::DeviceChoice, models::hybrid::Variant, quiz::Kind, train::recipe::Preset};
+use crate::{export::Format, job::DeviceChoice, models::hybrid::Variant, quiz::Kind, train::presets::Preset};
 
 /// Turns a reading into a quiz, on your own device.
 #[derive(Parser)]
@@ -142,7 +142,7 @@ pub enum Protocol {
 
 #[derive(Args)]
 pub struct Models {
-    /// `hybrid` for the built-in model, or a bundle's folder
+    /// `hybrid` or the larger `siriqg`, which are built in, or a bundle's folder
     #[arg(long, value_name = "NAME|DIR", default_value = "hybrid")]
     pub model: PathBuf,
     /// A file from `finetune` or from the page's “My model”. For `finetune`, the one to beat
@@ -184,8 +184,8 @@ pub struct Runtime {
 #[derive(Args)]
 pub struct Train {
     pub model: Trainable,
-    /// For the hybrid, SQuAD JSON, MS MARCO, JSON lines, CSV, TSV or prepared examples; for the tagger, CoNLL-U.
-    /// May be gzipped, and given many times
+    /// For a generator, SQuAD JSON, MS MARCO, JSON lines, CSV, TSV or prepared examples; for the tagger, CoNLL-U;
+    /// for the paraphrase classifier, Quora's pairs. May be gzipped, and given many times
     #[arg(long, value_name = "FILE", required = true)]
     pub train: Vec<PathBuf>,
     /// The data by which the best weights are chosen [default: a twentieth of --train]
@@ -205,7 +205,14 @@ pub struct Train {
     /// Word vectors to start from, in GloVe's text format
     #[arg(long, value_name = "FILE")]
     pub vectors: Option<PathBuf>,
-    /// Start from a bundle's sizes, vocabulary and weights: `hybrid`, `tagger` or a folder
+    /// The BERT to start from: a name on Hugging Face, or a folder [default: the preset's]
+    #[arg(long, value_name = "NAME|DIR")]
+    pub encoder: Option<PathBuf>,
+    /// A paraphrase classifier's folder. SiriQG then learns from its reward, which is the second stage
+    #[arg(long, value_name = "DIR")]
+    pub reward: Option<PathBuf>,
+    /// Start from a bundle's sizes, vocabulary and weights: `hybrid`, `siriqg`, `tagger` or a folder.
+    /// SiriQG takes from a hybrid all that fits
     #[arg(long, value_name = "NAME|DIR", conflicts_with_all = ["variant", "vectors"])]
     pub from: Option<PathBuf>,
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -222,17 +229,19 @@ pub struct Train {
     /// Go on from the checkpoint in --out. Only --epochs and --minutes, which are totals, can change
     #[arg(long)]
     pub resume: bool,
-    /// Where prepared examples are kept [default: askwright/examples in your cache folder]
+    /// Where prepared examples and downloaded encoders are kept [default: under askwright in your cache folder]
     #[arg(long, value_name = "DIR")]
     pub cache: Option<PathBuf>,
     #[command(flatten)]
     pub runtime: Runtime,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Trainable {
     Hybrid,
+    Siriqg,
     Tagger,
+    Paraphrase,
 }
 
 #[derive(Args)]

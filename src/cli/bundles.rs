@@ -11,21 +11,23 @@ use crate::{
 /// Where a trained generator keeps its tagger, so that it outlives a change of the built-in one.
 pub const TAGGER_FOLDER: &str = "tagger";
 
+const BUILT_IN: [&str; 3] = ["hybrid", "siriqg", "tagger"];
+
 /// Looks up a path in the binary's copy of `www/models`.
 #[derive(Clone, Copy)]
 pub struct BuiltIn(pub fn(&str) -> Option<&'static [u8]>);
 
 impl BuiltIn {
-    /// `hybrid` and `tagger` are built in; anything else is a folder.
+    /// Any name but those of [`BUILT_IN`] is a folder's.
     pub fn open(self, model: &Path) -> Result<Bundle> {
         let folder = files::name(model);
-        let read = |file: &str| match folder.as_str() {
-            "hybrid" | "tagger" => self.0(&format!("{folder}/{file}")).map(Cow::Borrowed).ok_or_else(|| {
+        let read = |file: &str| match BUILT_IN.contains(&folder.as_str()) {
+            true => self.0(&format!("{folder}/{file}")).map(Cow::Borrowed).ok_or_else(|| {
                 Error::Setting(format!(
                     "this build has no built-in {folder}. Name a bundle's folder, such as www/models/{folder}"
                 ))
             }),
-            _ => files::read(&model.join(file)).map(Cow::Owned),
+            false => files::read(&model.join(file)).map(Cow::Owned),
         };
         let manifest = Manifest::parse(&folder, &read(MANIFEST)?)?;
         let contents = manifest.files().map(|entry| read(&entry.name)).collect::<Result<_>>()?;
@@ -35,7 +37,7 @@ impl BuiltIn {
     /// The `chosen` tagger, or the one kept with the generator in `model`, or the built-in one.
     pub fn open_tagger(self, chosen: Option<&Path>, model: Option<&Path>) -> Result<Bundle> {
         let kept = model
-            .filter(|model| *model != "hybrid")
+            .filter(|model| BUILT_IN.iter().all(|name| *model != *name))
             .map(|model| model.join(TAGGER_FOLDER))
             .filter(|folder| folder.is_dir());
         self.open(chosen.or(kept.as_deref()).unwrap_or(Path::new("tagger")))

@@ -18,6 +18,8 @@ mod progress;
 mod text_stream;
 mod train;
 
+pub use train::encoder::Pretrained;
+
 use std::process::ExitCode;
 
 use clap::Parser;

@@ -13,12 +13,12 @@ use crate::{
 
 /// Runs `job` on the GPU if that can be trusted, and on the CPU otherwise.
 pub fn with_asker<T>(arguments: &Models, built_in: BuiltIn, job: impl Fn(&mut Asker) -> Result<T>) -> Result<T> {
-    let hybrid = built_in.open(&arguments.model)?;
+    let generator = built_in.open(&arguments.model)?;
     let tagger = built_in.open_tagger(arguments.runtime.tagger.as_deref(), Some(&arguments.model))?;
     let adapter =
         arguments.adapter.as_deref().map(|path| files::read_adapter(path).map(|it| (path, it))).transpose()?;
     let on_cpu = || {
-        let mut asker = Asker::new(&tagger, hybrid.clone())?;
+        let mut asker = Asker::new(&tagger, generator.clone())?;
         if let Some((path, adapter)) = &adapter {
             asker.adapt(Some(adapter.clone())).map_err(|fault| Error::file(files::name(path), fault))?;
         }

@@ -9,7 +9,7 @@ use super::{
     progress::counter,
 };
 use crate::{
-    ask::{Asker, prompts},
+    ask::Asker,
     corpus::passage::{self, Passage},
     error::Result,
     text::Reading,
@@ -43,7 +43,7 @@ pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
 
 async fn predict<'a>(asker: &mut Asker, passages: &'a [Passage]) -> Result<Vec<Line<'a>>> {
     let readings: Vec<Reading> = passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
-    let prompts = prompts(&asker.tagger, &passage::answers(passages, &readings)).await?;
+    let prompts = asker.prompts(&passage::answers(passages, &readings)).await?;
     let written = asker.write(&prompts.iter().collect::<Vec<_>>(), false).await?;
     let mut written = prompts.iter().zip(written);
     let mut lines = Vec::new();

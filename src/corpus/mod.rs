@@ -14,6 +14,8 @@ mod columns;
 #[cfg(feature = "cli")]
 pub mod conllu;
 #[cfg(feature = "cli")]
+pub mod pairs;
+#[cfg(feature = "cli")]
 pub mod predictions;
 #[cfg(feature = "cli")]
 pub mod splits;

@@ -10,7 +10,7 @@ use super::{
 use crate::error::{Error, Result};
 
 const BREAKS: [char; 2] = ['\r', '\n'];
-const SEPARATORS: [u8; 4] = *b",;\t|";
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
 pub struct Header {
     separator: u8,

@@ -25,7 +25,7 @@ const MAX_SHARD_BYTES: usize = 16_000_000;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Manifest {
     version: u32,
-    model: String,
+    pub model: String,
     config: serde_json::Value,
     vocabulary: Entry,
     weights: Vec<Entry>,
@@ -68,6 +68,11 @@ impl Manifest {
 
     pub fn files(&self) -> impl Iterator<Item = &Entry> {
         std::iter::once(&self.vocabulary).chain(&self.weights)
+    }
+
+    /// A hash of the vocabulary and weights.
+    pub fn id(&self) -> String {
+        sha256(self.files().map(|entry| entry.sha256.as_str()).collect::<String>().as_bytes())
     }
 }
 
@@ -113,7 +118,7 @@ impl Bundle {
                 _ => shards.push(vec![matrix]),
             }
         }
-        let vocabulary = (design.vocabulary.spellings().join("\n") + "\n").into_bytes();
+        let vocabulary = (design.vocabulary.to_lines().join("\n") + "\n").into_bytes();
         let shards: Vec<Vec<u8>> = shards.iter().map(|shard| storage::encode(shard, None)).collect();
         let manifest = Manifest {
             version: VERSION,
@@ -148,7 +153,7 @@ impl Bundle {
         for (name, bytes) in self.files().skip(1) {
             weights.extend(storage::decode(&format!("{}/{name}", self.folder), bytes, device)?);
         }
-        let design = Design::<A> { config, vocabulary: Arc::new(Vocabulary::new(words)) };
+        let design = Design::<A> { config, vocabulary: Arc::new(Vocabulary::from_lines(words)) };
         design.build(&weights).map_err(|fault| in_manifest(fault.to_string()))?;
         Ok((design, weights))
     }
@@ -158,9 +163,8 @@ impl Bundle {
         self.manifest.files().zip(&self.contents).map(|(entry, bytes)| (entry.name.as_str(), &**bytes))
     }
 
-    /// A hash of the vocabulary and weights.
     pub fn id(&self) -> String {
-        sha256(self.manifest.files().map(|entry| entry.sha256.as_str()).collect::<String>().as_bytes())
+        self.manifest.id()
     }
 
     /// A model that meets other tags than it was trained on writes worse questions, and shows no other sign.

@@ -1,7 +1,11 @@
 //! The networks, and the bundles that store them.
 
+pub mod any;
 pub mod bundle;
 pub mod hybrid;
+#[cfg(feature = "cli")]
+pub mod paraphrase;
+pub mod siriqg;
 pub mod storage;
 pub mod tagger;
 #[cfg(test)]
@@ -29,12 +33,12 @@ pub trait Architecture: Clone + Serialize + DeserializeOwned + Send + Sync {
     const WORD_TABLES: &[&str];
     type Network;
 
-    fn word_size(&mut self) -> &mut usize;
+    fn word_size(&mut self) -> Option<&mut usize>;
 
     /// Refuses settings that no network can have.
     fn check(&self) -> Result<()>;
 
-    fn network(&self, vocabulary_size: usize, source: &mut dyn Source) -> Result<Self::Network>;
+    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn Source) -> Result<Self::Network>;
 }
 
 /// All of a model but its weights.
@@ -52,14 +56,14 @@ pub struct Model<A: Architecture> {
 impl<A: Architecture> Design<A> {
     pub fn build(&self, mut source: impl Source) -> Result<Model<A>> {
         self.config.check()?;
-        Ok(Model { design: self.clone(), network: self.config.network(self.vocabulary.len(), &mut source)? })
+        Ok(Model { design: self.clone(), network: self.config.network(&self.vocabulary, &mut source)? })
     }
 
     /// Fresh weights.
     pub fn initialise(&self, seed: u64, device: &Device) -> Result<Weights> {
         let mut initialiser = crate::nn::weights::Initialiser::new(seed, device);
         self.config.check()?;
-        self.config.network(self.vocabulary.len(), &mut initialiser)?;
+        self.config.network(&self.vocabulary, &mut initialiser)?;
         Ok(initialiser.weights)
     }
 }

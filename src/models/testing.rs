@@ -8,7 +8,10 @@ use super::{
     hybrid::{HybridConfig, learn_vocabulary},
     tagger::TaggerConfig,
 };
-use crate::nn::device::cpu;
+use crate::{
+    nn::{bert::WordPieces, device::cpu},
+    text::words::fold,
+};
 
 pub fn words(text: &str) -> Vec<String> {
     text.split(' ').map(String::from).collect()
@@ -17,7 +20,8 @@ pub fn words(text: &str) -> Vec<String> {
 pub fn design<A>(config: A) -> Design<A> {
     let (source, question) = (words("Ilsa Varn founded the guild in 1604 ."), words("Who founded the guild ?"));
     let vocabulary = learn_vocabulary(&HybridConfig::TINY, [(&source[..], &question[..])].into_iter());
-    Design { config, vocabulary: Arc::new(vocabulary) }
+    let pieces = WordPieces::of_words(vocabulary.spellings().iter().map(|word| fold(word)), 200);
+    Design { config, vocabulary: Arc::new(vocabulary.with_pieces(pieces)) }
 }
 
 fn bundle<A: Architecture>(config: A, seed: u64) -> Bundle {

@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::{nn::beam::UNKNOWN, text::words::fold};
+use crate::{
+    nn::{beam::UNKNOWN, bert::WordPieces},
+    text::words::fold,
+};
 
 /// The ids of `nn::beam`. The tokenizer never makes such a token, so typed look-alikes stay plain text.
 pub const SYMBOLS: [&str; 4] = ["<pad>", "<unk>", "<s>", "</s>"];
@@ -13,12 +16,30 @@ pub const WORD_SPREAD: f32 = 0.4;
 pub struct Vocabulary {
     spellings: Vec<String>,
     ids: HashMap<String, usize>,
+    /// Of the model's BERT, if it has one.
+    pub pieces: WordPieces,
 }
 
 impl Vocabulary {
     pub fn new(spellings: Vec<String>) -> Self {
         let ids = spellings.iter().enumerate().map(|(id, word)| (fold(word), id)).collect();
-        Self { spellings, ids }
+        Self { spellings, ids, pieces: WordPieces::default() }
+    }
+
+    pub fn with_pieces(self, pieces: WordPieces) -> Self {
+        Self { pieces, ..self }
+    }
+
+    /// As it is stored: the words and then, after an empty line, any pieces.
+    pub fn to_lines(&self) -> Vec<String> {
+        let gap = (!self.pieces.spellings().is_empty()).then(String::new);
+        self.spellings.iter().cloned().chain(gap).chain(self.pieces.spellings().iter().cloned()).collect()
+    }
+
+    pub fn from_lines(lines: Vec<String>) -> Self {
+        let mut lines = lines.into_iter();
+        let words = lines.by_ref().take_while(|line| !line.is_empty()).collect();
+        Self::new(words).with_pieces(WordPieces::new(lines.collect()))
     }
 
     /// [`SYMBOLS`], then the distinct words of `ranked` (folded), up to `size` in all.

@@ -1,4 +1,6 @@
 //! Additive attention (Bahdanau et al.): weights = softmax(v · tanh(key + query)).
+//!
+//! With coverage (See et al. 2017), a word's key also gains w times all the weight that the word has had.
 
 use burn::tensor::{Tensor, activation::softmax};
 
@@ -17,6 +19,8 @@ pub struct Attention {
     pub query: Tensor<2>,
     /// [1, A]
     pub score: Tensor<2>,
+    /// [1, A]: the w of coverage.
+    pub coverage: Option<Tensor<2>>,
 }
 
 /// What an attention looks at.
@@ -43,30 +47,55 @@ impl Attention {
             key: Linear::new(source, &format!("{name}.key"), keyed, width)?,
             query: source.matrix(&format!("{name}.query"), [width, queried], Init::FanIn)?,
             score: source.matrix(&format!("{name}.score"), [1, width], Init::FanIn)?,
+            coverage: None,
         })
     }
 
-    /// Attends from each of `states` [B, T, H].
-    pub fn forward(&self, states: Tensor<3>, target: Target) -> Attended {
-        let weigh = if cpu::holds(&states) { cpu::attention_weights } else { plain_weights };
-        let sum = if cpu::holds(&states) { cpu::weighted_sum } else { Tensor::matmul };
-        let weights = weigh(target.keys.clone(), project(states, &self.query), self.score.clone(), target.lengths);
+    pub fn with_coverage(self, source: &mut dyn Source, name: &str) -> Result<Self> {
+        Ok(Self { coverage: Some(source.matrix(&format!("{name}.coverage"), self.score.dims(), Init::Zeros)?), ..self })
+    }
+
+    /// Attends from each of `states` [B, T, H], whose earlier steps have `covered` [B, T, S] the source.
+    pub fn forward(&self, states: Tensor<3>, target: Target, covered: Option<Tensor<3>>) -> Attended {
+        let (keys, queries, score) = (target.keys.clone(), project(states, &self.query), self.score.clone());
+        let sum = if cpu::holds(&keys) { cpu::weighted_sum } else { Tensor::matmul };
+        let weights = match covered.zip(self.coverage.clone()) {
+            None if cpu::holds(&keys) => cpu::attention_weights(keys, queries, score, target.lengths),
+            Some(covered) if cpu::holds_untracked(&queries) => {
+                cpu::covered_weights(keys, queries, score, target.lengths, covered)
+            }
+            covered => plain_weights(keys, queries, score, target.lengths, covered),
+        };
         Attended { context: sum(weights.clone(), target.values.clone()), weights }
     }
 }
 
+/// The weight [B, T, S] that each word has had, and the w [1, A] of coverage.
+pub type Covered = (Tensor<3>, Tensor<2>);
+
 /// `keys` [B, S, A] and `queries` [B, T, A] to weights [B, T, S].
-fn plain_weights(keys: Tensor<3>, queries: Tensor<3>, score: Tensor<2>, lengths: &[usize]) -> Tensor<3> {
+fn plain_weights(
+    keys: Tensor<3>,
+    queries: Tensor<3>,
+    score: Tensor<2>,
+    lengths: &[usize],
+    covered: Option<Covered>,
+) -> Tensor<3> {
     let ([rows, words, _], [_, steps, _]) = (keys.dims(), queries.dims());
     let padding = padding_penalty(lengths, words, &keys.device());
-    let matches = (keys.unsqueeze_dim::<4>(1) + queries.unsqueeze_dim(2)).tanh(); // [B, T, S, A]
+    let sums = keys.unsqueeze_dim::<4>(1) + queries.unsqueeze_dim(2); // [B, T, S, A]
+    let matches = covered.into_iter().fold(sums, |sums, (had, w)| sums + had.unsqueeze_dim(3) * w.unsqueeze()).tanh();
     softmax((matches * score.unsqueeze()).sum_dim(3).reshape([rows, steps, words]) + padding, 2)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::nn::testing::assert_twins;
+    use crate::nn::{
+        device,
+        tensors::floats,
+        testing::{assert_close, assert_twins, values},
+    };
 
     #[test]
     fn the_fused_sum_equals_the_plain_one() {
@@ -82,7 +111,25 @@ mod tests {
         assert_twins(
             &[[3, 6, 37], [3, 4, 37], [1, 1, 37]],
             |x| cpu::attention_weights(x[0].clone(), x[1].clone(), x[2].clone().squeeze_dim(0), &[6, 1, 4]),
-            |x| plain_weights(x[0].clone(), x[1].clone(), x[2].clone().squeeze_dim(0), &[6, 1, 4]),
+            |x| plain_weights(x[0].clone(), x[1].clone(), x[2].clone().squeeze_dim(0), &[6, 1, 4], None),
         );
+    }
+
+    #[test]
+    fn coverage_moves_attention_as_worked_by_hand() {
+        // The scores are 2 tanh(0.5 + 0.25 - 1 × had), with had at 0.75, 0 and 0.25: 0, 1.2703 and 0.9242.
+        let numbers = |values: &[f32], shape| floats(values.into(), shape, &device::cpu());
+        let [fused, plain] = [true, false].map(|is_fused| {
+            let (keys, queries) = (numbers(&[0.5; 3], [1, 3, 1]), numbers(&[0.25], [1, 1, 1]));
+            let [score, w] = [2.0, -1.0].map(|value| numbers(&[value], [1, 1, 1]).squeeze_dim(0));
+            let covered = (numbers(&[0.75, 0.0, 0.25], [1, 1, 3]), w);
+            values(match is_fused {
+                true => cpu::covered_weights(keys, queries, score, &[3], covered),
+                false => plain_weights(keys, queries, score, &[3], Some(covered)),
+            })
+        });
+        for weights in [fused, plain] {
+            assert_close(&weights, &[0.1412, 0.5030, 0.3558], 1e-4);
+        }
     }
 }

@@ -18,6 +18,14 @@ impl Linear {
         Self::with_bias(source, name, [outputs, inputs], Init::Zeros)
     }
 
+    /// A layer that adds nothing until it has learned to.
+    pub fn silent(source: &mut dyn Source, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+        Ok(Self {
+            weight: source.matrix(&format!("{name}.weight"), [outputs, inputs], Init::Zeros)?,
+            bias: source.matrix(&format!("{name}.bias"), [1, outputs], Init::Zeros)?,
+        })
+    }
+
     pub fn with_bias(source: &mut dyn Source, name: &str, shape: [usize; 2], bias: Init) -> Result<Self> {
         Ok(Self {
             weight: source.matrix(&format!("{name}.weight"), shape, Init::FanIn)?,
@@ -59,6 +67,15 @@ fn plain_maxout(input: Tensor<3>) -> Tensor<3> {
     input.clone().narrow(2, 0, half).max_pair(input.narrow(2, half, half))
 }
 
+/// Each number times the normal distribution's share below it.
+pub fn gelu(input: Tensor<3>) -> Tensor<3> {
+    if cpu::holds(&input) { cpu::gelu(input) } else { plain_gelu(input) }
+}
+
+fn plain_gelu(input: Tensor<3>) -> Tensor<3> {
+    ((input.clone() * std::f32::consts::FRAC_1_SQRT_2).erf() + 1.0) * input * 0.5
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -67,6 +84,11 @@ mod tests {
     #[test]
     fn the_fused_maxout_equals_the_plain_one() {
         assert_twins(&[[2, 3, 42]], |x| maxout(x[0].clone()), |x| plain_maxout(x[0].clone()));
+    }
+
+    #[test]
+    fn the_fused_gelu_equals_the_plain_one() {
+        assert_twins(&[[2, 3, 42]], |x| gelu(x[0].clone() * 9.0), |x| plain_gelu(x[0].clone() * 9.0));
     }
 
     #[test]

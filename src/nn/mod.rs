@@ -8,14 +8,17 @@
 
 pub mod attention;
 pub mod beam;
+pub mod bert;
 pub mod cpu;
 pub mod device;
 pub mod dropout;
 pub mod linear;
 pub mod lookup;
 pub mod lstm;
+pub mod normalise;
 pub mod recurrence;
 pub mod sampling;
+pub mod self_attention;
 pub mod softmax;
 pub mod tensors;
 #[cfg(test)]

@@ -23,12 +23,14 @@ pub struct Carry {
     pub carried: Tensor<3>,
     /// [B, T, H]
     pub cell: Tensor<3>,
+    /// [B, T, S]: the sum of all steps' attention, if the attention heeds it.
+    pub covered: Option<Tensor<3>>,
 }
 
 impl Carry {
     pub fn starting_at(state: Tensor<3>) -> Self {
         let zeros = state.zeros_like();
-        Self { carried: Tensor::cat(vec![state, zeros.clone()], 2), cell: zeros }
+        Self { carried: Tensor::cat(vec![state, zeros.clone()], 2), cell: zeros, covered: None }
     }
 }
 
@@ -39,11 +41,13 @@ impl Recurrence<'_> {
     }
 
     /// One step, from the sum of the last word's gates and the carried ones. Returns the state [B, T, H] too.
-    pub fn step(self, gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Attended, Carry) {
+    pub fn step(self, gates: Tensor<3>, cell: Tensor<3>, covered: Option<Tensor<3>>) -> (Tensor<3>, Attended, Carry) {
         let (state, cell) = lstm::cell(gates, cell);
-        let attended = self.attention.forward(state.clone(), self.target);
+        let attended = self.attention.forward(state.clone(), self.target, covered.clone());
+        let sum = || covered.into_iter().fold(attended.weights.clone(), |now, before| now + before);
+        let covered = self.attention.coverage.is_some().then(sum);
         let carried = Tensor::cat(vec![state.clone(), attended.context.clone()], 2);
-        (state, attended, Carry { carried, cell })
+        (state, attended, Carry { carried, cell, covered })
     }
 
     /// All steps from the state `start` [B, 1, H], when every word's gates [B, T, 4H] are known.
@@ -57,7 +61,7 @@ impl Recurrence<'_> {
         let (mut states, mut weights, mut contexts) = (Vec::new(), Vec::new(), Vec::new());
         for gates in word_gates.split(1, 1) {
             let (state, attended);
-            (state, attended, carry) = self.step(gates + self.carried_gates(carry.carried), carry.cell);
+            (state, attended, carry) = self.step(gates + self.carried_gates(carry.carried), carry.cell, carry.covered);
             states.push(state);
             weights.push(attended.weights);
             contexts.push(attended.context);
@@ -72,20 +76,27 @@ mod tests {
     use crate::nn::{linear::Linear, testing::assert_twins};
 
     #[test]
-    fn the_fused_loop_equals_the_plain_one() {
+    fn the_fused_loop_equals_the_plain_one_with_and_without_coverage() {
         let run = |x: &[Tensor<3>], fused: bool| {
             let matrix = |index: usize| x[index].clone().squeeze_dim::<2>(0);
             let unused = Linear { weight: matrix(3), bias: matrix(4) };
             let recurrence = Recurrence {
                 recurrent: &matrix(2),
-                attention: &Attention { key: unused, query: matrix(3), score: matrix(4) },
+                attention: &Attention {
+                    key: unused,
+                    query: matrix(3),
+                    score: matrix(4),
+                    coverage: (x.len() > 7).then(|| matrix(7) * 3.0),
+                },
                 target: Target { keys: &x[5], values: &x[6], lengths: &[5, 2, 4] },
             };
             let unroll = if fused { Recurrence::unroll } else { Recurrence::plain_unroll };
             let (states, attended) = unroll(recurrence, x[0].clone(), x[1].clone());
             Tensor::cat(vec![states, attended.context, attended.weights], 2)
         };
-        let shapes = [[3, 4, 72], [3, 1, 18], [1, 72, 36], [1, 7, 18], [1, 1, 7], [3, 5, 7], [3, 5, 18]];
-        assert_twins(&shapes, |x| run(x, true), |x| run(x, false));
+        let shapes = [[3, 4, 72], [3, 1, 18], [1, 72, 36], [1, 7, 18], [1, 1, 7], [3, 5, 7], [3, 5, 18], [1, 1, 7]];
+        for shapes in [&shapes[..7], &shapes] {
+            assert_twins(shapes, |x| run(x, true), |x| run(x, false));
+        }
     }
 }

@@ -5,12 +5,13 @@ use fastrand::Rng;
 use super::beam::{Decoder, END, START, next_words};
 use crate::error::Result;
 
-/// Draws `width` outputs for each row, whose generator is in `randoms`. An output holds its `END`, unless
-/// it was cut at `max_words`.
+/// Draws `width` outputs for each row, whose generator is in `randoms`. The first `greedy` of them take the likeliest
+/// word at each step. An output holds its `END`, unless it was cut at `max_words`.
 pub async fn sample(
     decoder: &mut impl Decoder,
     randoms: &mut [Rng],
     width: usize,
+    greedy: usize,
     max_words: usize,
 ) -> Result<Vec<Vec<Vec<usize>>>> {
     let mut outputs = vec![vec![Vec::new(); width]; randoms.len()];
@@ -21,9 +22,15 @@ pub async fn sample(
         let previous = open.iter().flat_map(|&row| &outputs[row]).map(|words| words.last().copied().unwrap_or(START));
         let (probabilities, classes) = next_words(decoder, &previous.collect::<Vec<_>>()).await?;
         for (&row, probabilities) in open.iter().zip(probabilities.chunks_exact(width * classes)) {
-            for (words, probabilities) in outputs[row].iter_mut().zip(probabilities.chunks_exact(classes)) {
+            for (at, (words, probabilities)) in
+                outputs[row].iter_mut().zip(probabilities.chunks_exact(classes)).enumerate()
+            {
                 if is_open(words) {
-                    words.push(draw(probabilities, &mut randoms[row]));
+                    words.push(if at < greedy {
+                        likeliest(probabilities)
+                    } else {
+                        draw(probabilities, &mut randoms[row])
+                    });
                 }
             }
         }
@@ -34,6 +41,10 @@ pub async fn sample(
         }
     }
     Ok(outputs)
+}
+
+fn likeliest(probabilities: &[f32]) -> usize {
+    (END..probabilities.len()).max_by(|&one, &other| probabilities[one].total_cmp(&probabilities[other])).unwrap_or(END)
 }
 
 fn draw(probabilities: &[f32], random: &mut Rng) -> usize {
@@ -65,7 +76,8 @@ mod tests {
             probabilities
         };
         let (mut toy, mut randoms) = (Toy::new([1, 0], language), [1, 2].map(Rng::with_seed));
-        let outputs = pollster::block_on(sample(&mut toy, &mut randoms, 500, 5)).unwrap();
+        let outputs = pollster::block_on(sample(&mut toy, &mut randoms, 500, 20, 5)).unwrap();
+        assert!(outputs[0][..20].iter().all(|output| *output == [5, 6, END]));
         let count = |words: [usize; 3]| outputs[0].iter().filter(|output| **output == words).count();
         assert!((75..125).contains(&count([4, 5, END])));
         assert_eq!(count([4, 5, END]) + count([5, 6, END]), 500);

@@ -17,6 +17,7 @@ pub type Weights = BTreeMap<String, Tensor<2>>;
 #[derive(Clone, Copy)]
 pub enum Init {
     Zeros,
+    Constant(f32),
     /// Uniform, with this standard deviation.
     Spread(f32),
     /// Uniform within ±1/√inputs.
@@ -59,6 +60,7 @@ impl Source for Initialiser {
     fn matrix(&mut self, name: &str, shape @ [rows, columns]: [usize; 2], init: Init) -> Result<Tensor<2>> {
         let value = |place| match init {
             Init::Zeros => 0.0,
+            Init::Constant(value) => value,
             Init::Spread(deviation) => uniform(&mut self.random, deviation),
             Init::FanIn => uniform(&mut self.random, (3.0 * columns as f32).sqrt().recip()),
             Init::OpenForgetGate => f32::from(place / (columns / 4) == 1),

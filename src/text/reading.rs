@@ -54,8 +54,18 @@ impl Reading {
 
     /// What a model reads for an answer: the sentences that hold it, cut to [`WINDOW`] tokens around it.
     pub fn window(&self, answer: &Range<usize>) -> Range<usize> {
-        let holding = |token| &self.sentences[self.sentences.partition_point(|sentence| sentence.end <= token)];
-        let (first, end) = (holding(answer.start).start, holding(answer.end - 1).end);
+        self.window_reaching(answer, 0)
+    }
+
+    /// As [`Self::window`], with the sentence before and the one after.
+    pub fn window_with_neighbours(&self, answer: &Range<usize>) -> Range<usize> {
+        self.window_reaching(answer, 1)
+    }
+
+    fn window_reaching(&self, answer: &Range<usize>, sentences: usize) -> Range<usize> {
+        let holding = |token| self.sentences.partition_point(|sentence| sentence.end <= token);
+        let first = self.sentences[holding(answer.start).saturating_sub(sentences)].start;
+        let end = self.sentences[(holding(answer.end - 1) + sentences).min(self.sentences.len() - 1)].end;
         let margin = WINDOW.saturating_sub(answer.len()) / 2;
         let start = answer.start.saturating_sub(margin).min(end.saturating_sub(WINDOW)).max(first);
         start..end.min(start + WINDOW)
@@ -71,6 +81,8 @@ mod tests {
         let reading = Reading::new("One fell. Two rose up. Three sat.".into());
         assert_eq!(reading.phrase(reading.window(&(4..5))), "Two rose up.");
         assert_eq!(reading.phrase(reading.window(&(1..4))), "One fell. Two rose up.");
+        assert_eq!(reading.phrase(reading.window_with_neighbours(&(8..9))), "Two rose up. Three sat.");
+        assert_eq!(reading.phrase(reading.window_with_neighbours(&(4..5))), reading.text());
     }
 
     #[test]

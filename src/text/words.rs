@@ -27,6 +27,11 @@ pub fn fold(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();
     }
+    straightened(word).chars().flat_map(char::to_lowercase).collect()
+}
+
+/// As [`fold`], but with its capitals.
+pub fn straightened(word: &str) -> String {
     let plain = |letter| match letter {
         '‘' | '’' => Some('\''),
         '“' | '”' => Some('"'),
@@ -35,7 +40,7 @@ pub fn fold(word: &str) -> String {
         other => Some(other),
     };
     // A lone accent decomposes into a space and a mark, and no word may hold a space.
-    word.nfkc().filter_map(plain).filter(|letter| !letter.is_whitespace()).flat_map(char::to_lowercase).collect()
+    word.nfkc().filter_map(plain).filter(|letter| !letter.is_whitespace()).collect()
 }
 
 pub fn is_function_word(folded: &str) -> bool {

@@ -47,7 +47,7 @@ pub async fn encode<A: Architecture>(design: &Design<A>, state: &State, data: &s
         version: VERSION,
         model: A::NAME.into(),
         config: versioned::to_value(&design.config),
-        vocabulary: design.vocabulary.spellings().to_vec(),
+        vocabulary: design.vocabulary.to_lines(),
         recipe: state.recipe.clone(),
         seed: state.seed,
         progress: state.progress.clone(),
@@ -77,7 +77,7 @@ pub fn decode<A: Architecture>(file: &str, bytes: &[u8], data: &str, device: &De
     let (moments, weights) =
         storage::decode(file, bytes, device)?.into_iter().partition(|(name, _)| name.contains('/'));
     let state = State { recipe: header.recipe, seed: header.seed, progress: header.progress, weights, moments };
-    let design = Design { config, vocabulary: Arc::new(Vocabulary::new(header.vocabulary)) };
+    let design = Design { config, vocabulary: Arc::new(Vocabulary::from_lines(header.vocabulary)) };
     design.build(&state.weights).map_err(|fault| Error::file(file, fault))?;
     Ok((design, state))
 }

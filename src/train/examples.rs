@@ -9,7 +9,11 @@ use crate::{
     ask::prompts,
     corpus::passage::{self, Passage},
     error::Result,
-    models::{hybrid::Prompt, tagger::Tagger},
+    models::{
+        hybrid::{HybridConfig, Prompt, learn_vocabulary},
+        tagger::Tagger,
+        vocabulary::Vocabulary,
+    },
     text::{Reading, tokens::tokenize},
 };
 
@@ -58,9 +62,9 @@ impl PassageNumbers {
 }
 
 /// The rows that have a question, and an answer in their passage. `first` is the first passage's number in its file.
-pub async fn prepare(passages: &[Passage], first: usize, tagger: &Tagger) -> Result<Vec<Example>> {
+pub async fn prepare(passages: &[Passage], first: usize, tagger: &Tagger, neighbours: bool) -> Result<Vec<Example>> {
     let readings: Vec<Reading> = passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
-    let mut prompts = prompts(tagger, &passage::answers(passages, &readings)).await?.into_iter();
+    let mut prompts = prompts(tagger, &passage::answers(passages, &readings), neighbours).await?.into_iter();
     let mut examples = Vec::new();
     for (index, (passage, reading)) in passages.iter().zip(&readings).enumerate() {
         for (row, prompt) in passage.rows.iter().filter(|row| row.answer_tokens(reading).is_some()).zip(&mut prompts) {
@@ -70,6 +74,10 @@ pub async fn prepare(passages: &[Passage], first: usize, tagger: &Tagger) -> Res
     }
     examples.retain(|example| !example.question.is_empty());
     Ok(examples)
+}
+
+pub fn vocabulary(config: &HybridConfig, examples: &[Example]) -> Vocabulary {
+    learn_vocabulary(config, examples.iter().map(|example| (&example.prompt.words[..], &example.question[..])))
 }
 
 /// Moves every twentieth group of `items` to a second list, counting from the second group.

@@ -8,7 +8,7 @@ use super::{Task, trainer::State};
 use crate::{
     error::Result,
     models::Architecture,
-    nn::{cpu, dropout::Dropout, weights::Weights},
+    nn::{bert::PIECE_TABLE, cpu, dropout::Dropout, weights::Weights},
 };
 
 /// With fewer examples, a core spends its time fetching weights.
@@ -43,7 +43,8 @@ impl Share {
 
     fn of<T: Task>(task: &T, state: &State, examples: &[usize], seed: u64, scale: f32) -> Result<Self> {
         let leaf = |(name, weight): (&String, &Tensor<2>)| {
-            let is_frozen = state.recipe.freeze_vectors && T::Architecture::WORD_TABLES.last() == Some(&name.as_str());
+            let is_frozen = state.recipe.freeze_vectors && T::Architecture::WORD_TABLES.last() == Some(&name.as_str())
+                || state.recipe.freeze_pieces && name == PIECE_TABLE;
             (name.clone(), weight.clone().autodiff().set_require_grad(!is_frozen))
         };
         let leaves: Weights = state.weights.iter().map(leaf).collect();

@@ -9,11 +9,15 @@ pub mod trainer;
 pub mod tuning;
 
 #[cfg(feature = "cli")]
+pub mod asking;
+#[cfg(feature = "cli")]
 pub mod checkpoint;
 #[cfg(feature = "cli")]
 pub mod examples;
 #[cfg(feature = "cli")]
-pub mod hybrid;
+pub mod paraphrase;
+#[cfg(feature = "cli")]
+pub mod presets;
 #[cfg(feature = "cli")]
 pub mod pretrained;
 #[cfg(feature = "cli")]
@@ -51,8 +55,14 @@ pub trait Task: Sync {
     fn size(&self, example: usize) -> [usize; 2];
 
     /// Lets a task that learns from the model's own outputs draw them, before the loss of `_batch` is asked for.
-    async fn explore(&mut self, _state: &State, _batch: &[usize], _seed: u64) -> Result<()> {
+    /// `_done` is the share of the run that is done.
+    async fn explore(&mut self, _state: &State, _batch: &[usize], _seed: u64, _done: f64) -> Result<()> {
         Ok(())
+    }
+
+    /// What exploring has shown since the last call, for the log.
+    fn take_measures(&mut self) -> Scores {
+        Scores::new()
     }
 
     /// The loss summed over words, and the number of those words.

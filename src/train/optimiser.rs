@@ -4,6 +4,7 @@ use burn::tensor::Tensor;
 
 use super::recipe::{Method, Recipe};
 use crate::nn::{
+    bert,
     cpu::{self, AdamStep},
     weights::Weights,
 };
@@ -53,27 +54,33 @@ impl Update<'_> {
             let weight = weights.remove(&name).expect("a gradient of a known weight");
             let (mean_name, square_name) = (format!("mean/{name}"), format!("square/{name}"));
             let mut take = |name: &str, start: f32| moments.remove(name).unwrap_or_else(|| weight.full_like(start));
+            let rate = self.rate_of(&name);
             // Decay is for matrices, not biases.
-            let kept = if weight.dims().contains(&1) { 1.0 } else { 1.0 - self.rate * self.recipe.weight_decay };
+            let kept = if weight.dims().contains(&1) { 1.0 } else { 1.0 - rate * self.recipe.weight_decay };
             let (weight, square) = match self.recipe.optimiser {
                 Method::AdamW => {
                     let (mean, square) = (take(&mean_name, 0.0), take(&square_name, 0.0));
                     let adam = if cpu::holds(&weight) { cpu::adam } else { plain_adam };
                     let [weight, mean, square] =
-                        adam([weight, mean, square], gradient, gradient_scale.clone(), self.adam_step(kept));
+                        adam([weight, mean, square], gradient, gradient_scale.clone(), self.adam_step(rate, kept));
                     moments.insert(mean_name, mean);
                     (weight, square)
                 }
                 Method::Adagrad => {
                     let gradient = gradient * gradient_scale.clone();
                     let square = take(&square_name, INITIAL_ACCUMULATOR) + gradient.clone().square();
-                    (weight * kept - gradient * self.rate / square.clone().sqrt(), square)
+                    (weight * kept - gradient * rate / square.clone().sqrt(), square)
                 }
             };
             moments.insert(square_name, square);
             self.average(&name, &weight, moments);
             weights.insert(name, weight);
         }
+    }
+
+    fn rate_of(&self, name: &str) -> f32 {
+        let own = self.recipe.encoder_learning_rate.filter(|_| name.starts_with(bert::PREFIX));
+        own.map_or(self.rate, |own| self.rate * own / self.recipe.learning_rate)
     }
 
     fn average(&self, name: &str, weight: &Tensor<2>, moments: &mut Weights) {
@@ -87,9 +94,9 @@ impl Update<'_> {
         }
     }
 
-    fn adam_step(&self, kept: f32) -> AdamStep {
+    fn adam_step(&self, rate: f32, kept: f32) -> AdamStep {
         let [first, second] = BETAS.map(|beta| 1.0 - beta.powf(self.step as f32));
-        AdamStep { betas: BETAS, rate: self.rate * second.sqrt() / first, epsilon: EPSILON * second.sqrt(), kept }
+        AdamStep { betas: BETAS, rate: rate * second.sqrt() / first, epsilon: EPSILON * second.sqrt(), kept }
     }
 }
 
@@ -114,14 +121,14 @@ mod tests {
             tensors::floats,
             testing::{assert_close, random, values},
         },
-        train::recipe::Preset,
+        train::presets::Preset,
     };
 
     /// Two weights that start at 1, after steps with the gradients 3 and 4, whose norm is clipped from 5 to 2.
     fn after_steps(recipe: &Recipe, steps: usize) -> Vec<f32> {
         let matrices = |values: [f32; 2]| {
             Weights::from_iter(
-                ["a", "b"]
+                ["a", "bert.b"]
                     .into_iter()
                     .zip(values)
                     .map(|(name, value)| (name.into(), floats(vec![value; 1], [1, 1], &cpu()))),
@@ -146,6 +153,13 @@ mod tests {
     #[test]
     fn adam_moves_by_its_rate_under_a_steady_gradient() {
         assert_close(&after_steps(&Preset::Shipped.hybrid().training, 3), &[0.55, 0.55], 1e-5);
+    }
+
+    #[test]
+    fn a_bert_learns_at_its_own_rate() {
+        let recipe = Preset::Shipped.hybrid().training;
+        let recipe = Recipe { encoder_learning_rate: Some(recipe.learning_rate / 3.0), ..recipe };
+        assert_close(&after_steps(&recipe, 3), &[0.55, 0.85], 1e-5);
     }
 
     #[test]

@@ -1,9 +1,9 @@
-//! Starting word tables from pretrained vectors.
+//! Starting weights from pretrained vectors, or from another model's.
 
 use crate::{
     corpus::vectors::Vectors,
     error::Result,
-    models::vocabulary::WORD_SPREAD,
+    models::{Architecture, hybrid::HybridConfig, vocabulary::WORD_SPREAD},
     nn::{
         tensors::{floats, read},
         weights::Weights,
@@ -28,4 +28,23 @@ pub async fn fill_tables(weights: &mut Weights, tables: &[&str], vectors: &Vecto
         first_id += words;
     }
     Ok(())
+}
+
+/// Replaces each of `weights` that a `hybrid` has in the same shape. Returns how many, and whether its vectors are among them.
+pub fn inherit(weights: &mut Weights, hybrid: &Weights) -> (usize, bool) {
+    let (mut count, mut has_vectors) = (0, false);
+    for (name, weight) in weights {
+        let (Some(old), [rows, columns]) = (hybrid.get(name), weight.dims()) else { continue };
+        // The rarest words and the question-word mode come last, and can be left behind.
+        let is_table = HybridConfig::WORD_TABLES.last() == Some(&name.as_str());
+        let old = match name.as_str() {
+            "switch.bias" if old.dims()[1] > columns => old.clone().narrow(1, 0, columns),
+            _ if (is_table || name == "switch.weight") && old.dims()[0] > rows => old.clone().narrow(0, 0, rows),
+            _ => old.clone(),
+        };
+        if old.dims() == [rows, columns] {
+            (*weight, count, has_vectors) = (old, count + 1, has_vectors || is_table);
+        }
+    }
+    (count, has_vectors)
 }

@@ -1,20 +1,64 @@
 //! What self-critical training rewards: a question's likeness to its reference.
 
 use crate::{
-    models::hybrid::{Target, WH_WORD_IDS},
+    metrics::rounded,
+    models::{
+        Scores,
+        hybrid::{Target, WH_WORD_IDS},
+    },
     nn::beam::UNKNOWN,
 };
 
-/// How far each sample's reward beats the mean of the others', which stands in for a greedy question's (Luo 2020).
-pub fn advantages(samples: &[Target], reference: &Target, question_word_reward: f32) -> Vec<f32> {
-    let asks_with = |target: &Target| target.next.iter().copied().find(|id| WH_WORD_IDS.contains(id));
-    let reward = |sample: &Target| {
-        sentence_bleu(&sample.next, &reference.next)
-            + question_word_reward * f32::from(asks_with(sample) == asks_with(reference))
-    };
-    let rewards: Vec<f32> = samples.iter().map(reward).collect();
-    let (total, others) = (rewards.iter().sum::<f32>(), (rewards.len() - 1) as f32);
-    rewards.iter().map(|reward| reward - (total - reward) / others).collect()
+#[derive(Clone, Copy)]
+pub struct Critic {
+    pub question_word_reward: f32,
+    /// Otherwise the mean of the other samples' rewards stands in for a greedy question's (Luo 2020).
+    pub first_is_greedy: bool,
+}
+
+/// What the model wrote for one example.
+pub struct Drawn<'a> {
+    pub questions: Vec<Target>,
+    pub reference: &'a Target,
+    /// The paraphrase classifier's probability for each. With none, BLEU is the reward.
+    pub judged: Option<&'a [f32]>,
+}
+
+/// Sums over each example's first question. If its reward rises while its BLEU falls or its length drifts, the model
+/// is fooling the classifier.
+#[derive(Default)]
+pub struct Tally {
+    examples: usize,
+    sums: [f32; 3],
+}
+
+impl Tally {
+    pub fn means(self) -> Scores {
+        let named =
+            ["reward", "sentence_bleu", "length_percent"].into_iter().zip(self.sums).filter(|_| self.examples > 0);
+        rounded(named.map(|(name, sum)| (name.into(), 100.0 * f64::from(sum) / self.examples as f64)).collect())
+    }
+}
+
+impl Critic {
+    /// The samples, and how far each one's reward beats its baseline (equation 5 of Liu et al.).
+    pub fn advantages(self, Drawn { questions, reference, judged }: Drawn, tally: &mut Tally) -> Vec<(Target, f32)> {
+        let asks_with = |target: &Target| target.next.iter().copied().find(|id| WH_WORD_IDS.contains(id));
+        let bleu = |at: usize| sentence_bleu(&questions[at].next, &reference.next);
+        let reward = |at: usize| {
+            judged.map_or_else(|| bleu(at), |judged| judged[at])
+                + self.question_word_reward * f32::from(asks_with(&questions[at]) == asks_with(reference))
+        };
+        let rewards: Vec<f32> = (0..questions.len()).map(reward).collect();
+        let measures = [rewards[0], bleu(0), questions[0].next.len() as f32 / reference.next.len() as f32];
+        tally.sums.iter_mut().zip(measures).for_each(|(sum, measure)| *sum += measure);
+        tally.examples += 1;
+
+        let (total, others) = (rewards.iter().sum::<f32>(), (rewards.len() - 1) as f32);
+        let baseline = |reward: f32| if self.first_is_greedy { rewards[0] } else { (total - reward) / others };
+        let advantages = rewards.iter().map(|&reward| reward - baseline(reward));
+        questions.into_iter().zip(advantages).skip(self.first_is_greedy.into()).collect()
+    }
 }
 
 /// BLEU-4 from 0 to 1, with one added to the counts of longer n-grams so that it is seldom zero (Lin and Och 2004).
@@ -38,14 +82,22 @@ mod tests {
     use crate::nn::testing::assert_close;
 
     #[test]
-    fn a_sample_is_measured_against_the_others() {
+    fn a_sample_is_measured_against_the_others_or_the_greedy_one() {
         let target = |next: &[usize]| Target { previous: Vec::new(), next: next.into(), copied: Vec::new() };
         let (what, who) = (WH_WORD_IDS.start, WH_WORD_IDS.start + 1);
-        let samples = [target(&[what, 50, 51, 52]), target(&[who, 60]), target(&[what, 50, 50, 50])];
+        let samples = || vec![target(&[what, 50, 51, 52]), target(&[who, 60]), target(&[what, 50, 50, 50])];
         // The last has the precisions 2/4, 2/4, 1/3 and 1/2.
         let [best, worst, middling] = [1.5, 0.0, 0.5 + (1.0_f32 / 24.0).powf(0.25)];
         let expected = [best - (worst + middling) / 2.0, -(best + middling) / 2.0, middling - best / 2.0];
-        assert_close(&advantages(&samples, &samples[0], 0.5), &expected, 1e-6);
+        let (reference, mut tally) = (samples().remove(0), Tally::default());
+        let mut advantages = |question_word_reward, first_is_greedy, judged| {
+            let drawn = Drawn { questions: samples(), reference: &reference, judged };
+            let found = Critic { question_word_reward, first_is_greedy }.advantages(drawn, &mut tally);
+            Vec::from_iter(found.into_iter().map(|(_, advantage)| advantage))
+        };
+        assert_close(&advantages(0.5, false, None), &expected, 1e-6);
+        assert_close(&advantages(0.0, true, Some(&[0.5, 0.25, 1.0])), &[-0.25, 0.5], 1e-6);
+        assert_eq!(tally.means()["reward"], 100.0);
         assert_eq!(sentence_bleu(&[UNKNOWN], &[UNKNOWN]), 0.0);
     }
 }

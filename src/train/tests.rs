@@ -4,10 +4,12 @@ use burn::tensor::Device;
 use pollster::block_on;
 
 use super::{
-    Task, checkpoint,
-    examples::{Example, hold_out},
-    hybrid::HybridTask,
-    recipe::{Plan, Preset, Recipe},
+    Task,
+    asking::AskingTask,
+    checkpoint,
+    examples::{Example, hold_out, vocabulary},
+    presets::Preset,
+    recipe::{Plan, Recipe},
     tagger::TaggerTask,
     trainer::{Report, State, Trainer},
 };
@@ -17,11 +19,13 @@ use crate::{
     job::DeviceChoice,
     models::{
         Design,
-        hybrid::{HybridConfig, Prompt, learn_vocabulary},
+        hybrid::{Generator, HybridConfig, Prompt},
+        siriqg::SiriConfig,
         testing::{design, words},
     },
     nn::{
         beam::Search,
+        bert::{PIECE_TABLE, WordPieces},
         cpu::Precision,
         device::{self, cpu},
         testing::{assert_close, values},
@@ -36,7 +40,7 @@ fn corpus(towns: &str) -> Vec<Example> {
         let words = words(&format!("Ada founded {town} in 1604 ."));
         let tags = vec![Tag { pos: Pos::from_index(0), entity: EntityTag::Outside }; words.len()];
         Example {
-            prompt: Prompt { words, tags, answer: answer..answer + 1 },
+            prompt: Prompt { words, tags, answer: answer..answer + 1, heads: vec![1, 1, 1, 4, 1, 1] },
             question: self::words(&question),
             passage: 0,
         }
@@ -47,20 +51,30 @@ fn corpus(towns: &str) -> Vec<Example> {
     towns.split(' ').flat_map(both).collect()
 }
 
-fn task(design: Design<HybridConfig>) -> HybridTask {
+fn task<A: Generator>(design: Design<A>) -> AskingTask<A> {
     let towns = (0..40).map(|number| format!("town{number}")).collect::<Vec<_>>().join(" ");
-    HybridTask::new(design, corpus(&towns), corpus("orvale belmor"))
+    AskingTask::new(design, corpus(&towns), corpus("orvale belmor"), None)
 }
 
-fn trainer(device: &Device, change: impl FnOnce(&mut Plan<HybridConfig>)) -> Trainer<HybridTask> {
+fn trainer(device: &Device, change: impl FnOnce(&mut Plan<HybridConfig>)) -> Trainer<AskingTask<HybridConfig>> {
     let mut plan = Preset::Tiny.hybrid();
     change(&mut plan);
-    let known = corpus("tarn");
-    let vocabulary =
-        learn_vocabulary(&plan.model, known.iter().map(|example| (&example.prompt.words[..], &example.question[..])));
+    let vocabulary = vocabulary(&plan.model, &corpus("tarn"));
     let design = Design { config: plan.model, vocabulary: Arc::new(vocabulary) };
     let weights = design.initialise(1, device).unwrap();
     Trainer::new(task(design), State::new(plan.training, 1, weights)).unwrap()
+}
+
+fn siri_trainer(device: &Device, change: impl FnOnce(&mut Recipe)) -> Trainer<AskingTask<SiriConfig>> {
+    let Plan { model, mut training } = Preset::Tiny.siriqg();
+    change(&mut training);
+    let words = vocabulary(&model.writer, &corpus("tarn"));
+    let pieces = WordPieces::of_words(words.spellings().iter().cloned(), model.encoder.pieces);
+    // Without the BiLSTM, all that the writer knows of the sentence comes through BERT.
+    let config = SiriConfig { modelling_layer: false, ..model };
+    let design = Design { config, vocabulary: Arc::new(words.with_pieces(pieces)) };
+    let weights = design.initialise(1, device).unwrap();
+    Trainer::new(task(design), State::new(training, 1, weights)).unwrap()
 }
 
 fn step<T: Task>(trainer: &mut Trainer<T>) -> Result<Report> {
@@ -90,14 +104,39 @@ fn a_tiny_hybrid_learns_a_tiny_corpus_and_copies_unseen_words() {
 }
 
 #[test]
+fn a_tiny_siriqg_learns_the_corpus_through_its_own_guesses_and_keeps_frozen_pieces() {
+    let mut trainer = siri_trainer(&cpu(), |recipe| {
+        (recipe.epochs, recipe.scheduled_sampling, recipe.freeze_pieces) = (Some(15), 0.5, true);
+    });
+    let pieces = values(trainer.state.weights[PIECE_TABLE].clone());
+    finish(&mut trainer);
+    assert_eq!(block_on(trainer.evaluate()).unwrap().0["bleu4"], 100.0);
+    assert_eq!(values(trainer.state.weights[PIECE_TABLE].clone()), pieces);
+}
+
+#[test]
+fn beating_the_greedy_question_raises_its_reward() {
+    let mut trainer = siri_trainer(&cpu(), |recipe| (recipe.warmup_steps, recipe.decay_share) = (0, 0.0));
+    let mut train = |steps: usize, reward_share: f32, learning_rate: f32| {
+        (trainer.state.recipe.reward_share, trainer.state.recipe.learning_rate) = (reward_share, learning_rate);
+        for _ in 0..steps {
+            step(&mut trainer).unwrap();
+        }
+        trainer.task.take_measures().get("reward").copied()
+    };
+    assert_eq!(train(6, 0.0, 0.01), None);
+    let [begun, _, finished] = [3, 150, 10].map(|steps| train(steps, 1.0, 0.003).unwrap());
+    assert!(finished > begun + 20.0, "{begun} to {finished}");
+}
+
+#[test]
 fn a_tiny_tagger_learns_from_sentences_with_different_labels() {
     let text = [
         "The DT 2 det _; mill NN 3 nsubj _; ground VBD 0 root _; rye NN 3 obj _",
         "Rain NN 2 nsubj _; fell VBD 0 root _; on IN 5 case _; the DT 5 det _; ground NN 2 obl _",
         "Ilsa NNP _ _ NER=B-PERSON; Varn NNP _ _ NER=I-PERSON; left VBD _ _ NER=O; in IN _ _ NER=O; 1604 CD _ _ NER=B-DATE",
     ];
-    let (sentences, plan) =
-        (conllu::parse("file", &text.map(table).join("\n")).unwrap(), Preset::Tiny.tagger().unwrap());
+    let (sentences, plan) = (conllu::parse("file", &text.map(table).join("\n")).unwrap(), Preset::Tiny.tagger());
     let design = design(plan.model);
     let state = State::new(Recipe { epochs: Some(120), ..plan.training }, 1, design.initialise(1, &cpu()).unwrap());
     let mut trainer = Trainer::new(TaggerTask::new(design, sentences.clone(), sentences), state).unwrap();
@@ -128,7 +167,7 @@ fn a_resumed_run_equals_an_uninterrupted_one() {
         }
         assert_eq!((cut.state.progress.epoch, cut.state.progress.batch), (6, 1));
         let saved = block_on(checkpoint::encode(cut.task.design(), &cut.state, "data")).unwrap();
-        let (design, state) = checkpoint::decode("file", &saved, "data", &cpu()).unwrap();
+        let (design, state) = checkpoint::decode::<HybridConfig>("file", &saved, "data", &cpu()).unwrap();
         let mut resumed = Trainer::new(task(design), state).unwrap();
         finish(&mut resumed);
         assert_eq!(resumed.state.progress, whole.state.progress);
@@ -199,15 +238,20 @@ fn the_gpu_trains_and_writes_as_the_cpu_does() {
         Err(fault) if std::env::var_os("ASKWRIGHT_REQUIRE_GPU").is_none() => return eprintln!("skipped: {fault}"),
         Err(fault) => panic!("{fault}"),
     };
-    let [on_cpu, on_gpu] = [cpu(), gpu].map(|device| {
-        let mut trainer = trainer(&device, |plan| (plan.model.written_words, plan.training.warmup_steps) = (26, 0));
+    fn outcome<A: Generator>(mut trainer: Trainer<AskingTask<A>>) -> (Vec<f32>, Vec<Vec<String>>) {
+        trainer.state.recipe.warmup_steps = 0;
         let reports = [(); 2].map(|()| block_on(trainer.step()).unwrap()).map(|queued| block_on(queued).unwrap());
         let (model, examples) = (trainer.task.design().build(&trainer.state.weights).unwrap(), corpus("orvale"));
         let written =
             block_on(model.write(&[&examples[0].prompt, &examples[1].prompt], Search::default(), true)).unwrap();
-        let questions: Vec<_> = written.into_iter().map(|mut wordings| wordings.remove(0).words).collect();
+        let questions = written.into_iter().map(|mut wordings| wordings.remove(0).words).collect();
         (reports.map(|report| [report.loss, report.gradient_norm]).concat(), questions)
+    }
+    let [on_cpu, on_gpu] = [cpu(), gpu].map(|device| {
+        [outcome(trainer(&device, |plan| plan.model.written_words = 26)), outcome(siri_trainer(&device, |_| {}))]
     });
-    assert_close(&on_gpu.0, &on_cpu.0, 1e-3);
-    assert_eq!(on_gpu.1, on_cpu.1);
+    for (on_cpu, on_gpu) in on_cpu.into_iter().zip(on_gpu) {
+        assert_close(&on_gpu.0, &on_cpu.0, 1e-3);
+        assert_eq!(on_gpu.1, on_cpu.1);
+    }
 }

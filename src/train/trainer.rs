@@ -101,7 +101,7 @@ impl<T: Task> Trainer<T> {
     /// before this one's report is awaited. If a report is an error, the weights are spoiled and must not be kept.
     pub async fn step(&mut self) -> Result<PendingReport> {
         let (batch, step) = (&self.batches[self.state.progress.batch], self.state.progress.step + 1);
-        let explored = self.task.explore(&self.state, batch, mix(self.state.seed, &[2, step, 0])).await;
+        let explored = self.task.explore(&self.state, batch, mix(self.state.seed, &[2, step, 0]), self.done()).await;
         explored.map_err(|error| as_not_finite(error, step))?;
         let Share { loss, words, gradients } = Share::of_batch(&self.task, &self.state, batch, workers(&self.device))?;
         let (gradient_norm, examples) = (squared_norm(&gradients).sqrt(), batch.len());

@@ -13,4 +13,5 @@ mod prepare;
 mod quality;
 mod scratch;
 mod settings;
+mod siriqg;
 mod train;

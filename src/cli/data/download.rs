@@ -11,6 +11,7 @@ use indicatif::HumanBytes;
 use ureq::{
     Agent, Body,
     http::{Response, StatusCode},
+    tls::{RootCerts, TlsConfig},
 };
 
 use crate::{
@@ -25,13 +26,14 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// A part's last bytes are fetched again, to see that the server still has the same file.
 const OVERLAP_BYTES: u64 = 4096;
 
-pub fn download(url: &str, path: &Path) -> Result<()> {
+/// `advice` is for when the server does not have the file.
+pub fn download(url: &str, path: &Path, advice: &str) -> Result<()> {
     let part_path = path.with_added_extension("part");
     let on_disk = |fault| Error::file(files::name(&part_path), fault);
     let (had, ending) = ending(&part_path).map_err(on_disk)?;
-    let (start, mut body) = match resume(url, had, &ending)? {
+    let (start, mut body) = match resume(url, had, &ending, advice)? {
         Some(resumed) => resumed,
-        None => (0, whole(url, request(url, 0)?)?),
+        None => (0, whole(url, request(url, 0)?, advice)?),
     };
     if start > 0 {
         notice(format_args!("{}: going on from {}.", files::name(path), HumanBytes(start)));
@@ -87,7 +89,7 @@ fn ending(part: &Path) -> io::Result<(u64, Vec<u8>)> {
 }
 
 /// What follows the `had` bytes that end with `ending`, and where it starts. `None` if the server has another file.
-fn resume(url: &str, had: u64, ending: &[u8]) -> Result<Option<(u64, Incoming)>> {
+fn resume(url: &str, had: u64, ending: &[u8], advice: &str) -> Result<Option<(u64, Incoming)>> {
     let from = had - ending.len() as u64;
     let response = request(url, from)?;
     match response.status() {
@@ -99,11 +101,11 @@ fn resume(url: &str, had: u64, ending: &[u8]) -> Result<Option<(u64, Incoming)>>
             (&mut bytes).take(ending.len() as u64).read_to_end(&mut again).map_err(|fault| Error::file(url, fault))?;
             Ok((again == ending).then(|| (had, Incoming { bytes, total })))
         }
-        _ => Ok(Some((0, whole(url, response)?))),
+        _ => Ok(Some((0, whole(url, response, advice)?))),
     }
 }
 
-fn whole(url: &str, response: Response<Body>) -> Result<Incoming> {
+fn whole(url: &str, response: Response<Body>, advice: &str) -> Result<Incoming> {
     let fault = if response.status() != StatusCode::OK {
         format!("the server answered {}", response.status())
     } else if response.body().mime_type() == Some("text/html") {
@@ -112,12 +114,14 @@ fn whole(url: &str, response: Response<Body>) -> Result<Incoming> {
         let total = response.body().content_length();
         return Ok(Incoming { bytes: Box::new(response.into_body().into_reader()), total });
     };
-    Err(Error::file(url, format!("{fault}. If the file has moved, name its place with --url")))
+    Err(Error::file(url, format!("{fault}. {advice}")))
 }
 
 fn request(url: &str, from: u64) -> Result<Response<Body>> {
     let agent = Agent::config_builder()
         .http_status_as_error(false)
+        // Schools' and companies' proxies are known only to the system.
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         // Ranges count the bytes as they are sent, so those must be the file's own.
         .accept_encoding("identity")
         .timeout_connect(Some(PATIENCE))

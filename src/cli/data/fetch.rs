@@ -57,7 +57,7 @@ pub fn run(arguments: &Fetch) -> Result<()> {
         if path.exists() {
             notice(format_args!("{}: there already.", files::name(&path)));
         } else {
-            download(&url, &path)?;
+            download(&url, &path, "If the file has moved, name its place with --url")?;
         }
     }
     Ok(())

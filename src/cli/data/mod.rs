@@ -1,6 +1,6 @@
 //! `askwright data`: gets training data ready.
 
-mod download;
+pub mod download;
 mod fetch;
 mod prepare;
 mod split;

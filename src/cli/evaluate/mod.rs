@@ -16,7 +16,7 @@ use crate::{
     checksum::sha256,
     error::Result,
     metrics::{bootstrap, questions::Counts},
-    models::{hybrid::HybridConfig, vocabulary::Vocabulary},
+    models::{any::AnyGenerator, vocabulary::Vocabulary},
     nn::device::cpu,
 };
 
@@ -44,7 +44,7 @@ fn vocabulary(model: Option<&Path>, built_in: BuiltIn) -> Result<Option<Arc<Voca
             notice("This build has no built-in model, so OOV words are not scored. Name one with --model.");
             Ok(None)
         }
-        bundle => Ok(Some(bundle?.unpack::<HybridConfig>(&cpu())?.0.vocabulary)),
+        bundle => Ok(Some(AnyGenerator::load(&bundle?, None, &cpu())?.vocabulary())),
     }
 }
 

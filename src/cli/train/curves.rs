@@ -12,8 +12,8 @@ const MAX_POINTS: usize = 500;
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 4] =
     [RGBColor(0, 114, 178), RGBColor(213, 94, 0), RGBColor(0, 158, 115), RGBColor(204, 121, 167)];
-/// The hybrid's, then the tagger's. A run has only some.
-const DEV_SCORES: [&str; 5] = ["bleu4", "pos", "uas", "las", "entity_f1"];
+/// A generator's, the classifier's, then the tagger's. A run has only some.
+const DEV_SCORES: [&str; 7] = ["bleu4", "reward", "accuracy", "pos", "uas", "las", "entity_f1"];
 
 pub fn draw(lines: &[Value]) -> String {
     let curve = |name, pointer: &str| {

@@ -6,19 +6,47 @@ use clap::{CommandFactory, error::ErrorKind};
 
 use crate::{
     cli::{
-        args::{Arguments, Train},
+        args::{Arguments, Train, Trainable},
         files,
     },
     error::{Error, Result},
     models::{
         Architecture,
         hybrid::{HybridConfig, Start},
+        paraphrase::ParaphraseConfig,
+        siriqg::SiriConfig,
         tagger::TaggerConfig,
     },
-    train::recipe::{Plan, Recipe},
+    train::{
+        presets::Preset,
+        recipe::{Plan, Recipe},
+    },
 };
 
 const VERSION: i64 = 1;
+const SETTINGS: &str = "settings.toml";
+
+/// Ends the program, as clap would, if a flag is not for the chosen model.
+pub fn check_flags(arguments: &Train) {
+    use Trainable::*;
+    let Train { model, preset, variant, encoder, reward, vectors, .. } = arguments;
+    let has_preset =
+        matches!((model, preset), (Hybrid, _) | (Siriqg, Preset::Paper) | (_, Preset::Shipped | Preset::Tiny));
+    let rules = [
+        (
+            *model != Tagger || has_preset && variant.is_none(),
+            "the tagger has no variants, and only the presets `shipped` and `tiny`",
+        ),
+        (has_preset, "only the hybrid has the preset `baseline`, and only the generators have `paper`"),
+        (variant.is_none() || *model == Hybrid, "only the hybrid has a --variant"),
+        (encoder.is_none() || matches!(model, Siriqg | Paraphrase), "only siriqg and paraphrase have an --encoder"),
+        (reward.is_none() || *model == Siriqg, "only siriqg takes a --reward"),
+        (vectors.is_none() || *model != Paraphrase, "the paraphrase classifier has no word --vectors"),
+    ];
+    if let Some((_, rule)) = rules.iter().find(|(holds, _)| !holds) {
+        Arguments::command().error(ErrorKind::ArgumentConflict, rule).exit();
+    }
+}
 
 pub fn hybrid(arguments: &Train) -> Result<Plan<HybridConfig>> {
     let mut plan = arguments.preset.hybrid();
@@ -28,24 +56,31 @@ pub fn hybrid(arguments: &Train) -> Result<Plan<HybridConfig>> {
     configure(plan, arguments)
 }
 
+/// `earlier` is the model that the run starts from, if that is a SiriQG.
+pub fn siriqg(arguments: &Train, earlier: Option<SiriConfig>) -> Result<Plan<SiriConfig>> {
+    let Plan { model, training } = arguments.preset.siriqg();
+    let training = if arguments.reward.is_some() { training.second_stage() } else { training };
+    let plan = Plan { model: earlier.unwrap_or(model), training };
+    // The settings decide how the data is read, and a checkpoint opens only with its data.
+    if arguments.resume { overlaid(&plan, &arguments.out.join(SETTINGS)) } else { configure(plan, arguments) }
+}
+
 pub fn tagger(arguments: &Train) -> Result<Plan<TaggerConfig>> {
-    match arguments.preset.tagger() {
-        Some(plan) if arguments.variant.is_none() => match configure(plan, arguments)? {
-            plan if plan.training.reward_share > 0.0 => {
-                Err(Error::Setting("only the hybrid has a `reward_share`".into()))
-            }
-            plan => Ok(plan),
-        },
-        _ => Arguments::command()
-            .error(ErrorKind::ArgumentConflict, "the tagger has no variants, and only the presets `shipped` and `tiny`")
-            .exit(),
-    }
+    without_reward(configure(arguments.preset.tagger(), arguments)?)
+}
+
+pub fn paraphrase(arguments: &Train) -> Result<Plan<ParaphraseConfig>> {
+    without_reward(configure(arguments.preset.paraphrase(), arguments)?)
+}
+
+fn without_reward<A>(plan: Plan<A>) -> Result<Plan<A>> {
+    let fault = Error::Setting("only a generator has a `reward_share`".into());
+    Some(plan).filter(|plan| plan.training.reward_share == 0.0).ok_or(fault)
 }
 
 pub fn configure<A: Architecture>(mut plan: Plan<A>, arguments: &Train) -> Result<Plan<A>> {
     if let Some(path) = &arguments.config {
-        plan = overlay(&plan, &files::read_data(path)?)
-            .map_err(|fault| Error::file(files::name(path), fault.to_string().trim_end()))?;
+        plan = overlaid(&plan, path)?;
     }
     set_limits(&mut plan.training, arguments);
     let Recipe { batch_size, accumulated_batches, .. } = &mut plan.training;
@@ -58,13 +93,27 @@ pub fn configure<A: Architecture>(mut plan: Plan<A>, arguments: &Train) -> Resul
 /// Writes all of a run's settings, in a file that `--config` takes.
 pub fn save<A: Architecture>(plan: &Plan<A>, folder: &Path) -> Result<()> {
     let text = format!("version = {VERSION}\n\n{}", toml::to_string(plan).expect("plain data"));
-    files::write_atomically(&folder.join("settings.toml"), text.as_bytes())
+    files::write_atomically(&folder.join(SETTINGS), text.as_bytes())
 }
 
 /// Either flag replaces both limits, so that `--minutes` alone is not cut short by the preset's epochs.
 pub fn set_limits(recipe: &mut Recipe, arguments: &Train) {
     if arguments.epochs.is_some() || arguments.minutes.is_some() {
         (recipe.epochs, recipe.minutes) = (arguments.epochs.map(|epochs| epochs as usize), arguments.minutes);
+    }
+}
+
+fn overlaid<A: Architecture>(plan: &Plan<A>, path: &Path) -> Result<Plan<A>> {
+    overlay(plan, &files::read_data(path)?)
+        .map_err(|fault| Error::file(files::name(path), fault.to_string().trim_end()))
+}
+
+fn merge(table: &mut toml::Table, changes: toml::Table) {
+    for (key, change) in changes {
+        match (table.get_mut(&key).and_then(toml::Value::as_table_mut), change) {
+            (Some(inner), toml::Value::Table(changes)) => merge(inner, changes),
+            (_, change) => drop(table.insert(key, change)),
+        }
     }
 }
 
@@ -80,7 +129,7 @@ fn overlay<A: Architecture>(plan: &Plan<A>, toml: &str) -> Result<Plan<A>, Box<d
     let mut settings = toml::Table::try_from(plan)?;
     for (section, changes) in file {
         match (settings.get_mut(&section).and_then(toml::Value::as_table_mut), changes) {
-            (Some(section), toml::Value::Table(changes)) => section.extend(changes),
+            (Some(section), toml::Value::Table(changes)) => merge(section, changes),
             _ => return Err(format!("`{section}` is neither of the sections [model] and [training]").into()),
         }
     }

@@ -151,7 +151,8 @@ impl<'a, T: Task> Run<'a, T> {
         let message = format!("step {}, loss {loss:.3}, {speed:.0} examples/s, {left} left", progress.step);
         self.bar.set_position((done * BAR_STEPS as f64) as u64);
         if must_log {
-            let line = json!({"loss": loss, "gradient_norm": last.gradient_norm, "learning_rate": last.rate, "examples_per_second": speed.round()});
+            let mut line = json!({"loss": loss, "gradient_norm": last.gradient_norm, "learning_rate": last.rate, "examples_per_second": speed.round()});
+            self.trainer.task.take_measures().into_iter().for_each(|(name, value)| line[name] = json!(value));
             self.log.write(progress, line)?;
             (self.recent, self.recent_time) = Default::default();
             if self.bar.is_hidden() {

@@ -1,13 +1,15 @@
+use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    Encoder, Generator, Prompt, Source, Writer,
     lexicon::QUESTION_WORDS,
-    network::{Network, READ_WORDS, WRITTEN_WORDS},
+    writer::{READ_WORDS, WRITTEN_WORDS},
 };
 use crate::{
     error::{Error, Result},
-    models::{Architecture, check_rates, check_sizes},
-    nn::{beam::Search, weights::Source},
+    models::{Architecture, Design, check_rates, check_sizes, vocabulary::Vocabulary},
+    nn::{beam::Search, dropout::Dropout, lookup::Lookup, weights},
 };
 
 /// The rows of the paper's Table 3.
@@ -78,12 +80,21 @@ pub struct HybridConfig {
     pub label_smoothing: f32,
     #[serde(default)]
     pub coverage_weight: f32,
+    /// Whether the attention that feeds the next step knows where it has been.
+    #[serde(default)]
+    pub coverage_attention: bool,
     /// Whether a question's content words that are in its sentence count only when copied.
     #[serde(default)]
     pub supervised_copying: bool,
     /// See [`Search::length_power`].
     #[serde(default = "usual_length_power")]
     pub length_power: f32,
+    #[serde(default = "usual_beams")]
+    pub beams: usize,
+}
+
+fn usual_beams() -> usize {
+    Search::default().width
 }
 
 fn usual_length_power() -> f32 {
@@ -112,8 +123,10 @@ impl HybridConfig {
         word_dropout: 0.0,
         label_smoothing: 0.0,
         coverage_weight: 0.0,
+        coverage_attention: false,
         supervised_copying: false,
         length_power: 1.0,
+        beams: 5,
     };
 
     /// Section 4.1 of the paper.
@@ -151,10 +164,10 @@ impl HybridConfig {
 impl Architecture for HybridConfig {
     const NAME: &str = "hybrid";
     const WORD_TABLES: &[&str] = &[WRITTEN_WORDS, READ_WORDS];
-    type Network = Network;
+    type Network = (Encoder, Writer);
 
-    fn word_size(&mut self) -> &mut usize {
-        &mut self.word_size
+    fn word_size(&mut self) -> Option<&mut usize> {
+        Some(&mut self.word_size)
     }
 
     fn check(&self) -> Result<()> {
@@ -176,6 +189,9 @@ impl Architecture for HybridConfig {
         if let Some((name, factor)) = factors.iter().find(|(_, factor)| !(0.0..=10.0).contains(factor)) {
             return Err(Error::Setting(format!("`{name}` is {factor}, but must be from 0 to 10")));
         }
+        if !(1..=64).contains(&self.beams) {
+            return Err(Error::Setting(format!("`beams` is {}, but must be from 1 to 64", self.beams)));
+        }
         if self.written_words.min(self.read_words) < QUESTION_WORDS.end {
             return Err(Error::Setting(format!(
                 "`read_words` and `written_words` must be at least {}",
@@ -190,10 +206,42 @@ impl Architecture for HybridConfig {
         Ok(())
     }
 
-    fn network(&self, vocabulary_size: usize, source: &mut dyn Source) -> Result<Network> {
-        if vocabulary_size < QUESTION_WORDS.end {
-            return Err(Error::Weights("the vocabulary lacks the question words".into()));
-        }
-        Network::new(self, vocabulary_size, source)
+    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn weights::Source) -> Result<Self::Network> {
+        let writer = Writer::new(self, vocabulary.len(), source)?;
+        Ok((Encoder::new(self, source)?, writer))
+    }
+}
+
+impl Generator for HybridConfig {
+    type Input = Source;
+    const LENGTH_BAND: usize = 6;
+
+    fn settings(&self) -> &Self {
+        self
+    }
+
+    fn input(design: &Design<Self>, prompt: &Prompt) -> Source {
+        design.source(prompt)
+    }
+
+    fn source(input: &Source) -> &Source {
+        input
+    }
+
+    fn length(input: &Source) -> usize {
+        input.words.len()
+    }
+
+    fn writer((_, writer): &Self::Network) -> &Writer {
+        writer
+    }
+
+    fn states(
+        (encoder, writer): &Self::Network,
+        sources: &[&Source],
+        vectors: &Lookup,
+        dropout: &mut Dropout,
+    ) -> Tensor<3> {
+        encoder.forward(sources, writer.read(sources.iter().map(|source| &source.words), vectors, dropout), dropout)
     }
 }

@@ -3,9 +3,10 @@
 use burn::tensor::Tensor;
 use fastrand::Rng;
 
-use super::{Hybrid, Prompt, Source, Target, memory::Memory, network::Network};
+use super::{Generator, Prompt, Source, Target, Writer, memory::Memory};
 use crate::{
     error::Result,
+    models::Model,
     nn::{
         beam::{Decoder, Search, quoted},
         device::map_by_length,
@@ -28,10 +29,11 @@ pub struct Wording {
     pub score: f32,
 }
 
-impl Hybrid {
+impl<A: Generator> Model<A> {
     /// The search that suits this model.
     pub fn search(&self) -> Search {
-        Search { length_power: self.design.config.length_power, ..Search::default() }
+        let settings = self.design.config.settings();
+        Search { width: settings.beams, length_power: settings.length_power, ..Search::default() }
     }
 
     /// The search for a model that has learned `habits`. A question may use its lead-in's words again.
@@ -47,11 +49,12 @@ impl Hybrid {
     /// Each prompt's best wordings, best first. With `hide_answer`, none holds its answer.
     pub async fn write(&self, prompts: &[&Prompt], search: Search, hide_answer: bool) -> Result<Vec<Vec<Wording>>> {
         let write_batch = async |prompts: &[&&Prompt]| {
-            let sources: Vec<Source> = prompts.iter().map(|prompt| self.design.source(prompt)).collect();
+            let inputs: Vec<_> = prompts.iter().map(|prompt| A::input(&self.design, prompt)).collect();
+            let sources: Vec<&Source> = inputs.iter().map(A::source).collect();
             let hidden =
-                |source: &Source| if hide_answer { source.copies[source.answer.clone()].to_vec() } else { Vec::new() };
+                |source: &&Source| if hide_answer { source.copies[source.answer.clone()].to_vec() } else { Vec::new() };
             let forbidden: Vec<_> = sources.iter().map(hidden).collect();
-            let results = search.run(&mut Decoding::new(&self.network, sources.iter().collect()), &forbidden).await?;
+            let results = search.run(&mut Decoding::new(self, &Vec::from_iter(&inputs)), &forbidden).await?;
             let wordings = results.into_iter().zip(prompts).zip(&sources).map(|((hypotheses, prompt), source)| {
                 let earned = hypotheses.iter().map(|found| quoted(&found.words, &quotable(source))).max();
                 let fullest = search.quoting_bonus * earned.unwrap_or(0) as f32;
@@ -65,22 +68,25 @@ impl Hybrid {
             });
             Ok(wordings.collect())
         };
-        map_by_length(&self.network.device(), prompts, BATCH_SIZE, |prompt| prompt.words.len(), write_batch).await
+        map_by_length(&self.device(), prompts, BATCH_SIZE, |prompt| prompt.words.len(), write_batch).await
     }
 
-    /// Draws `count` questions at random for each source, by its seed.
-    pub async fn sample(&self, sources: &[(&Source, u64)], count: usize) -> Result<Vec<Vec<Target>>> {
-        let sample_batch = async |batch: &[&(&Source, u64)]| {
-            let (sources, mut randoms): (Vec<_>, Vec<_>) =
-                batch.iter().map(|&&(source, seed)| (source, Rng::with_seed(seed))).unzip();
-            let mut decoding = Decoding::new(&self.network, sources.clone());
-            let outputs = sample(&mut decoding, &mut randoms, count, self.search().max_words).await?;
-            let targets = outputs.into_iter().zip(sources).map(|(outputs, source)| {
-                outputs.into_iter().map(|next| Target::of_outputs(next, source, self.network.written())).collect()
+    /// Writes `count` questions for each input: the first `greedy` word by likeliest word, and the rest at random, by its seed.
+    pub async fn sample(&self, inputs: &[(&A::Input, u64)], count: usize, greedy: usize) -> Result<Vec<Vec<Target>>> {
+        let sample_batch = async |batch: &[&(&A::Input, u64)]| {
+            let (inputs, mut randoms): (Vec<_>, Vec<_>) =
+                batch.iter().map(|&&(input, seed)| (input, Rng::with_seed(seed))).unzip();
+            let mut decoding = Decoding::new(self, &inputs);
+            let outputs = sample(&mut decoding, &mut randoms, count, greedy, self.search().max_words).await?;
+            let targets = outputs.into_iter().zip(inputs).map(|(outputs, input)| {
+                outputs
+                    .into_iter()
+                    .map(|next| Target::of_outputs(next, A::source(input), self.writer().written()))
+                    .collect()
             });
             Ok(targets.collect())
         };
-        map_by_length(&self.network.device(), sources, BATCH_SIZE, |(source, _)| source.words.len(), sample_batch).await
+        map_by_length(&self.device(), inputs, BATCH_SIZE, |(input, _)| A::length(input), sample_batch).await
     }
 }
 
@@ -90,7 +96,7 @@ fn quotable(Source { copies, answer, .. }: &Source) -> Vec<usize> {
 }
 
 pub struct Decoding<'a> {
-    network: &'a Network,
+    writer: &'a Writer,
     /// Those that are unfinished.
     sources: Vec<&'a Source>,
     memory: Memory,
@@ -100,30 +106,31 @@ pub struct Decoding<'a> {
 }
 
 impl<'a> Decoding<'a> {
-    pub fn new(network: &'a Network, sources: Vec<&'a Source>) -> Self {
-        let vectors = network.look_up(sources.iter().flat_map(|source| &source.words).copied());
-        let (memory, start) = network.encode(&sources, &vectors, &mut Dropout::off());
-        Self { network, parents: (0..sources.len()).collect(), sources, memory, carry: Carry::starting_at(start) }
+    pub fn new<A: Generator>(model: &'a Model<A>, inputs: &[&'a A::Input]) -> Self {
+        let (memory, start, _) = model.encode(inputs, std::iter::empty(), &mut Dropout::off());
+        let (sources, parents) = (inputs.iter().map(|input| A::source(input)).collect(), (0..inputs.len()).collect());
+        Self { writer: model.writer(), sources, memory, carry: Carry::starting_at(start), parents }
     }
 }
 
 impl Decoder for Decoding<'_> {
     fn step(&mut self, previous: &[usize]) -> Tensor<3> {
-        let Self { network, sources, memory, carry, parents } = &*self;
-        let (beams, recurrence) = (previous.len() / sources.len(), network.recurrence(memory));
-        let read_back = |(at, &output): (usize, &usize)| sources[at / beams].read_back(output, network.written());
+        let Self { writer, sources, memory, carry, parents } = &*self;
+        let (beams, recurrence) = (previous.len() / sources.len(), writer.recurrence(memory));
+        let read_back = |(at, &output): (usize, &usize)| sources[at / beams].read_back(output, writer.written());
         let words: Vec<usize> = previous.iter().enumerate().map(read_back).collect();
 
         // Many beams share their last word or their parent, and so a part of their gates.
-        let vectors = network.look_up(words.iter().copied());
-        let word_gates = vectors.clone().map(|vectors| network.decoder.input.forward(vectors));
+        let vectors = writer.look_up(words.iter().copied());
+        let word_gates = vectors.clone().map(|vectors| writer.decoder.input.forward(vectors));
         let carried = Lookup::new(&[carry.carried.clone().flatten(0, 1)], parents.iter().copied());
         let carried_gates = carried.map(|carried| recurrence.carried_gates(carried));
         let gates = word_gates.get(words.chunks(beams)) + carried_gates.get(parents.chunks(beams));
-        let cell = embed(&carry.cell.clone().flatten(0, 1), padded(parents.chunks(beams), &network.device()));
+        let inherited = |all: Tensor<3>| embed(&all.flatten(0, 1), padded(parents.chunks(beams), &writer.device()));
 
-        let (state, fed, carry) = recurrence.step(gates, cell);
-        let modes = network.modes(memory, vectors.get(words.chunks(beams)), state, fed, &mut Dropout::off());
+        let (state, fed, carry) =
+            recurrence.step(gates, inherited(carry.cell.clone()), carry.covered.clone().map(inherited));
+        let modes = writer.modes(memory, vectors.get(words.chunks(beams)), state, fed, &mut Dropout::off());
         (self.carry, self.parents) = (carry, (0..previous.len()).collect());
         modes.distribution()
     }

@@ -1,8 +1,9 @@
 //! How the network comes to each word of a question, as in the paper's Figure 2.
 
-use super::{Hybrid, Prompt};
+use super::{Generator, Prompt};
 use crate::{
     error::Result,
+    models::Model,
     nn::{
         dropout::Dropout,
         tensors::{padded, read},
@@ -10,12 +11,12 @@ use crate::{
     quiz::explanation::{Explanation, Mode, Step},
 };
 
-impl Hybrid {
+impl<A: Generator> Model<A> {
     /// `question` may be any wording, such as one that a teacher has changed.
     pub async fn explain(&self, prompt: &Prompt, question: &[String]) -> Result<Explanation> {
-        let (variant, target) = (self.design.config.variant, self.design.target(prompt, question));
-        let modes = self.network.follow(&[&self.design.source(prompt)], &[&target], &mut Dropout::off());
-        let (terms, _) = modes.terms(padded([&target.next], &self.network.device()));
+        let (variant, target) = (self.design.config.settings().variant, self.design.target(prompt, question));
+        let modes = self.follow(&[&A::input(&self.design, prompt)], &[&target], 0.0, &mut Dropout::off());
+        let (terms, _) = modes.terms(padded([&target.next], &self.device()));
         let (count, words) = (terms.dims()[2], prompt.words.len());
         let (terms, position_aware, plain) = (read(terms).await?, read(modes.copy).await?, read(modes.plain).await?);
 

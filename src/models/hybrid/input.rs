@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::HybridConfig;
+use super::Generator;
 use crate::{
     models::Design,
     nn::beam::{END, START, UNKNOWN},
@@ -24,6 +24,9 @@ pub struct Prompt {
     pub words: Vec<String>,
     pub tags: Vec<Tag>,
     pub answer: Range<usize>,
+    /// Each word's head, once the prompt is parsed. Prepared examples do not store them.
+    #[serde(skip)]
+    pub heads: Vec<usize>,
 }
 
 /// A [`Prompt`] as ids, one for each word.
@@ -68,6 +71,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// Output ids, without `END`.
+    pub fn words(&self) -> &[usize] {
+        self.next.strip_suffix(&[END]).unwrap_or(&self.next)
+    }
+
     /// A question that the model wrote itself, by whichever modes.
     pub fn of_outputs(next: Vec<usize>, source: &Source, written: usize) -> Self {
         let read_back = next.iter().map(|&output| source.read_back(output, written));
@@ -75,7 +83,7 @@ impl Target {
     }
 }
 
-impl Design<HybridConfig> {
+impl<A: Generator> Design<A> {
     pub fn source(&self, prompt: &Prompt) -> Source {
         let words = folded(&prompt.words);
         Source {
@@ -106,14 +114,14 @@ impl Design<HybridConfig> {
     /// Output ids are the written vocabulary, then the source's places. A word that can only be copied
     /// is named by its first place, so that all its occurrences add up.
     fn output_id(&self, word: &str, source: &[String]) -> usize {
-        let written = self.config.written(self.vocabulary.len());
+        let written = self.config.settings().written(self.vocabulary.len());
         let copied = || source.iter().position(|other| other == word).map(|place| written + place);
         self.vocabulary.get(word).filter(|&id| id < written).or_else(copied).unwrap_or(UNKNOWN)
     }
 
     /// The folded word that an output id stands for.
     pub fn output_word(&self, id: usize, prompt: &Prompt) -> String {
-        match id.checked_sub(self.config.written(self.vocabulary.len())) {
+        match id.checked_sub(self.config.settings().written(self.vocabulary.len())) {
             Some(place) => fold(&prompt.words[place]),
             None => fold(&self.vocabulary.spellings()[id]),
         }

@@ -2,10 +2,13 @@
 
 use burn::tensor::Tensor;
 
-use super::{Hybrid, Source, Target};
-use crate::nn::{
-    dropout::Dropout,
-    tensors::{floats, padded, presence},
+use super::{Generator, Target};
+use crate::{
+    models::Model,
+    nn::{
+        dropout::Dropout,
+        tensors::{floats, padded, presence},
+    },
 };
 
 /// Keeps a logarithm finite where no mode can write a word.
@@ -19,11 +22,18 @@ pub struct Losses {
     pub penalty: Tensor<2>,
 }
 
-impl Hybrid {
-    /// Each of `sources` has the same number of `targets`, which follow one another.
-    pub fn losses(&self, sources: &[&Source], targets: &[&Target], dropout: &mut Dropout) -> Losses {
-        let (config, device) = (&self.design.config, self.network.device());
-        let modes = self.network.follow(sources, targets, dropout);
+impl<A: Generator> Model<A> {
+    /// Each of `inputs` has the same number of `targets`, which follow one another. The decoder is given its own guess
+    /// in place of `guessed_share` of their words.
+    pub fn losses(
+        &self,
+        inputs: &[&A::Input],
+        targets: &[&Target],
+        guessed_share: f32,
+        dropout: &mut Dropout,
+    ) -> Losses {
+        let (config, device) = (self.design.config.settings(), self.device());
+        let modes = self.follow(inputs, targets, guessed_share, dropout);
         let (mut terms, mean_generated) = modes.terms(padded(targets.iter().map(|target| &target.next), &device));
         let shape @ [_, steps, _] = terms.dims();
         if config.supervised_copying {

@@ -4,20 +4,25 @@
 mod adapting;
 mod config;
 mod decoding;
+mod encoder;
 mod explaining;
+mod generator;
 mod input;
 mod lexicon;
 mod loss;
 mod memory;
 mod modes;
-mod network;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 pub use adapting::Adaptable;
 pub use config::{HybridConfig, Start, Variant};
 pub use decoding::Wording;
+pub use encoder::Encoder;
+pub use generator::Generator;
 pub use input::{Prompt, Source, Target};
 pub use lexicon::{WH_WORD_IDS, learn_vocabulary};
+pub use writer::Writer;
 
 pub type Hybrid = super::Model<HybridConfig>;

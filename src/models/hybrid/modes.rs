@@ -48,6 +48,21 @@ impl Modes {
         mixture(self.vocabulary_logits, share, pointers, outputs)
     }
 
+    /// The likeliest output id at each step of each row. It waits for the device, which a browser cannot.
+    pub fn likeliest(self) -> Vec<Vec<usize>> {
+        let (steps, untracked) = (self.copy.dims()[1], Tensor::without_autodiff);
+        let modes = Self {
+            vocabulary_logits: untracked(self.vocabulary_logits),
+            copy: untracked(self.copy),
+            question_words: self.question_words.map(untracked),
+            switch: untracked(self.switch),
+            copies: self.copies.without_autodiff(),
+            ..self
+        };
+        let ids = Vec::from_iter(modes.distribution().argmax(2).into_data().iter::<i32>().map(|id| id as usize));
+        ids.chunks(steps).map(Vec::from).collect()
+    }
+
     /// The terms [B, T, 2 or 3] of equation 15 for the output ids `words` [B, T] alone, which spares training the
     /// whole distribution. Also returns the vocabulary mode's mean log-probability [B, T].
     pub fn terms(&self, words: Tensor<2, Int>) -> (Tensor<3>, Tensor<2>) {

@@ -3,7 +3,10 @@ use serde::{Deserialize, Serialize};
 use super::network::{Network, WORDS};
 use crate::{
     error::{Error, Result},
-    models::{Architecture, check_rates, check_sizes, vocabulary::SYMBOLS},
+    models::{
+        Architecture, check_rates, check_sizes,
+        vocabulary::{SYMBOLS, Vocabulary},
+    },
     nn::weights::Source,
 };
 
@@ -62,8 +65,8 @@ impl Architecture for TaggerConfig {
     const WORD_TABLES: &[&str] = &[WORDS];
     type Network = Network;
 
-    fn word_size(&mut self) -> &mut usize {
-        &mut self.word_size
+    fn word_size(&mut self) -> Option<&mut usize> {
+        Some(&mut self.word_size)
     }
 
     fn check(&self) -> Result<()> {
@@ -85,7 +88,7 @@ impl Architecture for TaggerConfig {
         Ok(())
     }
 
-    fn network(&self, vocabulary_size: usize, source: &mut dyn Source) -> Result<Network> {
-        Network::new(self, vocabulary_size, source)
+    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn Source) -> Result<Network> {
+        Network::new(self, vocabulary.len(), source)
     }
 }

@@ -2,13 +2,42 @@ use burn::tensor::Tensor;
 
 use super::{
     kernel::{Array, Kernel, run},
-    math::{add_weighted, dot, softmax_in_place, tanh},
+    math::{add_scaled, add_weighted, dot, softmax_in_place, tanh},
     simd::vectorised,
 };
+use crate::nn::{attention::Covered, tensors::floats};
 
 pub fn attention_weights(keys: Tensor<3>, queries: Tensor<3>, score: Tensor<2>, lengths: &[usize]) -> Tensor<3> {
     let ([rows, words, _], [_, steps, _]) = (keys.dims(), queries.dims());
     run(Weigh { lengths: lengths.to_vec() }, [keys.into(), queries.into(), score.into()], [rows, steps, words])
+}
+
+/// For decoding, where each beam has covered the source in its own way.
+pub fn covered_weights(
+    keys: Tensor<3>,
+    queries: Tensor<3>,
+    score: Tensor<2>,
+    lengths: &[usize],
+    (had, coverage): Covered,
+) -> Tensor<3> {
+    let (shape @ [_, beams, words], [_, width], device) = (had.dims(), score.dims(), had.device());
+    let ([keys, queries, had], [score, coverage]) =
+        ([keys, queries, had].map(Array::of), [score, coverage].map(Array::of));
+    let mut weights = vec![0.0; had.len()];
+    for (at, weights) in weights.chunks_exact_mut(words).enumerate() {
+        let length = lengths[at / beams];
+        let mut keys = keys[at / beams * words * width..][..length * width].to_vec();
+        cover(&mut keys, &had[at * words..][..length], 1.0, &coverage);
+        weigh(&keys, &queries[at * width..], &score, &mut weights[..length]);
+    }
+    floats(weights, shape, &device)
+}
+
+/// Adds `sign` times each of `weights` times `coverage` [A] to its row of `keys` [S, A].
+pub fn cover(keys: &mut [f32], weights: &[f32], sign: f32, coverage: &[f32]) {
+    vectorised!(for (key, weight) in keys.chunks_exact_mut(coverage.len()).zip(weights) {
+        add_scaled(key, sign * weight, coverage);
+    });
 }
 
 pub fn weighted_sum(weights: Tensor<3>, values: Tensor<3>) -> Tensor<3> {

@@ -2,27 +2,33 @@
 
 mod attention;
 mod dropout;
+mod gelu;
 mod gemm;
 mod kernel;
 mod linear;
 mod lstm;
 pub mod math;
+mod normalise;
 mod packing;
 mod recurrence;
+mod self_attention;
 pub mod simd;
 mod softmax;
 mod update;
 
-pub use attention::{attention_weights, weighted_sum};
+pub use attention::{attention_weights, covered_weights, weighted_sum};
 use burn::tensor::Tensor;
 pub use dropout::dropout;
+pub use gelu::gelu;
 pub use gemm::Precision;
 #[cfg(feature = "cli")]
 pub use gemm::sgemm_rate;
 pub use linear::{affine, maxout};
 pub use lstm::{lstm_cell, lstm_sequence};
+pub use normalise::normalise;
 pub use packing::with_precision;
 pub use recurrence::unroll;
+pub use self_attention::attend_to_self;
 pub use softmax::{log_probabilities, mixture, softmax};
 pub use update::{AdamStep, adam, add, sum_of_squares};
 

@@ -1,11 +1,13 @@
+use std::borrow::Cow;
+
 use burn::tensor::Tensor;
 
 use super::{
-    attention::{Gradients, add_value_gradient, weigh, weigh_backward},
+    attention::{Gradients, add_value_gradient, cover, weigh, weigh_backward},
     gemm::{Matrix, add_product},
     kernel::{Array, Kernel, run},
     lstm::Trace,
-    math::{add_weighted, dot},
+    math::{add_scaled, add_weighted, dot},
     packing::{self, weight_gradient},
     simd::vectorised,
 };
@@ -23,8 +25,10 @@ pub fn unroll(recurrence: Recurrence, word_gates: Tensor<3>, start: Tensor<3>) -
         attention.score.clone().into(),
         target.keys.clone().into(),
         target.values.clone().into(),
+        attention.coverage.clone().unwrap_or_else(|| Tensor::zeros([1, width], &recurrent.device())).into(),
     ];
-    let kernel = Unroll { lengths: target.lengths.to_vec(), rows, steps, words, units, width };
+    let covers = attention.coverage.is_some();
+    let kernel = Unroll { lengths: target.lengths.to_vec(), rows, steps, words, units, width, covers };
     // A node has one output, so each step's record is its state, its context and its weights.
     let records: Tensor<3> = run(kernel, inputs, [rows, steps, 2 * units + words]);
     let part = |start, length| run(Columns { start, length }, [records.clone().into()], [rows, steps, length]);
@@ -62,6 +66,7 @@ struct Unroll {
     units: usize,
     /// Of the attention.
     width: usize,
+    covers: bool,
 }
 
 struct Saved {
@@ -70,6 +75,8 @@ struct Saved {
     carried: Vec<f32>,
     /// [B, T, A]
     queries: Vec<f32>,
+    /// [B, S, A]: with coverage, the keys after the last step.
+    covered_keys: Option<Vec<f32>>,
 }
 
 impl Unroll {
@@ -79,16 +86,17 @@ impl Unroll {
     }
 }
 
-impl Kernel<7> for Unroll {
+impl Kernel<8> for Unroll {
     type Saved = Saved;
 
-    fn forward(&self, [word_gates, start, recurrent, query, score, keys, values]: &[Array; 7]) -> (Vec<f32>, Saved) {
+    fn forward(&self, inputs: &[Array; 8]) -> (Vec<f32>, Saved) {
+        let [word_gates, start, recurrent, query, score, keys, values, coverage] = inputs;
         let Self { rows, steps, words, units, width, .. } = *self;
         let (carry, record) = (2 * units, 2 * units + words);
         let (recurrent, query) = (packing::for_forward(recurrent), packing::for_forward(query));
         let mut trace = Trace::new(word_gates, units);
         let [mut records, mut carried, mut queries] = [record, carry, width].map(|size| vec![0.0; rows * steps * size]);
-        let mut cells = vec![0.0; rows * units];
+        let (mut cells, mut keys) = (vec![0.0; rows * units], Cow::from(&**keys));
         for (carried, start) in carried.chunks_exact_mut(steps * carry).zip(start.chunks_exact(units)) {
             carried[..units].copy_from_slice(start);
         }
@@ -109,22 +117,26 @@ impl Kernel<7> for Unroll {
                 let (handed_on, weights) = records[at * record..][..carry + length].split_at_mut(carry);
                 weigh(&keys[row * words * width..], &queries[at * width..], score, weights);
                 vectorised!(add_weighted(&mut handed_on[units..], weights, &values[row * words * units..], units));
+                if self.covers {
+                    cover(&mut keys.to_mut()[row * words * width..], weights, 1.0, coverage);
+                }
                 if step + 1 < steps {
                     carried[(at + 1) * carry..][..carry].copy_from_slice(handed_on);
                 }
             }
         }
-        (records, Saved { trace, carried, queries })
+        (records, Saved { trace, carried, queries, covered_keys: self.covers.then(|| keys.into_owned()) })
     }
 
-    fn backward(&self, inputs: &[Array; 7], records: &[f32], saved: &Saved, gradient: &[f32]) -> [Vec<f32>; 7] {
-        let [word_gates, _, recurrent, query, score, keys, values] = inputs;
+    fn backward(&self, inputs: &[Array; 8], records: &[f32], saved: &Saved, gradient: &[f32]) -> [Vec<f32>; 8] {
+        let [word_gates, _, recurrent, query, score, keys, values, coverage] = inputs;
         let Self { rows, steps, words, units, width, .. } = *self;
         let (carry, record) = (2 * units, 2 * units + words);
         let (recurrent, query) = (packing::for_backward(recurrent), packing::for_backward(query));
         let mut to_records = gradient.to_vec();
-        let [mut to_gates, mut to_score, mut to_keys, mut to_values] =
-            [word_gates, score, keys, values].map(|input| vec![0.0; input.len()]);
+        let [mut to_gates, mut to_score, mut to_keys, mut to_values, mut to_coverage] =
+            [word_gates, score, keys, values, coverage].map(|input| vec![0.0; input.len()]);
+        let mut keys = Cow::from(saved.covered_keys.as_deref().unwrap_or(keys));
         let [mut to_queries, mut to_cells, mut to_first] =
             [steps * width, units, carry].map(|size| vec![0.0; rows * size]);
         for step in (0..steps).rev() {
@@ -135,12 +147,21 @@ impl Kernel<7> for Unroll {
                 vectorised!(for (to_weight, value) in to_weights.iter_mut().zip(values) {
                     *to_weight += dot(to_context, value);
                 });
+                let weights = &records[at * record + carry..][..length];
+                if self.covers {
+                    // So far `to_keys` holds the later steps alone, which are the ones that these weights moved.
+                    let later = to_keys[first_key..].chunks_exact(width);
+                    vectorised!(for ((to_weight, &weight), to_key) in to_weights.iter_mut().zip(weights).zip(later) {
+                        *to_weight += dot(to_key, coverage);
+                        add_scaled(&mut to_coverage, weight, to_key);
+                    });
+                    cover(&mut keys.to_mut()[first_key..], weights, -1.0, coverage);
+                }
                 let to = Gradients {
                     keys: &mut to_keys[first_key..],
                     query: &mut to_queries[at * width..],
                     score: &mut to_score,
                 };
-                let weights = &records[at * record + carry..][..length];
                 weigh_backward(&keys[first_key..], &saved.queries[at * width..], score, weights, to_weights, to);
             }
             add_product(
@@ -169,6 +190,6 @@ impl Kernel<7> for Unroll {
         let to_recurrent = weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&saved.carried, carry));
         let to_query =
             weight_gradient(Matrix::new(&to_queries, width), Matrix::strided(records, [rows * steps, units], record));
-        [to_gates, to_start, to_recurrent, to_query, to_score, to_keys, to_values]
+        [to_gates, to_start, to_recurrent, to_query, to_score, to_keys, to_values, to_coverage]
     }
 }

@@ -14,7 +14,7 @@ use self::{
     task::{Pair, TuningTask, changes, mean_loss},
 };
 use crate::{
-    ask::{Asker, Speller, as_gpu_fault, prompts},
+    ask::{Asker, Speller, as_gpu_fault},
     checksum::sha256,
     error::{Error, Result},
     models::{
@@ -123,7 +123,7 @@ async fn tagged(asker: &Asker, examples: &[Example]) -> Result<Vec<Pair>> {
     let answers: Vec<_> = placed.iter().map(|(reading, answer)| (reading, answer.clone())).collect();
     let words =
         |Example { question, .. }: &Example| tokenize(question).iter().map(|it| it.of(question).into()).collect();
-    Ok(prompts(&asker.tagger, &answers).await?.into_iter().zip(examples.iter().map(words)).collect())
+    Ok(asker.prompts(&answers).await?.into_iter().zip(examples.iter().map(words)).collect())
 }
 
 /// The teacher's habitual words that `base` could only copy, as the teacher spells them.

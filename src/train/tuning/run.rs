@@ -41,6 +41,10 @@ fn recipe(examples: usize) -> Recipe {
         averaged_steps: 0,
         reward_share: 0.0,
         question_word_reward: 0.0,
+        encoder_learning_rate: None,
+        freeze_pieces: false,
+        scheduled_sampling: 0.0,
+        greedy_baseline: false,
         precision: Precision::Full,
     }
 }

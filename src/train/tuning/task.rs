@@ -60,7 +60,7 @@ fn summed_loss<'a>(
     dropout: &mut Dropout,
 ) -> (Tensor<1>, usize) {
     let (sources, targets): (Vec<_>, Vec<_>) = batch.map(|(source, target)| (source, target)).unzip();
-    let losses = model.losses(&sources, &targets, dropout);
+    let losses = model.losses(&sources, &targets, 0.0, dropout);
     ((losses.penalty - losses.log_likelihood).sum(), targets.iter().map(|target| target.next.len()).sum())
 }
 

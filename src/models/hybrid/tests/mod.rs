@@ -58,7 +58,10 @@ fn examples() -> Vec<(Prompt, Vec<String>)> {
             pos: Pos::from_index(at * 7 % Pos::COUNT),
             entity: EntityTag::from_index(at * 5 % EntityTag::COUNT),
         };
-        (Prompt { tags: (0..words(text).len()).map(tag).collect(), words: words(text), answer }, words(question))
+        (
+            Prompt { tags: (0..words(text).len()).map(tag).collect(), words: words(text), answer, heads: Vec::new() },
+            words(question),
+        )
     };
     rows.map(example).into()
 }
@@ -69,7 +72,7 @@ fn log_likelihood(model: &super::Hybrid, examples: &[(Prompt, Vec<String>)]) -> 
     };
     let (sources, targets): (Vec<_>, Vec<_>) = examples.iter().map(encode).unzip();
     model
-        .losses(&sources.iter().collect::<Vec<_>>(), &targets.iter().collect::<Vec<_>>(), &mut Dropout::off())
+        .losses(&sources.iter().collect::<Vec<_>>(), &targets.iter().collect::<Vec<_>>(), 0.0, &mut Dropout::off())
         .log_likelihood
 }
 
@@ -95,7 +98,7 @@ fn decoding_gives_distributions_that_agree_with_the_equations() {
     for (design, weights) in models() {
         let (model, (prompt, question)) = (design.build(&weights).unwrap(), &examples()[0]);
         let source = design.source(prompt);
-        let (mut decoding, mut previous) = (Decoding::new(&model.network, vec![&source]), START);
+        let (mut decoding, mut previous) = (Decoding::new(&model, &[&source]), START);
         let mut found = Vec::new();
         for word in design.target(prompt, question).next {
             let distribution = values(decoding.step(&[previous]));
@@ -182,9 +185,9 @@ fn several_targets_of_a_source_score_as_they_do_alone() {
     let ((design, weights), examples) = (models().last().unwrap(), examples());
     let model = design.build(&weights).unwrap();
     let [first, second] = [0, 1].map(|row| design.source(&examples[row].0));
-    let drawn = block_on(model.sample(&[(&first, 1), (&second, 2)], 2)).unwrap();
+    let drawn = block_on(model.sample(&[(&first, 1), (&second, 2)], 2, 0)).unwrap();
     let targets: Vec<&Target> = drawn.iter().flatten().collect();
-    let score = |sources: &[&Source]| values(model.losses(sources, &targets, &mut Dropout::off()).log_likelihood);
+    let score = |sources: &[&Source]| values(model.losses(sources, &targets, 0.0, &mut Dropout::off()).log_likelihood);
     assert_close(&score(&[&first, &second]), &score(&[&first, &first, &second, &second]), 1e-5);
 }
 
@@ -194,7 +197,7 @@ fn supervised_copying_and_label_smoothing_change_only_what_they_should() {
     let (source, target) = (design.source(prompt), design.target(prompt, question));
     let losses = |config| {
         let model = Design { config, ..design.clone() }.build(&weights).unwrap();
-        let losses = model.losses(&[&source], &[&target], &mut Dropout::off());
+        let losses = model.losses(&[&source], &[&target], 0.0, &mut Dropout::off());
         (values(losses.log_likelihood), values(losses.penalty))
     };
     let plain = HybridConfig { label_smoothing: 0.0, supervised_copying: false, coverage_weight: 0.0, ..design.config };
@@ -209,7 +212,7 @@ fn supervised_copying_and_label_smoothing_change_only_what_they_should() {
         assert_close(&[supervised[at]], &[likelihood[at] + counted.ln()], 1e-4);
     }
 
-    let modes = model.network.follow(&[&source], &[&target], &mut Dropout::off());
+    let modes = model.follow(&[&source], &[&target], 0.0, &mut Dropout::off());
     let generated = burn::tensor::activation::softmax(modes.vocabulary_logits.clone(), 2) * modes.share(0);
     let expected = likelihood.iter().zip(values(generated.log().mean_dim(2))).map(|(own, even)| 0.1 * (own - even));
     assert_close(&losses(HybridConfig { label_smoothing: 0.1, ..plain }).1, &expected.collect::<Vec<_>>(), 1e-4);

@@ -1,5 +1,7 @@
 //! Measurements for `scripts/bench` that the command line cannot give. Each prints one JSON value.
 
+mod encoder;
+
 use std::{
     hint::black_box,
     ops::ControlFlow,
@@ -50,6 +52,8 @@ enum Probe {
     Search { data: PathBuf, most: usize },
     /// The seconds that a quiz takes once the models are loaded
     Quiz { reading: PathBuf, count: usize },
+    /// A pretrained BERT's pieces and states for the rows, and the seconds of its forward and backward pass
+    Encoder { name: PathBuf, data: PathBuf, most: usize },
 }
 
 pub fn run_probe() -> ExitCode {
@@ -66,12 +70,13 @@ pub fn run_probe() -> ExitCode {
 fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
     let open = |name| BuiltIn(|_| None).open(&models.join(name));
     let (hybrid, tagger) = (open("hybrid")?, open("tagger")?);
-    let examples = |data: &Path, most| Ok(sample(prepared::load(data, &tagger, None)?.examples, most));
+    let examples = |data: &Path, most| Ok(sample(prepared::load(data, &tagger, false, None)?.examples, most));
     match probe {
         Probe::Sgemm => Ok(json!(rayon::broadcast(|_| sgemm_rate()).iter().sum::<f64>() / 1e9)),
         Probe::Rows { data, most } => rows(&hybrid, &examples(&data, most)?),
         Probe::Gradients { data, most, output } => gradients(&hybrid, &examples(&data, most)?, &output),
         Probe::Search { data, most } => search(&hybrid, &examples(&data, most)?),
+        Probe::Encoder { name, data, most } => encoder::measure(&name, &examples(&data, most)?),
         Probe::Quiz { reading, count } => quiz(Asker::new(&tagger, hybrid)?, &files::read_reading(&reading)?, count),
     }
 }
@@ -98,7 +103,7 @@ fn gradients(bundle: &Bundle, examples: &[Example], output: &Path) -> Result<Val
     let sources: Vec<_> = examples.iter().map(|example| design.source(&example.prompt)).collect();
     let targets: Vec<_> = examples.iter().map(|example| design.target(&example.prompt, &example.question)).collect();
     let (sources, targets) = (Vec::from_iter(&sources), Vec::from_iter(&targets));
-    let log_likelihood = design.build(&leaves)?.losses(&sources, &targets, &mut Dropout::off()).log_likelihood;
+    let log_likelihood = design.build(&leaves)?.losses(&sources, &targets, 0.0, &mut Dropout::off()).log_likelihood;
     let all = log_likelihood.clone().sum().backward();
     let gradient = |(name, leaf): (String, Tensor<2>)| Some((name, leaf.grad(&all)?));
     let stored = block_on(storage::store(&leaves.into_iter().filter_map(gradient).collect(), Precision::Exact))?;

@@ -1,16 +1,16 @@
-//! The equations. V is the written vocabulary, E a word vector's width, and H the hidden size.
+//! From an encoder's states to words. V is the written vocabulary, E a word vector's width, and H the hidden size.
 
 use burn::tensor::{Device, Tensor};
 
 use super::{
     HybridConfig, Start, Variant,
-    input::{MAX_DISTANCE, Source, Target},
+    input::{MAX_DISTANCE, Source},
     lexicon::QUESTION_WORDS,
     memory::Memory,
     modes::Modes,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     models::vocabulary::WORD_SPREAD,
     nn::{
         attention::{Attended, Attention},
@@ -18,13 +18,12 @@ use crate::{
         dropout::Dropout,
         linear::{Linear, maxout},
         lookup::Lookup,
-        lstm::{BiLstm, Lstm},
+        lstm::Lstm,
         recurrence::Recurrence,
         softmax::softmax,
-        tensors::{embed, indices, padded, select_rows, states_at},
+        tensors::{embed, padded, states_at},
         weights::{self, Init},
     },
-    text::tags::{Entity, Pos},
 };
 
 /// The vectors of the words that can be generated, and of those that are only read. Apart, the second
@@ -34,14 +33,10 @@ pub const READ_WORDS: &str = "words.read";
 /// Word vectors are long for an output layer: unscaled, the first logits would be far from even.
 const TIED_SCALE: f32 = 0.25;
 
-type Feature = fn(&Source) -> Vec<usize>;
-
-pub struct Network {
+pub struct Writer {
     config: HybridConfig,
     /// The written words' vectors, then those of any that are only read.
     word_tables: Vec<Tensor<2>>,
-    features: Vec<(Feature, Tensor<2>)>,
-    encoder: BiLstm,
     bridge: Linear,
     pub decoder: Lstm,
     /// The attention whose context feeds the next step and the switch.
@@ -66,28 +61,19 @@ struct Readout {
     scale: f32,
 }
 
-impl Network {
+impl Writer {
     pub fn new(config: &HybridConfig, vocabulary_size: usize, source: &mut dyn weights::Source) -> Result<Self> {
-        let &HybridConfig { variant, word_size, feature_size, hidden_size: hidden, .. } = config;
+        if vocabulary_size < QUESTION_WORDS.end {
+            return Err(Error::Weights("the vocabulary lacks the question words".into()));
+        }
+        let &HybridConfig { variant, word_size, hidden_size: hidden, .. } = config;
         let (written, spread) = (config.written(vocabulary_size), Init::Spread(WORD_SPREAD));
         let written_words = source.matrix(WRITTEN_WORDS, [written, word_size], spread)?;
         let only_read = vocabulary_size - written;
         let read_words =
             (only_read > 0).then(|| source.matrix(READ_WORDS, [only_read, word_size], spread)).transpose()?;
 
-        let all_features: [(&str, usize, Feature); 4] = [
-            ("answer", 3, Source::answer_tags),
-            ("pos", Pos::COUNT, |source| source.pos.clone()),
-            ("entity", Entity::COUNT + 1, |source| source.entities.clone()),
-            ("case", 2, |source| source.capitals.clone()),
-        ];
-        let used = if variant.has_features() { 3 + usize::from(config.case_feature) } else { 0 };
-        let mut features = Vec::new();
-        for &(name, values, feature) in &all_features[..used] {
-            features.push((feature, source.matrix(&format!("features.{name}"), [values, feature_size], spread)?));
-        }
-
-        let (feeding, beside) = match variant {
+        let (mut feeding, beside) = match variant {
             Variant::Hybrid if config.feed_position_context => {
                 (Focus::position_aware(config, source)?, Some(Focus::plain(config, source)?))
             }
@@ -95,6 +81,9 @@ impl Network {
             Variant::PositionAware => (Focus::position_aware(config, source)?, None),
             _ => (Focus::plain(config, source)?, None),
         };
+        if config.coverage_attention {
+            feeding.attention = feeding.attention.with_coverage(source, "feeding_attention")?;
+        }
         let vocabulary_mode = if config.tied_output {
             let bias = source.matrix("vocabulary_mode.output.bias", [1, written], Init::Zeros)?;
             Readout {
@@ -109,13 +98,11 @@ impl Network {
         let question_mode =
             variant.has_question_mode().then(|| Readout::new(source, "question_mode", question_sizes)).transpose()?;
         Ok(Self {
-            encoder: BiLstm::new(source, "encoder", word_size + used * feature_size, hidden)?,
             bridge: Linear::new(source, "bridge", hidden, hidden)?,
             decoder: Lstm::new(source, "decoder", word_size, 2 * hidden, hidden)?,
             switch: Linear::new(source, "switch", 2 * hidden + word_size, 2 + usize::from(question_mode.is_some()))?,
             config: config.clone(),
             word_tables: std::iter::once(written_words).chain(read_words).collect(),
-            features,
             feeding,
             beside,
             vocabulary_mode,
@@ -137,7 +124,7 @@ impl Network {
     }
 
     /// Lists of input ids to [B, longest, E].
-    fn read<'a>(
+    pub fn read<'a>(
         &self,
         lists: impl Iterator<Item = &'a Vec<usize>>,
         vectors: &Lookup,
@@ -147,17 +134,11 @@ impl Network {
         vectors.get(lists.map(|ids| ids.iter().map(&mut see).collect::<Vec<_>>()))
     }
 
-    /// Equation 1. Also returns the decoder's first state [B, 1, H].
-    pub fn encode(&self, sources: &[&Source], vectors: &Lookup, dropout: &mut Dropout) -> (Memory, Tensor<3>) {
-        let (device, rate) = (self.device(), self.config.encoder_dropout);
-        let column = |feature: Feature| padded(sources.iter().map(|source| feature(source)), &device);
+    /// From an encoder's `states` [B, S, H]. Also returns the decoder's first state [B, 1, H].
+    pub fn remember(&self, sources: &[&Source], states: Tensor<3>, dropout: &mut Dropout) -> (Memory, Tensor<3>) {
+        let (device, states) = (self.device(), dropout.apply(states, self.config.encoder_dropout));
+        let column = |feature: fn(&Source) -> Vec<usize>| padded(sources.iter().map(|source| feature(source)), &device);
         let lengths: Vec<usize> = sources.iter().map(|source| source.words.len()).collect();
-
-        let words = self.read(sources.iter().map(|source| &source.words), vectors, dropout);
-        let mut inputs = vec![dropout.apply(words, rate)];
-        inputs.extend(self.features.iter().map(|(feature, table)| embed(table, column(*feature))));
-        let states = dropout.apply(self.encoder.forward(Tensor::cat(inputs, 2), &lengths), rate);
-
         let answer = states_at(states.clone(), column(|source| vec![source.answer.start]));
         let summary = match self.config.start {
             Start::Answer => answer.clone(),
@@ -195,8 +176,10 @@ impl Network {
         dropout: &mut Dropout,
     ) -> Modes {
         let beside = self.beside.as_ref().zip(memory.beside_keys.as_ref());
-        let beside = beside
-            .map_or_else(|| fed.clone(), |(focus, keys)| focus.attention.forward(states.clone(), memory.target(keys)));
+        let beside = beside.map_or_else(
+            || fed.clone(),
+            |(focus, keys)| focus.attention.forward(states.clone(), memory.target(keys), None),
+        );
         let switch = softmax(self.switch.forward(Tensor::cat(vec![fed.context.clone(), states.clone(), words], 2)));
         // With one attention, both names stand for it.
         let (position_aware, plain) = if self.feeding.distances.is_some() { (fed, beside) } else { (beside, fed) };
@@ -217,20 +200,19 @@ impl Network {
         }
     }
 
-    /// The modes at every step of known questions. Each of `sources` has the same number of `targets`, which follow one another.
-    pub fn follow(&self, sources: &[&Source], targets: &[&Target], dropout: &mut Dropout) -> Modes {
-        let previous = || targets.iter().map(|target| &target.previous);
-        let vectors = self.look_up(sources.iter().map(|source| &source.words).chain(previous()).flatten().copied());
-        let (mut memory, mut start) = self.encode(sources, &vectors, dropout);
-        if targets.len() > sources.len() {
-            let rows: Vec<usize> = (0..targets.len()).map(|target| target * sources.len() / targets.len()).collect();
-            memory.keep(&rows);
-            start = select_rows(start, indices(rows, &self.device()));
-        }
-        let words = self.read(previous(), &vectors, dropout);
+    /// The modes at every step, when each step's `previous` word is known.
+    pub fn follow(
+        &self,
+        memory: &Memory,
+        start: Tensor<3>,
+        previous: &[Vec<usize>],
+        vectors: &Lookup,
+        dropout: &mut Dropout,
+    ) -> Modes {
+        let words = self.read(previous.iter(), vectors, dropout);
         let words = dropout.apply(words, self.config.decoder_dropout);
-        let (states, fed) = self.recurrence(&memory).unroll(self.decoder.input.forward(words.clone()), start);
-        self.modes(&memory, words, states, fed, dropout)
+        let (states, fed) = self.recurrence(memory).unroll(self.decoder.input.forward(words.clone()), start);
+        self.modes(memory, words, states, fed, dropout)
     }
 }
 

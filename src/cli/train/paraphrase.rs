@@ -1,0 +1,62 @@
+//! `askwright train paraphrase`
+
+use std::{path::Path, process::ExitCode};
+
+use super::{plan, setup::Setup};
+use crate::{
+    checksum::sha256,
+    cli::{files, progress::notice},
+    corpus::pairs::{self, Pair},
+    error::{Error, Result},
+    models::{
+        Design,
+        paraphrase::ParaphraseConfig,
+        vocabulary::{SYMBOLS, Vocabulary, WordCounts},
+    },
+    nn::bert::WordPieces,
+    train::{
+        examples::{passage_key, sample},
+        paraphrase::{ParaphraseTask, folded_words, of_mixed_sources},
+        recipe::Plan,
+        trainer::State,
+    },
+};
+
+pub fn train(mut setup: Setup) -> Result<ExitCode> {
+    let plan = plan::paraphrase(setup.arguments)?;
+    // A pair that comes twice, in either order, is held out whole.
+    let group = |_, pair: &Pair| pair.questions.iter().map(|question| passage_key(question) as u16 as usize).sum();
+    let (pairs, dev) = setup.read_sets(read, group)?;
+    let dev = of_mixed_sources(&pairs).and(of_mixed_sources(&dev))?;
+    let (design, state) = setup.go_on(&plan).transpose().unwrap_or_else(|| fresh(&setup, plan, &pairs))?;
+    let dev = sample(dev, state.recipe.dev_rows);
+    notice(format_args!("Accuracy is measured on {} pairs, from the sources that have both labels.", dev.len()));
+    setup.finish(ParaphraseTask::new(design, &pairs, dev), state, None)
+}
+
+fn read(path: &Path) -> Result<(String, Vec<Pair>)> {
+    let (file, text) = (files::name(path), files::read_data(path)?);
+    let (pairs, skipped) = pairs::parse(&file, &text)?;
+    if pairs.is_empty() {
+        return Err(Error::file(file, "no line has two questions and a label of 0 or 1"));
+    } else if let Some(first) = skipped.first() {
+        let count = skipped.len();
+        notice(format_args!(
+            "{file}: lines without two questions and a label of 0 or 1: {count}. The first is line {first}."
+        ));
+    }
+    Ok((sha256(text.as_bytes()), pairs))
+}
+
+fn fresh(setup: &Setup, mut plan: Plan<ParaphraseConfig>, pairs: &[Pair]) -> Result<(Design<ParaphraseConfig>, State)> {
+    let pretrained = setup.pretrained(&mut plan.model.encoder, &mut plan.training)?;
+    let pieces = pretrained.as_ref().map(|pretrained| pretrained.pieces.clone()).unwrap_or_else(|| {
+        let mut counts = WordCounts::default();
+        pairs.iter().flat_map(|pair| &pair.questions).for_each(|question| counts.add_sentence(&folded_words(question)));
+        WordPieces::of_words(counts.ranking().into_iter().map(String::from), plan.model.encoder.pieces)
+    });
+    let (design, mut state) =
+        setup.fresh(plan, Vocabulary::new(SYMBOLS.map(String::from).into()).with_pieces(pieces))?;
+    pretrained.map_or(Ok(()), |pretrained| pretrained.fill(&mut state.weights))?;
+    Ok((design, state))
+}

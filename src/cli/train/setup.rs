@@ -1,0 +1,175 @@
+//! What every model's run begins with: its data, and its first weights.
+
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::Arc,
+};
+
+use burn::tensor::Device;
+use pollster::block_on;
+
+use super::{
+    encoder::Pretrained,
+    plan,
+    run::{CHECKPOINT, Run},
+};
+use crate::{
+    checksum::sha256,
+    cli::{
+        args::Train,
+        bundles::{self, BuiltIn, TAGGER_FOLDER},
+        files, prepared,
+        progress::notice,
+    },
+    corpus::vectors,
+    error::{Error, Result},
+    models::{
+        Architecture, Design,
+        bundle::{Bundle, Training},
+        vocabulary::Vocabulary,
+    },
+    nn::bert::BertConfig,
+    train::{
+        Task, checkpoint,
+        examples::{Example, PassageNumbers, hold_out},
+        pretrained::fill_tables,
+        recipe::{Plan, Recipe},
+        trainer::{State, Trainer},
+    },
+};
+
+pub struct Setup<'a> {
+    pub arguments: &'a Train,
+    pub built_in: BuiltIn,
+    pub device: Device,
+    /// Of all data read so far.
+    pub hashes: String,
+}
+
+impl Setup<'_> {
+    /// The tagger whose tags a generator is to read.
+    pub fn tagger(&mut self) -> Result<Bundle> {
+        let arguments = self.arguments;
+        let origin = if arguments.resume { Some(&arguments.out) } else { arguments.from.as_ref() };
+        let tagger = self.built_in.open_tagger(arguments.runtime.tagger.as_deref(), origin.map(PathBuf::as_path))?;
+        self.hashes += &tagger.id();
+        Ok(tagger)
+    }
+
+    /// A generator's training and dev sets.
+    pub fn read_examples(&mut self, tagger: &Bundle, neighbours: bool) -> Result<(Vec<Example>, Vec<Example>)> {
+        let (cache, mut numbers) = (self.arguments.cache.as_deref(), PassageNumbers::default());
+        let read = |path: &Path| {
+            let prepared = prepared::load(path, tagger, neighbours, cache)?;
+            Ok((prepared.source.clone(), numbers.renumber(prepared)))
+        };
+        self.read_sets(read, |_, example| example.passage)
+    }
+
+    /// The training and dev sets. Without `--dev`, whole groups of the first are held out.
+    /// `read` gives the SHA-256 of a file's text, and its items.
+    pub fn read_sets<T: Clone>(
+        &mut self,
+        mut read: impl FnMut(&Path) -> Result<(String, Vec<T>)>,
+        group: impl Fn(usize, &T) -> usize,
+    ) -> Result<(Vec<T>, Vec<T>)> {
+        let mut sets = [Vec::new(), Vec::new()];
+        for (set, paths) in sets.iter_mut().zip([&self.arguments.train, &self.arguments.dev]) {
+            for path in paths {
+                let (hash, items) = read(path)?;
+                self.hashes += &hash;
+                set.extend(items);
+            }
+            self.hashes += "/";
+        }
+        let [train, dev] = sets;
+        let total = train.len();
+        if !dev.is_empty() {
+            return Ok((train, dev));
+        }
+        let (train, dev) = hold_out(train, group);
+        match total - train.len() {
+            0 => notice(
+                "There is no --dev, and too little data to hold any out: the dev scores are of the training data.",
+            ),
+            held => notice(format_args!("There is no --dev, so {held} of the {total} examples are held out.")),
+        }
+        Ok((train, dev))
+    }
+
+    /// The checkpoint, a bundle, or fresh weights over the vocabulary that `learn` makes.
+    pub fn begin<A: Architecture>(
+        &self,
+        plan: Plan<A>,
+        learn: impl FnOnce(&A) -> Vocabulary,
+    ) -> Result<(Design<A>, State)> {
+        self.go_on(&plan).transpose().unwrap_or_else(|| self.fresh(plan.clone(), learn(&plan.model)))
+    }
+
+    /// The checkpoint or the bundle, if the flags name one.
+    pub fn go_on<A: Architecture>(&self, plan: &Plan<A>) -> Result<Option<(Design<A>, State)>> {
+        let Self { arguments, device, .. } = self;
+        if arguments.resume {
+            let path = arguments.out.join(CHECKPOINT);
+            let (design, mut state) =
+                checkpoint::decode(&files::name(&path), &files::read(&path)?, &self.fingerprint(), device)?;
+            plan::set_limits(&mut state.recipe, arguments);
+            return Ok(Some((design, state)));
+        }
+        let Some(from) = &arguments.from else { return Ok(None) };
+        let (mut design, weights) = self.built_in.open(from)?.unpack::<A>(device)?;
+        if arguments.encoder.is_some() {
+            return Err(Error::file(files::name(from), "this model has its encoder already. Leave out --encoder"));
+        }
+        design.config =
+            plan::configure(Plan { model: design.config, training: plan.training.clone() }, arguments)?.model;
+        Ok(Some((design, State::new(plan.training.clone(), arguments.runtime.seed, weights))))
+    }
+
+    /// Random weights, but for any `--vectors`.
+    pub fn fresh<A: Architecture>(&self, plan: Plan<A>, vocabulary: Vocabulary) -> Result<(Design<A>, State)> {
+        let (Plan { model: mut config, training: mut recipe }, seed) = (plan, self.arguments.runtime.seed);
+        let read_vectors = |path: &PathBuf| vectors::parse(&files::name(path), files::open_data(path)?, &vocabulary);
+        let vectors = self.arguments.vectors.as_ref().map(read_vectors).transpose()?;
+        if let Some((vectors, size)) = vectors.as_ref().zip(config.word_size()) {
+            *size = (*size).min(vectors.width / 2 * 2);
+            notice(format_args!(
+                "{} of {} words start from {size} pretrained numbers.",
+                vectors.rows.len(),
+                vocabulary.len()
+            ));
+        }
+        recipe.freeze_vectors &= vectors.is_some();
+        let design = Design { config, vocabulary: Arc::new(vocabulary) };
+        let mut weights = design.initialise(seed, &self.device)?;
+        if let Some(vectors) = &vectors {
+            block_on(fill_tables(&mut weights, A::WORD_TABLES, vectors))?;
+        }
+        Ok((design, State::new(recipe, seed, weights)))
+    }
+
+    /// The encoder that `--encoder` or the preset names, whose sizes replace those in `config`.
+    pub fn pretrained(&self, config: &mut BertConfig, recipe: &mut Recipe) -> Result<Option<Pretrained>> {
+        let Train { encoder, preset, cache, .. } = self.arguments;
+        let name = encoder.as_deref().or(preset.encoder().map(Path::new));
+        let pretrained = name.map(|name| Pretrained::open(name, cache.as_deref(), config.dropout)).transpose()?;
+        recipe.freeze_pieces &= pretrained.is_some();
+        pretrained.iter().for_each(|pretrained| *config = pretrained.config.clone());
+        Ok(pretrained)
+    }
+
+    /// Trains. A generator keeps its `tagger`.
+    pub fn finish<T: Task>(self, task: T, state: State, tagger: Option<&Bundle>) -> Result<ExitCode> {
+        let (trainer, Train { out, train, .. }) = (Trainer::new(task, state)?, self.arguments);
+        tagger.map_or(Ok(()), |tagger| bundles::save(tagger, &out.join(TAGGER_FOLDER)))?;
+        // Only the files' names: a bundle is passed on, and their folders are nobody's business.
+        let names = train.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        let training = Training { tagger: tagger.map(Bundle::id), data: names.collect(), ..Training::default() };
+        Run::new(trainer, out, self.fingerprint(), training)?.finish()
+    }
+
+    fn fingerprint(&self) -> String {
+        sha256(self.hashes.as_bytes())
+    }
+}

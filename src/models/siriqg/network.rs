@@ -1,0 +1,106 @@
+//! From pieces to a state for each word. W is BERT's width, and H the writer's.
+
+use burn::tensor::Tensor;
+
+use super::{SiriConfig, fusion::Fusion, input::Input};
+use crate::{
+    error::Result,
+    models::{
+        Design,
+        hybrid::{Encoder, Generator, HybridConfig, Prompt, Source, Writer},
+    },
+    nn::{
+        bert::Bert,
+        dropout::Dropout,
+        linear::Linear,
+        lookup::Lookup,
+        self_attention::Sight,
+        tensors::{embed, padded, states_at},
+        weights::{self, Init},
+    },
+};
+
+pub struct Network {
+    bert: Bert,
+    /// [2, W]: outside the answer, and inside it.
+    answer_marks: Option<Tensor<2>>,
+    fusion: Fusion,
+    syntax_mask: bool,
+    /// The hybrid's BiLSTM, and what adds the fused states to its word vectors.
+    modelling: Option<(Encoder, Linear)>,
+    to_writer: Linear,
+    writer: Writer,
+}
+
+impl Network {
+    pub fn new(config: &SiriConfig, vocabulary_size: usize, source: &mut dyn weights::Source) -> Result<Self> {
+        let (width, &HybridConfig { word_size, hidden_size, .. }) = (config.encoder.width, &config.writer);
+        let modelling = match config.modelling_layer {
+            true => {
+                Some((Encoder::new(&config.writer, source)?, Linear::silent(source, "to_modelling", width, word_size)?))
+            }
+            false => None,
+        };
+        // Beside the BiLSTM, BERT starts silent, so that what a trained hybrid knows is not drowned.
+        let to_writer = if config.modelling_layer { Linear::silent } else { Linear::new };
+        Ok(Self {
+            bert: Bert::new(&config.encoder, source)?,
+            answer_marks: config
+                .answer_embedding
+                .then(|| source.matrix("answer_marks", [2, width], Init::Zeros))
+                .transpose()?,
+            fusion: Fusion::new(&config.encoder, source)?,
+            syntax_mask: config.syntax_mask,
+            modelling,
+            to_writer: to_writer(source, "to_writer", width, hidden_size)?,
+            writer: Writer::new(&config.writer, vocabulary_size, source)?,
+        })
+    }
+
+    /// Equations 1 to 4. A word's state [B, S, W] is its first piece's.
+    fn fused(&self, inputs: &[&Input], dropout: &mut Dropout) -> Tensor<3> {
+        let (device, sequences) = (self.bert.device(), Vec::from_iter(inputs.iter().map(|input| &input.sequence)));
+        let marks = |table| embed(table, padded(inputs.iter().map(|input| input.answer_marks()), &device));
+        let states = self.bert.forward(&sequences, self.answer_marks.as_ref().map(marks), dropout);
+        let syntax = Sight {
+            lengths: sequences.iter().map(|sequence| sequence.ids.len()).collect(),
+            masks: self.syntax_mask.then(|| inputs.iter().map(|input| input.syntax_mask()).collect()),
+        };
+        let firsts = padded(inputs.iter().map(|input| &input.offsets[..input.source.words.len()]), &device);
+        states_at(self.fusion.forward(states, &syntax, dropout), firsts)
+    }
+}
+
+impl Generator for SiriConfig {
+    type Input = Input;
+    const LENGTH_BAND: usize = 4;
+
+    fn settings(&self) -> &HybridConfig {
+        &self.writer
+    }
+
+    fn input(design: &Design<Self>, prompt: &Prompt) -> Input {
+        Input::new(design, prompt)
+    }
+
+    fn source(input: &Input) -> &Source {
+        &input.source
+    }
+
+    fn length(input: &Input) -> usize {
+        input.sequence.ids.len()
+    }
+
+    fn writer(network: &Network) -> &Writer {
+        &network.writer
+    }
+
+    fn states(network: &Network, inputs: &[&Input], vectors: &Lookup, dropout: &mut Dropout) -> Tensor<3> {
+        let fused = network.fused(inputs, dropout);
+        let states = network.to_writer.forward(fused.clone());
+        let Some((lstm, to_lstm)) = &network.modelling else { return states };
+        let sources: Vec<&Source> = inputs.iter().map(|input| &input.source).collect();
+        let words = network.writer.read(sources.iter().map(|source| &source.words), vectors, dropout);
+        states + lstm.forward(&sources, words + to_lstm.forward(fused), dropout)
+    }
+}

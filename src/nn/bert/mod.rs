@@ -1,0 +1,164 @@
+//! BERT's encoder (Devlin et al. 2019). Its weights have the names that the transformers library gives them.
+
+#[cfg(feature = "cli")]
+pub mod checkpoint;
+mod pieces;
+
+use burn::tensor::{Device, Tensor};
+pub use pieces::{Mark, WordPieces};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    dropout::Dropout,
+    linear::{Linear, gelu},
+    normalise::Normaliser,
+    self_attention::{SelfAttention, Sight},
+    tensors::{embed, padded},
+    weights::{Init, Source},
+};
+use crate::error::{Error, Result};
+
+/// What every weight's name begins with.
+pub const PREFIX: &str = "bert.";
+pub const PIECE_TABLE: &str = "bert.embeddings.word_embeddings.weight";
+/// Holds a whole window at one piece a word, and its answer.
+pub const MIN_POSITIONS: usize = 128;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BertConfig {
+    pub pieces: usize,
+    pub positions: usize,
+    pub width: usize,
+    pub layers: usize,
+    pub heads: usize,
+    pub inner_width: usize,
+    pub epsilon: f32,
+    /// Whether words keep their capitals and accents.
+    pub cased: bool,
+    /// Of the embeddings and of each layer's output, but not of the attention's weights.
+    pub dropout: f32,
+}
+
+impl BertConfig {
+    pub const TINY: Self = Self {
+        pieces: 1000,
+        positions: MIN_POSITIONS,
+        width: 32,
+        layers: 1,
+        heads: 2,
+        inner_width: 64,
+        epsilon: 1e-12,
+        cased: false,
+        dropout: 0.1,
+    };
+
+    pub fn check(&self) -> Result<()> {
+        let limits = [
+            ("pieces", self.pieces, Mark::ALL.len()..=1_000_000),
+            ("positions", self.positions, MIN_POSITIONS..=16_384),
+            ("width", self.width, 2..=4096),
+            ("layers", self.layers, 1..=48),
+            ("heads", self.heads, 1..=self.width),
+            ("inner_width", self.inner_width, 2..=16_384),
+        ];
+        let fault = match limits.iter().find(|(_, size, limits)| !limits.contains(size)) {
+            Some((name, size, limits)) => {
+                format!("`{name}` is {size}, but must be from {} to {}", limits.start(), limits.end())
+            }
+            None if !self.width.is_multiple_of(self.heads) => "`width` must be a multiple of its `heads`".into(),
+            None if !(self.epsilon > 0.0 && self.epsilon < 1.0) => "`epsilon` must be between 0 and 1".into(),
+            None if !(0.0..1.0).contains(&self.dropout) => "`dropout` must be at least 0 and below 1".into(),
+            None => return Ok(()),
+        };
+        Err(Error::Setting(format!("the encoder's {fault}")))
+    }
+
+    pub fn check_pieces(&self, pieces: &WordPieces) -> Result<()> {
+        let fits = pieces.has_marks() && pieces.spellings().len() <= self.pieces;
+        let fault = format!("the encoder needs at most {} word pieces, with [UNK], [CLS] and [SEP]", self.pieces);
+        fits.then_some(()).ok_or(Error::Weights(fault))
+    }
+}
+
+/// `[CLS] first [SEP] second [SEP]`, as ids.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sequence {
+    pub ids: Vec<usize>,
+    /// Where the second text begins.
+    pub second: usize,
+}
+
+impl Sequence {
+    pub fn new(pieces: &WordPieces, first: &[usize], second: &[usize]) -> Self {
+        let [opening, separator] = [Mark::Opening, Mark::Separator].map(|mark| [pieces.mark(mark)]);
+        Self { ids: [&opening, first, &separator, second, &separator].concat(), second: first.len() + 2 }
+    }
+}
+
+pub struct Bert {
+    config: BertConfig,
+    /// [pieces, H], [positions, H] and [2, H].
+    pieces: Tensor<2>,
+    positions: Tensor<2>,
+    segments: Tensor<2>,
+    normaliser: Normaliser,
+    layers: Vec<Layer>,
+}
+
+struct Layer {
+    attention: SelfAttention,
+    inner: Linear,
+    outer: Linear,
+    normaliser: Normaliser,
+}
+
+impl Bert {
+    pub fn new(config: &BertConfig, source: &mut dyn Source) -> Result<Self> {
+        let &BertConfig { width, heads, inner_width, epsilon, .. } = config;
+        let layer = |number| {
+            let name = |part| format!("{PREFIX}encoder.layer.{number}.{part}");
+            Ok(Layer {
+                attention: SelfAttention::new(source, &name("attention"), width, heads, epsilon)?,
+                inner: Linear::new(source, &name("intermediate.dense"), width, inner_width)?,
+                outer: Linear::new(source, &name("output.dense"), inner_width, width)?,
+                normaliser: Normaliser::new(source, &name("output.LayerNorm"), width, epsilon)?,
+            })
+        };
+        let layers = (0..config.layers).map(layer).collect::<Result<_>>()?;
+        let mut table = |name, rows| {
+            source.matrix(&format!("{PREFIX}embeddings.{name}_embeddings.weight"), [rows, width], Init::Spread(0.1))
+        };
+        Ok(Self {
+            pieces: table("word", config.pieces)?,
+            positions: table("position", config.positions)?,
+            segments: table("token_type", 2)?,
+            normaliser: Normaliser::new(source, &format!("{PREFIX}embeddings.LayerNorm"), width, epsilon)?,
+            config: config.clone(),
+            layers,
+        })
+    }
+
+    pub fn device(&self) -> Device {
+        self.pieces.device()
+    }
+
+    /// The last layer's states [B, S, H]. Any `marking` [B, S, H] is added to the embeddings.
+    pub fn forward(&self, batch: &[&Sequence], marking: Option<Tensor<3>>, dropout: &mut Dropout) -> Tensor<3> {
+        let (device, rate) = (self.device(), self.config.dropout);
+        let column = |value: fn(&Sequence, usize) -> usize| {
+            padded(batch.iter().map(|row| Vec::from_iter((0..row.ids.len()).map(|at| value(row, at)))), &device)
+        };
+        let places = embed(&self.positions, column(|_, at| at))
+            + embed(&self.segments, column(|row, at| usize::from(at >= row.second)));
+        let places = marking.into_iter().fold(places, |places, marking| places + marking);
+        let embedded = self.normaliser.forward([embed(&self.pieces, column(|row, at| row.ids[at])), places]);
+
+        let sight = Sight { lengths: batch.iter().map(|row| row.ids.len()).collect(), masks: None };
+        self.layers.iter().fold(dropout.apply(embedded, rate), |states, layer| {
+            let attended = layer.attention.forward(states, &sight, dropout, rate);
+            let worked = layer.outer.forward(gelu(layer.inner.forward(attended.clone())));
+            layer.normaliser.forward([dropout.apply(worked, rate), attended])
+        })
+    }
+}

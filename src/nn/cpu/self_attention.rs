@@ -1,0 +1,107 @@
+use burn::tensor::Tensor;
+
+use super::{
+    gemm::{Matrix, Packed, Precision, add_product, product},
+    kernel::{Array, Kernel, run},
+    math::{dot, softmax_in_place},
+    simd::vectorised,
+};
+use crate::nn::{self_attention::Sight, tensors::RULED_OUT};
+
+pub fn attend_to_self(inputs: [Tensor<3>; 3], heads: usize, sight: &Sight) -> Tensor<3> {
+    let shape @ [_, longest, width] = inputs[0].dims();
+    run(Heads { sight: sight.clone(), heads, longest, width }, inputs.map(Into::into), shape)
+}
+
+struct Heads {
+    sight: Sight,
+    heads: usize,
+    longest: usize,
+    width: usize,
+}
+
+/// One head of one row, without its padding.
+struct Head {
+    row: usize,
+    /// Where its numbers begin in any [B, S, H].
+    start: usize,
+    shape: [usize; 2],
+    stride: usize,
+}
+
+impl Head {
+    fn of<'a>(&self, values: &'a [f32]) -> Matrix<'a> {
+        Matrix::strided(&values[self.start..], self.shape, self.stride)
+    }
+
+    /// [length, length]: each of its rows in `left` times each in `right`.
+    fn matches(&self, left: &[f32], right: &[f32]) -> Vec<f32> {
+        product(self.of(left), &Packed::new(self.of(right).transposed(), Precision::Full))
+    }
+
+    fn add_mixture(&self, total: &mut [f32], weights: Matrix, values: &[f32]) {
+        add_product(&mut total[self.start..], self.stride, weights, &Packed::new(self.of(values), Precision::Full));
+    }
+}
+
+impl Heads {
+    fn each(&self) -> impl Iterator<Item = Head> {
+        let size = self.width / self.heads;
+        self.sight.lengths.iter().enumerate().flat_map(move |(row, &length)| {
+            let start = move |head| row * self.longest * self.width + head * size;
+            (0..self.heads).map(move |head| Head { row, start: start(head), shape: [length, size], stride: self.width })
+        })
+    }
+
+    fn scale(&self) -> f32 {
+        ((self.width / self.heads) as f32).sqrt().recip()
+    }
+}
+
+impl Kernel<3> for Heads {
+    /// Each head's weights [length, length].
+    type Saved = Vec<Vec<f32>>;
+
+    fn forward(&self, [queries, keys, values]: &[Array; 3]) -> (Vec<f32>, Self::Saved) {
+        let (mut output, scale) = (vec![0.0; queries.len()], self.scale());
+        let attend = |head: Head| {
+            let (mut weights, length) = (head.matches(queries, keys), head.shape[0]);
+            vectorised!({
+                for score in weights.iter_mut() {
+                    *score *= scale;
+                }
+                for (score, &is_seen) in weights.iter_mut().zip(self.sight.mask(head.row).unwrap_or_default()) {
+                    *score = if is_seen { *score } else { RULED_OUT };
+                }
+                for scores in weights.chunks_exact_mut(length) {
+                    softmax_in_place(scores, 1.0);
+                }
+            });
+            head.add_mixture(&mut output, Matrix::new(&weights, length), values);
+            weights
+        };
+        let weights = self.each().map(attend).collect();
+        (output, weights)
+    }
+
+    fn backward(&self, inputs: &[Array; 3], _: &[f32], saved: &Self::Saved, gradient: &[f32]) -> [Vec<f32>; 3] {
+        let ([queries, keys, values], scale) = (inputs, self.scale());
+        let [mut to_queries, mut to_keys, mut to_values] = [(); 3].map(|()| vec![0.0; gradient.len()]);
+        for (head, weights) in self.each().zip(saved) {
+            let (mut to_scores, length) = (head.matches(gradient, values), head.shape[0]);
+            vectorised!(
+                for (to_row, weights) in to_scores.chunks_exact_mut(length).zip(weights.chunks_exact(length)) {
+                    let mean = dot(to_row, weights);
+                    for (to_score, weight) in to_row.iter_mut().zip(weights) {
+                        *to_score = scale * weight * (*to_score - mean);
+                    }
+                }
+            );
+            let to_scores = Matrix::new(&to_scores, length);
+            head.add_mixture(&mut to_values, Matrix::new(weights, length).transposed(), gradient);
+            head.add_mixture(&mut to_queries, to_scores, keys);
+            head.add_mixture(&mut to_keys, to_scores.transposed(), queries);
+        }
+        [to_queries, to_keys, to_values]
+    }
+}

@@ -1,0 +1,167 @@
+//! The recipes and sizes that `--preset` chooses.
+
+use super::recipe::{Method, Plan, Recipe};
+use crate::{
+    models::{hybrid::HybridConfig, paraphrase::ParaphraseConfig, siriqg::SiriConfig, tagger::TaggerConfig},
+    nn::{bert::BertConfig, cpu::Precision},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Preset {
+    /// The shipped model's sizes and recipe
+    #[default]
+    #[value(alias = "default")]
+    Shipped,
+    /// The model's paper, to the letter (generators only)
+    Paper,
+    /// The sizes for comparing speed, with every weight trained in 32 bits (hybrid only)
+    Baseline,
+    /// Learns a handful of examples in seconds
+    Tiny,
+}
+
+fn adam(learning_rate: f32, batch_size: usize, epochs: usize, freeze_vectors: bool) -> Recipe {
+    Recipe {
+        optimiser: Method::AdamW,
+        learning_rate,
+        weight_decay: 0.05,
+        max_gradient_norm: 2.0,
+        batch_size,
+        accumulated_batches: 1,
+        warmup_steps: 200,
+        decay_share: 0.6,
+        epochs: Some(epochs),
+        minutes: None,
+        freeze_vectors,
+        dev_rows: 3000,
+        averaged_steps: 0,
+        reward_share: 0.0,
+        question_word_reward: 0.0,
+        encoder_learning_rate: None,
+        freeze_pieces: false,
+        scheduled_sampling: 0.0,
+        greedy_baseline: false,
+        precision: Precision::Full,
+    }
+}
+
+/// For a model with a pretrained BERT.
+fn pretrained(learning_rate: f32, encoder_rate: f32, batch_size: usize, epochs: usize) -> Recipe {
+    Recipe {
+        encoder_learning_rate: Some(encoder_rate),
+        freeze_pieces: true,
+        warmup_steps: 60,
+        precision: Precision::Mixed,
+        ..adam(learning_rate, batch_size, epochs, true)
+    }
+}
+
+impl Preset {
+    pub fn hybrid(self) -> Plan<HybridConfig> {
+        let (model, training) = match self {
+            Self::Shipped => (
+                HybridConfig::SHIPPED,
+                Recipe { averaged_steps: 500, precision: Precision::Mixed, ..adam(2e-3, 64, 8, true) },
+            ),
+            Self::Baseline => (HybridConfig::BASELINE, adam(2e-3, 64, 2, false)),
+            Self::Tiny => (HybridConfig::TINY, adam(1e-2, 8, 40, false)),
+            Self::Paper => {
+                let constant =
+                    Recipe { weight_decay: 0.0, warmup_steps: 0, decay_share: 0.0, ..adam(0.15, 64, 15, false) };
+                (HybridConfig::PAPER, Recipe { optimiser: Method::Adagrad, ..constant })
+            }
+        };
+        Plan { model, training }
+    }
+
+    pub fn siriqg(self) -> Plan<SiriConfig> {
+        let usual = Recipe { scheduled_sampling: 0.1, greedy_baseline: true, ..pretrained(7e-4, 1.5e-4, 64, 6) };
+        let (model, training) = match self {
+            Self::Tiny => (
+                SiriConfig::TINY,
+                Recipe { scheduled_sampling: 0.1, greedy_baseline: true, ..adam(1e-2, 8, 40, false) },
+            ),
+            Self::Paper => (
+                SiriConfig::PAPER,
+                Recipe { encoder_learning_rate: Some(2e-5), freeze_pieces: false, batch_size: 32, ..usual },
+            ),
+            _ => (SiriConfig::SHIPPED, Recipe { averaged_steps: 500, ..usual }),
+        };
+        Plan { model, training }
+    }
+
+    pub fn paraphrase(self) -> Plan<ParaphraseConfig> {
+        let training = if self == Self::Tiny { adam(3e-3, 8, 40, false) } else { pretrained(1e-3, 1e-4, 64, 2) };
+        Plan { model: ParaphraseConfig { encoder: BertConfig::TINY }, training }
+    }
+
+    /// The pretrained BERT's name on Hugging Face.
+    pub fn encoder(self) -> Option<&'static str> {
+        match self {
+            Self::Tiny => None,
+            Self::Paper => Some("google-bert/bert-large-uncased"),
+            _ => Some("sentence-transformers/all-MiniLM-L6-v2"),
+        }
+    }
+
+    pub fn tagger(self) -> Plan<TaggerConfig> {
+        match self {
+            Self::Tiny => Plan { model: TaggerConfig::TINY, training: adam(1e-2, 8, 40, false) },
+            _ => Plan { model: TaggerConfig::SHIPPED, training: adam(4e-3, 32, 12, true) },
+        }
+    }
+}
+
+impl Recipe {
+    /// For self-critical training with the paraphrase classifier, of a model that this recipe has trained.
+    pub fn second_stage(self) -> Self {
+        const SLOWER: f32 = 0.2;
+        Self {
+            learning_rate: SLOWER * self.learning_rate,
+            encoder_learning_rate: self.encoder_learning_rate.map(|rate| SLOWER * rate),
+            reward_share: 0.7,
+            scheduled_sampling: 0.0,
+            epochs: Some(1),
+            ..self
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_whole_schedule_fits_a_run_of_any_length() {
+        let recipe = adam(1.0, 1, 1, false);
+        let rates = |steps: usize| {
+            [0, steps / 10, steps * 4 / 10, steps * 7 / 10, steps]
+                .map(|step| recipe.rate(step, step as f64 / steps as f64))
+        };
+        for steps in [20, 100_000] {
+            crate::nn::testing::assert_close(&rates(steps), &[0.005, 1.0, 1.0, 0.5, 0.0], 1e-6);
+        }
+        assert_eq!(Preset::Paper.hybrid().training.rate(0, 0.0), 0.15);
+        assert_eq!(Preset::Paper.hybrid().training.rate(999, 0.99), 0.15);
+    }
+
+    #[test]
+    fn settings_in_the_oldest_bundles_and_checkpoints_keep_their_meaning() {
+        let stored = r#"{
+            "model": {
+                "variant": "hybrid", "read_words": 20000, "written_words": 4000, "word_size": 300, "feature_size": 32,
+                "position_size": 16, "hidden_size": 512, "attention_size": 256, "question_readout_size": 64,
+                "tied_output": true, "case_feature": true, "feed_position_context": true, "start": "answer",
+                "encoder_dropout": 0.25, "decoder_dropout": 0.25
+            },
+            "training": {
+                "optimiser": "adamw", "learning_rate": 0.002, "weight_decay": 0.05, "max_gradient_norm": 2.0,
+                "batch_size": 64, "warmup_steps": 200, "decay_share": 0.6, "epochs": 2, "minutes": null,
+                "freeze_vectors": false, "dev_rows": 3000
+            }
+        }"#;
+        let (plan, expected): (Plan<HybridConfig>, _) =
+            (serde_json::from_str(stored).unwrap(), Preset::Baseline.hybrid());
+        assert_eq!((plan.model, plan.training), (expected.model, expected.training));
+    }
+}
