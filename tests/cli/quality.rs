@@ -31,12 +31,14 @@ fn fitting_phrases(kind: &str) -> &[&str] {
 #[test]
 fn nine_in_ten_plain_sentences_get_the_fitting_question_word() {
     // Recipes are chosen on the first set. The second is only for reporting.
-    assert_fitting_question_words(include_str!("../fixtures/question-words-dev.txt"));
-    assert_fitting_question_words(include_str!("../fixtures/question-words-test.txt"));
+    for model in ["hybrid", "siriqg"] {
+        assert_fitting_question_words(model, include_str!("../fixtures/question-words-dev.txt"));
+        assert_fitting_question_words(model, include_str!("../fixtures/question-words-test.txt"));
+    }
 }
 
 /// Each line is a kind of answer, and a sentence with its answer in square brackets.
-fn assert_fitting_question_words(sentences: &str) {
+fn assert_fitting_question_words(model: &str, sentences: &str) {
     let mut right_and_all: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
     let lines: Vec<_> = sentences.lines().map(|line| line.split_once(": ").unwrap()).collect();
     let row = |(id, (_, marked)): (usize, &(&str, &str))| {
@@ -50,7 +52,7 @@ fn assert_fitting_question_words(sentences: &str) {
         serde_json::json!({"data": [{"paragraphs": lines.iter().enumerate().map(row).collect::<Vec<_>>()}]})
             .to_string(),
     );
-    scratch.run("predict --data rows.json --output questions.jsonl --device cpu").succeeded();
+    scratch.run(&format!("predict --data rows.json --model {model} --output questions.jsonl --device cpu")).succeeded();
 
     for ((kind, marked), line) in lines.iter().zip(scratch.json_lines("questions.jsonl")) {
         let question = format!(" {} ", line["question"].as_str().unwrap().to_lowercase().replace('?', ""));
@@ -59,7 +61,7 @@ fn assert_fitting_question_words(sentences: &str) {
         let [right, all] = right_and_all.entry(kind).or_default();
         (*right, *all) = (*right + usize::from(fits), *all + 1);
     }
-    println!("{right_and_all:?}");
+    println!("{model}: {right_and_all:?}");
     assert!(10 * right_and_all.values().map(|[right, _]| right).sum::<usize>() >= 9 * lines.len());
 }
 
@@ -71,8 +73,10 @@ fn the_answer_decides_what_is_asked() {
 }
 
 #[test]
-fn the_shipped_bundles_fit_in_22_megabytes() {
-    let files =
-        ["tagger", "hybrid"].into_iter().flat_map(|model| std::fs::read_dir(format!("www/models/{model}")).unwrap());
-    assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() <= 22_000_000);
+fn the_standard_bundles_fit_in_22_megabytes_and_the_larger_one_in_35() {
+    let bytes = |model: &str| {
+        let files = std::fs::read_dir(format!("www/models/{model}")).unwrap();
+        files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>()
+    };
+    assert!(bytes("tagger") + bytes("hybrid") <= 22_000_000 && bytes("siriqg") <= 35_000_000);
 }
