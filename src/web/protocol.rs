@@ -20,6 +20,7 @@ pub enum Request {
     Start {
         device: DeviceChoice,
         bypass_cache: bool,
+        writer: Writer,
     },
     Write(Job),
     Explain(Question),
@@ -27,6 +28,13 @@ pub enum Request {
     /// For all later jobs. It has no reply, unless it is refused.
     Adapt(Option<Box<Adapter>>),
     Tune(Lesson),
+}
+
+/// Which generator a worker loads.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Writer {
+    Standard,
+    Better,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -40,7 +48,7 @@ pub enum Reply {
     /// Messages sent before this one would be lost.
     Listening,
     Models(Models),
-    /// The generator's id, which adapters must name.
+    /// The standard generator's id, which adapters must name.
     Base(String),
     Event(Event),
     Finished,

@@ -18,11 +18,12 @@ const ALL_KINDS = "short-answer,multiple-choice,fill-in,true-false";
 
 export const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
 
-/** `change(path, bytes)` may replace a file, or wait before it is sent. `generator` is a bundle's folder. */
-async function serve({ generator, change = (_, bytes) => bytes }) {
+/** `change(path, bytes)` may replace a file, or wait before it is sent. `generator` and `better` are bundles' folders. */
+async function serve({ generator, better, change = (_, bytes) => bytes }) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.slice(BASE.length) || "index.html";
-    const file = generator && path.startsWith("models/hybrid/") ? join(generator, path.split("/")[2]) : join("dist", path);
+    const standIn = path.startsWith("models/") && { hybrid: generator, siriqg: better }[path.split("/")[1]];
+    const file = standIn ? join(standIn, path.split("/")[2]) : join("dist", path);
     try {
       const bytes = await change(path, await readFile(file));
       response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(bytes);
@@ -35,8 +36,8 @@ async function serve({ generator, change = (_, bytes) => bytes }) {
 }
 
 /** `webgpu` turns on Chromium's software adapter. `inWorker` and `inPage` are code that runs before the app's own. */
-export async function openApp(test, { query = "", webgpu = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, generator } = {}) {
-  const server = await serve({ generator, change: (path, bytes) => change(path, path === "start-worker.js" ? `${inWorker}\n${bytes}` : bytes) });
+export async function openApp(test, { query = "", webgpu = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, generator, better } = {}) {
+  const server = await serve({ generator, better, change: (path, bytes) => change(path, path === "start-worker.js" ? `${inWorker}\n${bytes}` : bytes) });
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: webgpu ? ["--enable-unsafe-webgpu"] : [] });
   test.after(async () => {
     await browser.close();
@@ -206,9 +207,9 @@ export function scratchFolder() {
 }
 
 /** Trains a model that a software GPU can run, and returns its folder. */
-export function trainSmallModel() {
+export function trainSmallModel(model = "hybrid") {
   const folder = scratchFolder();
   const data = "tests/fixtures/founders.json";
-  askwright(["train", "hybrid", "--train", data, "--dev", data, "--preset", "tiny", "--epochs", "25", "--device", "cpu", "--cache", folder, "--out", folder]);
+  askwright(["train", model, "--train", data, "--dev", data, "--preset", "tiny", "--epochs", "25", "--device", "cpu", "--cache", folder, "--out", folder]);
   return folder;
 }

@@ -65,7 +65,9 @@ test("the sample set teaches the shipped model, which is there after a reload an
   assert.ok(await model(app, "My wording").isChecked());
   const adapter = await saveAdapter(app);
   await app.follow("Back to the quiz");
+  await app.page.getByLabel("Better questions").check();
   const questions = await app.make(sample("history"), 5, "Short answer");
+  await app.page.getByLabel("Better questions").uncheck();
   assert.ok(questions.every(({ question }) => question.startsWith("According to the text, ")));
   assert.deepEqual(questions, adaptedQuestions(adapter, sample("history"), 5, "hybrid"));
 

@@ -14,7 +14,7 @@ use crate::{
     job::{DeviceChoice, Event},
     quiz::{Question, explanation::Explanation},
     teaching::adapter::Adapter,
-    web::protocol::{Models, Reply, Request},
+    web::protocol::{Models, Reply, Request, Writer},
 };
 
 #[derive(Clone, Copy)]
@@ -24,6 +24,8 @@ struct Link {
     bench: Workbench,
     mine: MyModel,
     worker: Option<Worker>,
+    /// The generator that the worker loads.
+    writer: Writer,
     /// The id of the adapter that the worker has been given.
     adapter: Option<String>,
     device: DeviceChoice,
@@ -47,6 +49,7 @@ impl Connection {
             bench,
             mine,
             worker: None,
+            writer: Writer::Standard,
             adapter: None,
             device: chosen_device(),
             has_failed: false,
@@ -61,8 +64,8 @@ impl Connection {
                 connection.cancel();
             }
         });
-        let in_use = Memo::new(move |_| mine.in_use());
-        Effect::watch(move || in_use.get(), move |_, _, _| connection.0.write_value().send_wanted(), false);
+        let chosen = Memo::new(move |_| (mine.in_use(), wanted_writer(bench, mine)));
+        Effect::watch(move || chosen.get(), move |_, _, _| connection.0.write_value().send_wanted(connection), false);
         connection
     }
 
@@ -91,7 +94,9 @@ impl Connection {
         let mut link = self.0.write_value();
         let bench = link.bench;
         match reply {
-            Reply::Listening => link.send(&Request::Start { device: link.device, bypass_cache: link.has_failed }),
+            Reply::Listening => {
+                link.send(&Request::Start { device: link.device, bypass_cache: link.has_failed, writer: link.writer })
+            }
             Reply::Models(models) => bench.models.set(models),
             Reply::Base(base) => bench.base.set(Some(base)),
             Reply::AdapterRefused(fault) => {
@@ -126,8 +131,14 @@ impl Connection {
                 link.start_worker(self);
             }
         }
-        link.send_wanted();
+        link.send_wanted(self);
     }
+}
+
+/// What the teacher has taught comes first, and only the standard writer takes it.
+fn wanted_writer(bench: Workbench, mine: MyModel) -> Writer {
+    let is_better = bench.preferences.read().better_questions && mine.in_use() == InUse::Standard;
+    if is_better { Writer::Better } else { Writer::Standard }
 }
 
 impl Link {
@@ -135,11 +146,12 @@ impl Link {
         if self.worker.is_none() {
             self.start_worker(connection);
         }
-        self.send_wanted();
+        self.send_wanted(connection);
     }
 
     fn start_worker(&mut self, connection: Connection) {
         self.stop_worker();
+        self.writer = untrack(|| wanted_writer(self.bench, self.mine));
         self.bench.models.set(Models::Starting);
         match Worker::start("model-worker", Reply::Failed, move |reply| connection.hear(reply)) {
             Ok(worker) => self.worker = Some(worker),
@@ -159,9 +171,10 @@ impl Link {
         }
         self.has_failed = true;
         self.bench.models.set(Models::Failed);
-        self.bench
-            .error
-            .set(Some(format!("The question writer could not run. {fault}. Press “Make questions” to try again.")));
+        let way_out = if self.writer == Writer::Better { ", or first turn “Better questions” off" } else { "" };
+        let error =
+            format!("The question writer could not run. {fault}. Press “Make questions” to try again{way_out}.");
+        self.bench.error.set(Some(error));
     }
 
     fn send(&self, request: &Request) {
@@ -170,7 +183,11 @@ impl Link {
         }
     }
 
-    fn send_wanted(&mut self) {
+    fn send_wanted(&mut self, connection: Connection) {
+        let is_idle = self.worker.is_some() && !self.is_working;
+        if is_idle && self.writer != untrack(|| wanted_writer(self.bench, self.mine)) {
+            return self.start_worker(connection);
+        }
         let in_use = untrack(|| self.mine.in_use());
         let is_ready = matches!(self.bench.models.get_untracked(), Models::Ready { .. });
         if self.is_working || !is_ready || in_use == InUse::NotKnownYet {

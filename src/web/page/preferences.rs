@@ -16,6 +16,7 @@ pub struct Preferences {
     version: u32,
     pub count: usize,
     pub kinds: Vec<Kind>,
+    pub better_questions: bool,
     pub layout: Layout,
     /// When the last backup was made, in milliseconds since 1970.
     pub backed_up: Option<f64>,
@@ -60,6 +61,7 @@ impl Default for Preferences {
             version: VERSION,
             count: 10,
             kinds: Kind::MADE.into(),
+            better_questions: false,
             layout: Layout::default(),
             backed_up: None,
             adapter: None,

@@ -10,6 +10,7 @@ use crate::{
     error::{Error, Result},
     models::bundle::{Bundle, MANIFEST, Manifest},
     versioned,
+    web::protocol::Writer,
 };
 
 const INDEX: &str = "models/index.json";
@@ -20,10 +21,15 @@ const INDEX_VERSION: u32 = 1;
 struct Index {
     tagger: String,
     generator: String,
+    better: Option<String>,
 }
 
-/// The tagger and the generator. `report` hears the bytes done and the bytes in all.
-pub async fn models(bypass_cache: bool, report: impl Fn(usize, usize)) -> Result<[Bundle; 2]> {
+/// The tagger and the `writer`, and the standard writer's id. `report` hears the bytes done and the bytes in all.
+pub async fn models(
+    writer: Writer,
+    bypass_cache: bool,
+    report: impl Fn(usize, usize),
+) -> Result<([Bundle; 2], String)> {
     let index: Index = versioned::parse(INDEX, &fetch(INDEX, RequestCache::NoCache, |_| {}).await?, INDEX_VERSION)?;
     let open = async |name: String| {
         let folder = format!("models/{name}");
@@ -31,7 +37,12 @@ pub async fn models(bypass_cache: bool, report: impl Fn(usize, usize)) -> Result
             Manifest::parse(&folder, &fetch(&format!("{folder}/{MANIFEST}"), RequestCache::NoCache, |_| {}).await?)?;
         Ok::<_, Error>((folder, manifest))
     };
-    let (tagger, generator) = (open(index.tagger).await?, open(index.generator).await?);
+    let (tagger, standard) = (open(index.tagger).await?, open(index.generator).await?);
+    let standard_id = standard.1.id();
+    let generator = match writer {
+        Writer::Standard => standard,
+        Writer::Better => open(index.better.ok_or(Error::file(INDEX, "this site has no larger model"))?).await?,
+    };
     let total = tagger.1.files().chain(generator.1.files()).map(|entry| entry.bytes).sum();
 
     // A file's name holds its hash, so a cached copy is never out of date.
@@ -47,7 +58,7 @@ pub async fn models(bypass_cache: bool, report: impl Fn(usize, usize)) -> Result
         }
         Bundle::verify(&folder, manifest, contents)
     };
-    Ok([load(tagger).await?, load(generator).await?])
+    Ok(([load(tagger).await?, load(generator).await?], standard_id))
 }
 
 async fn fetch(address: &str, cache: RequestCache, report: impl Fn(usize)) -> Result<Vec<u8>> {

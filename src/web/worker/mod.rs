@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{MessageChannel, MessageEvent};
 
-use super::protocol::{self, Job, Models, Reply, Request, post, scope};
+use super::protocol::{self, Job, Models, Reply, Request, Writer, post, scope};
 use crate::{
     ask::Asker,
     author::write_quiz,
@@ -38,7 +38,7 @@ pub fn run_model_worker() {
     unsafe { __wasm_call_ctors() };
     faults::report_to_page();
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(|message| match protocol::decode(&message) {
-        Some(Request::Start { device, bypass_cache }) => spawn(start(device, bypass_cache)),
+        Some(Request::Start { device, bypass_cache, writer }) => spawn(start(device, writer, bypass_cache)),
         Some(Request::Write(job)) => {
             CANCELLED.set(false);
             spawn(write(job));
@@ -63,11 +63,12 @@ fn spawn(task: impl Future<Output = Result<Reply>> + 'static) {
     });
 }
 
-async fn start(choice: DeviceChoice, bypass_cache: bool) -> Result<Reply> {
-    let [tagger, generator] =
-        download::models(bypass_cache, |done, total| post(&Reply::Models(Models::Downloading { done, total }))).await?;
+async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool) -> Result<Reply> {
+    let ([tagger, generator], standard_id) =
+        download::models(writer, bypass_cache, |done, total| post(&Reply::Models(Models::Downloading { done, total })))
+            .await?;
     let mut asker = Asker::new(&tagger, generator)?;
-    post(&Reply::Base(asker.base_id()));
+    post(&Reply::Base(standard_id));
     if choice != DeviceChoice::Cpu && has_adapter(choice).await {
         faults::blame_gpu();
         post(&Reply::Models(Models::CheckingGpu));

@@ -19,7 +19,7 @@ use crate::{
     },
     web::{
         page::workers::{Worker, chosen_device},
-        protocol::{Models, Reply, Request},
+        protocol::{Models, Reply, Request, Writer},
     },
 };
 
@@ -128,7 +128,7 @@ impl Training {
 
     fn hear(self, reply: Reply, device: DeviceChoice) {
         match reply {
-            Reply::Listening => self.send(&Request::Start { device, bypass_cache: false }),
+            Reply::Listening => self.send(&Request::Start { device, bypass_cache: false, writer: Writer::Standard }),
             Reply::Base(base) => self.mine.bench.base.set(Some(base)),
             Reply::Models(Models::Ready { on_gpu }) => {
                 self.on_gpu.set(on_gpu);

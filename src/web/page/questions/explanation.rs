@@ -23,7 +23,7 @@ pub fn ExplanationView(explanation: Explanation) -> impl IntoView {
     });
     let words = words.collect_view();
     view! {
-        <p class="quiet">"The model writes a word at a time, in one of three ways. Choose a word to see what it looked at."</p>
+        <p class="quiet">"The model writes a word at a time, by copying it or by choosing one that it knows. Choose a word to see what it looked at."</p>
         <div class="written" role="group" aria-label="The question’s words">{words}</div>
         <div aria-live="polite">{move || step_view(&explanation, chosen.get())}</div>
     }

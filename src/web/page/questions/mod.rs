@@ -34,6 +34,7 @@ pub fn QuestionsPane(maker: Maker) -> impl IntoView {
     view! {
         <section class="pane quiz">
             <Toolbar maker />
+            <BetterQuestions maker />
             <Messages maker />
             <div class="scroller">
                 <Show when=move || has_questions.get()>
@@ -76,6 +77,27 @@ fn Toolbar(maker: Maker) -> impl IntoView {
             <button class="primary" aria-disabled=move || bench.is_busy().then_some("true") on:click=move |_| maker.make(Wish::Fresh)>
                 "Make questions"
             </button>
+        </div>
+    }
+}
+
+#[component]
+fn BetterQuestions(maker: Maker) -> impl IntoView {
+    let bench = maker.bench;
+    let is_on = move || bench.preferences.read().better_questions;
+    let set = move |is_on| bench.prefer(move |it| it.better_questions = is_on);
+    let hint = move || match (maker.mine.in_use().adapter().is_some(), is_on()) {
+        (true, _) => "Not used while your own model is.",
+        (_, true) => "A larger, slower model writes new questions.",
+        (_, false) => "A larger, slower model. It is a 35 MB download.",
+    };
+    view! {
+        <div class="better">
+            <label>
+                <input type="checkbox" aria-describedby="better-hint" prop:checked=is_on on:change=move |event| set(event_target_checked(&event)) />
+                "Better questions"
+            </label>
+            <span id="better-hint" class="quiet">{hint}</span>
         </div>
     }
 }
