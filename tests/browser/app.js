@@ -14,7 +14,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 const BASE = "/some/folder/";
 // A limit for hangs, not a measure of speed.
 const PATIENCE_MS = process.env.ASKWRIGHT_SLOW ? 3_000_000 : Number(process.env.ASKWRIGHT_PATIENCE_MS ?? 300_000);
-const ALL_KINDS = "short-answer,multiple-choice,fill-in,true-false";
+export const ALL_KINDS = "short-answer,multiple-choice,fill-in,true-false";
 
 export const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
 

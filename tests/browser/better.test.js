@@ -13,9 +13,9 @@ test("the larger model is fetched only when it is asked for, writes as the comma
   assert.ok(!fetched.some((path) => path.includes("siriqg")));
 
   await box(app).check();
-  const expected = nativeQuestions(sample("history"), 3, "siriqg");
-  assert.notDeepEqual(expected, nativeQuestions(sample("history"), 3));
-  assert.deepEqual(await app.make(sample("history"), 3), expected);
+  const expected = nativeQuestions(sample("science"), 5, "siriqg", "short-answer");
+  assert.notDeepEqual(expected, nativeQuestions(sample("science"), 5, "hybrid", "short-answer"));
+  assert.deepEqual(await app.make(sample("science"), 5, "Short answer"), expected);
   await app.button("Why this?").first().click();
   await app.page.getByText(/^Its position-aware attention:/).waitFor();
 

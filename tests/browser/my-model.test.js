@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { askwright, brief, nativeQuestions, openApp, openWithoutModels, sample, scratchFolder, trainSmallModel } from "./app.js";
+import { ALL_KINDS, askwright, brief, nativeQuestions, openApp, openWithoutModels, sample, scratchFolder, trainSmallModel } from "./app.js";
 
 const TEXT = "Oren Pike founded the school at Merrow in 1604.";
+// Long enough for a fill-in, which takes a lead-in even when a small model’s questions do not.
+const READING = `${TEXT} Ada Quill founded the mill at Tarn in 1822. Bram Holt founded the bank at Orvale in 1750. Cora Lund founded the guild at Belmor in 1911.`;
 const generator = trainSmallModel();
 const folder = scratchFolder();
 const IN_STYLE = readFileSync("tests/fixtures/founders.json", "utf8").replaceAll('"question": "', '"question": "Think hard: ');
@@ -39,12 +41,12 @@ function nativeAdapter() {
 }
 
 /** What the command line writes with an adapter, which is not what it writes without. */
-function adaptedQuestions(adapter, text, count, base) {
+function adaptedQuestions(adapter, text, count, base, kinds = ALL_KINDS) {
   const file = join(folder, "used.adapter");
   writeFileSync(file, adapter);
-  const flags = ["--count", String(count), "--model", base, "--adapter", file, "--device", "cpu", "--format", "json"];
+  const flags = ["--count", String(count), "--kinds", kinds, "--model", base, "--adapter", file, "--device", "cpu", "--format", "json"];
   const questions = brief(JSON.parse(askwright(["generate", ...flags], text)));
-  assert.notDeepEqual(questions, nativeQuestions(text, count, base, "short-answer"));
+  assert.notDeepEqual(questions, nativeQuestions(text, count, base, kinds));
   return questions;
 }
 
@@ -69,7 +71,7 @@ test("the sample set teaches the shipped model, which is there after a reload an
   const questions = await app.make(sample("history"), 5, "Short answer");
   await app.page.getByLabel("Better questions").uncheck();
   assert.ok(questions.every(({ question }) => question.startsWith("According to the text, ")));
-  assert.deepEqual(questions, adaptedQuestions(adapter, sample("history"), 5, "hybrid"));
+  assert.deepEqual(questions, adaptedQuestions(adapter, sample("history"), 5, "hybrid", "short-answer"));
 
   await app.follow("My model");
   await model(app, "The standard model").check();
@@ -83,7 +85,7 @@ test("examples come from kept questions and from files, and can be removed", asy
   await app.openQuiz({ title: "Merrow", reading: TEXT, questions: [asked("Who <b>built</b> it?", "Oren Pike", true), asked("When?", "1604", false)] });
   await app.follow("My model");
   await examples(app).getByText("From Merrow").waitFor();
-  assert.deepEqual(await examples(app).locator(".asked").allTextContents(), ["Who <b>built</b> it?"]);
+  await app.page.waitForFunction(() => Array.from(document.querySelectorAll(".examples .asked"), (it) => it.textContent).join() === "Who <b>built</b> it?");
 
   await app.giveFile("Add from a file", "unit.xlsx", readFileSync("tests/fixtures/examples.xlsx"));
   await app.page.getByText("Added 3 examples from unit.xlsx").waitFor();
@@ -143,7 +145,7 @@ test("a colleague’s adapter is used, renamed, backed up and restored", async (
   await app.button("Try the sample set").click();
   await examples(app).first().waitFor();
   await app.follow("Back to the quiz");
-  assert.deepEqual(await app.make(TEXT, 3, "Short answer"), adaptedQuestions(adapter, TEXT, 3, generator));
+  assert.deepEqual(await app.make(READING, 3), adaptedQuestions(adapter, READING, 3, generator));
 
   await app.follow("My quizzes");
   await empty.pickFile("Restore a backup", "backup.json", await app.downloadOf(() => app.button("Back up everything").click()));
@@ -158,14 +160,14 @@ test("after a model update an adapter is set aside, and can be trained again", a
   await app.follow("My model");
   await app.giveFile("Open a model file", "old.adapter", JSON.stringify({ ...JSON.parse(nativeAdapter()), base: "an earlier one", name: "Old" }));
   await app.follow("Back to the quiz");
-  assert.deepEqual(await app.make(TEXT, 3, "Short answer"), nativeQuestions(TEXT, 3, generator, "short-answer"));
+  assert.deepEqual(await app.make(READING, 3), nativeQuestions(READING, 3, generator));
   await app.follow("My model");
   assert.ok(await model(app, "Old").isDisabled());
   await app.button("Train it again").click();
   await trained(app);
   const retrained = await app.downloadOf(() => app.button("Save to a file", app.page.getByRole("listitem").filter({ has: app.page.locator(":checked") })).click());
   await app.follow("Back to the quiz");
-  assert.deepEqual(await app.make(), adaptedQuestions(retrained, TEXT, 3, generator));
+  assert.deepEqual(await app.make(), adaptedQuestions(retrained, READING, 3, generator));
 });
 
 test("training on WebGPU matches the CPU’s, and finishes there when the GPU is lost", async (t) => {
