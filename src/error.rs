@@ -12,6 +12,8 @@ pub enum Error {
     TooLong { limit: usize },
     #[error("{file}: {fault}")]
     File { file: String, fault: String },
+    #[error("{file}: the file is locked{}.", if *was_tried { ", and that is not its password" } else { "" })]
+    Locked { file: String, was_tried: bool },
     /// Weights that do not fit the model. The caller knows which file they came from.
     #[error("{0}")]
     Weights(String),

@@ -6,6 +6,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod checksum;
+mod clean;
 mod error;
 mod export;
 mod job;
@@ -29,6 +30,8 @@ mod train;
 
 #[cfg(feature = "files")]
 mod corpus;
+#[cfg(feature = "files")]
+mod import;
 
 #[cfg(feature = "cli")]
 mod cli;

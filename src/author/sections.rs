@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::clean::shapes::heading_level;
 use crate::text::{
     Reading, Span, WINDOW,
     words::{PRONOUNS, fold, is_capitalised, is_function_word, is_word},
@@ -16,8 +17,10 @@ pub fn statements(reading: &Reading, skipped: &[Span]) -> Vec<Range<usize>> {
     let mut statements: Vec<_> = reading.sentences().iter().flat_map(pieces).collect();
     statements.retain(|tokens| is_statement(&reading.words(tokens.clone())));
     // Where there is nothing else, a short line without a stop is a sentence that was typed without one.
-    if !statements.iter().all(|tokens| is_heading(&reading.words(tokens.clone()))) {
-        statements.retain(|tokens| !is_heading(&reading.words(tokens.clone())));
+    let is_heading =
+        |tokens: &Range<usize>| looks_like_title(&reading.words(tokens.clone())) || heads_prose(reading, tokens);
+    if !statements.iter().all(is_heading) {
+        statements.retain(|tokens| !is_heading(tokens));
     }
     statements.retain(|tokens| !skipped.iter().any(|passage| passage.overlaps(reading.span(tokens.clone()))));
     statements
@@ -43,7 +46,15 @@ fn is_statement(words: &[&str]) -> bool {
     words.iter().filter(|word| is_word(word)).count() >= 3 && !words.contains(&"?")
 }
 
-fn is_heading(words: &[&str]) -> bool {
+/// Whether it is a short paragraph without a stop, above one that has a sentence or a list.
+fn heads_prose(reading: &Reading, tokens: &Range<usize>) -> bool {
+    let (text, span) = (reading.text(), reading.span(tokens.clone()));
+    let is_paragraph = span.start == 0 || text[..span.start].ends_with("\n\n");
+    let next = text[span.end..].strip_prefix("\n\n").and_then(|rest| rest.lines().next());
+    is_paragraph && heading_level(span.of(text)).is_some() && next.is_some_and(|line| heading_level(line).is_none())
+}
+
+fn looks_like_title(words: &[&str]) -> bool {
     let has_capital_or_is_minor = |word: &&str| !word.starts_with(char::is_lowercase) || is_function_word(word);
     !words.iter().any(|word| word.ends_with(['.', '!']))
         && (words.len() <= 4 || words.iter().all(has_capital_or_is_minor))
@@ -63,6 +74,14 @@ fn promise(words: &[&str]) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_heading_in_sentence_case_and_a_bullet_are_no_part_of_a_statement() {
+        let reading =
+            Reading::new("How the boats were lost at sea\n\n• The storm broke every oar\n\nAda rowed home.".into());
+        let found: Vec<_> = statements(&reading, &[]).into_iter().map(|tokens| reading.phrase(tokens)).collect();
+        assert_eq!(found, ["The storm broke every oar", "Ada rowed home."]);
+    }
 
     #[test]
     fn sections_cover_the_text_and_put_self_contained_statements_first() {

@@ -2,7 +2,16 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use crate::{export::Format, job::DeviceChoice, models::hybrid::Variant, quiz::Kind, train::presets::Preset};
+use crate::{
+    export::Format,
+    job::DeviceChoice,
+    models::hybrid::Variant,
+    quiz::{
+        Kind,
+        handout::{MAX_VERSIONS, Paper},
+    },
+    train::presets::Preset,
+};
 
 /// Turns a reading into a quiz, on your own device.
 #[derive(Parser)]
@@ -16,11 +25,14 @@ pub struct Arguments {
 pub enum Command {
     /// Write questions about a reading
     #[command(
-        after_help = "Examples:\n  askwright generate chapter.txt --count 15\n  echo 'The guild was founded in 1604.' | askwright generate --answer 1604"
+        after_help = "Examples:\n  askwright generate book.pdf --pages 40-52 --count 15\n  echo 'The guild was founded in 1604.' | askwright generate --answer 1604"
     )]
     Generate(Generate),
+    /// Print a document's text, as it is cleaned for questions
+    #[command(after_help = "Examples:\n  askwright read book.epub --contents\n  askwright read book.epub --chapters 3")]
+    Read(Read),
     /// Write a quiz file in another format
-    #[command(after_help = "Example:\n  askwright export quiz.json --format html --output practice.html")]
+    #[command(after_help = "Example:\n  askwright export quiz.json --format qti --output canvas.zip")]
     Export(Export),
     /// Write the model's first choice of question for each row of a data file
     Predict(Predict),
@@ -48,9 +60,11 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Generate {
-    /// A text file, or - for standard input
+    /// PDF, Word, PowerPoint, OpenDocument, EPUB, HTML, Markdown, subtitles or text; - for standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
+    #[command(flatten)]
+    pub part: Part,
     /// How many questions in all [default: 10, or one for each --answer]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
     pub count: Option<u16>,
@@ -63,14 +77,11 @@ pub struct Generate {
     /// The quiz's title
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub title: Option<String>,
-    #[arg(long, default_value = "text", ignore_case = true)]
-    pub format: Format,
     /// Show which of the model's modes wrote each word, and where its attention lay
     #[arg(long)]
     pub explain: bool,
-    /// Write here, not to standard output
-    #[arg(long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub writing: Writing,
     #[command(flatten)]
     pub models: Models,
 }
@@ -79,8 +90,47 @@ pub struct Generate {
 pub struct Export {
     /// A quiz file from the page or from `generate --format json`, or - for standard input
     pub quiz: PathBuf,
+    #[command(flatten)]
+    pub writing: Writing,
+}
+
+#[derive(Args)]
+pub struct Read {
+    /// PDF, Word, PowerPoint, OpenDocument, EPUB, HTML, Markdown, subtitles or text; - for standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub part: Part,
+    /// List its chapters instead
+    #[arg(long, conflicts_with_all = ["pages", "chapters"])]
+    pub contents: bool,
+    /// Write here, not to standard output
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Part {
+    /// Only these pages of a PDF, counted from its first, such as 3-7,12
+    #[arg(long, value_name = "LIST")]
+    pub pages: Option<String>,
+    /// Only these chapters, as `read --contents` numbers them
+    #[arg(long, value_name = "LIST", conflicts_with = "pages")]
+    pub chapters: Option<String>,
+    /// Opens a locked PDF
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub password: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Writing {
     #[arg(long, default_value = "text", ignore_case = true)]
     pub format: Format,
+    /// For docx: how many versions, each in another order [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_VERSIONS as i64))]
+    pub versions: Option<u8>,
+    /// For docx [default: a4]
+    #[arg(long, ignore_case = true)]
+    pub paper: Option<Paper>,
     /// Write here, not to standard output
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,

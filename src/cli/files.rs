@@ -10,9 +10,9 @@ use super::text_stream::{TextStream, unpacked};
 use crate::{
     corpus::{self, decode},
     error::{Error, Result},
+    job::opening::MAX_DOCUMENT_BYTES,
     quiz::{Quiz, file::MAX_FILE_BYTES},
     teaching::{self, Harvest, adapter::Adapter},
-    text::MAX_READING_CHARS,
 };
 
 pub fn name(path: &Path) -> String {
@@ -33,10 +33,9 @@ pub fn open_data(path: &Path) -> Result<impl BufRead + use<>> {
     File::open(path).and_then(TextStream::new).map_err(|fault| Error::file(name(path), fault))
 }
 
-/// A reading from a file, or from standard input for `-`.
-pub fn read_reading(path: &Path) -> Result<String> {
-    let text = read_up_to(path, char::MAX_LEN_UTF8 * (MAX_READING_CHARS + 1))?;
-    text.ok_or(Error::TooLong { limit: MAX_READING_CHARS })
+/// A document from a file, or from standard input for `-`.
+pub fn read_document(path: &Path) -> Result<Vec<u8>> {
+    bytes_up_to(path, MAX_DOCUMENT_BYTES)?.ok_or_else(|| Error::too_large(input_name(path), MAX_DOCUMENT_BYTES))
 }
 
 /// A quiz from a file, or from standard input for `-`.
@@ -61,19 +60,25 @@ pub fn read_examples(path: &Path) -> Result<Harvest> {
     corpus::examples::read(&name(path), &bytes)
 }
 
-fn input_name(path: &Path) -> String {
+pub fn input_name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { name(path) }
 }
 
-/// The text, unless it has `limit` bytes or more. Reads no further than that.
 fn read_up_to(path: &Path, limit: usize) -> Result<Option<String>> {
-    let (file, mut bytes) = (input_name(path), Vec::new());
+    bytes_up_to(path, limit)?.map(|bytes| decode(&input_name(path), &bytes)).transpose()
+}
+
+/// Nothing if there are `limit` bytes or more. Reads no further than that.
+fn bytes_up_to(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
     let result = if path == "-" {
         io::stdin().take(limit as u64).read_to_end(&mut bytes)
+    } else if path.metadata().is_ok_and(|file| file.len() >= limit as u64) {
+        return Ok(None);
     } else {
         File::open(path).and_then(|file| file.take(limit as u64).read_to_end(&mut bytes))
     };
-    (result.map_err(|fault| Error::file(&file, fault))? < limit).then(|| decode(&file, &bytes)).transpose()
+    Ok((result.map_err(|fault| Error::file(input_name(path), fault))? < limit).then_some(bytes))
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {
@@ -115,10 +120,10 @@ pub fn check_output(output: Option<&Path>, input: &Path) -> Result<()> {
 }
 
 /// Writes a result to a file, or to standard output, where a closed pipe is no error.
-pub fn write_result(output: Option<&Path>, text: &str) -> Result<()> {
+pub fn write_result(output: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
     let (file, result) = match output.filter(|path| *path != "-") {
-        Some(path) => (name(path), fs::write(path, text)),
-        None => ("standard output".into(), io::stdout().write_all(text.as_bytes())),
+        Some(path) => (name(path), fs::write(path, bytes)),
+        None => ("standard output".into(), io::stdout().write_all(bytes.as_ref())),
     };
     result.or_else(|fault| if fault.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(Error::file(file, fault)) })
 }

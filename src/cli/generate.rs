@@ -3,9 +3,10 @@ use std::ops::ControlFlow;
 use super::{
     args::Generate,
     bundles::BuiltIn,
-    export, files,
+    export,
     models::{moved_to_cpu, with_asker},
     progress::{counter, notice},
+    read,
 };
 use crate::{
     ask::Asker,
@@ -13,23 +14,24 @@ use crate::{
     error::{Error, Result},
     job::{Answer, Event, Order},
     quiz::{Kind, Quiz},
-    text::check_reading,
 };
 
 const DEFAULT_COUNT: usize = 10;
 
 pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
-    files::check_output(arguments.output.as_deref(), &arguments.file)?;
-    let text = files::read_reading(&arguments.file)?;
-    check_reading(&text)?;
+    export::check(&arguments.writing, &arguments.file)?;
+    let (reading, notices) = read::reading(&arguments.file, &arguments.part)?;
+    let mut blank = Quiz::from(reading);
+    blank.notices = notices;
     let order = Order {
         answers: arguments.answers.iter().cloned().map(Answer::Typed).collect(),
         count: arguments.count.map_or(if arguments.answers.is_empty() { DEFAULT_COUNT } else { 0 }, usize::from),
         kinds: arguments.kinds.clone(),
+        skipped: blank.skipped.clone(),
         ..Order::default()
     };
     let mut quiz = with_asker(&arguments.models, built_in, |asker| {
-        let mut quiz = make_quiz(asker, &text, &order)?;
+        let mut quiz = make_quiz(asker, &blank, &order)?;
         // The model writes neither fill-ins nor claims.
         let written = quiz.questions.iter_mut().filter(|question| question.kind.worded_as() == Kind::ShortAnswer);
         for question in written.filter(|_| arguments.explain) {
@@ -46,19 +48,19 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     }
     quiz.notices.iter().for_each(notice);
     quiz.title = arguments.title.clone().unwrap_or_default();
-    export::write(&quiz, arguments.format, arguments.output.as_deref())
+    export::write(&quiz, &arguments.writing)
 }
 
-fn make_quiz(asker: &mut Asker, text: &str, order: &Order) -> Result<Quiz> {
-    let (mut quiz, bar) = (Quiz::new(text.into()), counter("Writing", order.count));
-    pollster::block_on(write_quiz(asker, text, order, async |event| {
+fn make_quiz(asker: &mut Asker, blank: &Quiz, order: &Order) -> Result<Quiz> {
+    let (mut quiz, bar) = (blank.clone(), counter("Writing", order.count));
+    pollster::block_on(write_quiz(asker, &blank.reading, order, async |event| {
         match event {
             Event::Progress { done, total } => bar.update(|state| {
                 state.set_len(total as u64);
                 state.set_pos(done as u64);
             }),
-            Event::Question(question) => quiz.questions.push(quiz.with_id(question)),
-            Event::Spare(spare) => quiz.spares.push(quiz.with_id(spare)),
+            Event::Question(question) => quiz.questions.push(quiz.with_id(quiz.with_page(question))),
+            Event::Spare(spare) => quiz.spares.push(quiz.with_id(quiz.with_page(spare))),
             Event::Notice(text) => quiz.notices.push(text),
             Event::MovedToCpu(fault) => bar.suspend(|| moved_to_cpu(&fault)),
         }

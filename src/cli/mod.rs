@@ -15,6 +15,7 @@ mod models;
 mod predict;
 pub mod prepared;
 mod progress;
+mod read;
 mod text_stream;
 mod train;
 
@@ -47,6 +48,7 @@ pub fn run_cli(built_in: fn(&str) -> Option<&'static [u8]>) -> ExitCode {
 fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
     match command {
         Command::Generate(arguments) => generate::run(&arguments, built_in)?,
+        Command::Read(arguments) => read::run(&arguments)?,
         Command::Export(arguments) => export::run(&arguments)?,
         Command::Predict(arguments) => predict::run(&arguments, built_in)?,
         Command::Finetune(arguments) => finetune::run(&arguments, built_in)?,

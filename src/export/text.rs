@@ -1,5 +1,6 @@
 //! Numbered questions with their answers, in the order of version A.
 
+use super::one_line;
 use crate::quiz::{Kind, Question, Quiz, explanation::Explanation, versions::letter};
 
 pub fn write(quiz: &Quiz) -> String {
@@ -13,7 +14,6 @@ pub fn write(quiz: &Quiz) -> String {
 }
 
 fn lines(question: &Question) -> Vec<String> {
-    let one_line = |text: &str| text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
     let opening = if question.kind == Kind::TrueFalse { "True or false? " } else { "" };
     let points = if question.points == 1.0 { String::new() } else { format!(" ({} points)", question.points) };
     let warning = if question.doubtful { "  (check the wording)" } else { "" };

@@ -1,5 +1,7 @@
 //! What a front end asks for and what it hears back, as plain data.
 
+pub mod opening;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{

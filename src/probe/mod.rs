@@ -57,7 +57,7 @@ enum Probe {
 }
 
 pub fn run_probe() -> ExitCode {
-    let printed = probe(Arguments::parse()).and_then(|value| files::write_result(None, &value.to_string()));
+    let printed = probe(Arguments::parse()).and_then(|value| files::write_result(None, value.to_string()));
     printed.map_or_else(
         |error| {
             eprintln!("error: {error}");
@@ -77,7 +77,7 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
         Probe::Gradients { data, most, output } => gradients(&hybrid, &examples(&data, most)?, &output),
         Probe::Search { data, most } => search(&hybrid, &examples(&data, most)?),
         Probe::Encoder { name, data, most } => encoder::measure(&name, &examples(&data, most)?),
-        Probe::Quiz { reading, count } => quiz(Asker::new(&tagger, hybrid)?, &files::read_reading(&reading)?, count),
+        Probe::Quiz { reading, count } => quiz(Asker::new(&tagger, hybrid)?, &files::read_data(&reading)?, count),
     }
 }
 

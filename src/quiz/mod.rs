@@ -2,6 +2,7 @@
 
 pub mod explanation;
 pub mod file;
+pub mod handout;
 mod question;
 #[cfg(any(feature = "page", test))]
 pub mod review;
@@ -42,6 +43,12 @@ pub struct Quiz {
     /// The answers of removed questions, which are not offered again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<Span>,
+    /// Which part of the reading stood on each page of its PDF, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pages: Vec<Page>,
+    /// Where the reading has the terms that its document marked as key.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub key_terms: Vec<Span>,
     /// What it had before another text took the place of its reading.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     former: Option<Former>,
@@ -53,6 +60,17 @@ struct Former {
     reading: String,
     skipped: Vec<Span>,
     dropped: Vec<Span>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pages: Vec<Page>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    key_terms: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    /// Its place in the file, from 1.
+    pub number: u32,
+    pub span: Span,
 }
 
 fn current_version() -> u32 {
@@ -77,6 +95,8 @@ impl Quiz {
             reading,
             skipped: Vec::new(),
             dropped: Vec::new(),
+            pages: Vec::new(),
+            key_terms: Vec::new(),
             former: None,
         }
     }
@@ -84,6 +104,20 @@ impl Quiz {
     /// The title, or what stands in for a missing one.
     pub fn heading(&self) -> &str {
         Some(self.title.trim()).filter(|title| !title.is_empty()).unwrap_or("Quiz")
+    }
+
+    /// In all, to a hundredth.
+    pub fn points(&self) -> f64 {
+        self.questions.iter().fold(0.0, |sum, question| sum + 100.0 * f64::from(question.points)).round() / 100.0
+    }
+
+    pub fn page_at(&self, offset: usize) -> Option<u32> {
+        self.pages.iter().find(|page| (page.span.start..page.span.end).contains(&offset)).map(|page| page.number)
+    }
+
+    /// Gives `question` the page on which its answer stands.
+    pub fn with_page(&self, question: Question) -> Question {
+        Question { page: question.source.and_then(|source| self.page_at(source.answer.start)), ..question }
     }
 
     /// Gives `question` an id that no other has: its own if it can keep it, or else one made from its text.

@@ -31,7 +31,6 @@ impl Kind {
     /// Those that Askwright makes.
     pub const MADE: [Self; 4] = [Self::ShortAnswer, Self::MultipleChoice, Self::FillIn, Self::TrueFalse];
 
-    #[cfg(feature = "page")]
     pub fn name(self) -> &'static str {
         match self {
             Self::ShortAnswer => "Short answer",
@@ -40,6 +39,11 @@ impl Kind {
             Self::TrueFalse => "True/false",
             Self::Open => "Open",
         }
+    }
+
+    /// Whether a student's own words are matched with the key.
+    pub fn is_typed(self) -> bool {
+        matches!(self, Self::ShortAnswer | Self::FillIn)
     }
 
     /// The kind of the wordings that suit it.

@@ -25,6 +25,8 @@ impl Quiz {
         }
         self.dropped.retain(|span| span.is_in(text));
         self.skipped.retain(|span| span.is_in(text));
+        self.key_terms.retain(|span| span.is_in(text));
+        self.pages.retain(|page| page.span.is_in(text));
     }
 }
 

@@ -29,7 +29,6 @@ fn rank(id: u32, salt: usize) -> u32 {
 
 /// The indices of `questions` in each of `count` versions. The first has the teacher's order, and each other
 /// leaves as few questions as it can where an earlier one has them.
-#[cfg(any(feature = "page", test))]
 pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
     const TRIES: usize = 64;
     let mut orders = vec![Vec::from_iter(0..questions.len())];
@@ -77,7 +76,7 @@ impl Question {
 
     /// The other answers that count, where an answer is typed or written.
     pub fn variants(&self) -> Vec<&str> {
-        let applies = matches!(self.kind, Kind::ShortAnswer | Kind::FillIn);
+        let applies = self.kind.is_typed();
         self.accepted.iter().map(|variant| variant.trim()).filter(|variant| applies && !variant.is_empty()).collect()
     }
 }

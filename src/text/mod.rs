@@ -4,6 +4,7 @@ mod abbreviations;
 #[cfg(any(feature = "page", test))]
 pub mod editing;
 mod find;
+pub mod ranges;
 mod reading;
 mod sentences;
 mod span;

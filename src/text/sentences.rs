@@ -32,7 +32,9 @@ pub fn split(text: &str, tokens: &[Span]) -> Vec<Range<usize>> {
             && !token.ends_with('.')
             && !is_function_word(&fold(token));
         let before_bullet = line_breaks == 1 && matches!(next, "•" | "◦" | "▪" | "*" | "-");
+        let after_bullet = token == "•" && starts_line(text, pair[0]);
         if after_stop
+            || after_bullet
             || after_heading
             || before_bullet
             || line_breaks > 1
@@ -72,7 +74,7 @@ mod tests {
             &["\"Is it deep?\" she asked. ", "\"It is.\" ", "(Nobody knew.) ", "42 boats sank!"],
             &["Loam holds water.[12] ", "Clay cracks."],
             &["Soils and Water\n", "Water leaves through the\nSalt Pans of\nMerrow.\n\n", "no stop here\n\n", "end"],
-            &["Key terms\n", "• loam\n", "• silt"],
+            &["Key terms\n", "• ", "loam\n", "• ", "silt"],
             &["J. A. Varn studied E. coli and vitamin C. ", "It took years."],
         ];
         for expected in cases {

@@ -5,8 +5,12 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::{
-    job::{DeviceChoice, Event, Order},
-    quiz::{Question, explanation::Explanation},
+    export::Format,
+    job::{
+        DeviceChoice, Event, Order,
+        opening::{Choice, Opened},
+    },
+    quiz::{Question, Quiz, explanation::Explanation, handout::Layout},
     teaching::{
         Harvest,
         adapter::Adapter,
@@ -78,11 +82,22 @@ pub enum Models {
     Failed,
 }
 
-/// The file worker's. Its one request is no JSON, but an array of a file's name and its `ArrayBuffer`.
+/// The file worker's one request. It comes in an array, before the `ArrayBuffer` of the file that it names.
+#[derive(Serialize, Deserialize)]
+pub enum FileRequest {
+    Examples { name: String },
+    Open { name: String, choice: Choice },
+    Export { quiz: Box<Quiz>, format: Format, layout: Layout },
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum FileReply {
     Listening,
     Examples(Harvest),
+    Opened(Opened),
+    /// The file, in hexadecimal.
+    Exported(String),
+    Locked(String),
     Refused(String),
     Failed(String),
 }

@@ -15,6 +15,7 @@ impl Quiz {
     pub fn set_reading(&mut self, text: String) {
         let had_reading = !self.has_lost_its_reading();
         let (skipped, dropped) = (self.skipped.clone(), self.dropped.clone());
+        let (pages, key_terms) = (self.pages.clone(), self.key_terms.clone());
         let (old, new) = (std::mem::replace(&mut self.reading, text), &self.reading);
         let edit = Edit::between(&old, new);
         let was_pasted = edit.inserted().len() > MAX_TYPED_BYTES;
@@ -34,10 +35,12 @@ impl Quiz {
         };
         self.skipped.retain_mut(follow);
         self.dropped.retain_mut(follow);
+        self.key_terms.retain_mut(follow);
+        self.pages.retain_mut(|page| follow(&mut page.span));
         if !self.has_lost_its_reading() {
             self.former = None;
         } else if had_reading {
-            self.former = Some(Former { title: self.title.clone(), reading: old, skipped, dropped });
+            self.former = Some(Former { title: self.title.clone(), reading: old, skipped, dropped, pages, key_terms });
         }
     }
 
@@ -49,7 +52,8 @@ impl Quiz {
 
     /// Moves its reading to a new quiz, along with a title that came with it, and takes back its former one.
     pub fn split_off_reading(&mut self) -> Self {
-        let mut new = Self { skipped: self.skipped.clone(), ..Self::new(self.reading.clone()) };
+        let (skipped, pages, key_terms) = (self.skipped.clone(), self.pages.clone(), self.key_terms.clone());
+        let mut new = Self { skipped, pages, key_terms, ..Self::new(self.reading.clone()) };
         let former = self.former.take().unwrap_or_else(|| Former { title: self.title.clone(), ..Former::default() });
         if self.title != former.title {
             new.title = std::mem::replace(&mut self.title, former.title);
@@ -57,6 +61,7 @@ impl Quiz {
         self.set_reading(String::new());
         self.set_reading(former.reading);
         (self.skipped, self.dropped) = (former.skipped, former.dropped);
+        (self.pages, self.key_terms) = (former.pages, former.key_terms);
         self.mend_sources();
         new
     }
@@ -71,7 +76,8 @@ impl Quiz {
         let follow = |span: &mut Span| *span = Span::new(moved(span.start), moved(span.end));
         let plain = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
         self.reading = plain(&self.reading);
-        self.skipped.iter_mut().chain(&mut self.dropped).for_each(follow);
+        let pages = self.pages.iter_mut().map(|page| &mut page.span);
+        self.skipped.iter_mut().chain(&mut self.dropped).chain(&mut self.key_terms).chain(pages).for_each(follow);
         for question in self.questions.iter_mut().chain(&mut self.spares) {
             question.sentence = plain(&question.sentence);
             question.source.iter_mut().flat_map(|source| [&mut source.answer, &mut source.sentence]).for_each(follow);

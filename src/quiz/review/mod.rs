@@ -2,8 +2,9 @@
 
 mod correcting;
 pub mod history;
+pub mod pasting;
 
-use super::{Kind, Question, Quiz, Wording};
+use super::{Kind, Page, Question, Quiz, Wording};
 use crate::text::Span;
 
 impl Question {
@@ -62,11 +63,6 @@ impl Quiz {
             Some(line) => line.split_whitespace().take(WORDS).collect::<Vec<_>>().join(" ") + "…",
             None => self.heading().into(),
         }
-    }
-
-    /// In all, to a hundredth.
-    pub fn points(&self) -> f64 {
-        self.questions.iter().fold(0.0, |sum, question| sum + 100.0 * f64::from(question.points)).round() / 100.0
     }
 
     pub fn place_of(&self, id: u32) -> Option<usize> {
@@ -171,6 +167,10 @@ impl Quiz {
         other.spares.into_iter().for_each(|spare| self.offer_spare(spare));
         other.skipped.into_iter().for_each(|passage| self.set_skipped(moved(passage), true));
         self.dropped.extend(other.dropped.into_iter().map(moved));
+        if self.pages.is_empty() || offset > 0 {
+            self.pages.extend(other.pages.into_iter().map(|page| Page { span: moved(page.span), ..page }));
+        }
+        self.add_key_terms(other.key_terms.into_iter().map(moved));
         if !self.instructions.contains(&other.instructions) {
             self.instructions = format!("{}\n{}", self.instructions, other.instructions).trim().into();
         }

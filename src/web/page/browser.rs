@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use js_sys::{Array, Date, Function, Object, Promise, Reflect};
+use js_sys::{Array, Date, Function, Object, Promise, Reflect, Uint8Array};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -55,10 +55,11 @@ pub async fn copy(text: &str) -> bool {
     clipboard.is_object() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
 }
 
-pub fn download(name: &str, extension: &str, text: &str) {
+pub fn download(name: &str, extension: &str, bytes: impl AsRef<[u8]>) {
     let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let name: String = words.collect::<Vec<_>>().join("-").chars().take(MAX_NAME_LETTERS).collect();
-    let blob = Blob::new_with_str_sequence(&Array::of1(&text.into())).expect("a blob can hold a string");
+    let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes.as_ref())))
+        .expect("a blob can hold bytes");
     let address = Url::create_object_url_with_blob(&blob).expect("a blob has an address");
     let link: HtmlAnchorElement = document().create_element("a").expect("a known tag").unchecked_into();
     link.set_href(&address);

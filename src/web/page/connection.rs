@@ -8,7 +8,7 @@ use super::{
     making::Task,
     my_model::{InUse, MyModel},
     state::Workbench,
-    workers::{Worker, chosen_device},
+    workers::{MODEL_WORKER, Worker, chosen_device},
 };
 use crate::{
     job::{DeviceChoice, Event},
@@ -153,7 +153,7 @@ impl Link {
         self.stop_worker();
         self.writer = untrack(|| wanted_writer(self.bench, self.mine));
         self.bench.models.set(Models::Starting);
-        match Worker::start("model-worker", Reply::Failed, move |reply| connection.hear(reply)) {
+        match Worker::start(MODEL_WORKER, Reply::Failed, move |reply| connection.hear(reply)) {
             Ok(worker) => self.worker = Some(worker),
             Err(fault) => self.fail(fault),
         }

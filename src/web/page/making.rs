@@ -27,6 +27,8 @@ pub enum Wish {
     Fresh,
     More,
     About(Span),
+    /// One for each key term that has none.
+    KeyTerms,
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +84,10 @@ impl Task {
                 let kinds = if preferences.kinds.len() == 1 { preferences.kinds } else { vec![Kind::ShortAnswer] };
                 Order { answers: vec![Answer::Selected(span)], kinds, ..Order::default() }
             }
+            Wish::KeyTerms => {
+                let answers = quiz.unasked_terms().map(Answer::Selected).collect();
+                Order { answers, kinds: preferences.kinds, ..Order::default() }
+            }
         };
         if order.total() == 0 {
             let yours = counted(staying.len(), "question");
@@ -103,7 +109,7 @@ impl Task {
             Event::Notice(notice) => bench.amend(|quiz| quiz.notices.push(notice)),
             Event::Spare(spare) => bench.amend(|quiz| quiz.offer_spare(self.anchor(spare, quiz))),
             Event::Question(question) => {
-                let is_requested = matches!(self.wish, Wish::About(_));
+                let is_requested = matches!(self.wish, Wish::About(_) | Wish::KeyTerms);
                 let id = bench.take_step(MAKING, |quiz| {
                     // The old questions stay until there is a new one, so that a failure or a cancel loses nothing.
                     if self.wish == Wish::Fresh && self.made.is_empty() {
@@ -124,12 +130,12 @@ impl Task {
     /// The reading may have been corrected while the question was written.
     fn anchor(&self, question: Question, quiz: &Quiz) -> Question {
         if quiz.reading == self.job.text {
-            return question;
+            return quiz.with_page(question);
         }
         let mut written = Quiz::new(self.job.text.clone());
         written.questions.push(question);
         written.set_reading(quiz.reading.clone());
-        written.questions.remove(0)
+        quiz.with_page(written.questions.remove(0))
     }
 
     /// Takes back what a failing GPU wrote, except what the teacher has made their own.

@@ -4,6 +4,7 @@ mod browser;
 mod connection;
 mod controls;
 mod database;
+mod files;
 mod header;
 mod library;
 mod making;
@@ -45,6 +46,7 @@ fn App() -> impl IntoView {
     let (library, connection, training) =
         (Library::open(bench, mine), Connection::open(bench, mine), Training::open(mine));
     let maker = Maker { bench, library, connection, mine };
+    files::prefetch();
     route::follow_address(bench);
     window_event_listener(ev::keydown, move |event| undo_by_key(bench, &event));
     let route = Memo::new(move |_| bench.route.get());

@@ -3,12 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::browser::local_storage;
-use crate::{quiz::Kind, versioned};
+use crate::{
+    quiz::{
+        Kind,
+        handout::{Layout, MAX_VERSIONS, Paper},
+    },
+    versioned,
+};
 
 const KEY: &str = "askwright-preferences";
 const VERSION: u32 = 1;
 pub const COUNTS: [usize; 8] = [3, 5, 10, 15, 20, 30, 50, 100];
-pub const MAX_VERSIONS: usize = 4;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,35 +31,6 @@ pub struct Preferences {
     pub learns_from_untouched: bool,
 }
 
-/// How a quiz is printed.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Layout {
-    pub paper: Paper,
-    pub versions: usize,
-    pub reading: bool,
-    pub word_bank: bool,
-    pub large_print: bool,
-    pub keys: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Paper {
-    A4,
-    Letter,
-}
-
-impl Paper {
-    /// As CSS knows it too.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::A4 => "A4",
-            Self::Letter => "Letter",
-        }
-    }
-}
-
 impl Default for Preferences {
     fn default() -> Self {
         Self {
@@ -62,7 +38,7 @@ impl Default for Preferences {
             count: 10,
             kinds: Kind::MADE.into(),
             better_questions: false,
-            layout: Layout::default(),
+            layout: Layout { paper: local_paper(), ..Layout::default() },
             backed_up: None,
             adapter: None,
             learns_from_untouched: false,
@@ -70,13 +46,10 @@ impl Default for Preferences {
     }
 }
 
-impl Default for Layout {
-    fn default() -> Self {
-        let language = leptos::prelude::window().navigator().language().unwrap_or_default();
-        let uses_letter = ["-US", "-CA", "-MX", "-PH"].iter().any(|region| language.ends_with(region));
-        let paper = if uses_letter { Paper::Letter } else { Paper::A4 };
-        Self { paper, versions: 1, reading: false, word_bank: false, large_print: false, keys: true }
-    }
+fn local_paper() -> Paper {
+    let language = leptos::prelude::window().navigator().language().unwrap_or_default();
+    let uses_letter = ["-US", "-CA", "-MX", "-PH"].iter().any(|region| language.ends_with(region));
+    if uses_letter { Paper::Letter } else { Paper::A4 }
 }
 
 impl Preferences {

@@ -4,10 +4,13 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::{browser, preferences::Preferences, route::Route};
 use crate::{
-    export::Format,
+    export::plain_text,
     quiz::{
         Quiz,
-        review::history::{History, Step},
+        review::{
+            history::{History, Step},
+            pasting::Tidying,
+        },
     },
     web::protocol::Models,
 };
@@ -104,7 +107,12 @@ impl Workbench {
     pub fn set_reading(self, text: String) {
         let is_paste = text.len().abs_diff(self.quiz.read_untracked().reading.len()) > 4;
         let step = Step { name: "the change to the reading", subject: (!is_paste).then_some(0) };
+        let tidying = Tidying::of(&self.quiz.read_untracked().reading, &text);
         self.take_step(step, |quiz| quiz.set_reading(text));
+        if let Some(tidying) = tidying {
+            self.change("tidying the pasted text", |quiz| tidying.apply(quiz));
+            self.tell("Tidied the pasted text. Undo brings it back as it was.");
+        }
     }
 
     /// If the reading is not the one that the questions came from, gives them theirs back and returns a quiz for it.
@@ -142,7 +150,7 @@ impl Workbench {
     }
 
     pub fn copy(self, quiz: &Quiz) {
-        let text = Format::Text.write(quiz);
+        let text = plain_text(quiz);
         spawn_local(async move {
             self.tell(match browser::copy(&text).await {
                 true => "Copied, with the answers.",

@@ -7,35 +7,35 @@ use web_sys::{MessageEvent, UrlSearchParams};
 
 use crate::{job::DeviceChoice, web::protocol};
 
-const SCRIPT: &str = "start-worker.js";
+pub const MODEL_WORKER: &str = "start-worker.js";
 
 /// Dropping it ends the worker, and nothing that it has already posted is heard either.
 pub struct Worker(web_sys::Worker);
 
 impl Worker {
-    /// `program` names a binary. If that cannot run, `hear` gets what `failed` makes of the cause.
+    /// If `script` cannot run, `hear` gets what `failed` makes of the cause.
     pub fn start<R: DeserializeOwned + 'static>(
-        program: &str,
+        script: &str,
         failed: fn(String) -> R,
         hear: impl Fn(R) + Clone + 'static,
     ) -> Result<Self, &'static str> {
-        let worker =
-            web_sys::Worker::new(&format!("{SCRIPT}?{program}")).or(Err("this browser cannot start a worker"))?;
-        let hear_fault = hear.clone();
+        let worker = web_sys::Worker::new(script).or(Err("this browser cannot start a worker"))?;
+        let (hear_fault, name) = (hear.clone(), script.to_string());
         let on_message =
             Closure::<dyn Fn(MessageEvent)>::new(move |message| protocol::decode(&message).into_iter().for_each(&hear));
-        let on_error = Closure::<dyn Fn()>::new(move || hear_fault(failed(format!("{SCRIPT}: the worker stopped"))));
+        let on_error = Closure::<dyn Fn()>::new(move || hear_fault(failed(format!("{name}: the worker stopped"))));
         worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
         worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
         Ok(Self(worker))
     }
 
     pub fn send(&self, message: &impl Serialize) {
-        self.send_value(&protocol::encode(message));
+        self.0.post_message(&protocol::encode(message)).expect("a string can be posted");
     }
 
-    pub fn send_value(&self, message: &JsValue) {
-        self.0.post_message(message).expect("a message that can be copied");
+    /// The `bytes` that are in `message` move to the worker, and are not copied.
+    pub fn hand_over(&self, message: &JsValue, bytes: &js_sys::ArrayBuffer) {
+        self.0.post_message_with_transfer(message, &js_sys::Array::of1(bytes)).expect("bytes that are still ours");
     }
 }
 

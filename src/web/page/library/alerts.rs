@@ -3,12 +3,9 @@
 use leptos::prelude::*;
 
 use super::Library;
-use crate::{
-    export::Format,
-    web::page::{
-        controls::{Icon, IconButton},
-        questions::save,
-    },
+use crate::web::page::{
+    controls::{Icon, IconButton},
+    questions::save,
 };
 
 #[component]
@@ -20,7 +17,7 @@ pub fn StorageAlerts(library: Library) -> impl IntoView {
     });
     let save_files = move |_| {
         library.save_now();
-        library.waiting.read_untracked().values().for_each(|change| save(&change.record.quiz, Format::Json));
+        library.waiting.read_untracked().values().for_each(|change| save(&change.record.quiz));
     };
     let failure = move || {
         unsaved.get().map(|(fault, keys)| {

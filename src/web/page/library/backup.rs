@@ -48,7 +48,7 @@ impl Library {
         let preferences = versioned::to_value(&self.bench.preferences.get_untracked());
         let backup = Backup { version: VERSION, preferences, quizzes: quizzes.collect(), my_model };
         let name = format!("askwright backup {} {:02} {:02}", now.get_full_year(), now.get_month() + 1, now.get_date());
-        download(&name, "json", &serde_json::to_string(&backup).expect("plain data"));
+        download(&name, "json", serde_json::to_string(&backup).expect("plain data"));
         self.bench.tell(match is_whole {
             true => "The backup is in your downloads.",
             false => "The backup is incomplete: it has only what this tab can show.",

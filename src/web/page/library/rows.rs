@@ -8,14 +8,11 @@ use super::{
     record::Record,
     view::{Shelf, UNDELETE_BUTTON},
 };
-use crate::{
-    export::Format,
-    web::page::{
-        browser::{date_and_time, download, focus_soon},
-        controls::{Renaming, counted},
-        questions::save,
-        route::Route,
-    },
+use crate::web::page::{
+    browser::{date_and_time, download, focus_soon},
+    controls::{Renaming, counted},
+    questions::save,
+    route::Route,
 };
 
 #[component]
@@ -58,7 +55,7 @@ pub fn QuizRow(shelf: Shelf, key: String) -> impl IntoView {
             <div class="actions" role="group" aria-label=name>
                 <button class="plain" on:click=move |_| is_renaming.set(true)>"Rename"</button>
                 <button class="plain" on:click=with_record(duplicate)>"Duplicate"</button>
-                <button class="plain" on:click=with_record(|_, _, record| save(&record.quiz, Format::Json))>"Save to a file"</button>
+                <button class="plain" on:click=with_record(|_, _, record| save(&record.quiz))>"Save to a file"</button>
                 <button class="plain" on:click=with_record(delete)>"Delete"</button>
             </div>
         </li>

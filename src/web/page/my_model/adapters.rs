@@ -115,7 +115,7 @@ fn AdapterRow(training: Training, adapter: Arc<Adapter>, bin: RwSignal<Vec<Arc<A
         focus_soon(VIEW_HEADING);
     };
     let save = move |_| {
-        download(&adapter.read_value().name, "adapter", &adapter.read_value().to_json());
+        download(&adapter.read_value().name, "adapter", adapter.read_value().to_json());
         mine.bench.tell("It is in your downloads. The file holds its examples too.");
     };
     let delete = move |_| {

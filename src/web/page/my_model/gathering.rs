@@ -1,21 +1,22 @@
 //! Where examples come from: the teacher's quizzes as they are now, and files.
 
-use std::{cell::RefCell, collections::HashSet, rc::Rc};
+use std::collections::HashSet;
 
-use js_sys::{Array, Date, Promise};
+use js_sys::Date;
 use leptos::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 
 use super::{
     MyModel,
     record::{Imported, Record, example_keys},
 };
 use crate::{
-    error::Error,
     quiz::{Kind, Question, Quiz},
     teaching::{Example, Harvest, MAX_FILE_BYTES, Skipped},
     text::{Reading, words::is_word},
-    web::{page::workers::Worker, protocol::FileReply},
+    web::{
+        page::files,
+        protocol::{FileReply, FileRequest},
+    },
 };
 
 #[derive(Clone, PartialEq)]
@@ -98,29 +99,9 @@ impl MyModel {
 
 /// Has a file worker read `file`.
 pub async fn harvest(name: &str, file: &web_sys::Blob) -> Result<Harvest, String> {
-    let unreadable = |cause: &str| Error::file(name, format!("the file could not be read ({cause})")).to_string();
-    if file.size() > MAX_FILE_BYTES as f64 {
-        return Err(Error::too_large(name, MAX_FILE_BYTES).to_string());
-    }
-    let bytes = JsFuture::from(file.array_buffer()).await.map_err(|_| unreadable("the browser refused"))?;
-    let (worker, message) = (Rc::new(RefCell::new(None::<Worker>)), Array::of2(&name.into(), &bytes));
-    let (last_reply, mut wake) = (Rc::new(RefCell::new(None)), None);
-    let ended = Promise::new(&mut |resolve, _| wake = Some(resolve));
-    let (listening, heard) = (worker.clone(), last_reply.clone());
-    let hear = move |reply| match reply {
-        FileReply::Listening => listening.borrow().iter().for_each(|worker| worker.send_value(&message)),
-        last => {
-            heard.replace(Some(last));
-            wake.as_ref().map(|wake| wake.call0(&message));
-        }
-    };
-    worker.replace(Some(Worker::start("file-worker", FileReply::Failed, hear).map_err(unreadable)?));
-    JsFuture::from(ended).await.ok();
-    worker.take();
-    match last_reply.take() {
-        Some(FileReply::Examples(harvest)) => Ok(harvest),
-        Some(FileReply::Refused(refusal)) => Err(refusal),
-        Some(FileReply::Failed(cause)) => Err(unreadable(&cause)),
-        Some(FileReply::Listening) | None => Err(unreadable("the worker stopped")),
+    let bytes = files::bytes_of(name, file, MAX_FILE_BYTES).await?;
+    match files::ask(name, &FileRequest::Examples { name: name.into() }, bytes, drop).await? {
+        FileReply::Examples(harvest) => Ok(harvest),
+        _ => unreachable!("the reply to a request for examples"),
     }
 }

@@ -18,7 +18,7 @@ use crate::{
         lesson::{Curve, Lesson, News, Outcome, Proof},
     },
     web::{
-        page::workers::{Worker, chosen_device},
+        page::workers::{MODEL_WORKER, Worker, chosen_device},
         protocol::{Models, Reply, Request, Writer},
     },
 };
@@ -116,7 +116,7 @@ impl Training {
         self.began.set_value(None);
         self.seconds_left.set(None);
         self.curve.set(self.lesson.read_value().snapshot.as_ref().map(|snapshot| snapshot.curve.clone()));
-        match Worker::start("model-worker", Reply::Failed, move |reply| self.hear(reply, device)) {
+        match Worker::start(MODEL_WORKER, Reply::Failed, move |reply| self.hear(reply, device)) {
             Ok(worker) => self.worker.set_value(Some(worker)),
             Err(fault) => self.fail(fault),
         }

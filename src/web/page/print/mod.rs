@@ -6,11 +6,13 @@ use leptos::prelude::*;
 
 use super::{
     controls::{NoQuestions, Select, Unfinished},
-    preferences::{Layout, MAX_VERSIONS, Paper},
     route::{Route, VIEW_HEADING},
     state::Workbench,
 };
-use crate::quiz::versions::letter;
+use crate::quiz::{
+    handout::{Layout, MAX_VERSIONS, Paper},
+    versions::letter,
+};
 
 const PAPERS: [Paper; 2] = [Paper::A4, Paper::Letter];
 type Switch = fn(&mut Layout) -> &mut bool;
@@ -25,6 +27,33 @@ const SWITCHES: [(&str, Switch); 4] = [
 pub fn PrintView(bench: Workbench) -> impl IntoView {
     let layout = Memo::new(move |_| bench.preferences.read().layout);
     let has_questions = bench.part(|quiz| !quiz.questions.is_empty());
+    view! {
+        <section class="pane view printing">
+            <div class="toolbar">
+                <h2 id=VIEW_HEADING tabindex="-1">"Print"</h2>
+                <a class="button" href=Route::Review.link()>"Back to the quiz"</a>
+                <button class="primary" disabled=move || !has_questions.get() on:click=|_| drop(window().print())>"Print or save as PDF"</button>
+            </div>
+            <div class="toolbar choices">
+                <LayoutChoices bench />
+            </div>
+            <Unfinished bench />
+            <style>{move || page_rules(layout.get())}</style>
+            <div class="scroller" tabindex="0" role="region" aria-label="Preview">
+                <Show when=move || has_questions.get() fallback=NoQuestions>
+                    <div class="papers" class:large=move || layout.get().large_print data-paper=move || layout.get().paper.name()>
+                        {move || sheets::all(&bench.quiz.read(), layout.get())}
+                    </div>
+                </Show>
+            </div>
+        </section>
+    }
+}
+
+/// For printing, and for Word.
+#[component]
+pub fn LayoutChoices(bench: Workbench) -> impl IntoView {
+    let layout = Memo::new(move |_| bench.preferences.read().layout);
     let paper = Signal::derive(move || PAPERS.iter().position(|&paper| paper == layout.get().paper).unwrap_or(0));
     let versions = (0..MAX_VERSIONS).map(|last| match last {
         0 => "One version".into(),
@@ -42,27 +71,9 @@ pub fn PrintView(bench: Workbench) -> impl IntoView {
         }
     };
     view! {
-        <section class="pane view printing">
-            <div class="toolbar">
-                <h2 id=VIEW_HEADING tabindex="-1">"Print"</h2>
-                <a class="button" href=Route::Review.link()>"Back to the quiz"</a>
-                <button class="primary" disabled=move || !has_questions.get() on:click=|_| drop(window().print())>"Print or save as PDF"</button>
-            </div>
-            <div class="toolbar choices">
-                <Select label="Paper" options=PAPERS.map(|paper| paper.name().into()).into() chosen=paper choose=move |at: usize| bench.prefer(|it| it.layout.paper = PAPERS[at]) />
-                <Select label="Versions" options=versions chosen=Signal::derive(move || layout.get().versions - 1) choose=move |at: usize| bench.prefer(|it| it.layout.versions = at + 1) />
-                {SWITCHES.map(switch)}
-            </div>
-            <Unfinished bench />
-            <style>{move || page_rules(layout.get())}</style>
-            <div class="scroller" tabindex="0" role="region" aria-label="Preview">
-                <Show when=move || has_questions.get() fallback=NoQuestions>
-                    <div class="papers" class:large=move || layout.get().large_print data-paper=move || layout.get().paper.name()>
-                        {move || sheets::all(&bench.quiz.read(), layout.get())}
-                    </div>
-                </Show>
-            </div>
-        </section>
+        <Select label="Paper" options=PAPERS.map(|paper| paper.name().into()).into() chosen=paper choose=move |at: usize| bench.prefer(|it| it.layout.paper = PAPERS[at]) />
+        <Select label="Versions" options=versions chosen=Signal::derive(move || layout.get().versions - 1) choose=move |at: usize| bench.prefer(|it| it.layout.versions = at + 1) />
+        {SWITCHES.map(switch)}
     }
 }
 

@@ -78,7 +78,7 @@ pub fn Marking(card: Card) -> impl IntoView {
             input.set_value(&points.to_string());
         }
     });
-    let is_typed = card.part(|question| matches!(question.kind, Kind::ShortAnswer | Kind::FillIn));
+    let is_typed = card.part(|question| question.kind.is_typed());
     let set_accepted = move || {
         card.writer(|it, text| it.accepted = text.split('\n').filter(|_| !text.is_empty()).map(String::from).collect())
     };

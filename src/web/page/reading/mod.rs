@@ -1,15 +1,22 @@
 //! The reading: a text box, over copies of its text that carry the highlights.
 
 mod highlights;
+mod key_terms;
+mod opening;
 mod selection;
 
 use leptos::{ev, html, prelude::*};
 
 pub use self::highlights::mark_id;
-use self::{highlights::Highlights, selection::SelectionMenu};
+use self::{
+    highlights::Highlights,
+    key_terms::KeyTerms,
+    opening::{DOCUMENTS, FileBar, Opener},
+    selection::SelectionMenu,
+};
 use super::{
     browser::{focus_soon, has_focus, reveal_in_pane},
-    controls::counted,
+    controls::{FilePicker, counted},
     making::Maker,
     questions::card_id,
     route::QUESTIONS_HEADING,
@@ -32,7 +39,7 @@ const SAMPLES: [(&str, &str); 3] = [
 
 #[component]
 pub fn ReadingPane(maker: Maker) -> impl IntoView {
-    let bench = maker.bench;
+    let (bench, opener) = (maker.bench, Opener::new(maker));
     let (text_box, text) = (NodeRef::<html::Textarea>::new(), bench.part(|quiz| quiz.reading.clone()));
     let selection = RwSignal::new(None::<Span>);
     let note_selection = move || {
@@ -69,14 +76,16 @@ pub fn ReadingPane(maker: Maker) -> impl IntoView {
             <div class="toolbar">
                 <h2><label for=READING_BOX>"Reading"</label></h2>
                 <span class="quiet">{word_count}</span>
+                <FilePicker label="Open file" accept=DOCUMENTS take=Callback::new(move |file| opener.open(file)) />
             </div>
+            <FileBar opener />
             <div class="scroller">
                 <div class="sheet">
                     <Highlights bench text />
                     <textarea
                         id=READING_BOX
                         node_ref=text_box
-                        placeholder="Paste a passage that your class has read."
+                        placeholder="Paste a passage that your class has read, or drop a file here: PDF, Word, slides, an e-book, a web page or subtitles."
                         spellcheck="false"
                         on:input=on_input
                         on:select=move |_| note_selection()
@@ -86,6 +95,7 @@ pub fn ReadingPane(maker: Maker) -> impl IntoView {
                     {move || selection.get().filter(|span| span.is_in(&text.read())).map(|span| view! { <SelectionMenu maker span selection /> })}
                 </div>
             </div>
+            <KeyTerms maker />
             <Footnote bench />
         </section>
     }

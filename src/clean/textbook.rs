@@ -1,0 +1,224 @@
+//! The apparatus around a textbook's prose: what is not to be asked about, and the key terms.
+
+use std::collections::HashSet;
+
+use super::{Block, Role, letters, shapes::without_marker};
+use crate::text::{
+    Span,
+    words::{fold, is_content_word},
+};
+
+const MAX_KEY_TERMS: usize = 200;
+const MAX_TERM_WORDS: usize = 4;
+/// A longer paragraph is not a section's title.
+const MAX_TITLE_WORDS: usize = 20;
+
+const OBJECTIVES: [&str; 8] = [
+    "objectives",
+    "outcomes",
+    "learning goals",
+    "learning targets",
+    "learning intentions",
+    "what you will learn",
+    "what you'll learn",
+    "in this chapter",
+];
+const EXERCISES: [&str; 14] = [
+    "exercises",
+    "exercise",
+    "questions",
+    "problems",
+    "review",
+    "practice",
+    "activities",
+    "assessment",
+    "quiz",
+    "homework",
+    "self-check",
+    "your understanding",
+    "test yourself",
+    "critical thinking",
+];
+const SOURCES: [&str; 13] = [
+    "references",
+    "bibliography",
+    "works cited",
+    "further reading",
+    "suggested reading",
+    "see also",
+    "external links",
+    "citations",
+    "footnotes",
+    "contents",
+    "table of contents",
+    "index",
+    "answer key",
+];
+const TERM_LISTS: [&str; 5] = ["key terms", "key words", "keywords", "vocabulary", "key vocabulary"];
+const COMMANDS: [&str; 32] = [
+    "analyse",
+    "analyze",
+    "answer",
+    "apply",
+    "calculate",
+    "classify",
+    "compare",
+    "compute",
+    "consider",
+    "contrast",
+    "define",
+    "describe",
+    "discuss",
+    "distinguish",
+    "draw",
+    "evaluate",
+    "explain",
+    "find",
+    "give",
+    "identify",
+    "list",
+    "name",
+    "outline",
+    "predict",
+    "prove",
+    "recognize",
+    "show",
+    "summarise",
+    "summarize",
+    "suppose",
+    "understand",
+    "write",
+];
+
+/// For each block, whether it is to be skipped.
+pub fn asides(blocks: &[Block]) -> Vec<bool> {
+    let mut asides: Vec<bool> =
+        blocks.iter().map(|it| it.role == Role::Display || inline_terms(it).is_some() || is_reference(it)).collect();
+    let mut index = 0;
+    while index < blocks.len() {
+        let count = aside_length(&blocks[index], &blocks[index + 1..]).map_or(0, |length| length + 1);
+        asides[index..index + count].fill(true);
+        index += count.max(1);
+    }
+    asides
+}
+
+/// How many of the blocks after `opening` belong to the objectives, exercises or sources that it opens.
+fn aside_length(opening: &Block, after: &[Block]) -> Option<usize> {
+    let title = title(opening)?;
+    let names = |titles: &[&str]| {
+        title.split(' ').nth(4).is_none() && titles.iter().any(|it| title == *it || title.ends_with(&format!(" {it}")))
+    };
+    let level = if let Role::Heading(level) = opening.role { level } else { u8::MAX };
+    let section = || {
+        let is_end = |block: &Block| matches!(block.role, Role::Heading(other) if other <= level) && !is_task(block);
+        &after[..after.iter().position(is_end).unwrap_or(after.len())]
+    };
+    if promises(&title) || names(&OBJECTIVES) {
+        let is_goal = |block: &&Block| {
+            block.role == Role::Item || is_task(block) || self::title(block).is_some_and(|it| promises(&it))
+        };
+        let goals = &after[..after.iter().take_while(is_goal).count()];
+        // A war has objectives too, but they are not set for the reader.
+        (title.contains("learn") || promises(&title) || goals.iter().any(is_task)).then_some(goals.len())
+    } else if names(&EXERCISES) {
+        // The same goes for problems. Prose after the last task is the text again, under no heading.
+        let section = section();
+        let tasks = &section[..=section.iter().rposition(|block| is_task(block) || block.role == Role::Item)?];
+        let is_certain = title.ends_with("exercises") || title.ends_with("questions");
+        (is_certain || 2 * tasks.iter().filter(|block| is_task(block)).count() >= tasks.len()).then_some(tasks.len())
+    } else {
+        (opening.role != Role::Paragraph && SOURCES.contains(&&*title)).then(|| section().len())
+    }
+}
+
+fn is_reference(block: &Block) -> bool {
+    block.role == Role::Item
+        && block.lines.iter().any(|line| ["ISBN", "doi:", "doi.org"].iter().any(|it| line.text.contains(it)))
+}
+
+/// In lower case, without its number, if it is a heading or a short lead-in.
+fn title(block: &Block) -> Option<String> {
+    let text = (block.words() <= MAX_TITLE_WORDS).then(|| block.text())?;
+    let is_title =
+        matches!(block.role, Role::Heading(_)) || (block.role == Role::Paragraph && text.ends_with([':', '…']));
+    let words = text.trim_matches(|letter: char| !letter.is_alphabetic()).split(' ').map(fold);
+    is_title.then(|| words.collect::<Vec<_>>().join(" "))
+}
+
+fn promises(title: &str) -> bool {
+    ["you will be able", "you should be able", "you'll be able", "students will", "you will learn"]
+        .iter()
+        .any(|it| title.contains(it))
+}
+
+/// Whether it asks the reader something, or tells the reader to do something.
+fn is_task(block: &Block) -> bool {
+    let text = block.text();
+    let is_command = |sentence: &str| {
+        sentence
+            .split(|letter: char| !letter.is_alphabetic())
+            .next()
+            .is_some_and(|word| COMMANDS.contains(&&*fold(word)))
+    };
+    let commands = is_command(without_marker(&text)) || text.rsplit(". ").next().is_some_and(is_command);
+    let asks = if block.role == Role::Item { text.contains('?') } else { text.ends_with('?') };
+    let is_sentence = block.is_prose() || text.split(' ').nth(3).is_some();
+    (block.is_prose() && asks) || text.contains("___") || (is_sentence && commands)
+}
+
+/// What follows "Key words:" in a paragraph.
+fn inline_terms(block: &Block) -> Option<String> {
+    let (label, _) = block.lines[0].text.split_once(": ")?;
+    TERM_LISTS.contains(&&*label.to_lowercase()).then(|| block.text()[label.len() + 1..].into())
+}
+
+/// Where the prose first has each term that the document lists as key or sets in bold. `spans` are the blocks' own.
+pub fn key_terms(text: &str, blocks: &[Block], spans: &[Span], asides: &[bool]) -> Vec<Span> {
+    let (mut terms, mut is_listing) = (Vec::<(String, usize)>::new(), false);
+    for (index, block) in blocks.iter().enumerate() {
+        let words = spans[index].of(text);
+        is_listing = match title(block) {
+            Some(title) if TERM_LISTS.contains(&&*title) => true,
+            _ if is_listing && (block.role == Role::Item || block.words() <= MAX_TERM_WORDS) => {
+                terms.extend(without_marker(words).split([':', '–', '—']).next().map(|term| (term.into(), 0)));
+                true
+            }
+            _ => false,
+        };
+        terms.extend(inline_terms(block).iter().flat_map(|list| list.split([',', ';'])).map(|term| (term.into(), 0)));
+        // A paragraph's bold lead-in, such as "Note:", is not a term. In a list, it is.
+        let is_lead_in = |bold: &str| [".", ":"].iter().any(|stop| words.starts_with(&format!("{}{stop}", bare(bold))));
+        let bold = block.bold.iter().map(|bold| letters::mended(bold)).filter(|bold| !is_lead_in(bold));
+        terms.extend(bold.filter(|_| block.is_prose() && !asides[index]).map(|bold| (bold, spans[index].start)));
+    }
+    let (lower, mut seen) = (text.to_ascii_lowercase(), HashSet::new());
+    let is_in_prose = |span: Span| {
+        let index = spans.partition_point(|block| block.end < span.end);
+        blocks[index].is_prose() && !asides[index] && blocks[index].words() > MAX_TERM_WORDS + 1
+    };
+    let terms = terms.iter().map(|(term, from)| (bare(term).to_ascii_lowercase(), *from)).filter(|(term, _)| {
+        let is_wordy = term
+            .split(' ')
+            .any(|word| is_content_word(word) && word.chars().filter(|it| it.is_alphabetic()).count() > 2);
+        is_wordy
+            && !term.contains(['(', ')'])
+            && term.split(' ').nth(MAX_TERM_WORDS).is_none()
+            && seen.insert(term.clone())
+    });
+    let place = |(term, from): (String, usize)| {
+        let places = lower[from..].match_indices(&term).map(|(at, _)| Span::new(from + at, from + at + term.len()));
+        let is_whole = |span: &Span| {
+            !text[..span.start].ends_with(char::is_alphanumeric) && !text[span.end..].starts_with(char::is_alphanumeric)
+        };
+        places.filter(is_whole).find(|span| is_in_prose(*span))
+    };
+    let mut found: Vec<Span> = terms.take(MAX_KEY_TERMS).filter_map(place).collect();
+    found.sort();
+    found
+}
+
+/// Without the marks around it, or an aside in brackets.
+fn bare(term: &str) -> &str {
+    term.split(" (").next().unwrap_or(term).trim_matches(|letter: char| !letter.is_alphanumeric())
+}

@@ -1,0 +1,24 @@
+//! An Apps Script that builds a graded form. Google Forms imports no files.
+
+use serde_json::{Value, json};
+
+use crate::quiz::{Kind, Question, Quiz};
+
+const SCRIPT: &str = include_str!("../../www/google-forms.js");
+
+pub fn write(quiz: &Quiz) -> String {
+    let questions: Value = quiz.questions.iter().map(as_asked).collect();
+    let data = json!({"title": quiz.heading(), "instructions": quiz.instructions, "questions": questions});
+    format!("{SCRIPT}\nconst QUIZ = {data:#};\n")
+}
+
+fn as_asked(question: &Question) -> Value {
+    let options =
+        question.options(0).into_iter().map(|option| json!({"text": option.text, "isRight": option.is_right}));
+    let answers = [question.answer.as_str()].into_iter().chain(question.variants());
+    let key = question.kind.is_typed().then(|| format!("Answer: {}\n", answers.collect::<Vec<_>>().join("; ")));
+    json!({
+        "question": question.question, "options": Value::from_iter(options), "isLong": question.kind == Kind::Open,
+        "points": question.points.ceil() as u32, "feedback": (key.unwrap_or_default() + &question.afterword()).trim(),
+    })
+}
