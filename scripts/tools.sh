@@ -80,6 +80,15 @@ need_gpu_adapter() {
   export ASKWRIGHT_REQUIRE_GPU=1
 }
 
+# Sets ASKWRIGHT_READERS to a Python that has other people's parsers, which read our exports back.
+need_export_readers() {
+  export ASKWRIGHT_READERS="$cache/readers/bin/python"
+  if ! "$ASKWRIGHT_READERS" -c "import anki, docx, openpyxl" &>/dev/null; then
+    python3 -m venv "$cache/readers"
+    "$cache/readers/bin/pip" install --quiet anki==26.9.3 openpyxl==3.1.5 python-docx==1.2.0
+  fi
+}
+
 need_peers() {
   if ! "$cache/peers/bin/pip" show --quiet transformers &>/dev/null; then
     python3 -m venv "$cache/peers"

@@ -55,7 +55,8 @@ export async function openApp(test, { query = "", webgpu = false, inWorker = "",
 }
 
 /** For tests that make no questions. Its worker never starts, which spares the models' loading. */
-export const openWithoutModels = (test, options) => openApp(test, { ...options, change: (path, bytes) => (path === "start-worker.js" ? "" : bytes) });
+export const openWithoutModels = (test, { change = (_, bytes) => bytes, ...options } = {}) =>
+  openApp(test, { ...options, change: (path, bytes) => (path === "start-worker.js" ? "" : change(path, bytes)) });
 
 async function openTab(context, address) {
   const page = await context.newPage();

@@ -40,20 +40,22 @@ fn every_command_takes_the_same_rows_in_any_format() {
     let sheet: String = rows(FOUNDERS.as_bytes()).iter().map(|row| row.join(";") + "\r\n").collect();
     scratch.write("rows.csv", format!("\u{feff}Founders;;;\r\n\r\nID;Text;Answer;Question\r\n{sheet}x;Salt.;;Why?"));
     scratch.write("marco.jsonl", marco());
+    scratch.write("windows.json", format!("\u{feff}{}", FOUNDERS.replace('\n', "\r\n")));
     let results = |file: &str| {
         scratch.run(&format!("data prepare {file} --output {file}.examples --cache cache")).succeeded();
         let train = format!("train hybrid --train {file} --preset tiny --epochs 2 --cache cache --device cpu");
         let notices = scratch.run(&format!("{train} --out {file}.run")).succeeded().stderr;
         assert!(notices.contains("3 of the 36 examples are held out"), "{notices}");
         let has_flaw = notices.contains("1 of 37 rows are skipped:\n  1 with no answer (first: row \"x\")");
-        assert_eq!(has_flaw, file != "founders.json", "{notices}");
+        assert_eq!(has_flaw, !file.ends_with(".json"), "{notices}");
         scratch.run(&format!("predict --data {file} --device cpu --output lines.jsonl")).succeeded();
         let scores = scratch.run(&format!("evaluate --data {file} --predictions lines.jsonl")).succeeded().stdout;
         (scratch.json_lines(&format!("{file}.run/manifest.json"))[0]["weights"].clone(), scores)
     };
     let expected = results("founders.json");
-    assert_eq!(results("rows.csv"), expected);
-    assert_eq!(results("marco.jsonl"), expected);
+    for file in ["windows.json", "rows.csv", "marco.jsonl"] {
+        assert_eq!(results(file), expected, "{file}");
+    }
     scratch.run("predict --data rows.csv.examples").failed(1, &["only for training"]);
 }
 

@@ -3,6 +3,7 @@
 
 mod damage;
 mod data;
+mod documents;
 mod evaluate;
 mod export;
 mod fetch;
@@ -11,6 +12,7 @@ mod generate;
 mod hard_inputs;
 mod prepare;
 mod quality;
+mod read;
 mod scratch;
 mod settings;
 mod siriqg;

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { askwright, scratchFolder } from "../browser/app.js";
+import { FORMATS, assertHolds, readBack } from "./read-back.js";
+
+const awkward = JSON.parse(readFileSync("tests/fixtures/awkward-quiz.json", "utf8"));
+const folder = scratchFolder();
+/** Whatever means something to one of the formats. */
+const PIECES = [
+  ..."\\~=#{}:<>&\"'*%[]/,;+-@|$",
+  ...["::", "}}", "{{c1::", "####", "//", "->", "]]>", "<br>", "<img src=x>", "&amp;", "&#10;", "%50%", "[html]", "[sound:a]", "\\n", "\\(", "＝"],
+  ...["salt", "T", "0", "1.5", "Zoë", "🌱", "桥", "40\u00a0l", "a b", "CO₂"],
+];
+
+function randomQuiz(seed) {
+  let state = seed;
+  const below = (count) => (state = (state * 48271) % 2147483647) % count;
+  const text = () => Array.from({ length: 1 + below(5) }, () => PIECES[below(PIECES.length)]).join("");
+  const question = (_, index) => {
+    const kind = ["multiple-choice", "short-answer", "fill-in", "true-false", "open"][index % 5];
+    const [answer, ...distractors] = new Set([text(), text(), text(), text(), "other"]);
+    return {
+      kind,
+      question: `${text()} q${index}${["\n", "\n\n", " "][below(3)]}${kind === "fill-in" ? "_____ " : ""}${text()}`,
+      answer: kind === "true-false" ? ["True", "False"][below(2)] : answer,
+      distractors: kind === "multiple-choice" ? distractors : [],
+      feedback: text(),
+      points: [1, 2, 0.5][below(3)],
+    };
+  };
+  return { title: text(), questions: Array.from({ length: 100 }, question) };
+}
+
+function exported(quiz, name, ...flags) {
+  const path = join(folder, name);
+  askwright(["export", "-", "--output", path, ...flags], JSON.stringify(quiz));
+  return path;
+}
+
+for (const format of Object.keys(FORMATS)) {
+  test(`any text and its key survive as ${format}`, () => {
+    const quizzes = [awkward, randomQuiz(1), randomQuiz(2)];
+    const extension = ["kahoot", "wayground"].includes(format) ? "xlsx" : format;
+    const paths = quizzes.map((quiz, index) => exported(quiz, `${index}.${extension}`, "--format", format));
+    for (const [index, found] of readBack(format, paths).entries()) assertHolds(format, found, quizzes[index].questions);
+  });
+}
+
+test("each version in Word has its own order and its own key", () => {
+  const quiz = randomQuiz(3);
+  const [found] = readBack("docx", [exported(quiz, "versions.docx", "--format", "docx", "--versions", "2")]);
+  const [first, second] = [found.slice(0, 100), found.slice(100)];
+  assert.notDeepEqual(...[first, second].map((version) => version.map(({ question }) => question)));
+  assertHolds("docx", first.map(({ question }) => second.find((it) => it.question === question)), quiz.questions);
+});
