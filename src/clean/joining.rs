@@ -4,8 +4,8 @@ use std::{cell::OnceCell, collections::HashSet};
 
 use super::{Block, letters::SOFT_HYPHEN};
 
-/// The 30,000 commonest words, one on each line.
-const COMMON_WORDS: &str = include_str!("../../www/models/tagger/vocabulary-ec40af20a7cf.txt");
+/// The words among the tagger's 30,000 commonest tokens. The page carries them, and sorted they gzip a third smaller.
+const COMMON_WORDS: &str = include_str!("common-words.txt");
 
 pub struct Joiner<'a> {
     blocks: &'a [Block],
