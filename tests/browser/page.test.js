@@ -27,7 +27,7 @@ test("a selection is asked about exactly where it stands, and text stays text", 
   const app = await openApp(t);
   const pump = "🌱 Zoë’s “Aqualift™” pump moves 40\u00a0litres at 5\u00a0°C.";
   const salt = "Tarn exports salt, while Belmor imports salt from <img src=x onerror=alert(1)> Tarnside.";
-  const text = `${pump}\n${salt}`;
+  const text = `${pump}\n\n${salt}`;
   const [litres, secondSalt] = [text.indexOf("40"), text.lastIndexOf("salt")];
   await app.reading.fill(text);
   await app.askAbout(secondSalt, secondSalt + 4);
