@@ -77,7 +77,7 @@ test("the page is usable after 1 MB, shows the download, and starts a waiting jo
   const release = {};
   const held = Object.fromEntries(["worker", "weights"].map((name) => [name, new Promise((resolve) => (release[name] = resolve))]));
   const change = async (path, bytes) => {
-    if (path.startsWith("model-worker")) await held.worker;
+    if (/^(model|file)-worker/.test(path)) await held.worker;
     if (path.startsWith("models/hybrid/weights")) await held.weights;
     if (!path.startsWith("model")) gzipped += gzipSync(bytes).length;
     return bytes;
