@@ -5,24 +5,15 @@ This repeats such rows, and adds FairytaleQA's why-questions whose answer is a s
 """
 
 import argparse
-import gzip
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from squad import articles
+from fairytales import fairytale_rows
+from squad import Row, articles, write
 
 COPIES = {"why ": 3, "where ": 1, "how much ": 2, "how long ": 2, "what percent": 1}
 CONNECTIVE = r"(?:because of|because|due to|owing to|as a result of|since|so that|in order to) "
-
-
-class Row(NamedTuple):
-    context: str
-    question: str
-    start: int
-    end: int
 
 
 def squad_rows(path: Path) -> Iterator[Row]:
@@ -32,16 +23,6 @@ def squad_rows(path: Path) -> Iterator[Row]:
                 answer = row["answers"][0]
                 start = answer["answer_start"]
                 yield Row(paragraph["context"], row["question"].strip(), start, start + len(answer["text"]))
-
-
-def fairytale_rows(path: Path) -> Iterator[Row]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for story in map(json.loads, lines):
-            sections = {section["section"]: section["text"] for section in story["sections"]}
-            for row in story["questions"]:
-                context, answer = sections.get(row["cor_section"], ""), row["answer1"].strip(" .")
-                if answer and (match := re.search(re.escape(answer), context, re.IGNORECASE)):
-                    yield Row(context, row["question"].strip(), *match.span())
 
 
 def both_cuts(row: Row) -> list[Row]:
@@ -70,14 +51,7 @@ def main() -> None:
         rows += copies * (both_cuts(row) if asks_why(row) else [row])
     rows += [cut for row in fairytale_rows(arguments.fairytaleqa) if asks_why(row) for cut in both_cuts(row)]
 
-    paragraphs = [
-        {
-            "context": context,
-            "qas": [{"question": question, "answers": [{"text": context[start:end], "answer_start": start}]}],
-        }
-        for context, question, start, end in rows
-    ]
-    arguments.out.write_text(json.dumps({"data": [{"paragraphs": paragraphs}]}), encoding="utf-8")
+    write(rows, arguments.out)
     print(f"{len(rows)} rows, {sum(map(asks_why, rows))} of which ask why")
 
 

@@ -14,6 +14,7 @@ use crate::{
     models::{
         any::AnyGenerator,
         bundle::Bundle,
+        checker::Checker,
         hybrid::{Adaptable, Prompt, Wording},
         tagger::Tagger,
     },
@@ -21,7 +22,7 @@ use crate::{
         beam::Search,
         device::{cpu, is_cpu},
     },
-    quiz::{Question, explanation::Explanation},
+    quiz::{Origin, Question, explanation::Explanation},
     teaching::{Habits, adapter::Adapter},
     text::{Reading, tokens::tokenize},
 };
@@ -30,9 +31,13 @@ use crate::{
 pub struct Asker {
     /// Always on the CPU, so that the tags are the same wherever questions are written.
     pub tagger: Tagger,
+    /// On the CPU too.
+    pub checker: Option<Checker>,
     generator: AnyGenerator,
     /// To come back to the CPU from.
     bundle: Bundle,
+    /// A second generator, whose wordings compete with the first one's, on the same device.
+    rival: Option<(AnyGenerator, Bundle)>,
     adapter: Option<Adapter>,
     gpu_fault: Option<String>,
 }
@@ -41,7 +46,31 @@ impl Asker {
     pub fn new(tagger: &Bundle, bundle: Bundle) -> Result<Self> {
         let (loaded_tagger, generator) = (Tagger::load(tagger, &cpu())?, AnyGenerator::load(&bundle, None, &cpu())?);
         bundle.check_tagger(tagger)?;
-        Ok(Self { tagger: loaded_tagger, generator, bundle, adapter: None, gpu_fault: None })
+        Ok(Self {
+            tagger: loaded_tagger,
+            checker: None,
+            generator,
+            bundle,
+            rival: None,
+            adapter: None,
+            gpu_fault: None,
+        })
+    }
+
+    /// `tagger` is the one that it was made with.
+    pub fn add_rival(&mut self, tagger: &Bundle, bundle: Bundle) -> Result<()> {
+        let rival = AnyGenerator::load(&bundle, None, &self.device())?;
+        bundle.check_tagger(tagger)?;
+        self.rival = Some((rival, bundle));
+        Ok(())
+    }
+
+    fn move_rival(&mut self) -> Result<()> {
+        let device = self.device();
+        if let Some((rival, bundle)) = &mut self.rival {
+            *rival = AnyGenerator::load(bundle, None, &device)?;
+        }
+        Ok(())
     }
 
     /// Writes with `adapter` from now on, or with none. One that is refused changes nothing.
@@ -95,15 +124,20 @@ impl Asker {
     /// What the generator needs to know of `answers`, which are ranges of their readings' tokens.
     pub async fn prompts(&self, answers: &[(&Reading, Range<usize>)]) -> Result<Vec<Prompt>> {
         let mut prompts = prompts(&self.tagger, answers, self.generator.reads_neighbours()).await?;
-        if self.generator.reads_trees() {
-            parse(&self.tagger, prompts.iter_mut().collect()).await?;
-        }
+        self.parse(prompts.iter_mut().collect()).await?;
         Ok(prompts)
+    }
+
+    /// Gives `prompts` their trees, if a generator reads them.
+    pub async fn parse(&self, prompts: Vec<&mut Prompt>) -> Result<()> {
+        let is_needed = self.generator.reads_trees() || self.rival.as_ref().is_some_and(|(it, _)| it.reads_trees());
+        if is_needed { parse(&self.tagger, prompts).await } else { Ok(()) }
     }
 
     /// Moves to `gpu` if it reproduces what the CPU makes of a known sentence.
     pub async fn move_to(&mut self, gpu: &Device) -> Result<()> {
-        self.adopt(self.load(self.adapter(), gpu)?).await
+        self.adopt(self.load(self.adapter(), gpu)?).await?;
+        self.move_rival()
     }
 
     async fn adopt(&mut self, candidate: AnyGenerator) -> Result<()> {
@@ -128,12 +162,29 @@ impl Asker {
         let search = self.generator.search_for(&self.habits());
         match self.generator.write(prompts, search, hide_answer).await {
             Err(fault) if self.is_on_gpu() => {
-                self.gpu_fault = Some(as_gpu_fault(fault).to_string());
-                self.generator = self.load(self.adapter(), &cpu())?;
+                self.leave_gpu(fault)?;
                 self.generator.write(prompts, search, hide_answer).await
             }
             result => result.map_err(|fault| Error::file(&self.bundle.folder, fault)),
         }
+    }
+
+    /// As [`Self::write`] with the answers hidden, by each generator. A rival knows nothing of an adapter's style.
+    pub async fn write_with_each(&mut self, prompts: &[&Prompt]) -> Result<Vec<(Origin, Vec<Vec<Wording>>)>> {
+        let mut all = vec![(self.generator.origin(), self.write(prompts, true).await?)];
+        while let Some((rival, bundle)) = self.rival.as_ref().filter(|_| self.adapter.is_none() && all.len() == 1) {
+            match rival.write(prompts, rival.search_for(&Habits::default()), true).await {
+                Err(fault) if self.is_on_gpu() => self.leave_gpu(fault)?,
+                written => all.push((rival.origin(), written.map_err(|fault| Error::file(&bundle.folder, fault))?)),
+            }
+        }
+        Ok(all)
+    }
+
+    fn leave_gpu(&mut self, fault: Error) -> Result<()> {
+        self.gpu_fault = Some(as_gpu_fault(fault).to_string());
+        self.generator = self.load(self.adapter(), &cpu())?;
+        self.move_rival()
     }
 
     /// How the model comes to each word of `question`. Its own sentence is enough, so its reading may have changed.

@@ -8,13 +8,13 @@ use crate::{
     text::{
         Reading,
         tokens::is_clitic,
-        words::{fold, is_capitalised, is_function_word, is_word},
+        words::{capitalised, fold, is_capitalised, is_function_word, is_word},
     },
 };
 
 pub struct Speller<'a> {
-    reading: &'a Reading,
-    vocabulary: Arc<Vocabulary>,
+    pub reading: &'a Reading,
+    pub vocabulary: Arc<Vocabulary>,
     pub habits: Habits,
     /// The reading's words as written, to tell whether it ever has one without a capital.
     written: HashSet<&'a str>,
@@ -27,10 +27,15 @@ impl<'a> Speller<'a> {
 
     /// `words` are folded, and were written for `prompt`, which was made for the tokens `answer`.
     pub fn spell(&self, words: &[String], prompt: &Prompt, answer: &Range<usize>) -> String {
+        self.spell_from(words, prompt, &Vec::from_iter((answer.start - prompt.answer.start..).take(prompt.words.len())))
+    }
+
+    /// For a prompt whose words are these `tokens` of the reading.
+    pub fn spell_from(&self, words: &[String], prompt: &Prompt, tokens: &[usize]) -> String {
         let lead_in = self.habits.lead_in_words();
         let question = match words.strip_prefix(&lead_in[..]).filter(|_| !lead_in.is_empty()) {
-            Some(rest) => format!("{} {}", self.habits.lead_in, self.join(rest, prompt, answer)),
-            None => self.join(words, prompt, answer),
+            Some(rest) => format!("{} {}", self.habits.lead_in, self.join(rest, prompt, tokens)),
+            None => self.join(words, prompt, tokens),
         };
         capitalised(&question) + if self.habits.has_own_stops { "" } else { "?" }
     }
@@ -48,12 +53,12 @@ impl<'a> Speller<'a> {
         capitalised(&format!("{lead_in} {first}{rest}"))
     }
 
-    fn join(&self, words: &[String], prompt: &Prompt, answer: &Range<usize>) -> String {
-        let tokens = &self.reading.tokens()[answer.start - prompt.answer.start..];
+    fn join(&self, words: &[String], prompt: &Prompt, tokens: &[usize]) -> String {
+        let spans = self.reading.tokens();
         let places = trace(words, prompt);
         let follows_source = |at: usize| {
-            at > 0
-                && places.get(at).is_some_and(|&place| place.is_some() && place == places[at - 1].map(|last| last + 1))
+            let token = |at: usize| Some(tokens[(*places.get(at)?)?]);
+            at > 0 && token(at).is_some() && token(at) == token(at - 1).map(|last| last + 1)
         };
         let kept = kept_marks(words, self.habits.has_own_stops);
         let mut question = String::new();
@@ -61,7 +66,7 @@ impl<'a> Speller<'a> {
         for (at, word) in words.iter().enumerate().filter(|&(at, _)| kept[at]) {
             let is_quote = word == "\"";
             let gap = match places[at].filter(|_| follows_source(at) && kept[at - 1] && !question.is_empty()) {
-                Some(place) => match &self.reading.text()[tokens[place - 1].end..tokens[place].start] {
+                Some(place) => match &self.reading.text()[spans[tokens[place] - 1].end..spans[tokens[place]].start] {
                     _ if is_closing(word) && word != "%" => "",
                     "" => "",
                     // It ties a number to its unit. Between words it is an accident of the source's format.
@@ -104,11 +109,6 @@ impl<'a> Speller<'a> {
         };
         if is_common { lower } else { word }
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Where in the source each word stands, if anywhere. Of several places, one that its neighbours share wins.

@@ -1,7 +1,7 @@
-//! A fact as a fill-in or a claim, and which kind it is asked as.
+//! A fact as a fill-in or a claim.
 
 use crate::{
-    quiz::{FALSE, GAP, Kind, Question, Source, TRUE, WRONG_OPTIONS, Wording, versions::hash},
+    quiz::{FALSE, GAP, Kind, Source, TRUE, Wording, versions::hash},
     text::{Reading, Span, words::is_capitalised},
 };
 
@@ -12,7 +12,7 @@ pub fn from_sentence(reading: &Reading, source: Source, wrong_options: &[String]
     let (text, Source { answer, sentence }) = (reading.text(), source);
     let wording = |kind, question: String, answer: &str| {
         let question = question.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
-        Wording { kind, question, answer: answer.into(), doubtful: false }
+        Wording { kind, question, answer: answer.into(), doubtful: false, origin: None }
     };
     let answer_start = answer.start.clamp(sentence.start, sentence.end);
     let (before, after) = (&text[sentence.start..answer_start], &text[answer.end.min(sentence.end)..sentence.end]);
@@ -51,23 +51,6 @@ fn join(before: &str, option: &str) -> String {
     }
 }
 
-/// The least used of the `wanted` kinds that suit a short-answer `question`, if any does.
-pub fn choose(question: &Question, wanted: &[Kind], earlier: &[Question]) -> Option<Kind> {
-    let suits = |kind: &&Kind| **kind != Kind::MultipleChoice || question.other_distractors.len() >= WRONG_OPTIONS;
-    let shares_sentence = earlier.iter().any(|other| other.sentence == question.sentence);
-    let cost = |kind: &&Kind| {
-        let quotes_sentence = matches!(kind, Kind::FillIn | Kind::TrueFalse);
-        let is_weak = match kind {
-            Kind::TrueFalse => question.other_distractors.is_empty(),
-            _ => question.doubtful && !quotes_sentence,
-        };
-        let uses = earlier.iter().filter(|other| other.kind == **kind).count();
-        // Wrong options are scarce, so multiple choice wins a tie.
-        (quotes_sentence && shares_sentence, is_weak, uses, **kind != Kind::MultipleChoice)
-    };
-    wanted.iter().filter(suits).min_by_key(cost).copied()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,22 +81,5 @@ mod tests {
             ["False: Ferrite is an alloy.", "True: Ferrite is a ceramic."]
         );
         assert_eq!(wordings(text, "Ferrite", &["clay"])[1], "False: Clay is a ceramic.");
-    }
-
-    #[test]
-    fn kinds_take_turns_and_multiple_choice_needs_its_options() {
-        let question = |sentence: usize, options: usize| Question {
-            sentence: sentence.to_string(),
-            other_distractors: vec![String::new(); options],
-            ..Question::new(Kind::ShortAnswer)
-        };
-        let (wanted, mut earlier) = ([Kind::FillIn, Kind::MultipleChoice, Kind::TrueFalse], Vec::new());
-        for (sentence, options) in [2, 3, 3, 0].into_iter().enumerate() {
-            let question = question(sentence, options);
-            earlier.push(Question { kind: choose(&question, &wanted, &earlier).unwrap(), ..question });
-        }
-        let kinds: Vec<_> = earlier.iter().map(|question| question.kind).collect();
-        assert_eq!(kinds, [Kind::FillIn, Kind::MultipleChoice, Kind::TrueFalse, Kind::FillIn]);
-        assert_eq!(choose(&question(9, 2), &[Kind::MultipleChoice], &[]), None);
     }
 }

@@ -1,34 +1,37 @@
 //! From a reading to a quiz: choose answers, ask about many, and keep the best from each part of the text.
 
-mod answers;
-mod judge;
+mod choosing;
+pub mod drafting;
+pub mod facts;
 mod kinds;
+mod language;
 mod options;
-mod phrases;
 mod sections;
+pub mod syntax;
+mod variants;
+pub mod wording;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use self::{
-    judge::Draft,
-    options::{Phrase, wrong_options},
-    phrases::Phrases,
+    choosing::{Draft, GOOD, PASSABLE, SURE, in_turn, take_best, uses},
+    drafting::Drafter,
+    facts::Fact,
+    sections::Section,
 };
 use crate::{
-    ask::{Asker, Speller},
+    ask::Asker,
     error::Result,
     job::{Answer, Event, Order},
-    quiz::{Kind, Question, Source, Wording},
-    text::{Reading, Span, check_reading, words::fold},
+    quiz::{Kind, Question, WRONG_OPTIONS},
+    text::{Reading, check_reading, words::fold},
 };
 
-/// Answers tried for each question that is wanted.
-const TRIES_PER_SECTION: usize = 6;
-const SENTENCES_PER_VISIT: usize = 3;
+/// At each visit, a section has so many more sentences parsed, and so many facts asked about.
+const SENTENCES_PER_VISIT: usize = 4;
+const FACTS_PER_VISIT: usize = 5;
 /// How often a section is visited before it is given up, which bounds the time on a text that yields nothing.
 const MAX_VISITS: usize = 3;
-/// Enough to swap each wrong option for another.
-const MAX_WRONG_OPTIONS: usize = 8;
 
 /// Reports questions to `listen` as they are made, and stops when it says so.
 pub async fn write_quiz(
@@ -39,27 +42,20 @@ pub async fn write_quiz(
 ) -> Result<()> {
     check_reading(text)?;
     let reading = Reading::new(text.into());
-    let (speller, phrases) =
-        (asker.speller(&reading), Phrases::new(&reading, sections::statements(&reading, &order.skipped)));
-    let (chosen, made) = Default::default();
-    let mut author =
-        Author { asker, reading: &reading, order, speller, phrases, listen, chosen, made, cancelled: false };
+    let (drafter, foreign) = Drafter::new(asker, &reading, order);
+    let mut author = Author { drafter, order, listen, chosen: Vec::new(), spare: Vec::new(), cancelled: false };
     author.ask_given().await?;
-    let leftovers = author.choose_more().await?;
-    author.explain_shortfalls().await;
-    author.add_spares(leftovers).await
+    author.choose_more().await?;
+    author.explain_shortfalls(foreign).await;
+    author.add_spares().await
 }
 
 struct Author<'a, L> {
-    asker: &'a mut Asker,
-    reading: &'a Reading,
+    drafter: Drafter<'a>,
     order: &'a Order,
-    speller: Speller<'a>,
-    phrases: Phrases<'a>,
     listen: L,
     chosen: Vec<Draft>,
-    /// What became of `chosen`.
-    made: Vec<Question>,
+    spare: Vec<Draft>,
     cancelled: bool,
 }
 
@@ -68,118 +64,157 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         self.cancelled = self.cancelled || (self.listen)(event).await.is_break();
     }
 
+    fn is_done(&self) -> bool {
+        self.cancelled || self.chosen.len() >= self.order.count
+    }
+
     async fn ask_given(&mut self) -> Result<()> {
+        let reading = self.drafter.reading;
         for answer in &self.order.answers {
             let (span, missing) = match answer {
                 Answer::Typed(phrase) => {
-                    (self.reading.find(phrase), format!("“{phrase}” is not in the reading, so it has no question."))
+                    (reading.find(phrase), format!("“{phrase}” is not in the reading, so it has no question."))
                 }
-                Answer::Selected(span) => (self.reading.snap(*span), "Select at least one word to ask about.".into()),
+                Answer::Selected(span) => (reading.snap(*span), "Select at least one word to ask about.".into()),
             };
-            match span.and_then(|span| Some((span, self.reading.tokens_in(span)?))) {
+            match span.and_then(|span| Some((span, reading.tokens_in(span)?))) {
                 _ if self.cancelled => break,
                 Some((span, _)) if self.chosen.iter().any(|draft| draft.span == span) => {}
-                Some((span, tokens)) => match self.draft(&[(tokens, 0.0)]).await?.pop() {
-                    Some(mut draft) => {
-                        // The answer may be part of a token, as "15" is of "15-year".
-                        draft.span = span;
-                        self.accept(draft).await?;
-                    }
-                    None => {
-                        self.report(Event::Notice(format!(
-                            "The model found no question for “{}”.",
-                            span.of(self.reading.text())
-                        )))
-                        .await
-                    }
-                },
+                Some((span, tokens)) => {
+                    let fact = self.drafter.facts.given(&self.drafter.asker.tagger, &tokens).await?;
+                    let mut draft = self.draft(vec![fact]).await?.remove(0);
+                    let kinds = in_turn(&self.order.kinds, &self.chosen);
+                    let suiting = |least| kinds.iter().copied().find(|&kind| draft.chance(kind) > least);
+                    // The answer may be part of a token, as "15" is of "15-year".
+                    (draft.span, draft.kind) = (span, suiting(SURE).or(suiting(0.0)).unwrap_or_default());
+                    self.accept(draft).await?;
+                }
                 None => self.report(Event::Notice(missing)).await,
             }
         }
         Ok(())
     }
 
-    /// Takes the best question of each section in turn, then the best of what is left over. Returns the rest.
-    async fn choose_more(&mut self) -> Result<Vec<Draft>> {
-        let Order { count, taken, .. } = self.order;
+    /// Takes a good question from each section that has one, and then the best of what is left anywhere.
+    async fn choose_more(&mut self) -> Result<()> {
+        let Order { count, taken, kinds, .. } = self.order;
         let wanted = count.saturating_sub(self.chosen.len());
-        let mut sections = sections::divide(self.reading, &self.phrases.statements, taken, wanted);
-        let mut leftovers = Vec::new();
-        for _ in 0..MAX_VISITS {
-            for section in sections.iter_mut().filter(|section| !section.is_empty()) {
-                if self.cancelled || self.chosen.len() >= *count {
-                    return Ok(leftovers);
+        let mut sections = sections::divide(self.drafter.reading, &self.drafter.facts, taken, wanted);
+        for visit in 0..MAX_VISITS {
+            // Sections that have a question come last, and only while others have failed.
+            for is_served in [false, true].into_iter().filter(|&is_served| !is_served || visit == MAX_VISITS - 1) {
+                for section in sections.iter_mut().filter(|section| section.is_served == is_served) {
+                    if self.is_done() {
+                        return Ok(());
+                    }
+                    self.visit(section, is_served).await?;
                 }
-                let sentences: Vec<_> = section.drain(..SENTENCES_PER_VISIT.min(section.len())).collect();
-                let answers = self.answers_in(&sentences).await?;
-                let mut drafts = self.draft(&answers).await?;
-                if let Some(best) = judge::take_best(&mut drafts, &self.chosen, false) {
-                    self.accept(best).await?;
-                }
-                leftovers.extend(drafts);
+            }
+            if visit > 0 {
+                self.fill(&[], GOOD).await?;
             }
         }
-        while self.chosen.len() < *count && !self.cancelled {
-            // A doubtful question is better than none at all, but is never padding.
-            let has_none = self.chosen.is_empty() && taken.is_empty();
-            let Some(best) = judge::take_best(&mut leftovers, &self.chosen, has_none) else { break };
-            self.accept(best).await?;
+        // A fact with no good question becomes a fill-in, and one with no wrong options a short answer.
+        let fallback = if kinds.contains(&Kind::MultipleChoice) { &[Kind::ShortAnswer][..] } else { &[] };
+        self.fill(kinds, SURE).await?;
+        self.fill(&[kinds, fallback].concat(), PASSABLE).await?;
+        // A doubtful question is better than none at all, but is never padding.
+        if self.chosen.is_empty() && taken.is_empty() && !self.is_done() {
+            let any = take_best(&mut self.spare, &[], &[kinds, fallback].concat(), f32::MIN_POSITIVE);
+            if let Some(best) = any {
+                self.accept(best).await?;
+            }
         }
-        Ok(leftovers)
+        Ok(())
     }
 
-    /// The answers to try in `sentences`, with their merits. None is taken, here or elsewhere in the reading.
-    async fn answers_in(&mut self, sentences: &[Range<usize>]) -> Result<Vec<(Range<usize>, f32)>> {
-        let (reading, taken) = (self.reading, &self.order.taken);
-        let is_free = |span: Span| {
+    /// The kinds that have not had their share yet, in turn.
+    fn due_kinds(&self) -> Vec<Kind> {
+        let share = self.order.total().div_ceil(self.order.kinds.len().max(1));
+        let mut kinds = in_turn(&self.order.kinds, &self.chosen);
+        kinds.retain(|&kind| uses(kind, &self.chosen) < share);
+        kinds
+    }
+
+    async fn visit(&mut self, section: &mut Section, only_drafts: bool) -> Result<()> {
+        let facts = self.next_facts(section).await?;
+        let mut drafts = self.draft(facts).await?;
+        let best = (!only_drafts).then(|| take_best(&mut drafts, &self.chosen, &self.due_kinds(), GOOD)).flatten();
+        self.spare.extend(drafts);
+        if let Some(best) = best {
+            section.is_served = true;
+            self.accept(best).await?;
+        }
+        Ok(())
+    }
+
+    /// From the spare drafts, as the kinds that are due or else as `others`.
+    async fn fill(&mut self, others: &[Kind], least: f32) -> Result<()> {
+        while !self.is_done() {
+            let kinds = [&self.due_kinds(), others].concat();
+            let Some(best) = take_best(&mut self.spare, &self.chosen, &kinds, least) else { break };
+            self.accept(best).await?;
+        }
+        Ok(())
+    }
+
+    /// The section's best facts that have not been tried. None is taken, here or elsewhere in the reading.
+    async fn next_facts(&mut self, section: &mut Section) -> Result<Vec<Fact>> {
+        let (reading, taken) = (self.drafter.reading, &self.order.taken);
+        let is_free = |fact: &Fact| {
+            let span = reading.span(fact.tokens());
             let phrase = fold(span.of(reading.text()));
             !taken.iter().any(|other| other.overlaps(span) || fold(other.of(reading.text())) == phrase)
         };
-        let phrases = self.phrases.of(&self.asker.tagger, sentences).await?;
-        let answers = phrases.into_iter().map(|(phrase, merit)| (phrase.tokens.clone(), *merit));
-        Ok(answers.filter(|(tokens, _)| is_free(reading.span(tokens.clone()))).take(TRIES_PER_SECTION).collect())
+        let sentences = Vec::from_iter(section.unread.drain(..SENTENCES_PER_VISIT.min(section.unread.len())));
+        let facts = self.drafter.facts.of(&self.drafter.asker.tagger, &sentences).await?;
+        section.untried.extend(facts.into_iter().filter(is_free));
+        section.untried.sort_by(|left, right| right.merit.total_cmp(&left.merit));
+        Ok(section.untried.drain(..FACTS_PER_VISIT.min(section.untried.len())).collect())
     }
 
-    async fn explain_shortfalls(&mut self) {
+    async fn explain_shortfalls(&mut self, foreign: usize) {
         let Order { count, kinds, taken, skipped, .. } = self.order;
-        if self.made.len() < *count {
-            let notice = shortfall(self.made.len(), *count, !(taken.is_empty() && skipped.is_empty()));
-            self.report(Event::Notice(notice)).await;
-        }
-        let changed = self.made.iter().filter(|question| !kinds.contains(&question.kind)).count();
-        if changed > 0 {
-            let which = if changed == 1 { "One question is".into() } else { format!("{changed} questions are") };
-            let notice =
-                format!("{which} short answer, because the reading has too few phrases that could be wrong options.");
+        let (made, is_part_used) = (self.chosen.len(), !(taken.is_empty() && skipped.is_empty()));
+        let changed = self.chosen.iter().filter(|draft| !kinds.contains(&draft.kind));
+        let (asked, gapped): (Vec<&Draft>, _) = changed.partition(|draft| draft.kind == Kind::ShortAnswer);
+        let which = |count: usize| if count == 1 { "One question is".into() } else { format!("{count} questions are") };
+        let is_all_foreign = foreign > 0 && self.drafter.facts.statements.is_empty();
+        let notices = [
+            (foreign > 0 && *count > 0).then(|| language_notice(foreign, is_all_foreign)),
+            (made < *count && !is_all_foreign).then(|| shortfall(made, *count, is_part_used)),
+            (!asked.is_empty()).then(|| {
+                format!(
+                    "{} short answer, because the reading has too few phrases that could be wrong options.",
+                    which(asked.len())
+                )
+            }),
+            (!gapped.is_empty())
+                .then(|| format!("{} fill-in, because every wording gave the answer away.", which(gapped.len()))),
+        ];
+        for notice in notices.into_iter().flatten() {
             self.report(Event::Notice(notice)).await;
         }
     }
 
-    async fn add_spares(&mut self, mut leftovers: Vec<Draft>) -> Result<()> {
+    async fn add_spares(&mut self) -> Result<()> {
         for _ in 0..self.order.spares {
-            let best = judge::take_best(&mut leftovers, &self.chosen, false).filter(|_| !self.cancelled);
-            let Some(best) = best else { break };
+            let best = take_best(&mut self.spare, &self.chosen, &in_turn(&self.order.kinds, &self.chosen), SURE);
+            let Some(best) = best.filter(|_| !self.cancelled) else { break };
             let spare = self.complete(best).await?;
             self.report(Event::Spare(spare)).await;
         }
         Ok(())
     }
 
-    /// The best wording for each answer, which comes with its own merit.
-    async fn draft(&mut self, answers: &[(Range<usize>, f32)]) -> Result<Vec<Draft>> {
-        let placed: Vec<_> = answers.iter().map(|(tokens, _)| (self.reading, tokens.clone())).collect();
-        let prompts = self.asker.prompts(&placed).await?;
-        let written = self.asker.write(&prompts.iter().collect::<Vec<_>>(), true).await?;
-        if let Some(fault) = self.asker.take_gpu_fault() {
+    async fn draft(&mut self, facts: Vec<Fact>) -> Result<Vec<Draft>> {
+        let needs_options = self.order.kinds.iter().any(|kind| matches!(kind, Kind::MultipleChoice | Kind::TrueFalse));
+        let drafts = self.drafter.draft(facts, needs_options).await?;
+        if let Some(fault) = self.drafter.asker.take_gpu_fault() {
             self.report(Event::MovedToCpu(fault)).await;
         }
         self.report_progress().await;
-        let drafts = answers.iter().zip(prompts).zip(written);
-        Ok(drafts
-            .filter_map(|(((tokens, merit), prompt), wordings)| {
-                Draft::best(self.reading, tokens.clone(), *merit, prompt, wordings, &self.speller.habits)
-            })
-            .collect())
+        Ok(drafts)
     }
 
     async fn report_progress(&mut self) {
@@ -193,38 +228,27 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         Ok(())
     }
 
-    /// Words a draft in every way, finds its wrong options, chooses its kind, and counts it as made.
-    async fn complete(&mut self, draft: Draft) -> Result<Question> {
-        let (reading, text) = (self.reading, self.reading.text());
-        let source = Source { answer: draft.span, sentence: reading.span(reading.window(&draft.tokens)) };
-        let phrase = Phrase::new(reading, draft.tokens.clone(), &draft.prompt.tags[draft.prompt.answer.clone()]);
-        let nearby = self.phrases.near(&self.asker.tagger, draft.tokens.start).await?;
-        let options = wrong_options(reading, &phrase, &nearby, MAX_WRONG_OPTIONS);
-        let spell = |words: &[String]| self.speller.spell(words, &draft.prompt, &draft.tokens);
-        let asked = draft.others.iter().map(|(words, doubtful)| Wording {
-            kind: Kind::ShortAnswer,
-            question: spell(words),
-            answer: source.answer.of(text).into(),
-            doubtful: *doubtful,
-        });
-        let stated = kinds::from_sentence(reading, source, &options).into_iter().map(|wording| Wording {
-            question: self.speller.with_lead_in(&wording.question, &draft.prompt),
-            ..wording
-        });
-        let mut question = Question {
-            question: spell(&draft.words),
-            answer: source.answer.of(text).into(),
-            sentence: source.sentence.of(text).into(),
-            source: Some(source),
-            doubtful: draft.is_doubtful(),
-            other_wordings: asked.chain(stated).collect(),
-            other_distractors: options,
-            ..Question::new(Kind::ShortAnswer)
-        };
-        question.change_kind(kinds::choose(&question, &self.order.kinds, &self.made).unwrap_or_default());
+    /// Gives a draft its kind, if its wordings and options allow, and counts it as made.
+    async fn complete(&mut self, mut draft: Draft) -> Result<Question> {
+        let mut question = self.drafter.complete(&draft).await?;
+        let lacks_options = draft.kind == Kind::MultipleChoice && question.other_distractors.len() < WRONG_OPTIONS;
+        let lacks_wording = draft.wordings.is_empty() && draft.kind.worded_as() == Kind::ShortAnswer;
+        if !lacks_options && !lacks_wording {
+            question.change_kind(draft.kind);
+        }
+        draft.kind = question.kind;
         self.chosen.push(draft);
-        self.made.push(question.clone());
         Ok(question)
+    }
+}
+
+fn language_notice(foreign: usize, is_all: bool) -> String {
+    match foreign {
+        _ if is_all => {
+            "Askwright writes questions in English only, and this reading seems to be in another language.".into()
+        }
+        1 => "One sentence was skipped, because it does not seem to be English.".into(),
+        _ => format!("{foreign} sentences were skipped, because they do not seem to be English."),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::facts::{Fact, Facts};
 use crate::clean::shapes::heading_level;
 use crate::text::{
     Reading, Span, WINDOW,
@@ -26,18 +27,28 @@ pub fn statements(reading: &Reading, skipped: &[Span]) -> Vec<Range<usize>> {
     statements
 }
 
-/// Cuts `statements` into at most `count` runs of like length. In each, the most promising come first, and those
-/// that hold one of the `taken` answers last.
-pub fn divide(reading: &Reading, statements: &[Range<usize>], taken: &[Span], count: usize) -> Vec<Vec<Range<usize>>> {
+/// A run of statements, which is to give one question.
+pub struct Section {
+    /// The most promising first.
+    pub unread: Vec<Range<usize>>,
+    /// Of the statements that have been read.
+    pub untried: Vec<Fact>,
+    pub is_served: bool,
+}
+
+/// Cuts the statements into at most `count` runs of like length. Those that hold one of the `taken` answers are read last.
+pub fn divide(reading: &Reading, facts: &Facts, taken: &[Span], count: usize) -> Vec<Section> {
+    let Facts { statements, centrality, .. } = facts;
     let count = count.min(statements.len());
     let section = |index: usize| {
-        let mut sentences =
-            statements[index * statements.len() / count..(index + 1) * statements.len() / count].to_vec();
-        sentences.sort_by_cached_key(|tokens| {
+        let mut unread = statements[index * statements.len() / count..(index + 1) * statements.len() / count].to_vec();
+        unread.sort_by_cached_key(|tokens| {
             let is_used = taken.iter().any(|answer| answer.overlaps(reading.span(tokens.clone())));
-            (is_used, std::cmp::Reverse(promise(&reading.words(tokens.clone()))))
+            let has_key_term = centrality.key_terms_in(tokens).next().is_some();
+            let promise = 10 * promise(&reading.words(tokens.clone())) + (40.0 * centrality.of(tokens.clone())) as i32;
+            (is_used, !has_key_term, -promise)
         });
-        sentences
+        Section { unread, untried: Vec::new(), is_served: false }
     };
     (0..count).map(section).collect()
 }
@@ -60,20 +71,23 @@ fn looks_like_title(words: &[&str]) -> bool {
         && (words.len() <= 4 || words.iter().all(has_capital_or_is_minor))
 }
 
-/// Short sentences that stand on their own and name something give the best questions.
+/// Short sentences that stand on their own and name or explain something give the best questions.
 fn promise(words: &[&str]) -> i32 {
     let stands_alone = !PRONOUNS.contains(&fold(words[0]).as_str());
     let names_something =
         words[1..].iter().any(|word| is_capitalised(word) || word.starts_with(char::is_numeric) || *word == "called");
+    let explains = words.iter().any(|word| matches!(*word, "is" | "are" | "called" | "known" | "because" | "refers"));
     2 * i32::from(words.contains(&"."))
         + 2 * i32::from(stands_alone)
         + i32::from((7..=32).contains(&words.len()))
         + i32::from(names_something)
+        + i32::from(explains)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{author::facts::centrality::Centrality, models::vocabulary::Vocabulary};
 
     #[test]
     fn a_heading_in_sentence_case_and_a_bullet_are_no_part_of_a_statement() {
@@ -90,9 +104,13 @@ mod tests {
                 .into(),
         );
         let phrases =
-            |section: Vec<Range<usize>>| section.into_iter().map(|tokens| reading.phrase(tokens)).collect::<Vec<_>>();
+            |section: Section| section.unread.into_iter().map(|tokens| reading.phrase(tokens)).collect::<Vec<_>>();
         let sections = |skipped: &[Span], taken: &[Span], count| {
-            divide(&reading, &statements(&reading, skipped), taken, count).into_iter().map(phrases).collect::<Vec<_>>()
+            let centrality = Centrality::new(&reading, &[], &Vocabulary::new(Vec::new()));
+            divide(&reading, &Facts::new(&reading, statements(&reading, skipped), centrality), taken, count)
+                .into_iter()
+                .map(phrases)
+                .collect::<Vec<_>>()
         };
         assert_eq!(sections(&[], &[], 2), [["Ada rowed home.", "It sank there."], ["The oar broke.", "It was old."]]);
         assert_eq!((sections(&[], &[], 50).len(), sections(&[], &[], 0).len()), (4, 0));

@@ -80,6 +80,15 @@ pub struct Generate {
     /// Show which of the model's modes wrote each word, and where its attention lay
     #[arg(long)]
     pub explain: bool,
+    /// A phrase to ask about before others, if it makes a good question; may be given many times
+    #[arg(long = "key-term", value_name = "TEXT", allow_hyphen_values = true)]
+    pub key_terms: Vec<String>,
+    /// `checker`, which is built in, a bundle's folder, or `none` for faster and unchecked questions
+    #[arg(long, value_name = "NAME|DIR", default_value = "checker")]
+    pub checker: PathBuf,
+    /// A second generator, whose wordings compete with --model's [default: `hybrid` beside `siriqg`]
+    #[arg(long, value_name = "NAME|DIR")]
+    pub rival: Option<PathBuf>,
     #[command(flatten)]
     pub writing: Writing,
     #[command(flatten)]
@@ -234,7 +243,7 @@ pub struct Runtime {
 #[derive(Args)]
 pub struct Train {
     pub model: Trainable,
-    /// For a generator, SQuAD JSON, MS MARCO, JSON lines, CSV, TSV or prepared examples; for the tagger, CoNLL-U;
+    /// For a generator or the checker, SQuAD JSON, MS MARCO, JSON lines, CSV, TSV or prepared examples; for the tagger, CoNLL-U;
     /// for the paraphrase classifier, Quora's pairs. May be gzipped, and given many times
     #[arg(long, value_name = "FILE", required = true)]
     pub train: Vec<PathBuf>,
@@ -261,7 +270,10 @@ pub struct Train {
     /// A paraphrase classifier's folder. SiriQG then learns from its reward, which is the second stage
     #[arg(long, value_name = "DIR")]
     pub reward: Option<PathBuf>,
-    /// Start from a bundle's sizes, vocabulary and weights: `hybrid`, `siriqg`, `tagger` or a folder.
+    /// For the checker: generated questions, each with a reader's verdict, as JSON lines. May be given many times
+    #[arg(long, value_name = "FILE")]
+    pub verdicts: Vec<PathBuf>,
+    /// Start from a bundle's sizes, vocabulary and weights: `hybrid`, `siriqg`, `tagger`, `checker` or a folder.
     /// SiriQG takes from a hybrid all that fits
     #[arg(long, value_name = "NAME|DIR", conflicts_with_all = ["variant", "vectors"])]
     pub from: Option<PathBuf>,
@@ -291,6 +303,7 @@ pub enum Trainable {
     Hybrid,
     Siriqg,
     Tagger,
+    Checker,
     Paraphrase,
 }
 

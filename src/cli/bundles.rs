@@ -11,7 +11,7 @@ use crate::{
 /// Where a trained generator keeps its tagger, so that it outlives a change of the built-in one.
 pub const TAGGER_FOLDER: &str = "tagger";
 
-const BUILT_IN: [&str; 3] = ["hybrid", "siriqg", "tagger"];
+const BUILT_IN: [&str; 4] = ["checker", "hybrid", "siriqg", "tagger"];
 
 /// Looks up a path in the binary's copy of `www/models`.
 #[derive(Clone, Copy)]
@@ -32,6 +32,10 @@ impl BuiltIn {
         let manifest = Manifest::parse(&folder, &read(MANIFEST)?)?;
         let contents = manifest.files().map(|entry| read(&entry.name)).collect::<Result<_>>()?;
         Bundle::verify(&folder, manifest, contents)
+    }
+
+    pub fn has(self, model: &str) -> bool {
+        self.0(&format!("{model}/{MANIFEST}")).is_some()
     }
 
     /// The `chosen` tagger, or the one kept with the generator in `model`, or the built-in one.

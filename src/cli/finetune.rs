@@ -22,7 +22,7 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
     // If a GPU fails, the CPU goes on from the last snapshot.
     let lesson = Lesson { name, examples: examples(arguments)?, seed: arguments.models.runtime.seed, snapshot: None };
     let snapshot = RefCell::new(None);
-    let outcome = with_asker(&arguments.models, built_in, |asker| {
+    let outcome = with_asker(&arguments.models, built_in, None, |asker| {
         let lesson = Lesson { snapshot: snapshot.borrow().clone(), ..lesson.clone() };
         let bar = bar(0, "Training [{bar:30}] {pos}/{len}, at most {eta} left");
         pollster::block_on(tune(asker, &lesson, async |news| match news {

@@ -1,4 +1,4 @@
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, path::Path};
 
 use super::{
     args::Generate,
@@ -13,7 +13,10 @@ use crate::{
     author::write_quiz,
     error::{Error, Result},
     job::{Answer, Event, Order},
+    models::checker::Checker,
+    nn::device::cpu,
     quiz::{Kind, Quiz},
+    text::Reading,
 };
 
 const DEFAULT_COUNT: usize = 10;
@@ -23,14 +26,27 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     let (reading, notices) = read::reading(&arguments.file, &arguments.part)?;
     let mut blank = Quiz::from(reading);
     blank.notices = notices;
+    let reading = Reading::new(blank.reading.clone());
+    let mut key_terms = blank.key_terms.clone();
+    for term in &arguments.key_terms {
+        let places = reading.find_all(term);
+        blank.notices.extend(places.is_empty().then(|| format!("The key term “{term}” is not in the reading.")));
+        key_terms.extend(places);
+    }
     let order = Order {
+        key_terms,
         answers: arguments.answers.iter().cloned().map(Answer::Typed).collect(),
         count: arguments.count.map_or(if arguments.answers.is_empty() { DEFAULT_COUNT } else { 0 }, usize::from),
         kinds: arguments.kinds.clone(),
         skipped: blank.skipped.clone(),
         ..Order::default()
     };
-    let mut quiz = with_asker(&arguments.models, built_in, |asker| {
+    // A build without models has only those that are named.
+    let has_checker = arguments.checker != *"none" && (arguments.checker != *"checker" || built_in.has("checker"));
+    let checker = has_checker.then(|| built_in.open(&arguments.checker)).transpose()?;
+    let rival = arguments.rival.as_deref().or((arguments.models.model == *"siriqg").then_some(Path::new("hybrid")));
+    let mut quiz = with_asker(&arguments.models, built_in, rival, |asker| {
+        asker.checker = checker.as_ref().map(|bundle| Checker::load(bundle, &cpu())).transpose()?;
         let mut quiz = make_quiz(asker, &blank, &order)?;
         // The model writes neither fill-ins nor claims.
         let written = quiz.questions.iter_mut().filter(|question| question.kind.worded_as() == Kind::ShortAnswer);

@@ -3,7 +3,7 @@
 mod args;
 pub mod bundles;
 mod data;
-mod dataset;
+pub mod dataset;
 mod evaluate;
 mod evaluate_tagger;
 mod examples_file;

@@ -1,6 +1,9 @@
 //! Loading the models onto the chosen device.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::{
+    panic::{self, AssertUnwindSafe},
+    path::Path,
+};
 
 use pollster::block_on;
 
@@ -12,13 +15,20 @@ use crate::{
 };
 
 /// Runs `job` on the GPU if that can be trusted, and on the CPU otherwise.
-pub fn with_asker<T>(arguments: &Models, built_in: BuiltIn, job: impl Fn(&mut Asker) -> Result<T>) -> Result<T> {
+pub fn with_asker<T>(
+    arguments: &Models,
+    built_in: BuiltIn,
+    rival: Option<&Path>,
+    job: impl Fn(&mut Asker) -> Result<T>,
+) -> Result<T> {
     let generator = built_in.open(&arguments.model)?;
     let tagger = built_in.open_tagger(arguments.runtime.tagger.as_deref(), Some(&arguments.model))?;
+    let rival = rival.map(|rival| built_in.open(rival)).transpose()?;
     let adapter =
         arguments.adapter.as_deref().map(|path| files::read_adapter(path).map(|it| (path, it))).transpose()?;
     let on_cpu = || {
         let mut asker = Asker::new(&tagger, generator.clone())?;
+        rival.iter().try_for_each(|rival| asker.add_rival(&tagger, rival.clone()))?;
         if let Some((path, adapter)) = &adapter {
             asker.adapt(Some(adapter.clone())).map_err(|fault| Error::file(files::name(path), fault))?;
         }

@@ -27,7 +27,7 @@ struct Line<'a> {
 pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
     files::check_output(arguments.output.as_deref(), &arguments.data)?;
     let passages = dataset::for_predicting(&arguments.data)?;
-    let lines = with_asker(&arguments.models, built_in, |asker| {
+    let lines = with_asker(&arguments.models, built_in, None, |asker| {
         let (mut lines, bar) =
             (Vec::new(), counter("Writing", passages.iter().map(|passage| passage.rows.len()).sum()));
         for passages in passages.chunks(PASSAGES_AT_ONCE) {

@@ -21,6 +21,8 @@ pub mod predictions;
 pub mod splits;
 #[cfg(feature = "cli")]
 pub mod vectors;
+#[cfg(feature = "cli")]
+pub mod verdicts;
 
 use crate::error::{Error, Result};
 

@@ -42,6 +42,8 @@ pub struct Order {
     pub taken: Vec<Span>,
     /// Passages from which nothing is to be chosen.
     pub skipped: Vec<Span>,
+    /// Answers that are preferred.
+    pub key_terms: Vec<Span>,
 }
 
 /// More spares than this are not looked at.

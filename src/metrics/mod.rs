@@ -8,6 +8,8 @@ mod meteor;
 #[cfg(feature = "cli")]
 pub mod questions;
 #[cfg(feature = "cli")]
+pub mod ranking;
+#[cfg(feature = "cli")]
 mod rouge;
 #[cfg(feature = "cli")]
 mod tagging;

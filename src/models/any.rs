@@ -14,7 +14,7 @@ use super::{
 use crate::{
     error::Result,
     nn::beam::Search,
-    quiz::explanation::Explanation,
+    quiz::{Origin, explanation::Explanation},
     teaching::{Habits, adapter::Changes},
 };
 
@@ -47,6 +47,10 @@ impl AnyGenerator {
 
     pub fn vocabulary(&self) -> Arc<Vocabulary> {
         either!(self, model => model.design.vocabulary.clone())
+    }
+
+    pub fn origin(&self) -> Origin {
+        if matches!(self, Self::SiriQg(_)) { Origin::Siriqg } else { Origin::Hybrid }
     }
 
     pub fn reads_trees(&self) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod any;
 pub mod bundle;
+pub mod checker;
 pub mod hybrid;
 #[cfg(feature = "cli")]
 pub mod paraphrase;

@@ -1,5 +1,6 @@
 //! Measurements for `scripts/bench` that the command line cannot give. Each prints one JSON value.
 
+mod author;
 mod encoder;
 
 use std::{
@@ -23,6 +24,7 @@ use crate::{
     job::Order,
     models::{
         bundle::Bundle,
+        checker::Checker,
         hybrid::{Hybrid, HybridConfig},
         storage::{self, Precision},
     },
@@ -52,6 +54,18 @@ enum Probe {
     Search { data: PathBuf, most: usize },
     /// The seconds that a quiz takes once the models are loaded
     Quiz { reading: PathBuf, count: usize },
+    /// The traits of the phrases in a data file's passages, and whether people asked for each
+    Phrases { data: PathBuf, most: usize },
+    /// The unchecked wordings of each sentence's best facts
+    Wordings {
+        most: usize,
+        readings: Vec<PathBuf>,
+        /// With SiriQG's too
+        #[arg(long)]
+        both: bool,
+    },
+    /// What a checker finds of a JSON list of {"text", "answer", "questions"}
+    Findings { checker: PathBuf, groups: PathBuf },
     /// A pretrained BERT's pieces and states for the rows, and the seconds of its forward and backward pass
     Encoder { name: PathBuf, data: PathBuf, most: usize },
 }
@@ -77,6 +91,15 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
         Probe::Gradients { data, most, output } => gradients(&hybrid, &examples(&data, most)?, &output),
         Probe::Search { data, most } => search(&hybrid, &examples(&data, most)?),
         Probe::Encoder { name, data, most } => encoder::measure(&name, &examples(&data, most)?),
+        Probe::Phrases { data, most } => author::phrases(Asker::new(&tagger, hybrid)?, &data, most),
+        Probe::Wordings { most, readings, both } => {
+            let mut asker = Asker::new(&tagger, hybrid)?;
+            both.then(|| asker.add_rival(&tagger, open("siriqg")?)).transpose()?;
+            author::wordings(asker, &readings, most)
+        }
+        Probe::Findings { checker, groups } => {
+            author::findings(&Checker::load(&BuiltIn(|_| None).open(&checker)?, &cpu())?, &groups)
+        }
         Probe::Quiz { reading, count } => quiz(Asker::new(&tagger, hybrid)?, &files::read_data(&reading)?, count),
     }
 }

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::question::{FALSE, GAP, Kind, Question, Source, TRUE, WRONG_OPTIONS, Wording};
+pub use self::question::{FALSE, GAP, Kind, Origin, Question, Source, TRUE, WRONG_OPTIONS, Wording};
 use crate::text::Span;
 
 const VERSION: u32 = 1;

@@ -86,6 +86,11 @@ pub struct Question {
     /// The model was unsure, so the wording needs a careful look.
     #[serde(default)]
     pub doubtful: bool,
+    /// It was made without the checker.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
     /// Its answer was changed in the reading, and the teacher has not touched it since.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub outdated: bool,
@@ -119,6 +124,18 @@ pub struct Wording {
     pub answer: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub doubtful: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+}
+
+/// What first wrote a question.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    Hybrid,
+    Siriqg,
+    /// A transformation of the sentence's tree.
+    Parse,
 }
 
 /// Where a question's answer and sentence stand in the reading.
@@ -178,15 +195,21 @@ impl Question {
     }
 
     fn wording(&self) -> Wording {
-        let Self { question, answer, doubtful, .. } = self;
-        Wording { kind: self.kind.worded_as(), question: question.clone(), answer: answer.clone(), doubtful: *doubtful }
+        let Self { question, answer, doubtful, origin, .. } = self;
+        Wording {
+            kind: self.kind.worded_as(),
+            question: question.clone(),
+            answer: answer.clone(),
+            doubtful: *doubtful,
+            origin: *origin,
+        }
     }
 
     /// Returns the wording that it had.
     pub(super) fn put_on(&mut self, wording: Wording) -> Wording {
         let former = self.wording();
         (self.question, self.answer, self.doubtful) = (wording.question, wording.answer, wording.doubtful);
-        self.explanation = None;
+        (self.origin, self.explanation) = (wording.origin, None);
         former
     }
 
@@ -215,6 +238,7 @@ mod tests {
         let gapped = format!("Ilsa Varn founded the guild in {GAP}.");
         let mut question = Question {
             other_wordings: vec![Wording {
+                origin: None,
                 kind: Kind::FillIn,
                 question: gapped.clone(),
                 answer: "1604".into(),

@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::tokens::tokenize;
+
 pub const WH_WORDS: [&str; 9] = ["what", "who", "whom", "whose", "when", "where", "which", "why", "how"];
 
 pub const AUXILIARIES: [&str; 21] = [
@@ -57,4 +59,24 @@ pub fn is_content_word(folded: &str) -> bool {
 
 pub fn is_capitalised(word: &str) -> bool {
     word.starts_with(char::is_uppercase)
+}
+
+pub fn folded_words(text: &str) -> Vec<String> {
+    tokenize(text).into_iter().map(|token| fold(token.of(text))).collect()
+}
+
+/// Enough to match "arrive" with "arrived" and "cell" with "cells".
+pub fn stem(folded: &str) -> &str {
+    let endings = ["ing", "ied", "ies", "ed", "es", "s", "e", "y"];
+    endings.iter().find_map(|ending| folded.strip_suffix(ending).filter(|stem| stem.len() >= 3)).unwrap_or(folded)
+}
+
+/// Those of the content words.
+pub fn stems(folded: &[String]) -> Vec<String> {
+    folded.iter().filter(|word| is_content_word(word)).map(|word| stem(word).into()).collect()
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -11,6 +11,8 @@ pub mod tuning;
 #[cfg(feature = "cli")]
 pub mod asking;
 #[cfg(feature = "cli")]
+pub mod checking;
+#[cfg(feature = "cli")]
 pub mod checkpoint;
 #[cfg(feature = "cli")]
 pub mod examples;

@@ -14,10 +14,7 @@ use crate::{
         paraphrase::{Classifier, ParaphraseConfig},
     },
     nn::{bert::Sequence, dropout::Dropout, softmax::log_probability, tensors::padded},
-    text::{
-        tokens::tokenize,
-        words::{fold, is_content_word},
-    },
+    text::words::{folded_words, is_content_word},
 };
 
 /// Of an epoch, about as in all of Quora's pairs.
@@ -60,10 +57,6 @@ impl Probe {
         }
         (made != question).then_some(made)
     }
-}
-
-pub fn folded_words(question: &str) -> Vec<String> {
-    tokenize(question).into_iter().map(|token| fold(token.of(question))).collect()
 }
 
 /// The sources that have pairs of both kinds. In any other, the source's style gives the label away.

@@ -2,7 +2,10 @@
 
 use super::recipe::{Method, Plan, Recipe};
 use crate::{
-    models::{hybrid::HybridConfig, paraphrase::ParaphraseConfig, siriqg::SiriConfig, tagger::TaggerConfig},
+    models::{
+        checker::CheckerConfig, hybrid::HybridConfig, paraphrase::ParaphraseConfig, siriqg::SiriConfig,
+        tagger::TaggerConfig,
+    },
     nn::{bert::BertConfig, cpu::Precision},
 };
 
@@ -88,6 +91,12 @@ impl Preset {
             _ => (SiriConfig::SHIPPED, Recipe { averaged_steps: 500, ..usual }),
         };
         Plan { model, training }
+    }
+
+    pub fn checker(self) -> Plan<CheckerConfig> {
+        let shipped = Recipe { dev_rows: 1000, ..pretrained(1e-3, 1.5e-4, 48, 2) };
+        let training = if self == Self::Tiny { adam(3e-3, 8, 40, false) } else { shipped };
+        Plan { model: CheckerConfig { encoder: BertConfig::TINY }, training }
     }
 
     pub fn paraphrase(self) -> Plan<ParaphraseConfig> {

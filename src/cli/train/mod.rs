@@ -1,5 +1,6 @@
 //! `askwright train`: gathers the data and the starting point, then hands over to [`run::Run`].
 
+mod checker;
 mod curves;
 pub mod encoder;
 mod log;
@@ -55,6 +56,7 @@ pub fn run(arguments: &Train, built_in: BuiltIn) -> Result<ExitCode> {
         Trainable::Hybrid => hybrid(setup),
         Trainable::Siriqg => siriqg::train(setup),
         Trainable::Tagger => tagger(setup),
+        Trainable::Checker => checker::train(setup),
         Trainable::Paraphrase => paraphrase::train(setup),
     }
 }

@@ -8,27 +8,23 @@ use crate::{
     cli::{files, progress::notice},
     corpus::pairs::{self, Pair},
     error::{Error, Result},
-    models::{
-        Design,
-        paraphrase::ParaphraseConfig,
-        vocabulary::{SYMBOLS, Vocabulary, WordCounts},
-    },
-    nn::bert::WordPieces,
     train::{
         examples::{passage_key, sample},
-        paraphrase::{ParaphraseTask, folded_words, of_mixed_sources},
-        recipe::Plan,
-        trainer::State,
+        paraphrase::{ParaphraseTask, of_mixed_sources},
     },
 };
 
 pub fn train(mut setup: Setup) -> Result<ExitCode> {
-    let plan = plan::paraphrase(setup.arguments)?;
+    let mut plan = plan::paraphrase(setup.arguments)?;
     // A pair that comes twice, in either order, is held out whole.
     let group = |_, pair: &Pair| pair.questions.iter().map(|question| passage_key(question) as u16 as usize).sum();
     let (pairs, dev) = setup.read_sets(read, group)?;
     let dev = of_mixed_sources(&pairs).and(of_mixed_sources(&dev))?;
-    let (design, state) = setup.go_on(&plan).transpose().unwrap_or_else(|| fresh(&setup, plan, &pairs))?;
+    let (design, state) = setup.go_on(&plan).transpose().unwrap_or_else(|| {
+        let pretrained = setup.pretrained(&mut plan.model.encoder, &mut plan.training)?;
+        let (size, texts) = (plan.model.encoder.pieces, pairs.iter().flat_map(|pair| &pair.questions));
+        setup.fresh_with_bert(plan, pretrained, size, texts)
+    })?;
     let dev = sample(dev, state.recipe.dev_rows);
     notice(format_args!("Accuracy is measured on {} pairs, from the sources that have both labels.", dev.len()));
     setup.finish(ParaphraseTask::new(design, &pairs, dev), state, None)
@@ -46,17 +42,4 @@ fn read(path: &Path) -> Result<(String, Vec<Pair>)> {
         ));
     }
     Ok((sha256(text.as_bytes()), pairs))
-}
-
-fn fresh(setup: &Setup, mut plan: Plan<ParaphraseConfig>, pairs: &[Pair]) -> Result<(Design<ParaphraseConfig>, State)> {
-    let pretrained = setup.pretrained(&mut plan.model.encoder, &mut plan.training)?;
-    let pieces = pretrained.as_ref().map(|pretrained| pretrained.pieces.clone()).unwrap_or_else(|| {
-        let mut counts = WordCounts::default();
-        pairs.iter().flat_map(|pair| &pair.questions).for_each(|question| counts.add_sentence(&folded_words(question)));
-        WordPieces::of_words(counts.ranking().into_iter().map(String::from), plan.model.encoder.pieces)
-    });
-    let (design, mut state) =
-        setup.fresh(plan, Vocabulary::new(SYMBOLS.map(String::from).into()).with_pieces(pieces))?;
-    pretrained.map_or(Ok(()), |pretrained| pretrained.fill(&mut state.weights))?;
-    Ok((design, state))
 }

@@ -12,6 +12,7 @@ use crate::{
     error::{Error, Result},
     models::{
         Architecture,
+        checker::CheckerConfig,
         hybrid::{HybridConfig, Start},
         paraphrase::ParaphraseConfig,
         siriqg::SiriConfig,
@@ -29,7 +30,7 @@ const SETTINGS: &str = "settings.toml";
 /// Ends the program, as clap would, if a flag is not for the chosen model.
 pub fn check_flags(arguments: &Train) {
     use Trainable::*;
-    let Train { model, preset, variant, encoder, reward, vectors, .. } = arguments;
+    let Train { model, preset, variant, encoder, reward, vectors, verdicts, .. } = arguments;
     let has_preset =
         matches!((model, preset), (Hybrid, _) | (Siriqg, Preset::Paper) | (_, Preset::Shipped | Preset::Tiny));
     let rules = [
@@ -39,9 +40,14 @@ pub fn check_flags(arguments: &Train) {
         ),
         (has_preset, "only the hybrid has the preset `baseline`, and only the generators have `paper`"),
         (variant.is_none() || *model == Hybrid, "only the hybrid has a --variant"),
-        (encoder.is_none() || matches!(model, Siriqg | Paraphrase), "only siriqg and paraphrase have an --encoder"),
+        (
+            encoder.is_none() || !matches!(model, Hybrid | Tagger),
+            "only siriqg, checker and paraphrase have an --encoder",
+        ),
         (reward.is_none() || *model == Siriqg, "only siriqg takes a --reward"),
         (vectors.is_none() || *model != Paraphrase, "the paraphrase classifier has no word --vectors"),
+        (vectors.is_none() || *model != Checker, "the checker has no word --vectors"),
+        (verdicts.is_empty() || *model == Checker, "only the checker takes --verdicts"),
     ];
     if let Some((_, rule)) = rules.iter().find(|(holds, _)| !holds) {
         Arguments::command().error(ErrorKind::ArgumentConflict, rule).exit();
@@ -67,6 +73,10 @@ pub fn siriqg(arguments: &Train, earlier: Option<SiriConfig>) -> Result<Plan<Sir
 
 pub fn tagger(arguments: &Train) -> Result<Plan<TaggerConfig>> {
     without_reward(configure(arguments.preset.tagger(), arguments)?)
+}
+
+pub fn checker(arguments: &Train) -> Result<Plan<CheckerConfig>> {
+    without_reward(configure(arguments.preset.checker(), arguments)?)
 }
 
 pub fn paraphrase(arguments: &Train) -> Result<Plan<ParaphraseConfig>> {

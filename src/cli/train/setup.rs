@@ -27,9 +27,10 @@ use crate::{
     models::{
         Architecture, Design,
         bundle::{Bundle, Training},
-        vocabulary::Vocabulary,
+        vocabulary::{SYMBOLS, Vocabulary, WordCounts},
     },
-    nn::bert::BertConfig,
+    nn::bert::{BertConfig, WordPieces},
+    text::words::folded_words,
     train::{
         Task, checkpoint,
         examples::{Example, PassageNumbers, hold_out},
@@ -157,6 +158,25 @@ impl Setup<'_> {
         recipe.freeze_pieces &= pretrained.is_some();
         pretrained.iter().for_each(|pretrained| *config = pretrained.config.clone());
         Ok(pretrained)
+    }
+
+    /// A model that reads only word pieces: the `pretrained` encoder's, or else up to `size` made from `texts`.
+    pub fn fresh_with_bert<'t, A: Architecture>(
+        &self,
+        plan: Plan<A>,
+        pretrained: Option<Pretrained>,
+        size: usize,
+        texts: impl Iterator<Item = &'t String>,
+    ) -> Result<(Design<A>, State)> {
+        let pieces = pretrained.as_ref().map(|pretrained| pretrained.pieces.clone()).unwrap_or_else(|| {
+            let mut counts = WordCounts::default();
+            texts.for_each(|text| counts.add_sentence(&folded_words(text)));
+            WordPieces::of_words(counts.ranking().into_iter().map(String::from), size)
+        });
+        let (design, mut state) =
+            self.fresh(plan, Vocabulary::new(SYMBOLS.map(String::from).into()).with_pieces(pieces))?;
+        pretrained.map_or(Ok(()), |pretrained| pretrained.fill(&mut state.weights))?;
+        Ok((design, state))
     }
 
     /// Trains. A generator keeps its `tagger`.

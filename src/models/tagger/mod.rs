@@ -5,6 +5,7 @@ mod features;
 mod network;
 mod tagging;
 mod tree;
+mod vectors;
 
 pub use config::TaggerConfig;
 pub use features::Features;

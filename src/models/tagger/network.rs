@@ -25,7 +25,7 @@ const MAX_OFFSET: usize = 16;
 
 pub struct Network {
     dropout: f32,
-    words: Tensor<2>,
+    pub(super) words: Tensor<2>,
     buckets: Tensor<2>,
     layers: Vec<BiLstm>,
     pub pos: Linear,

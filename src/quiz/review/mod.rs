@@ -218,8 +218,13 @@ mod tests {
     #[test]
     fn wordings_and_options_are_swapped_not_lost() {
         let mut question = testing::asking("First?", "a mill");
-        let second =
-            Wording { kind: Kind::ShortAnswer, question: "Second?".into(), answer: "a mill".into(), doubtful: true };
+        let second = Wording {
+            kind: Kind::ShortAnswer,
+            question: "Second?".into(),
+            answer: "a mill".into(),
+            doubtful: true,
+            origin: None,
+        };
         (question.other_wordings, question.other_distractors) = (vec![second], vec!["x".into(), "y".into()]);
         question.answer = "mill".into();
         question.pick_wording(0);

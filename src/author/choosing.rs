@@ -1,0 +1,158 @@
+//! How much a question adds to a quiz. Worth is in log-odds, as a fact's merit is.
+
+use super::{
+    facts::Fact,
+    wording::{Candidate, wh_word},
+};
+use crate::{
+    quiz::{Kind, Origin, WRONG_OPTIONS},
+    text::{
+        Span,
+        words::{PRONOUNS, is_word, stems},
+    },
+};
+
+/// A question with this chance is taken at once. Below the second it is marked, and below the third it is never
+/// chosen unasked.
+pub const GOOD: f32 = 0.7;
+pub const SURE: f32 = 0.4;
+pub const PASSABLE: f32 = 0.2;
+
+const CHANCE_WEIGHT: f32 = 6.0;
+const MERIT_WEIGHT: f32 = 0.5;
+const REASONING_BONUS: f32 = 0.6;
+/// For each question that opens with the same word, and each that the parse wrote beyond those of the networks.
+const SAMENESS_COST: f32 = 0.1;
+const TRANSFORMED_COST: f32 = 0.5;
+const SAME_SENTENCE_COST: f32 = 1.5;
+const MENTION_COST: f32 = 0.3;
+/// Sentences that share so much of their content state the same.
+const SAME_FACT_SHARE: f32 = 0.75;
+
+/// A fact with its wordings and wrong options.
+pub struct Draft {
+    pub fact: Fact,
+    pub span: Span,
+    /// Best first.
+    pub wordings: Vec<Candidate>,
+    /// How many wrong options there may be.
+    pub options: usize,
+    /// Once it is chosen.
+    pub kind: Kind,
+    answer: Vec<String>,
+    sentence: Vec<String>,
+}
+
+impl Draft {
+    pub fn new(fact: Fact, span: Span, wordings: Vec<Candidate>, options: usize) -> Self {
+        let words = Vec::from_iter(fact.tree.words.iter().map(|word| word.text.clone()));
+        let (answer, sentence) = (stems(&words[fact.places.clone()]), stems(&words));
+        Self { fact, span, wordings, options, kind: Kind::ShortAnswer, answer, sentence }
+    }
+
+    /// That it can be used as a question of `kind`.
+    pub fn chance(&self, kind: Kind) -> f32 {
+        let asked = self.wordings.first().map_or(0.0, |wording| wording.chance);
+        match kind {
+            Kind::MultipleChoice if self.options < WRONG_OPTIONS => 0.0,
+            Kind::FillIn => self.chance_as_statement(),
+            // A swap is false only if the sentence leaves no room for it, which a good question shows.
+            Kind::TrueFalse if self.options > 0 && !self.is_hedged() => {
+                self.chance_as_statement() * (0.6 + 0.4 * asked)
+            }
+            Kind::TrueFalse => self.chance_as_statement().min(PASSABLE),
+            _ => asked,
+        }
+    }
+
+    /// The sentence must stand alone and be short, and the gap must take a term, a name or a number.
+    fn chance_as_statement(&self) -> f32 {
+        let (tree, head) = (&self.fact.tree, self.fact.head());
+        let leans_back = |place: usize| {
+            PRONOUNS.contains(&tree.text(place))
+                || matches!(tree.text(place), "however" | "thus" | "but" | "such" | "then")
+        };
+        let is_named = !tree.entity(head).is_empty() || tree.words[head].tag.pos.is_proper_noun();
+        let length = tree.words.iter().filter(|word| is_word(&word.text)).count();
+        let shares = [
+            (0.4, tree.places().take(4).any(leans_back) || tree.words.iter().any(|word| word.text == "\"")),
+            (0.65, !self.fact.is_term && !is_named),
+            (0.3, self.answer.len() > 3 || self.sentence.len() < self.answer.len() + 2),
+            (0.97f32.powi(length.saturating_sub(25) as i32), true),
+        ];
+        shares.into_iter().filter(|share| share.1).map(|share| share.0).product()
+    }
+
+    /// Whether its sentence denies, guesses or gives examples, so that another phrase might be as true.
+    pub fn is_hedged(&self) -> bool {
+        let hedges = "not n't never no may might could some often sometimes such including include includes example or";
+        self.fact.tree.words.iter().any(|word| hedges.split(' ').any(|hedge| hedge == word.text))
+    }
+
+    fn asked(&self, kind: Kind) -> Option<&Candidate> {
+        self.wordings.first().filter(|_| kind.worded_as() == Kind::ShortAnswer)
+    }
+
+    /// The content that a student sees.
+    fn shown(&self, kind: Kind) -> Vec<String> {
+        let mut quoted = self.sentence.clone();
+        quoted.retain(|stem| kind == Kind::TrueFalse || !self.answer.contains(stem));
+        self.asked(kind).map_or(quoted, |wording| stems(&wording.words))
+    }
+
+    /// What it costs to have both in one quiz; `None` if one repeats the other or gives its answer away.
+    fn clash(&self, kind: Kind, other: &Self) -> Option<f32> {
+        let shared = |one: &[String], other: &[String]| one.iter().filter(|stem| other.contains(stem)).count();
+        let (mine, theirs) = (self.shown(kind), other.shown(other.kind));
+        let opening = |draft: &Self, kind| draft.asked(kind).and_then(|it| wh_word(&it.words).map(String::from));
+        let is_opened_alike = opening(self, kind) == opening(other, other.kind);
+        let in_common = shared(&mine, &theirs);
+        let is_same_fact = shared(&self.sentence, &other.sentence) as f32
+            >= SAME_FACT_SHARE * self.sentence.len().max(other.sentence.len()) as f32;
+        let mentions =
+            shared(&other.answer, &mine) == other.answer.len() || shared(&self.answer, &theirs) == self.answer.len();
+        let repeats = in_common == mine.len().max(theirs.len()) && is_opened_alike
+            || self.answer == other.answer
+            || self.span.overlaps(other.span);
+        if repeats || mentions && (is_same_fact || 2 * in_common > mine.len().min(theirs.len())) {
+            return None;
+        }
+        let costs = [(SAME_SENTENCE_COST, is_same_fact), (MENTION_COST, mentions), (SAMENESS_COST, is_opened_alike)];
+        Some(costs.into_iter().filter(|cost| cost.1).map(|cost| cost.0).sum())
+    }
+
+    /// `None` if it cannot join `chosen`.
+    pub fn worth(&self, kind: Kind, chosen: &[Self]) -> Option<f32> {
+        let clashes: f32 = chosen.iter().map(|other| self.clash(kind, other)).sum::<Option<f32>>()?;
+        let is_transformed = |wording: &Candidate| wording.origin == Origin::Parse;
+        let lead: i32 =
+            chosen.iter().filter_map(|it| it.asked(it.kind)).map(|it| if is_transformed(it) { 1 } else { -1 }).sum();
+        let manner = self.asked(kind).map_or(0.0, |wording| {
+            let asks_reason = matches!(wh_word(&wording.words), Some("why" | "how")) && self.fact.places.len() > 2;
+            REASONING_BONUS * f32::from(asks_reason)
+                - TRANSFORMED_COST * f32::from(is_transformed(wording)) * (lead + 1).max(0) as f32
+        });
+        Some(CHANCE_WEIGHT * self.chance(kind) + MERIT_WEIGHT * self.fact.merit + manner - clashes)
+    }
+}
+
+/// Removes and returns the draft that adds most to `chosen`, as the first of `kinds` for which one has the `least` chance.
+pub fn take_best(drafts: &mut Vec<Draft>, chosen: &[Draft], kinds: &[Kind], least: f32) -> Option<Draft> {
+    let (index, kind) = kinds.iter().find_map(|&kind| {
+        let able = drafts.iter().enumerate().filter(|(_, draft)| draft.chance(kind) >= least);
+        let worths = able.filter_map(|(index, draft)| Some((index, draft.worth(kind, chosen)?)));
+        Some((worths.max_by(|left, right| left.1.total_cmp(&right.1))?.0, kind))
+    })?;
+    Some(Draft { kind, ..drafts.remove(index) })
+}
+
+/// The `wanted` kinds, least used first. Wrong options are scarce, so multiple choice wins a tie.
+pub fn in_turn(wanted: &[Kind], chosen: &[Draft]) -> Vec<Kind> {
+    let mut kinds = wanted.to_vec();
+    kinds.sort_by_key(|&kind| (uses(kind, chosen), kind != Kind::MultipleChoice));
+    kinds
+}
+
+pub fn uses(kind: Kind, chosen: &[Draft]) -> usize {
+    chosen.iter().filter(|draft| draft.kind == kind).count()
+}

@@ -1,0 +1,121 @@
+//! The phrases of a sentence that could be answers: entities, noun phrases, definitions, causes and means.
+
+use std::ops::Range;
+
+use crate::{
+    author::syntax::{Tree, transform::NAMING_VERBS},
+    text::{
+        tags::entities,
+        words::{PRONOUNS, is_content_word},
+    },
+};
+
+const MAX_PHRASE_WORDS: usize = 9;
+const MAX_CLAUSE_WORDS: usize = 16;
+
+/// Ranges of its words, no two with the same head. A heading, which has no verb, has none.
+pub fn propose(tree: &Tree) -> Vec<Range<usize>> {
+    if !tree.words.iter().any(|word| word.tag.pos.is_finite_verb() || word.text == ".") {
+        return Vec::new();
+    }
+    let phrases = tree.places().filter_map(|head| reason(tree, head).or_else(|| noun_phrase(tree, head)));
+    let mut kept: Vec<Range<usize>> = Vec::new();
+    for places in named_entities(tree).chain(phrases).map(|places| tree.trimmed(places)) {
+        // "Nine bags" is an answer beside "nine", but "the Danube" is none beside "Danube".
+        if is_answerable(tree, &places) && kept.iter().all(|other| tree.head_of(other) != tree.head_of(&places)) {
+            kept.push(places);
+        }
+    }
+    kept
+}
+
+fn named_entities(tree: &Tree) -> impl Iterator<Item = Range<usize>> {
+    entities(tree.words.iter().map(|word| word.tag.entity)).into_iter().filter_map(|(mut places, entity)| {
+        let is_exact = |place: usize| tree.pos(place) == "CD" && tree.text(place) != "one" || tree.pos(place) == "NNP";
+        let is_vague = matches!(entity.name(), "CARDINAL" | "DATE" | "TIME") && !places.clone().any(is_exact);
+        if places.start > 0 && tree.pos(places.start - 1) == "$" {
+            places.start -= 1;
+        }
+        // "Orvale" in "the Orvale co-op" is half of a name, and so is "Bank" in "Bank of Tarn".
+        let head = tree.head_of(&places);
+        let is_part = matches!(tree.relation(head), "compound" | "amod" | "flat")
+            || tree.words[head].tag.pos.is_noun() && tree.noun_phrase(head, false).end > places.end;
+        (entity.name() != "ORDINAL" && !is_vague && !is_part).then_some(places)
+    })
+}
+
+/// Whether `head` is the name in "is called X" or "known as X".
+pub fn is_term(tree: &Tree, head: usize) -> bool {
+    let is_named =
+        matches!(tree.relation(head), "xcomp" | "obj") || tree.relation(head) == "obl" && tree.opener(head) == "as";
+    is_named && NAMING_VERBS.contains(&tree.text(tree.head(head)))
+}
+
+/// Whether `head` is the X of "X is a Y" or "X refers to Y".
+pub fn is_defined(tree: &Tree, head: usize) -> bool {
+    let parent = tree.head(head);
+    let is_equated = tree.child(parent, &["cop"]).is_some_and(|copula| matches!(tree.text(copula), "is" | "are"))
+        && tree.words[parent].tag.pos.is_noun();
+    tree.relation(head).starts_with("nsubj")
+        && (is_equated || matches!(tree.text(parent), "refers" | "means" | "defined"))
+}
+
+fn noun_phrase(tree: &Tree, head: usize) -> Option<Range<usize>> {
+    let is_noun = tree.words[head].tag.pos.is_noun() || is_term(tree, head) && !tree.is_finite(head);
+    if !is_noun || matches!(tree.relation(head), "compound" | "flat" | "nmod:poss" | "amod" | "fixed") {
+        return None;
+    }
+    // What follows "is" may be a definition, which is of no use in part.
+    let is_predicate = tree.child(head, &["cop"]).is_some();
+    let limit = if is_predicate { MAX_CLAUSE_WORDS } else { MAX_PHRASE_WORDS };
+    [tree.noun_phrase(head, true), tree.noun_phrase(head, false)].into_iter().find(|places| places.len() <= limit)
+}
+
+/// An answer to why or how.
+fn reason(tree: &Tree, head: usize) -> Option<Range<usize>> {
+    let places = tree.trimmed(tree.subtree(head));
+    let opens =
+        |words: &str| words.split(' ').eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)));
+    let is_reason = match tree.relation(head) {
+        "advcl" => ["because", "in order to", "so that", "so as to", "by", "to"].into_iter().any(opens),
+        "obl" => ["because of", "due to"].into_iter().any(opens),
+        _ => false,
+    };
+    (is_reason && (3..=MAX_CLAUSE_WORDS).contains(&places.len())).then_some(places)
+}
+
+/// It says something of its own, and is not cut inside brackets.
+fn is_answerable(tree: &Tree, places: &Range<usize>) -> bool {
+    let words = Vec::from_iter(places.clone().map(|place| tree.text(place)));
+    let count = |mark: &str| words.iter().filter(|word| **word == mark).count();
+    words.iter().any(|word| is_content_word(word))
+        && !PRONOUNS.contains(&words[0])
+        && !matches!(words[0], "no" | "such" | "that")
+        && count("(") == count(")")
+        && count("\"") % 2 == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::author::syntax::testing::{shown, tree};
+
+    fn answers(rows: &str) -> Vec<String> {
+        let tree = tree(0, rows);
+        propose(&tree).into_iter().map(|places| shown(&tree.words[places])).collect()
+    }
+
+    #[test]
+    fn proposes_whole_phrases_and_prices_with_their_sign() {
+        let rows = "The DT 3 det _; Orvale NNP 3 compound NER=B-GPE; Mill NNP 4 nsubj _; paid VBD 0 root _; $ $ 4 obj _; \
+                    9 CD 5 nummod NER=B-MONEY; for IN 8 case _; bags NNS 4 obl _; of IN 10 case _; rye NN 8 nmod _";
+        assert_eq!(answers(rows), ["$ 9", "the orvale mill", "bags of rye", "rye"]);
+    }
+
+    #[test]
+    fn proposes_causes_but_neither_pronouns_nor_headings() {
+        let rows = "Its PRP$ 2 nmod:poss _; dam NN 3 nsubj _; broke VBD 0 root _; because IN 6 mark _; rain NN 6 nsubj _; fell VBD 3 advcl _";
+        assert_eq!(answers(rows), ["rain", "because rain fell"]);
+        assert!(answers("Tarn NNP 0 root NER=B-GPE; and CC 3 cc _; Belmor NNP 1 conj NER=B-GPE").is_empty());
+    }
+}

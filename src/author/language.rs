@@ -1,0 +1,29 @@
+//! Telling English from other languages, by the words that the tagger knows.
+
+use crate::{
+    models::vocabulary::Vocabulary,
+    text::words::{fold, is_function_word},
+};
+
+/// Other languages have these too.
+const SHARED_WORDS: &str =
+    "a an as i in is no on so to do was will her he we my or also for at had has be over under but";
+/// The tagger knows many a foreign word, but few are among this many of its commonest.
+const COMMON_WORDS: usize = 8000;
+
+/// Names are passed over, so "The café in São Brás opened" is English.
+pub fn is_foreign(sentence: &[&str], vocabulary: &Vocabulary) -> bool {
+    let is_plain = |word: &&&str| word.starts_with(|first: char| first.is_alphabetic() && !first.is_uppercase());
+    let words = Vec::from_iter(sentence.iter().filter(is_plain).map(|word| fold(word)));
+    let is_english =
+        |word: &&str| is_function_word(&fold(word)) && !SHARED_WORDS.split(' ').any(|it| word.eq_ignore_ascii_case(it));
+    let is_common = |word: &&String| vocabulary.get(word).is_some_and(|rank| rank < COMMON_WORDS);
+    let is_unknown = |word: &&String| vocabulary.get(word).is_none();
+    let letters = words.concat();
+    let is_other_script = 2 * letters.chars().filter(|letter| *letter > '\u{36f}').count() > letters.chars().count();
+    let long = Vec::from_iter(words.iter().filter(|word| word.chars().count() > 3));
+    let is_strange = words.len() >= 4
+        && long.iter().copied().filter(is_unknown).count() * 2 >= long.len().max(1)
+        && long.iter().copied().filter(is_common).count() * 4 <= long.len();
+    !sentence.iter().any(is_english) && (is_other_script || is_strange)
+}

@@ -1,0 +1,76 @@
+//! Which phrases can stand in for each other.
+
+use super::numbers::{as_digits, is_year};
+use crate::{
+    author::facts::Fact,
+    text::words::{is_word, stems},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sort {
+    Year,
+    /// A date, a count or a measure.
+    Amount,
+    Person,
+    Place,
+    /// Of an entity type, or of none.
+    Named(&'static str),
+    Thing {
+        is_plural: bool,
+        is_person: bool,
+    },
+    /// By its first word.
+    Reason(&'static str),
+}
+
+impl Sort {
+    pub fn of(fact: &Fact) -> Self {
+        let (tree, head) = (&fact.tree, fact.head());
+        let first = tree.text(fact.places.start);
+        match (tree.entity(head), ["because", "by", "to", "in", "so", "due"].into_iter().find(|word| *word == first)) {
+            (_, Some(opening)) => Self::Reason(opening),
+            _ if fact.places.len() == 1 && is_year(first) => Self::Year,
+            ("DATE" | "TIME" | "MONEY" | "PERCENT" | "QUANTITY" | "CARDINAL", _) => Self::Amount,
+            _ if tree.pos(head) == "CD" => Self::Amount,
+            ("PERSON", _) => Self::Person,
+            ("GPE" | "LOC" | "FAC", _) => Self::Place,
+            (entity, _) if tree.words[head].tag.pos.is_proper_noun() => Self::Named(entity),
+            _ => Self::Thing { is_plural: tree.pos(head) == "NNS", is_person: tree.is_person(head) },
+        }
+    }
+
+    /// From 0 for the same sort to 1; `None` if it could never stand for `answer`.
+    pub fn distance(self, answer: Self) -> Option<f32> {
+        use Sort::*;
+        match (self, answer) {
+            (Amount, _) => None,
+            _ if self == answer => Some(0.0),
+            (Reason("by"), _) | (_, Reason("by")) => None,
+            (Reason(_), Reason(_)) => Some(0.3),
+            (Named(_), Named(_)) => Some(0.3),
+            (Named(""), Person | Place) | (Person | Place, Named("")) => Some(0.5),
+            (Thing { is_person: true, is_plural: false }, Person) | (Person, Thing { is_person: true, .. }) => {
+                Some(0.5)
+            }
+            (Thing { is_person: mine, .. }, Thing { is_person: theirs, .. }) => {
+                Some(if mine == theirs { 0.6 } else { 1.0 })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The content of folded `words`, with small numbers as digits.
+pub fn meaning(words: &[String]) -> Vec<String> {
+    stems(&Vec::from_iter(words.iter().map(|word| as_digits(word).unwrap_or_else(|| word.clone()))))
+}
+
+/// Whether one may be another name for the other, or a part of it.
+pub fn may_be_same(one: &[String], other: &[String]) -> bool {
+    let is_within = |part: &[String], whole: &[String]| {
+        let initials: String =
+            whole.iter().filter(|word| is_word(word)).filter_map(|word| word.chars().next()).collect();
+        part.iter().all(|word| whole.contains(word)) || part.concat().replace('.', "") == initials
+    };
+    is_within(one, other) || is_within(other, one)
+}

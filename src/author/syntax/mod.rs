@@ -1,0 +1,179 @@
+//! A parsed sentence, the clause of it that matters, and the question that its own words make.
+
+pub mod clause;
+pub mod reference;
+pub mod transform;
+mod verbs;
+
+use std::ops::Range;
+
+use crate::text::{
+    tags::{Dependency, Tag},
+    words::{fold, is_word},
+};
+
+#[derive(Clone, Debug)]
+pub struct Word {
+    /// Its place in the reading.
+    pub token: usize,
+    /// Folded.
+    pub text: String,
+    pub tag: Tag,
+}
+
+/// Places count its words from 0.
+pub struct Tree {
+    pub words: Vec<Word>,
+    dependencies: Vec<Dependency>,
+}
+
+impl Tree {
+    /// `first` is the first word's place in the reading.
+    pub fn new(first: usize, words: &[&str], tags: Vec<Tag>, dependencies: Vec<Dependency>) -> Self {
+        let words = (first..).zip(words).zip(tags).map(|((token, word), tag)| Word { token, text: fold(word), tag });
+        Self { words: words.collect(), dependencies }
+    }
+
+    pub fn places(&self) -> Range<usize> {
+        0..self.words.len()
+    }
+
+    pub fn tokens(&self, places: Range<usize>) -> Range<usize> {
+        self.words[0].token + places.start..self.words[0].token + places.end
+    }
+
+    pub fn text(&self, place: usize) -> &str {
+        &self.words[place].text
+    }
+
+    pub fn pos(&self, place: usize) -> &'static str {
+        self.words[place].tag.pos.name()
+    }
+
+    pub fn entity(&self, place: usize) -> &'static str {
+        self.words[place].tag.entity.entity().map_or("", |entity| entity.name())
+    }
+
+    pub fn relation(&self, place: usize) -> &'static str {
+        self.dependencies[place].relation.name()
+    }
+
+    pub fn head(&self, place: usize) -> usize {
+        self.dependencies[place].head
+    }
+
+    pub fn root(&self) -> usize {
+        self.ancestors(0).last().unwrap_or(0)
+    }
+
+    /// From `place` itself up to the root.
+    pub fn ancestors(&self, place: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(place), |&place| Some(self.head(place)).filter(|&head| head != place))
+    }
+
+    pub fn children(&self, head: usize) -> impl Iterator<Item = usize> {
+        self.places().filter(move |&place| place != head && self.head(place) == head)
+    }
+
+    pub fn child(&self, head: usize, relations: &[&str]) -> Option<usize> {
+        self.children(head).find(|&child| relations.contains(&self.relation(child)))
+    }
+
+    pub fn subject(&self, verb: usize) -> Option<usize> {
+        self.child(verb, &["nsubj", "nsubj:pass"])
+    }
+
+    /// The preposition or conjunction that opens a phrase, if any.
+    pub fn opener(&self, head: usize) -> &str {
+        self.child(head, &["case", "mark"]).map_or("", |child| self.text(child))
+    }
+
+    pub fn subtree(&self, head: usize) -> Range<usize> {
+        self.joined(head, |_| true)
+    }
+
+    /// From `head` to the ends of those of its children that `is_part` takes.
+    pub fn joined(&self, head: usize, is_part: impl Fn(usize) -> bool) -> Range<usize> {
+        let parts = self.children(head).filter(|&child| is_part(child)).map(|child| self.subtree(child));
+        parts.fold(head..head + 1, |all, part| all.start.min(part.start)..all.end.max(part.end))
+    }
+
+    /// The one of `places` that is nearest to the root.
+    pub fn head_of(&self, places: &Range<usize>) -> usize {
+        places.clone().min_by_key(|&place| (self.ancestors(place).count(), !is_word(self.text(place)))).unwrap_or(0)
+    }
+
+    /// Whether a comma, a dash or a bracket stands before a phrase, so that it only adds to its head.
+    pub fn is_set_off(&self, head: usize) -> bool {
+        let start = self.subtree(head).start;
+        (start.saturating_sub(1)..=start)
+            .any(|place| matches!(self.text(place), "," | "(" | "—" | "–" | "--" | ":" | ";"))
+    }
+
+    /// Whether it heads a clause that has a tense.
+    pub fn is_finite(&self, head: usize) -> bool {
+        let helpers = self.children(head).filter(|&child| matches!(self.relation(child), "aux" | "cop"));
+        helpers.chain([head]).any(|place| self.words[place].tag.pos.is_finite_verb())
+    }
+
+    /// A noun with its articles, adjectives and "of" phrases. `whole` adds all that narrows it down.
+    pub fn noun_phrase(&self, head: usize, whole: bool) -> Range<usize> {
+        self.trimmed(self.joined(head, |child| match self.relation(child) {
+            "det" | "compound" | "nummod" | "nmod:poss" | "flat" => true,
+            "amod" => !self.is_set_off(child) || child < head,
+            "nmod" if child > head && self.opener(child) == "of" => true,
+            "nmod" | "acl" | "acl:relcl" => whole && child > head && !self.is_set_off(child),
+            "conj" => !self.is_finite(child) && !self.pos(child).starts_with("VB"),
+            _ => false,
+        }))
+    }
+
+    /// Without marks at either end, but for a currency's sign, a percent sign and a bracket that closes.
+    pub fn trimmed(&self, mut places: Range<usize>) -> Range<usize> {
+        let is_edge = |place: usize| is_word(self.text(place)) && self.text(place) != "'s" || self.pos(place) == "$";
+        while !places.is_empty() && !is_edge(places.start) {
+            places.start += 1;
+        }
+        let is_open = |places: &Range<usize>| places.clone().any(|place| self.text(place) == "(");
+        while let Some(last) = places.clone().last().filter(|&last| !is_edge(last)) {
+            if self.text(last) == "%" || self.text(last) == ")" && is_open(&places) {
+                break;
+            }
+            places.end = last;
+        }
+        places
+    }
+
+    pub fn is_person(&self, head: usize) -> bool {
+        const PEOPLE: &str = "person people man men woman women boy boys girl girls child children son sons daughter \
+            daughters father mother parents brother brothers sister sisters wife husband king queen prince princess \
+            emperor president lord lady friend farmer farmers soldier soldiers worker workers citizens voters leaders";
+        let text = self.text(head);
+        self.entity(head) == "PERSON"
+            || self.entity(head) == "NORP" && self.words[head].tag.pos.is_noun()
+            || PEOPLE.split(' ').any(|word| word == text)
+            || ["ist", "ists", "ian", "ians"].iter().any(|ending| text.len() > 6 && text.ends_with(ending))
+    }
+}
+
+#[cfg(test)]
+pub mod testing {
+    use super::*;
+    use crate::{
+        corpus::conllu::{self, tests::table},
+        text::tags::EntityTag,
+    };
+
+    /// From rows of a word, its part of speech, its head, its relation and its entity.
+    pub fn tree(first: usize, rows: &str) -> Tree {
+        let words = conllu::parse("file", &table(rows)).unwrap().remove(0);
+        let tag =
+            |word: &conllu::Word| Tag { pos: word.pos.unwrap(), entity: word.entity.unwrap_or(EntityTag::Outside) };
+        let (tags, dependencies) = words.iter().map(|word| (tag(word), word.dependency.unwrap())).unzip();
+        Tree::new(first, &Vec::from_iter(words.iter().map(|word| word.text.as_str())), tags, dependencies)
+    }
+
+    pub fn shown(words: &[Word]) -> String {
+        Vec::from_iter(words.iter().map(|word| word.text.as_str())).join(" ")
+    }
+}

@@ -1,0 +1,174 @@
+//! A question made by moving a clause's own words.
+
+use std::ops::Range;
+
+use super::{Word, clause::Clause, verbs};
+use crate::{models::vocabulary::Vocabulary, text::words::is_word};
+
+pub const NAMING_VERBS: [&str; 5] = ["called", "known", "named", "termed", "referred"];
+
+/// Folded words, if the answer has a part in its clause that can be asked for.
+pub fn question(clause: &Clause, answer: &Range<usize>, vocabulary: &Vocabulary) -> Option<Vec<String>> {
+    let asking = Asking { clause, answer, head: clause.tree.head_of(answer), vocabulary };
+    let mut words = asking.by_role()?;
+    words.dedup();
+    while words.last().is_some_and(|word| matches!(word.as_str(), "," | ";" | ":" | "—")) {
+        words.pop();
+    }
+    words.push("?".into());
+    Some(words)
+}
+
+struct Asking<'a> {
+    clause: &'a Clause<'a>,
+    answer: &'a Range<usize>,
+    /// Of the answer.
+    head: usize,
+    vocabulary: &'a Vocabulary,
+}
+
+fn texts(words: Vec<Word>) -> Vec<String> {
+    words.into_iter().map(|word| word.text).collect()
+}
+
+fn split(text: &str) -> Vec<String> {
+    text.split(' ').map(String::from).collect()
+}
+
+impl Asking<'_> {
+    fn by_role(&self) -> Option<Vec<String>> {
+        let (tree, head, verb) = (self.clause.tree, self.head, self.clause.verb);
+        let (parent, whole) = (tree.head(head), tree.subtree(head));
+        let what = if tree.is_person(head) { "who" } else { "what" };
+        // Only through "wanted to buy" can a question word reach into another verb's phrase.
+        let is_in_reach = parent == verb || tree.relation(parent) == "xcomp" && tree.head(parent) == verb;
+        let without_answer = |place: usize| !whole.contains(&place) || place < self.answer.start;
+        let outside = |place: usize| !whole.contains(&place);
+        match (tree.relation(head), tree.opener(head)) {
+            _ if self.clause.subject == Some(head) => self.for_subject(what),
+            _ if head == verb => self.for_predicate(),
+            ("xcomp" | "obj" | "obl", _) if NAMING_VERBS.contains(&tree.text(parent)) && parent != verb => {
+                self.for_name(tree.head(parent), what).filter(|_| tree.relation(parent).starts_with("acl"))
+            }
+            ("xcomp" | "obj", _) if NAMING_VERBS.contains(&tree.text(parent)) => self.inverted("what", &outside),
+            _ if !is_in_reach => None,
+            ("advcl", "by") => self.inverted("how", &outside),
+            ("advcl", _) | ("obl", "because" | "due") => self.inverted("why", &outside),
+            ("obj", _) => self.inverted(what, &outside),
+            ("obl", "in" | "on" | "at" | "during") if matches!(tree.entity(head), "DATE" | "TIME") => {
+                self.inverted("when", &outside)
+            }
+            ("obl", "for") if matches!(tree.entity(head), "DATE" | "TIME") => self.inverted("for how long", &outside),
+            ("obl", "in" | "at" | "on" | "near") if matches!(tree.entity(head), "GPE" | "LOC" | "FAC") => {
+                self.inverted("where", &outside)
+            }
+            ("obl", "inside" | "within" | "beneath") => self.inverted("where", &outside),
+            ("obl" | "obl:agent", opener) if !opener.is_empty() && head > verb && tree.entity(head) != "DATE" => {
+                self.inverted(what, &without_answer)
+            }
+            _ => None,
+        }
+    }
+
+    /// The words before the subject, which a question has at its end.
+    fn fronted(&self, stays: &dyn Fn(usize) -> bool) -> Vec<String> {
+        let start = self.clause.subject.map_or(0, |subject| self.clause.tree.subtree(subject).start);
+        let mut words = texts(self.clause.words(|place| place < start && stays(place)));
+        words.retain(|word| word != ",");
+        if words.iter().any(|word| is_word(word)) { words } else { Vec::new() }
+    }
+
+    /// The first of the clause's helping verbs after its subject, or else its verb.
+    fn finite(&self) -> Option<usize> {
+        let (tree, subject) = (self.clause.tree, self.clause.subject?);
+        let is_helper = |place: usize| {
+            matches!(tree.relation(place), "aux" | "cop")
+                && [self.clause.verb, tree.head(subject)].contains(&tree.head(place))
+        };
+        let mut after = self.clause.kept.iter().copied().filter(|&place| place > subject);
+        after
+            .find(|&place| is_helper(place) || place == self.clause.verb)
+            .filter(|&it| tree.words[it].tag.pos.is_finite_verb())
+    }
+
+    fn for_subject(&self, what: &str) -> Option<Vec<String>> {
+        let (tree, finite) = (self.clause.tree, self.finite()?);
+        let end = tree.subtree(self.head).end;
+        let mut rest = self.clause.words(|place| place >= end);
+        let verb = rest.iter_mut().find(|word| word.token == tree.words[finite].token)?;
+        if tree.pos(finite) == "VBP" && tree.relation(finite) != "cop" {
+            verb.text = verbs::singular(&verb.text);
+        }
+        Some(
+            [split(what), texts(rest).into_iter().skip_while(|word| word == ",").collect(), self.fronted(&|_| true)]
+                .concat(),
+        )
+    }
+
+    /// "What is a molecule?"
+    fn for_predicate(&self) -> Option<Vec<String>> {
+        let (tree, subject) = (self.clause.tree, self.clause.subject?);
+        let copula = tree.child(self.head, &["cop"]).filter(|&copula| Some(copula) == self.finite())?;
+        let what = if tree.entity(self.head) == "PERSON" || tree.entity(subject) == "PERSON" { "who" } else { "what" };
+        let named = texts(self.clause.words(|place| tree.subtree(subject).contains(&place)));
+        tree.opener(self.head).is_empty().then(|| [split(what), split(tree.text(copula)), named].concat())
+    }
+
+    /// "What are smaller units called?", of "smaller units called monomers".
+    fn for_name(&self, noun: usize, what: &str) -> Option<Vec<String>> {
+        let tree = self.clause.tree;
+        let naming = tree.head(self.head);
+        let (start, end) = (tree.noun_phrase(noun, true).start, tree.subtree(naming).start);
+        let named = texts(tree.words.get(tree.trimmed(start..end))?.to_vec());
+        let copula = if tree.pos(noun).ends_with('S') { "are" } else { "is" };
+        (named.len() > 2 && what == "what").then(|| [split(what), split(copula), named, split("called")].concat())
+    }
+
+    /// `opening`, a helping verb, the subject, and all else that `stays`.
+    fn inverted(&self, opening: &str, stays: &dyn Fn(usize) -> bool) -> Option<Vec<String>> {
+        let (tree, finite) = (self.clause.tree, self.finite()?);
+        let start = tree.subtree(self.clause.subject?).start;
+        let mut rest = self.clause.words(|place| place >= start && stays(place));
+        let at = rest.iter().position(|word| word.token == tree.words[finite].token)?;
+        let helper = if finite != self.clause.verb || matches!(tree.text(finite), "is" | "are" | "was" | "were") {
+            rest.remove(at).text
+        } else {
+            let [helper, plain] = verbs::with_do(tree.text(finite), tree.pos(finite), self.vocabulary)?;
+            rest[at].text = plain;
+            helper
+        };
+        let rest = texts(rest).into_iter().map(|word| if word == "n't" { "not".into() } else { word });
+        let mut words = [split(opening), vec![helper], rest.collect()].concat();
+        words.pop_if(|word| word == ",");
+        Some([words, self.fronted(stays)].concat())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::testing::tree, *};
+    use crate::models::testing::words;
+
+    fn asked(rows: &str, answer: Range<usize>) -> String {
+        let tree = tree(0, rows);
+        question(&Clause::around(&tree, &answer, &[]), &answer, &Vocabulary::new(words("open"))).unwrap().join(" ")
+    }
+
+    #[test]
+    fn each_part_of_a_clause_has_its_question() {
+        let rows = "In IN 2 case _; 1604 CD 5 obl NER=B-DATE; , , 5 punct _; Ada NNP 5 nsubj NER=B-PERSON; opened VBD 0 root _; \
+                    mills NNS 5 obj _; because IN 9 mark _; wool NN 9 nsubj _; sold VBD 5 advcl _; . . 5 punct _";
+        assert_eq!(asked(rows, 1..2), "when did ada open mills ?");
+        assert_eq!(asked(rows, 3..4), "who opened mills in 1604 ?");
+        assert_eq!(asked(rows, 5..6), "what did ada open in 1604 ?");
+        assert_eq!(asked(rows, 6..9), "why did ada open mills in 1604 ?");
+    }
+
+    #[test]
+    fn a_helping_verb_moves_and_a_preposition_stays() {
+        let rows = "Pots NNS 3 nsubj:pass _; are VBP 3 aux _; made VBN 0 root _; of IN 5 case _; clay NN 3 obl _";
+        assert_eq!(asked(rows, 4..5), "what are pots made of ?");
+        let rows = "Loam NN 4 nsubj _; is VBZ 4 cop _; rich JJ 4 amod _; soil NN 0 root _";
+        assert_eq!([asked(rows, 0..1), asked(rows, 2..4)], ["what is rich soil ?", "what is loam ?"]);
+    }
+}

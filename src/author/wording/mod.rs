@@ -1,0 +1,174 @@
+//! Many wordings for an answer, and the chance that a teacher can use each.
+
+mod flaws;
+
+use std::{ops::Range, rc::Rc};
+
+use self::flaws::Context;
+pub use self::flaws::wh_word;
+use super::{
+    facts::Fact,
+    syntax::{Tree, Word, clause::Clause, transform},
+};
+use crate::{
+    ask::{Asker, Speller},
+    error::Result,
+    models::{
+        checker::{Checker, Finding},
+        hybrid::Prompt,
+    },
+    quiz::Origin,
+    text::{Reading, words::fold},
+};
+
+/// The mean log-probability that a transformation is credited with, and what each of its words costs.
+const TRANSFORMED_SCORE: f32 = -0.3;
+const TRANSFORMED_WORD_COST: f32 = 0.015;
+/// An unchecked wording of this quality has an even chance, and its odds triple with each step of the second.
+const EVEN_QUALITY: f32 = -0.7;
+const TRIPLING_QUALITY: f32 = 0.35;
+/// An expected F1 with the key that leaves no doubt.
+const FULL_AGREEMENT: f32 = 0.7;
+/// What is left of the chance of a wording that is shown only if its answer was asked for.
+const BARRED_SHARE: f32 = 0.01;
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub text: String,
+    /// Folded, and without the teacher's habitual words.
+    pub words: Vec<String>,
+    pub origin: Origin,
+    /// That it can be used as it is.
+    pub chance: f32,
+    pub is_checked: bool,
+    /// It invents a name or a number, or leans on a bare pronoun.
+    pub is_barred: bool,
+    /// What the checker reads: all its words but for a lead-in.
+    pub asked: Vec<String>,
+    /// The cost of its flaws, in mean log-probability of a word.
+    flaws: f32,
+}
+
+/// What a generator reads: a sentence or a clause of it.
+struct View {
+    prompt: Prompt,
+    /// Each word's place in the reading.
+    tokens: Vec<usize>,
+}
+
+impl View {
+    fn new(reading: &Reading, words: &[Word], answer: &Range<usize>) -> Self {
+        let tokens = Vec::from_iter(words.iter().map(|word| word.token));
+        // A pronoun's stand-in may repeat the answer's words, and comes before them.
+        let start = tokens.iter().rposition(|&token| token == answer.start).expect("a view holds its answer");
+        let prompt = Prompt {
+            words: tokens.iter().map(|&token| reading.tokens()[token].of(reading.text()).into()).collect(),
+            tags: words.iter().map(|word| word.tag).collect(),
+            answer: start..tokens.len().min(start + answer.len()),
+            heads: Vec::new(),
+        };
+        Self { prompt, tokens }
+    }
+}
+
+pub fn prompt(reading: &Reading, fact: &Fact) -> Prompt {
+    View::new(reading, &fact.tree.words, &fact.tokens()).prompt
+}
+
+/// Each fact's wordings, likeliest first, none of which holds its answer. A fact comes with the sentences before it.
+pub async fn write(
+    asker: &mut Asker,
+    speller: &Speller<'_>,
+    facts: &[(Fact, Vec<Rc<Tree>>)],
+) -> Result<Vec<Vec<Candidate>>> {
+    let reading = speller.reading;
+    let (mut views, mut written) = (Vec::new(), Vec::new());
+    for (index, (fact, earlier)) in facts.iter().enumerate() {
+        let clause = Clause::around(&fact.tree, &fact.places, &Vec::from_iter(earlier.iter().map(Rc::as_ref)));
+        let whole = View::new(reading, &fact.tree.words, &fact.tokens());
+        views.push((index, whole));
+        views.extend(clause.as_sentence().map(|words| (index, View::new(reading, &words, &fact.tokens()))));
+        // It knows nothing of a teacher's own style.
+        let moved = transform::question(&clause, &fact.places, &asker.tagger.design.vocabulary);
+        written.extend(moved.filter(|_| asker.adapter().is_none()).map(|words| {
+            let score = TRANSFORMED_SCORE - TRANSFORMED_WORD_COST * words.len() as f32;
+            (views.len() - 1, Origin::Parse, words, score)
+        }));
+    }
+    asker.parse(views.iter_mut().map(|(_, view)| &mut view.prompt).collect()).await?;
+    let mut generated = Vec::new();
+    for (origin, wordings) in asker.write_with_each(&Vec::from_iter(views.iter().map(|(_, it)| &it.prompt))).await? {
+        let placed = wordings.into_iter().enumerate().flat_map(|(view, all)| all.into_iter().map(move |it| (view, it)));
+        generated.extend(placed.map(|(view, wording)| (view, origin, wording.words, wording.score)));
+    }
+
+    let mut all: Vec<Vec<Candidate>> = vec![Vec::new(); facts.len()];
+    for (view, origin, words, score) in generated.into_iter().chain(written) {
+        let (fact, View { prompt, tokens }) = &views[view];
+        let context = Context::new(prompt, speller);
+        let (text, flaws) = (speller.spell_from(&words, prompt, tokens), context.flaws(&words));
+        let is_barred = context.bars(&words);
+        let odds = 3f32.powf((score - flaws - EVEN_QUALITY) / TRIPLING_QUALITY);
+        let chance = odds / (1.0 + odds) * if is_barred { BARRED_SHARE } else { 1.0 };
+        match all[*fact].iter_mut().find(|other| other.text == text) {
+            // Two that agree are likelier to be right.
+            Some(twin) => twin.chance = twin.chance.max(chance).powf(if twin.origin == origin { 1.0 } else { 0.5 }),
+            None if context.is_leaked_by(&words) => {}
+            None => {
+                let asked = words.strip_prefix(&speller.habits.lead_in_words()[..]).unwrap_or(&words).to_vec();
+                let words = context.particular(&words);
+                all[*fact].push(Candidate { text, words, origin, chance, is_checked: false, is_barred, asked, flaws });
+            }
+        }
+    }
+    all.iter_mut().for_each(|candidates| rank(candidates));
+    Ok(all)
+}
+
+pub fn rank(candidates: &mut [Candidate]) {
+    candidates.sort_by(|left, right| right.chance.total_cmp(&left.chance));
+}
+
+/// Replaces each wording's chance by the checker's. With `is_taught`, its style is the teacher's, and is not judged.
+pub async fn check(
+    checker: &Checker,
+    reading: &Reading,
+    mut wordings: Vec<(Range<usize>, &mut Candidate)>,
+    is_taught: bool,
+) -> Result<()> {
+    let asked = Vec::from_iter(wordings.iter().map(|(answer, wording)| (answer.clone(), &wording.asked[..])));
+    let findings = examine(checker, reading, &asked, Reading::window_with_neighbours).await?;
+    for ((_, wording), (finding, agreement)) in wordings.iter_mut().zip(findings) {
+        let judged =
+            if is_taught { wording.chance } else { finding.sound * finding.useful * (-wording.flaws / 2.0).exp() };
+        wording.chance = judged * answered(agreement) * if wording.is_barred { BARRED_SHARE } else { 1.0 };
+        wording.is_checked = true;
+    }
+    Ok(())
+}
+
+/// How sure it is that a question is answered by its key.
+pub fn answered(agreement: f32) -> f32 {
+    (agreement / FULL_AGREEMENT).min(1.0)
+}
+
+/// The finding for each question on the `window` around its key, and its agreement with that key.
+pub async fn examine(
+    checker: &Checker,
+    reading: &Reading,
+    questions: &[(Range<usize>, &[String])],
+    window: fn(&Reading, &Range<usize>) -> Range<usize>,
+) -> Result<Vec<(Finding, f32)>> {
+    let texts = Vec::from_iter(questions.iter().map(|(key, _)| {
+        let window = window(reading, key);
+        let words = Vec::from_iter(reading.words(window.clone()).into_iter().map(fold));
+        (words, key.start - window.start..key.end.min(window.end) - window.start)
+    }));
+    let exams = questions.iter().zip(&texts).map(|((_, question), (text, _))| checker.design.exam(question, text));
+    let findings = checker.examine(&Vec::from_iter(exams)).await?.into_iter().zip(&texts);
+    let with_agreement = |(finding, (text, key)): (Finding, &(Vec<String>, _))| {
+        let agreement = finding.agreement(text, key);
+        (finding, agreement)
+    };
+    Ok(findings.map(with_agreement).collect())
+}

@@ -1,0 +1,88 @@
+//! What the author considers before it chooses: the data that its small models learn from, and are measured on.
+
+use std::path::Path;
+
+use pollster::block_on;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    ask::Asker,
+    author::{
+        drafting::Drafter,
+        facts::interest::traits,
+        wording::{answered, examine},
+    },
+    cli::{dataset, files},
+    error::{Error, Result},
+    job::Order,
+    models::checker::{Checker, overlap},
+    text::{Reading, words::folded_words},
+    train::examples::sample,
+};
+
+/// A phrase with this F1 is the answer that someone chose.
+const SAME_ANSWER: f32 = 0.8;
+
+/// The traits of every phrase in the sentences that people asked about, and whether they chose it.
+pub fn phrases(mut asker: Asker, data: &Path, most: usize) -> Result<Value> {
+    let mut rows = Vec::new();
+    for passage in sample(dataset::usable(data)?.passages, most) {
+        let reading = Reading::new(passage.text);
+        let (mut drafter, _) = Drafter::new(&mut asker, &reading, &Order::default());
+        let answers = Vec::from_iter(passage.rows.iter().filter_map(|row| row.answer_tokens(&reading)));
+        let mut asked = drafter.facts.statements.clone();
+        asked.retain(|tokens| answers.iter().any(|answer| tokens.contains(&answer.start)));
+        let words = |tokens| folded_words(reading.span(tokens).of(reading.text()));
+        for fact in block_on(drafter.facts.of(&drafter.asker.tagger, &asked))? {
+            let mut near = answers.iter().filter(|it| it.start < fact.tokens().end && fact.tokens().start < it.end);
+            let is_chosen = near.any(|answer| overlap(&words(answer.clone()), &words(fact.tokens())) >= SAME_ANSWER);
+            rows.push(json!([is_chosen, traits(&fact.tree, &fact.places)]));
+        }
+    }
+    Ok(rows.into())
+}
+
+/// For each reading, the unchecked wordings of each sentence's `most` best facts, likeliest first.
+pub fn wordings(mut asker: Asker, readings: &[impl AsRef<Path>], most: usize) -> Result<Value> {
+    let mut of_reading = |path: &Path| {
+        let reading = Reading::new(files::read_data(path)?);
+        let (mut drafter, _) = Drafter::new(&mut asker, &reading, &Order::default());
+        let statements = drafter.facts.statements.clone();
+        let facts = block_on(drafter.facts.of(&drafter.asker.tagger, &statements))?;
+        let of_sentences = facts.chunk_by(|one, next| one.tree.words[0].token == next.tree.words[0].token);
+        let facts = Vec::from_iter(of_sentences.flat_map(|facts| facts.iter().take(most).cloned()));
+        let rows = facts.iter().zip(block_on(drafter.word(&facts))?).map(|(fact, wordings)| {
+            let (answer, text) = (reading.span(fact.tokens()), reading.text());
+            let wordings = wordings.iter().filter(|it| !it.is_barred);
+            json!({
+                "sentence": reading.span(reading.window(&fact.tokens())).of(text), "merit": fact.merit,
+                "answer": answer.of(text), "answer_start": text[..answer.start].chars().count(),
+                "wordings": Value::from_iter(wordings.map(|it| json!([it.text, it.origin, it.chance]))),
+            })
+        });
+        Ok(Value::from_iter(rows))
+    };
+    readings.iter().map(|path| of_reading(path.as_ref())).collect()
+}
+
+/// For a JSON list of questions with their texts and answers, the checker's three findings. An answer that is not in its text has none.
+pub fn findings(checker: &Checker, path: &Path) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Group {
+        text: String,
+        answer: String,
+        questions: Vec<String>,
+    }
+    let groups: Vec<Group> =
+        serde_json::from_str(&files::read_data(path)?).map_err(|fault| Error::file(files::name(path), fault))?;
+    let of_group = |Group { text, answer, questions }| {
+        let reading = Reading::new(text);
+        let Some(key) = reading.find(&answer).and_then(|span| reading.tokens_in(span)) else { return Ok(Value::Null) };
+        let words = Vec::from_iter(questions.iter().map(|question| folded_words(question)));
+        let asked = Vec::from_iter(words.iter().map(|words| (key.clone(), &words[..])));
+        let found = block_on(examine(checker, &reading, &asked, Reading::window_with_neighbours))?;
+        Ok(found.into_iter().map(|(it, agreement)| json!([it.sound, it.useful, answered(agreement)])).collect())
+    };
+    groups.into_iter().map(of_group).collect()
+}
