@@ -113,6 +113,10 @@ impl Asker {
         self.adapter.as_ref().map(|adapter| adapter.habits.clone()).unwrap_or_default()
     }
 
+    pub fn reads_neighbours(&self) -> bool {
+        self.generator.reads_neighbours()
+    }
+
     pub fn is_on_gpu(&self) -> bool {
         !is_cpu(&self.device())
     }
@@ -123,7 +127,7 @@ impl Asker {
 
     /// What the generator needs to know of `answers`, which are ranges of their readings' tokens.
     pub async fn prompts(&self, answers: &[(&Reading, Range<usize>)]) -> Result<Vec<Prompt>> {
-        let mut prompts = prompts(&self.tagger, answers, self.generator.reads_neighbours()).await?;
+        let mut prompts = prompts(&self.tagger, answers, self.reads_neighbours()).await?;
         self.parse(prompts.iter_mut().collect()).await?;
         Ok(prompts)
     }

@@ -156,3 +156,43 @@ pub fn in_turn(wanted: &[Kind], chosen: &[Draft]) -> Vec<Kind> {
 pub fn uses(kind: Kind, chosen: &[Draft]) -> usize {
     chosen.iter().filter(|draft| draft.kind == kind).count()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{ops::Range, rc::Rc};
+
+    use super::*;
+    use crate::author::syntax::testing::tree;
+
+    const GUILD: &str = "Ilsa NNP 2 nsubj _; founded VBD 0 root _; guilds NNS 2 obj _; in IN 5 case _; 1604 CD 2 obl _";
+    const MILL: &str = "Belmor NNP 2 nsubj _; opened VBD 0 root _; mills NNS 2 obj _; in IN 5 case _; 1604 CD 2 obl _";
+
+    fn draft(first: usize, rows: &str, places: Range<usize>, question: &str, chance: f32) -> Draft {
+        let fact = Fact { tree: Rc::new(tree(first, rows)), places, merit: 0.0, is_term: false };
+        let span = Span::new(fact.tokens().start, fact.tokens().end);
+        Draft::new(fact, span, vec![Candidate::of(question, chance)], 0)
+    }
+
+    #[test]
+    fn repeats_giveaways_and_doubtful_questions_are_never_taken() {
+        let chosen = [draft(0, GUILD, 4..5, "when did ilsa found guilds ?", 0.9)];
+        let mut drafts = vec![
+            draft(5, MILL, 4..5, "when did belmor open mills ?", 0.9),
+            draft(0, GUILD, 0..1, "who founded guilds in 1604 ?", 0.9),
+            draft(10, GUILD, 2..3, "what did ilsa found ?", 0.9),
+            draft(5, MILL, 0..1, "who opened mills ?", 0.5),
+            draft(5, MILL, 2..3, "what did belmor open ?", 0.1),
+        ];
+        let taken = std::iter::from_fn(|| take_best(&mut drafts, &chosen, &[Kind::ShortAnswer], PASSABLE));
+        assert_eq!(Vec::from_iter(taken.map(|draft| draft.wordings[0].text.clone())), ["who opened mills ?"]);
+    }
+
+    #[test]
+    fn a_fact_without_options_or_a_good_question_becomes_a_fill_in() {
+        let kinds = in_turn(&[Kind::ShortAnswer, Kind::FillIn, Kind::MultipleChoice], &[]);
+        assert_eq!(kinds, [Kind::MultipleChoice, Kind::ShortAnswer, Kind::FillIn]);
+        let kind =
+            |chance| take_best(&mut vec![draft(0, GUILD, 0..1, "who ?", chance)], &[], &kinds, GOOD).unwrap().kind;
+        assert_eq!([kind(0.9), kind(0.1)], [Kind::ShortAnswer, Kind::FillIn]);
+    }
+}

@@ -100,7 +100,11 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
         Probe::Findings { checker, groups } => {
             author::findings(&Checker::load(&BuiltIn(|_| None).open(&checker)?, &cpu())?, &groups)
         }
-        Probe::Quiz { reading, count } => quiz(Asker::new(&tagger, hybrid)?, &files::read_data(&reading)?, count),
+        Probe::Quiz { reading, count } => {
+            let mut asker = Asker::new(&tagger, hybrid)?;
+            asker.checker = Some(Checker::load(&open("checker")?, &cpu())?);
+            quiz(asker, &files::read_data(&reading)?, count)
+        }
     }
 }
 

@@ -25,6 +25,8 @@ pub enum Request {
         device: DeviceChoice,
         bypass_cache: bool,
         writer: Writer,
+        /// Whether to fetch the checker too, once the rest is ready.
+        checks: bool,
     },
     Write(Job),
     Explain(Question),
@@ -34,7 +36,7 @@ pub enum Request {
     Tune(Lesson),
 }
 
-/// Which generator a worker loads.
+/// Which generators a worker loads. The better one has the standard one beside it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Writer {
     Standard,
@@ -54,6 +56,8 @@ pub enum Reply {
     Models(Models),
     /// The standard generator's id, which adapters must name.
     Base(String),
+    /// The checker has come, and checks all later jobs; or why it has not.
+    Checker(Result<(), String>),
     Event(Event),
     Finished,
     Explained(Explanation),

@@ -6,7 +6,7 @@ use crate::{
     author::syntax::{Tree, transform::NAMING_VERBS},
     text::{
         tags::entities,
-        words::{PRONOUNS, is_content_word},
+        words::{PRONOUNS, is_content_word, is_word},
     },
 };
 
@@ -35,6 +35,9 @@ fn named_entities(tree: &Tree) -> impl Iterator<Item = Range<usize>> {
         let is_vague = matches!(entity.name(), "CARDINAL" | "DATE" | "TIME") && !places.clone().any(is_exact);
         if places.start > 0 && tree.pos(places.start - 1) == "$" {
             places.start -= 1;
+        }
+        if tree.words.get(places.end).is_some_and(|word| matches!(word.text.as_str(), "bce" | "ce" | "bc" | "ad")) {
+            places.end += 1;
         }
         // "Orvale" in "the Orvale co-op" is half of a name, and so is "Bank" in "Bank of Tarn".
         let head = tree.head_of(&places);
@@ -65,10 +68,16 @@ fn noun_phrase(tree: &Tree, head: usize) -> Option<Range<usize>> {
     if !is_noun || matches!(tree.relation(head), "compound" | "flat" | "nmod:poss" | "amod" | "fixed") {
         return None;
     }
+    // The parser often drops the end of an unfamiliar term, such as "the looking-glass self".
+    let core = tree.noun_phrase(head, false);
+    let is_ended = |place: usize| tree.words.get(place).is_some_and(|word| word.text == "." || word.text == ",");
+    if is_term(tree, head) && is_ended(core.end + 1) && is_word(tree.text(core.end)) {
+        return Some(core.start..core.end + 1);
+    }
     // What follows "is" may be a definition, which is of no use in part.
     let is_predicate = tree.child(head, &["cop"]).is_some();
     let limit = if is_predicate { MAX_CLAUSE_WORDS } else { MAX_PHRASE_WORDS };
-    [tree.noun_phrase(head, true), tree.noun_phrase(head, false)].into_iter().find(|places| places.len() <= limit)
+    [tree.noun_phrase(head, true), core].into_iter().find(|places| places.len() <= limit)
 }
 
 /// An answer to why or how.

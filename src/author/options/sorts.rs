@@ -74,3 +74,18 @@ pub fn may_be_same(one: &[String], other: &[String]) -> bool {
     };
     is_within(one, other) || is_within(other, one)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::words::folded_words;
+
+    #[test]
+    fn another_name_for_the_answer_is_told_from_another_thing() {
+        let same = |[one, other]: [&str; 2]| may_be_same(&meaning(&folded_words(one)), &meaning(&folded_words(other)));
+        assert!(
+            [["twelve", "12"], ["Harbour Council", "HC"], ["the councils", "Harbour Council"]].into_iter().all(same)
+        );
+        assert!(![["twelve", "7"], ["Harbour Council", "Mill Board"]].into_iter().any(same));
+    }
+}

@@ -118,20 +118,22 @@ impl Tree {
 
     /// A noun with its articles, adjectives and "of" phrases. `whole` adds all that narrows it down.
     pub fn noun_phrase(&self, head: usize, whole: bool) -> Range<usize> {
+        let is_list =
+            self.children(head).any(|child| self.relation(child) == "conj" && self.child(child, &["cc"]).is_some());
         self.trimmed(self.joined(head, |child| match self.relation(child) {
             "det" | "compound" | "nummod" | "nmod:poss" | "flat" => true,
             "amod" => !self.is_set_off(child) || child < head,
             "nmod" if child > head && self.opener(child) == "of" => true,
             "nmod" | "acl" | "acl:relcl" => whole && child > head && !self.is_set_off(child),
-            "conj" => !self.is_finite(child) && !self.pos(child).starts_with("VB"),
+            "conj" => is_list && !self.is_finite(child) && !self.pos(child).starts_with("VB"),
             _ => false,
         }))
     }
 
-    /// Without marks at either end, but for a currency's sign, a percent sign and a bracket that closes.
+    /// Without an "and" at its start or marks at either end, but for a currency's sign, a percent sign and a bracket that closes.
     pub fn trimmed(&self, mut places: Range<usize>) -> Range<usize> {
         let is_edge = |place: usize| is_word(self.text(place)) && self.text(place) != "'s" || self.pos(place) == "$";
-        while !places.is_empty() && !is_edge(places.start) {
+        while !places.is_empty() && (!is_edge(places.start) || self.pos(places.start) == "CC") {
             places.start += 1;
         }
         let is_open = |places: &Range<usize>| places.clone().any(|place| self.text(place) == "(");

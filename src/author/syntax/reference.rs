@@ -25,7 +25,14 @@ pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<
         "it" => !is_plural && !tree.is_person(noun),
         _ => !is_plural && (tree.is_person(noun) || tree.pos(noun) == "NNP" || tree.pos(tree.root()) == "VBD"),
     };
-    named(tree, noun).filter(|_| agrees)
+    // After speech, or a "she" where this is "he", the subject is likely to have changed.
+    let other = if pronoun == "he" { "she" } else { "he" };
+    let has_rival = tree.words.iter().any(|word| word.text == other || word.text == "\"");
+    let mut words = named(tree, noun).filter(|_| agrees && !has_rival)?;
+    if matches!(words[0].text.as_str(), "a" | "an") && matches!(pronoun, "he" | "she") {
+        words[0].text = "the".into();
+    }
+    Some(words)
 }
 
 fn named(tree: &Tree, noun: usize) -> Option<Vec<Word>> {

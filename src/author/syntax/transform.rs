@@ -9,6 +9,10 @@ pub const NAMING_VERBS: [&str; 5] = ["called", "known", "named", "termed", "refe
 
 /// Folded words, if the answer has a part in its clause that can be asked for.
 pub fn question(clause: &Clause, answer: &Range<usize>, vocabulary: &Vocabulary) -> Option<Vec<String>> {
+    let is_relative = clause.subject.is_some_and(|subject| clause.tree.pos(subject).starts_with('W'));
+    if is_relative && clause.stand_in.is_none() {
+        return None;
+    }
     let asking = Asking { clause, answer, head: clause.tree.head_of(answer), vocabulary };
     let mut words = asking.by_role()?;
     words.dedup();

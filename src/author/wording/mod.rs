@@ -49,6 +49,23 @@ pub struct Candidate {
     flaws: f32,
 }
 
+#[cfg(test)]
+impl Candidate {
+    pub fn of(text: &str, chance: f32) -> Self {
+        let (words, origin) = (crate::models::testing::words(text), Origin::Hybrid);
+        Self {
+            text: text.into(),
+            asked: words.clone(),
+            words,
+            origin,
+            chance,
+            is_checked: true,
+            is_barred: false,
+            flaws: 0.0,
+        }
+    }
+}
+
 /// What a generator reads: a sentence or a clause of it.
 struct View {
     prompt: Prompt,
@@ -61,8 +78,15 @@ impl View {
         let tokens = Vec::from_iter(words.iter().map(|word| word.token));
         // A pronoun's stand-in may repeat the answer's words, and comes before them.
         let start = tokens.iter().rposition(|&token| token == answer.start).expect("a view holds its answer");
+        let written = |word: &Word| {
+            let as_read = reading.tokens()[word.token].of(reading.text());
+            // "The" owes its capital to a place that it may have left.
+            let is_kept = fold(as_read) == word.text
+                && (word.token == tokens[0] || as_read != "The" || word.tag.entity.entity().is_some());
+            if is_kept { as_read.into() } else { word.text.clone() }
+        };
         let prompt = Prompt {
-            words: tokens.iter().map(|&token| reading.tokens()[token].of(reading.text()).into()).collect(),
+            words: words.iter().map(written).collect(),
             tags: words.iter().map(|word| word.tag).collect(),
             answer: start..tokens.len().min(start + answer.len()),
             heads: Vec::new(),
@@ -85,7 +109,16 @@ pub async fn write(
     let (mut views, mut written) = (Vec::new(), Vec::new());
     for (index, (fact, earlier)) in facts.iter().enumerate() {
         let clause = Clause::around(&fact.tree, &fact.places, &Vec::from_iter(earlier.iter().map(Rc::as_ref)));
-        let whole = View::new(reading, &fact.tree.words, &fact.tokens());
+        let whole = match asker.reads_neighbours() {
+            true => {
+                let prompt = asker.prompts(&[(reading, fact.tokens())]).await?.remove(0);
+                View {
+                    tokens: reading.window_with_neighbours(&fact.tokens()).collect(),
+                    prompt: Prompt { heads: Vec::new(), ..prompt },
+                }
+            }
+            false => View::new(reading, &fact.tree.words, &fact.tokens()),
+        };
         views.push((index, whole));
         views.extend(clause.as_sentence().map(|words| (index, View::new(reading, &words, &fact.tokens()))));
         // It knows nothing of a teacher's own style.

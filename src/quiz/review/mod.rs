@@ -127,8 +127,8 @@ impl Quiz {
     }
 
     /// Clears the way for a new set of questions.
-    pub fn drop_untouched(&mut self) {
-        self.questions.retain(|question| question.kept);
+    pub fn make_way(&mut self, is_replaced: impl Fn(&Question) -> bool) {
+        self.questions.retain(|question| !is_replaced(question));
         self.spares.clear();
     }
 
@@ -191,7 +191,7 @@ mod tests {
         let ids: Vec<u32> = quiz.questions.iter().map(|question| question.id).collect();
         quiz.edit(ids[1], |question| question.question = "Mine?".into());
         quiz.remove(ids[0]);
-        quiz.drop_untouched();
+        quiz.make_way(|question| !question.kept);
         assert_eq!(quiz.offer(testing::asking("What did Belmor open?", "a mill"), 0), ids[1]);
         quiz.offer(testing::asking("Who?", "Ilsa Varn"), 0);
         quiz.offer(testing::asking("What?", "the guild"), 2);

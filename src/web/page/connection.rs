@@ -30,6 +30,9 @@ struct Link {
     adapter: Option<String>,
     device: DeviceChoice,
     has_failed: bool,
+    /// The era in which questions were made without the checker, and whether that has come since.
+    unchecked_era: Option<usize>,
+    has_checker: bool,
     /// Whether the worker has a job. It may be a cancelled one, whose events are ignored.
     is_working: bool,
     wanted: Option<Wanted>,
@@ -53,6 +56,8 @@ impl Connection {
             adapter: None,
             device: chosen_device(),
             has_failed: false,
+            unchecked_era: None,
+            has_checker: false,
             is_working: false,
             wanted: None,
             unexplained: VecDeque::new(),
@@ -72,8 +77,7 @@ impl Connection {
     /// Starts `task` now, or when the models are ready.
     pub fn submit(self, task: Task) {
         let mut link = self.0.write_value();
-        link.bench.progress.set(Some((0, task.job.order.total())));
-        link.wanted = Some(Wanted { task, is_sent: false });
+        link.want(task);
         link.wake(self);
     }
 
@@ -94,11 +98,18 @@ impl Connection {
         let mut link = self.0.write_value();
         let bench = link.bench;
         match reply {
-            Reply::Listening => {
-                link.send(&Request::Start { device: link.device, bypass_cache: link.has_failed, writer: link.writer })
-            }
+            Reply::Listening => link.send(&Request::Start {
+                device: link.device,
+                bypass_cache: link.has_failed,
+                writer: link.writer,
+                checks: true,
+            }),
             Reply::Models(models) => bench.models.set(models),
             Reply::Base(base) => bench.base.set(Some(base)),
+            Reply::Checker(Ok(())) => link.has_checker = true,
+            Reply::Checker(Err(fault)) => {
+                bench.error.set(Some(format!("Questions cannot be checked. {fault}. Reload the page to try again.")))
+            }
             Reply::AdapterRefused(fault) => {
                 link.mine.choose(None);
                 bench
@@ -142,6 +153,11 @@ fn wanted_writer(bench: Workbench, mine: MyModel) -> Writer {
 }
 
 impl Link {
+    fn want(&mut self, task: Task) {
+        self.bench.progress.set(Some((0, task.job.order.total())));
+        self.wanted = Some(Wanted { task, is_sent: false });
+    }
+
     fn wake(&mut self, connection: Connection) {
         if self.worker.is_none() {
             self.start_worker(connection);
@@ -160,7 +176,7 @@ impl Link {
     }
 
     fn stop_worker(&mut self) {
-        (self.worker, self.adapter, self.is_working) = (None, None, false);
+        (self.worker, self.adapter, self.is_working, self.has_checker) = (None, None, false, false);
     }
 
     fn fail(&mut self, fault: &str) {
@@ -198,7 +214,14 @@ impl Link {
             self.adapter = adapter.map(Adapter::id);
             self.send(&Request::Adapt(adapter.cloned().map(Box::new)));
         }
+        if self.has_checker
+            && self.wanted.is_none()
+            && self.unchecked_era.take() == Some(self.bench.era.get_untracked())
+        {
+            Task::again_with_checker(self.bench).into_iter().for_each(|task| self.want(task));
+        }
         if let Some(wanted) = self.wanted.as_mut().filter(|wanted| !wanted.is_sent) {
+            self.unchecked_era = (!self.has_checker).then_some(wanted.task.era).or(self.unchecked_era);
             (wanted.is_sent, self.is_working) = (true, true);
             let request = Request::Write(wanted.task.job.clone());
             self.send(&request);

@@ -29,6 +29,8 @@ pub enum Wish {
     About(Span),
     /// One for each key term that has none.
     KeyTerms,
+    /// As many as are unchecked and untouched, in their place.
+    Checked,
 }
 
 #[derive(Clone, Copy)]
@@ -73,12 +75,27 @@ pub struct Task {
     first_place: usize,
 }
 
+impl Wish {
+    fn replaces(self, question: &Question) -> bool {
+        !question.kept && (self == Self::Fresh || self == Self::Checked && question.unchecked)
+    }
+}
+
 impl Task {
+    /// If there is any question that the checker may replace.
+    pub fn again_with_checker(bench: Workbench) -> Option<Self> {
+        let task = Self::new(bench, Wish::Checked).ok()?;
+        bench.close_step();
+        bench.amend(|quiz| quiz.notices.clear());
+        Some(task)
+    }
+
     fn new(bench: Workbench, wish: Wish) -> Result<Self, String> {
         let (quiz, preferences) = (bench.quiz.read_untracked(), bench.preferences.get_untracked());
-        let staying: Vec<&Question> = quiz.questions.iter().filter(|it| it.kept || wish != Wish::Fresh).collect();
+        let staying: Vec<&Question> = quiz.questions.iter().filter(|it| !wish.replaces(it)).collect();
         let mut order = match wish {
             Wish::Fresh => Order::for_review(preferences.count.saturating_sub(staying.len()), preferences.kinds),
+            Wish::Checked => Order::for_review(quiz.questions.len() - staying.len(), preferences.kinds),
             Wish::More => Order::for_review(MORE, preferences.kinds),
             Wish::About(span) => {
                 let kinds = if preferences.kinds.len() == 1 { preferences.kinds } else { vec![Kind::ShortAnswer] };
@@ -98,7 +115,7 @@ impl Task {
             return Err(format!("A quiz can have at most {MAX_QUESTIONS} questions."));
         }
         order.taken = staying.iter().filter_map(|it| it.answer_span()).chain(quiz.dropped.iter().copied()).collect();
-        order.skipped = quiz.skipped.clone();
+        (order.skipped, order.key_terms) = (quiz.skipped.clone(), quiz.key_terms.clone());
         let (job, era) = (Job { text: quiz.reading.clone(), order }, bench.era.get_untracked());
         let first_place = if wish == Wish::More { quiz.questions.len() } else { 0 };
         Ok(Self { job, era, wish, made: Vec::new(), first_place })
@@ -110,14 +127,15 @@ impl Task {
             Event::Spare(spare) => bench.amend(|quiz| quiz.offer_spare(self.anchor(spare, quiz))),
             Event::Question(question) => {
                 let is_requested = matches!(self.wish, Wish::About(_) | Wish::KeyTerms);
+                let is_whole_set = matches!(self.wish, Wish::Fresh | Wish::Checked);
                 let id = bench.take_step(MAKING, |quiz| {
                     // The old questions stay until there is a new one, so that a failure or a cancel loses nothing.
-                    if self.wish == Wish::Fresh && self.made.is_empty() {
-                        quiz.drop_untouched();
+                    if is_whole_set && self.made.is_empty() {
+                        quiz.make_way(|question| self.wish.replaces(question));
                     }
                     quiz.offer(Question { kept: is_requested, ..self.anchor(question, quiz) }, self.first_place)
                 });
-                if self.wish != Wish::Fresh && self.made.is_empty() {
+                if !is_whole_set && self.made.is_empty() {
                     bench.pointed_at.set(Some(id));
                     after_render(move || element(&card_id(id)).iter().for_each(|card| reveal(card)));
                 }
@@ -149,7 +167,8 @@ impl Task {
 
     pub fn finish(&self, bench: Workbench) {
         if !self.made.is_empty() {
-            bench.tell(format!("Made {}.", counted(self.made.len(), "question")));
+            let noun = if self.wish == Wish::Checked { "checked question" } else { "question" };
+            bench.tell(format!("Made {}.", counted(self.made.len(), noun)));
         }
     }
 }

@@ -18,53 +18,77 @@ const INDEX_VERSION: u32 = 1;
 
 /// The folders of the bundles to use.
 #[derive(Deserialize)]
-struct Index {
+pub struct Index {
     tagger: String,
     generator: String,
     better: Option<String>,
+    checker: Option<String>,
 }
 
-/// The tagger and the `writer`, and the standard writer's id. `report` hears the bytes done and the bytes in all.
-pub async fn models(
-    writer: Writer,
-    bypass_cache: bool,
-    report: impl Fn(usize, usize),
-) -> Result<([Bundle; 2], String)> {
-    let index: Index = versioned::parse(INDEX, &fetch(INDEX, RequestCache::NoCache, |_| {}).await?, INDEX_VERSION)?;
-    let open = async |name: String| {
-        let folder = format!("models/{name}");
-        let manifest =
-            Manifest::parse(&folder, &fetch(&format!("{folder}/{MANIFEST}"), RequestCache::NoCache, |_| {}).await?)?;
-        Ok::<_, Error>((folder, manifest))
-    };
-    let (tagger, standard) = (open(index.tagger).await?, open(index.generator).await?);
-    let standard_id = standard.1.id();
-    let generator = match writer {
-        Writer::Standard => standard,
-        Writer::Better => open(index.better.ok_or(Error::file(INDEX, "this site has no larger model"))?).await?,
-    };
-    let total = tagger.1.files().chain(generator.1.files()).map(|entry| entry.bytes).sum();
+/// A bundle's folder and manifest.
+struct Listed(String, Manifest);
 
-    // A file's name holds its hash, so a cached copy is never out of date.
-    let cache = if bypass_cache { RequestCache::Reload } else { RequestCache::ForceCache };
-    let mut done = 0;
-    let mut load = async |(folder, manifest): (String, Manifest)| {
-        let mut contents = Vec::new();
+impl Index {
+    pub async fn fetch() -> Result<Self> {
+        versioned::parse(INDEX, &fetch(INDEX, RequestCache::NoCache, |_| {}).await?, INDEX_VERSION)
+    }
+
+    /// The tagger, the standard generator and, for the better `writer`, that one. `report` hears the bytes done and
+    /// the bytes in all.
+    pub async fn writers(
+        &self,
+        writer: Writer,
+        cache: RequestCache,
+        report: impl Fn(usize, usize),
+    ) -> Result<Vec<Bundle>> {
+        let mut listed = vec![Listed::fetch(&self.tagger).await?, Listed::fetch(&self.generator).await?];
+        if writer == Writer::Better {
+            listed.push(
+                Listed::fetch(self.better.as_ref().ok_or(Error::file(INDEX, "this site has no larger model"))?).await?,
+            );
+        }
+        let (total, mut done, mut bundles) = (listed.iter().map(Listed::bytes).sum(), 0, Vec::new());
+        for one in listed {
+            bundles.push(one.load(cache, |so_far| report(done + so_far, total)).await?);
+            done += one.bytes();
+        }
+        Ok(bundles)
+    }
+
+    pub async fn checker(&self, cache: RequestCache) -> Result<Option<Bundle>> {
+        let Some(name) = &self.checker else { return Ok(None) };
+        Listed::fetch(name).await?.load(cache, |_| {}).await.map(Some)
+    }
+}
+
+impl Listed {
+    async fn fetch(name: &str) -> Result<Self> {
+        let folder = format!("models/{name}");
+        let bytes = fetch(&format!("{folder}/{MANIFEST}"), RequestCache::NoCache, |_| {}).await?;
+        Ok(Self(folder.clone(), Manifest::parse(&folder, &bytes)?))
+    }
+
+    fn bytes(&self) -> usize {
+        self.1.files().map(|entry| entry.bytes).sum()
+    }
+
+    async fn load(&self, cache: RequestCache, report: impl Fn(usize)) -> Result<Bundle> {
+        let (Self(folder, manifest), mut contents, mut done) = (self, Vec::new(), 0);
         for entry in manifest.files() {
-            let bytes =
-                fetch(&format!("{folder}/{}", entry.name), cache, |so_far| report(done + so_far, total)).await?;
+            let bytes = fetch(&format!("{folder}/{}", entry.name), cache, |so_far| report(done + so_far)).await?;
             done += bytes.len();
             contents.push(bytes.into());
         }
-        Bundle::verify(&folder, manifest, contents)
-    };
-    Ok(([load(tagger).await?, load(generator).await?], standard_id))
+        Bundle::verify(folder, manifest.clone(), contents)
+    }
 }
 
 async fn fetch(address: &str, cache: RequestCache, report: impl Fn(usize)) -> Result<Vec<u8>> {
     let broken = |_: JsValue| Error::file(address, "the download failed. Check your connection");
     let options = RequestInit::new();
     options.set_cache(cache);
+    // `OnlyIfCached` needs it. It is set by name, since another feature of web-sys would build Burn again.
+    js_sys::Reflect::set(&options, &"mode".into(), &"same-origin".into()).map_err(broken)?;
     let response: Response = JsFuture::from(super::scope().fetch_with_str_and_init(address, &options))
         .await
         .map_err(broken)?

@@ -8,14 +8,16 @@ use std::{cell::Cell, ops::ControlFlow};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{MessageChannel, MessageEvent};
+use web_sys::{MessageChannel, MessageEvent, RequestCache};
 
+use self::download::Index;
 use super::protocol::{self, Job, Models, Reply, Request, Writer, post, scope};
 use crate::{
     ask::Asker,
     author::write_quiz,
     error::{Error, Result},
     job::{DeviceChoice, Event},
+    models::checker::Checker,
     nn::device,
     quiz::Question,
     teaching::{adapter::Adapter, lesson::Lesson},
@@ -25,6 +27,8 @@ use crate::{
 thread_local! {
     /// Empty until the models are loaded, and while a job has them.
     static ASKER: Cell<Option<Asker>> = const { Cell::new(None) };
+    /// Until the next job takes it.
+    static NEW_CHECKER: Cell<Option<Checker>> = const { Cell::new(None) };
     static CANCELLED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -38,7 +42,9 @@ pub fn run_model_worker() {
     unsafe { __wasm_call_ctors() };
     faults::report_to_page();
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(|message| match protocol::decode(&message) {
-        Some(Request::Start { device, bypass_cache, writer }) => spawn(start(device, writer, bypass_cache)),
+        Some(Request::Start { device, bypass_cache, writer, checks }) => {
+            spawn(start(device, writer, bypass_cache, checks))
+        }
         Some(Request::Write(job)) => {
             CANCELLED.set(false);
             spawn(write(job));
@@ -63,12 +69,27 @@ fn spawn(task: impl Future<Output = Result<Reply>> + 'static) {
     });
 }
 
-async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool) -> Result<Reply> {
-    let ([tagger, generator], standard_id) =
-        download::models(writer, bypass_cache, |done, total| post(&Reply::Models(Models::Downloading { done, total })))
-            .await?;
-    let mut asker = Asker::new(&tagger, generator)?;
+async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool, checks: bool) -> Result<Reply> {
+    // A file's name holds its hash, so a cached copy is never out of date.
+    let cache = if bypass_cache { RequestCache::Reload } else { RequestCache::ForceCache };
+    let index = Index::fetch().await?;
+    let mut bundles =
+        index.writers(writer, cache, |done, total| post(&Reply::Models(Models::Downloading { done, total }))).await?;
+    let (tagger, standard_id) = (bundles.remove(0), bundles[0].id());
+    let mut asker = Asker::new(&tagger, bundles.pop().expect("a generator"))?;
+    bundles.into_iter().try_for_each(|rival| asker.add_rival(&tagger, rival))?;
+    drop(tagger);
     post(&Reply::Base(standard_id));
+    if checks {
+        // Only a first visit goes on without it.
+        if load_checker(&index, RequestCache::OnlyIfCached).await.is_err() {
+            spawn_local(async move {
+                if let Err(fault) = load_checker(&index, RequestCache::Reload).await {
+                    post(&Reply::Checker(Err(fault.to_string())));
+                }
+            });
+        }
+    }
     if choice != DeviceChoice::Cpu && has_adapter(choice).await {
         faults::blame_gpu();
         post(&Reply::Models(Models::CheckingGpu));
@@ -82,6 +103,14 @@ async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool) -> Resu
     let on_gpu = asker.is_on_gpu();
     ASKER.set(Some(asker));
     Ok(Reply::Models(Models::Ready { on_gpu }))
+}
+
+async fn load_checker(index: &Index, cache: RequestCache) -> Result<()> {
+    if let Some(bundle) = index.checker(cache).await? {
+        NEW_CHECKER.set(Some(Checker::load(&bundle, &device::cpu())?));
+        post(&Reply::Checker(Ok(())));
+    }
+    Ok(())
 }
 
 /// Asked of the browser itself, since wgpu does not pass on every sign of a software adapter.
@@ -130,6 +159,7 @@ async fn explain(question: Question) -> Result<Reply> {
 
 async fn write(Job { text, order }: Job) -> Result<Reply> {
     let mut asker = take_asker()?;
+    asker.checker = NEW_CHECKER.take().or(asker.checker.take());
     let listen = async |event| {
         // First, so that a GPU's late report of a fault gets ahead of the question that it spoiled.
         hear_messages().await;

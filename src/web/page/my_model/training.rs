@@ -128,7 +128,9 @@ impl Training {
 
     fn hear(self, reply: Reply, device: DeviceChoice) {
         match reply {
-            Reply::Listening => self.send(&Request::Start { device, bypass_cache: false, writer: Writer::Standard }),
+            Reply::Listening => {
+                self.send(&Request::Start { device, bypass_cache: false, writer: Writer::Standard, checks: false })
+            }
             Reply::Base(base) => self.mine.bench.base.set(Some(base)),
             Reply::Models(Models::Ready { on_gpu }) => {
                 self.on_gpu.set(on_gpu);

@@ -105,10 +105,13 @@ pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
             bench.pointed_at.set(Some(id));
         }
     };
-    let reword = card
-        .writer(|question, text| (question.question, question.doubtful, question.explanation) = (text, false, None));
-    let (source, warning) =
-        (card.part(Quoted::of), card.part(|it| it.flaw().or(it.doubtful.then_some("Check the wording"))));
+    let reword = card.writer(|question, text| {
+        (question.question, question.explanation, question.origin) = (text, None, None);
+        (question.doubtful, question.unchecked) = (false, false);
+    });
+    let source = card.part(Quoted::of);
+    let warning = card
+        .part(|it| it.flaw().or(it.doubtful.then_some("Check the wording")).or(it.unchecked.then_some("Unchecked")));
     view! {
         <li
             id=card_id(id)
