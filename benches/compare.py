@@ -24,6 +24,7 @@ MODEL = Path("www/models/hybrid")
 ORACLE_ROWS, SEARCH_ROWS, T5_ROWS, ALL_ROWS = 32, 1000, 128, 10**9
 READING_WORDS, QUESTIONS = 1500, 20
 LONG_READING_WORDS, MANY_QUESTIONS = 6000, 100
+CHECKED_QUESTIONS, T5_QUESTIONS = 15, 60
 TUNING_EXAMPLES, ENCODER_ROWS = 50, 512
 # What is measured, our figure, the other figure, and how they compare.
 Line = tuple[str, str, str, str]
@@ -155,6 +156,31 @@ class Bench:
         if None not in memories:
             yield "Peak memory of the tab, MB", f"{max(memories):.0f}", "", ""
 
+    def checked(self) -> Iterator[Line]:
+        rows, runs = self.rows(self.dev, T5_QUESTIONS), []
+
+        def tab_seconds(words: int) -> float:
+            command = ("node", "benches/browser.js", self.reading(words), CHECKED_QUESTIONS)
+            runs.append((words, json.loads(ours.run(*command, threads=1).output)))
+            return float(runs[-1][1]["seconds"])
+
+        def t5_seconds() -> float:
+            torch.set_num_threads(1)
+            rate = peers.t5_rate(rows)
+            torch.set_num_threads(self.threads)
+            return T5_QUESTIONS / rate
+
+        long, short, theirs = self.in_turns(
+            lambda: tab_seconds(LONG_READING_WORDS), lambda: tab_seconds(LONG_READING_WORDS // 10), t5_seconds
+        )
+        first = statistics.median(run["firstSeconds"] for words, run in runs if words == LONG_READING_WORDS)
+        title = f"{CHECKED_QUESTIONS} checked questions on {LONG_READING_WORDS:,} words in Chromium, seconds"
+        yield versus(title, long, theirs, f"{T5_QUESTIONS} by FLAN-T5-small, one thread")
+        yield versus("The first of them, seconds", first, theirs, "the same")
+        yield versus("All of them again, seconds", long, short, "a tenth of the words")
+        if all(run["peakMegabytes"] for _, run in runs):
+            yield "Peak memory of that tab, MB", f"{max(run['peakMegabytes'] for _, run in runs):.0f}", "", ""
+
     def tuning(self) -> Iterator[Line]:
         def in_style(paragraph: Any) -> dict[str, str]:  # noqa: ANN401
             row = paragraph["qas"][0]
@@ -206,7 +232,7 @@ class Bench:
         )
 
 
-PARTS = ("oracle", "training", "encoder", "search", "predict", "browser", "tuning", "smoothness", "scaling")
+PARTS = ("oracle", "training", "encoder", "search", "predict", "browser", "checked", "tuning", "smoothness", "scaling")
 
 
 def main() -> None:

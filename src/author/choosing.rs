@@ -16,7 +16,7 @@ use crate::{
 /// chosen unasked.
 pub const GOOD: f32 = 0.7;
 pub const SURE: f32 = 0.4;
-pub const PASSABLE: f32 = 0.2;
+pub const PASSABLE: f32 = 0.15;
 
 const CHANCE_WEIGHT: f32 = 6.0;
 const MERIT_WEIGHT: f32 = 0.5;

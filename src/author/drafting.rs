@@ -20,7 +20,7 @@ use crate::{
 
 /// The checker takes most of the time. It reads so many wordings at once, so many times for each set of facts.
 const CHECKS_PER_ROUND: usize = 6;
-const CHECKING_ROUNDS: usize = 3;
+const CHECKING_ROUNDS: usize = 2;
 /// Enough to swap each wrong option for another.
 const MAX_WRONG_OPTIONS: usize = 8;
 const MAX_OTHER_WORDINGS: usize = 5;

@@ -6,6 +6,7 @@ pub mod facts;
 mod kinds;
 mod language;
 mod options;
+mod scoring;
 mod sections;
 pub mod syntax;
 mod variants;
@@ -29,7 +30,7 @@ use crate::{
 
 /// At each visit, a section has so many more sentences parsed, and so many facts asked about.
 const SENTENCES_PER_VISIT: usize = 4;
-const FACTS_PER_VISIT: usize = 5;
+const FACTS_PER_VISIT: usize = 7;
 /// How often a section is visited before it is given up, which bounds the time on a text that yields nothing.
 const MAX_VISITS: usize = 3;
 
@@ -101,17 +102,16 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         let wanted = count.saturating_sub(self.chosen.len());
         let mut sections = sections::divide(self.drafter.reading, &self.drafter.facts, taken, wanted);
         for visit in 0..MAX_VISITS {
-            // Sections that have a question come last, and only while others have failed.
-            for is_served in [false, true].into_iter().filter(|&is_served| !is_served || visit == MAX_VISITS - 1) {
-                for section in sections.iter_mut().filter(|section| section.is_served == is_served) {
-                    if self.is_done() {
-                        return Ok(());
-                    }
-                    self.visit(section, is_served).await?;
-                }
+            // Sections that have a question are visited again only if the quiz could not be filled otherwise.
+            let is_last = visit == MAX_VISITS - 1;
+            if is_last {
+                self.fill(&[], SURE).await?;
             }
-            if visit > 0 {
-                self.fill(&[], GOOD).await?;
+            for section in sections.iter_mut().filter(|section| is_last || !section.is_served) {
+                if self.is_done() {
+                    return Ok(());
+                }
+                self.visit(section, if is_last { SURE } else { GOOD }).await?;
             }
         }
         // A fact with no good question becomes a fill-in, and one with no wrong options a short answer.
@@ -136,10 +136,10 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         kinds
     }
 
-    async fn visit(&mut self, section: &mut Section, only_drafts: bool) -> Result<()> {
+    async fn visit(&mut self, section: &mut Section, least: f32) -> Result<()> {
         let facts = self.next_facts(section).await?;
         let mut drafts = self.draft(facts).await?;
-        let best = (!only_drafts).then(|| take_best(&mut drafts, &self.chosen, &self.due_kinds(), GOOD)).flatten();
+        let best = take_best(&mut drafts, &self.chosen, &self.due_kinds(), least);
         self.spare.extend(drafts);
         if let Some(best) = best {
             section.is_served = true;

@@ -11,9 +11,10 @@ use crate::{
     author::{
         drafting::Drafter,
         facts::interest::traits,
-        wording::{answered, examine},
+        wording::{checked_chance, examine},
     },
     cli::{dataset, files},
+    corpus::squad,
     error::{Error, Result},
     job::Order,
     models::checker::{Checker, overlap},
@@ -58,7 +59,7 @@ pub fn wordings(mut asker: Asker, readings: &[impl AsRef<Path>], most: usize) ->
             json!({
                 "sentence": reading.span(reading.window(&fact.tokens())).of(text), "merit": fact.merit,
                 "answer": answer.of(text), "answer_start": text[..answer.start].chars().count(),
-                "wordings": Value::from_iter(wordings.map(|it| json!([it.text, it.origin, it.chance]))),
+                "wordings": Value::from_iter(wordings.map(|it| json!({"question": it.text, "origin": it.origin, "chance": it.chance, "traits": it.traits}))),
             })
         });
         Ok(Value::from_iter(rows))
@@ -66,23 +67,26 @@ pub fn wordings(mut asker: Asker, readings: &[impl AsRef<Path>], most: usize) ->
     readings.iter().map(|path| of_reading(path.as_ref())).collect()
 }
 
-/// For a JSON list of questions with their texts and answers, the checker's three findings. An answer that is not in its text has none.
+/// For a JSON list of questions with their texts and answers, the checker's findings. An answer that is not in its text has none.
 pub fn findings(checker: &Checker, path: &Path) -> Result<Value> {
     #[derive(Deserialize)]
     struct Group {
         text: String,
         answer: String,
+        /// In code points. Without it, the first place is taken.
+        answer_start: Option<usize>,
         questions: Vec<String>,
     }
     let groups: Vec<Group> =
         serde_json::from_str(&files::read_data(path)?).map_err(|fault| Error::file(files::name(path), fault))?;
-    let of_group = |Group { text, answer, questions }| {
+    let of_group = |Group { text, answer, answer_start, questions }| {
         let reading = Reading::new(text);
-        let Some(key) = reading.find(&answer).and_then(|span| reading.tokens_in(span)) else { return Ok(Value::Null) };
+        let span = squad::locate(reading.text(), &answer, answer_start.unwrap_or(0)).ok();
+        let Some(key) = span.and_then(|span| reading.tokens_in(span)) else { return Ok(Value::Null) };
         let words = Vec::from_iter(questions.iter().map(|question| folded_words(question)));
         let asked = Vec::from_iter(words.iter().map(|words| (key.clone(), &words[..])));
         let found = block_on(examine(checker, &reading, &asked, Reading::window_with_neighbours))?;
-        Ok(found.into_iter().map(|(it, agreement)| json!([it.sound, it.useful, answered(agreement)])).collect())
+        Ok(found.into_iter().map(|(it, agreement)| json!({"sound": it.sound, "useful": it.useful, "agreement": agreement, "chance": checked_chance(0.5, &it, agreement)})).collect())
     };
     groups.into_iter().map(of_group).collect()
 }

@@ -16,16 +16,26 @@ const BASE = "/some/folder/";
 const PATIENCE_MS = process.env.ASKWRIGHT_SLOW ? 3_000_000 : Number(process.env.ASKWRIGHT_PATIENCE_MS ?? 300_000);
 export const ALL_KINDS = "short-answer,multiple-choice,fill-in,true-false";
 
+const HEAR_CHECKER = `window.Worker = class extends Worker {
+  constructor(...options) {
+    super(...options);
+    this.addEventListener("message", ({ data }) => (window.hasChecker ||= String(data).startsWith('{"Checker":{"Ok"')));
+  }
+};`;
+
 export const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
 
 /** `change(path, bytes)` may replace a file, or wait before it is sent. `generator` and `better` are bundles' folders. */
-async function serve({ generator, better, change = (_, bytes) => bytes }) {
+async function serve({ generator, better, checker, change = (_, bytes) => bytes }) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.slice(BASE.length) || "index.html";
     const standIn = path.startsWith("models/") && { hybrid: generator, siriqg: better }[path.split("/")[1]];
     const file = standIn ? join(standIn, path.split("/")[2]) : join("dist", path);
     try {
-      const bytes = await change(path, await readFile(file));
+      const stored = await readFile(file);
+      // The checker takes most of a quiz's time, so only the tests that are about it have it.
+      const isTrimmed = path === "models/index.json" && !checker;
+      const bytes = await change(path, isTrimmed ? JSON.stringify({ ...JSON.parse(stored), checker: undefined }) : stored);
       response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(bytes);
     } catch {
       response.writeHead(404).end();
@@ -36,8 +46,8 @@ async function serve({ generator, better, change = (_, bytes) => bytes }) {
 }
 
 /** `webgpu` turns on Chromium's software adapter. `inWorker` and `inPage` are code that runs before the app's own. */
-export async function openApp(test, { query = "", webgpu = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, generator, better } = {}) {
-  const server = await serve({ generator, better, change: (path, bytes) => change(path, path === "start-worker.js" ? `${inWorker}\n${bytes}` : bytes) });
+export async function openApp(test, { query = "", webgpu = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, generator, better, checker = false } = {}) {
+  const server = await serve({ generator, better, checker, change: (path, bytes) => change(path, path === "start-worker.js" ? `${inWorker}\n${bytes}` : bytes) });
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: webgpu ? ["--enable-unsafe-webgpu"] : [] });
   test.after(async () => {
     await browser.close();
@@ -47,6 +57,7 @@ export async function openApp(test, { query = "", webgpu = false, inWorker = "",
   const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, permissions: ["clipboard-read", "clipboard-write"] });
   context.setDefaultTimeout(PATIENCE_MS);
   await context.addInitScript(inPage);
+  if (checker) await context.addInitScript(HEAR_CHECKER);
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error().message));
   context.on("console", (message) => message.text().includes("panicked at src/web/page") && faults.push(message.text()));
@@ -136,6 +147,10 @@ class App {
     return this.page.getByText(/^Running on:/).textContent();
   }
 
+  checkerArrived() {
+    return this.page.waitForFunction("window.hasChecker");
+  }
+
   async idle() {
     await this.page.locator("ol[aria-busy=false]").waitFor({ state: "attached" });
   }
@@ -192,8 +207,8 @@ export function askwright(args, input) {
 }
 
 /** What the command line makes of a reading, with the page's kinds. */
-export function nativeQuiz(text, count, model = "hybrid", kinds = ALL_KINDS) {
-  return JSON.parse(askwright(["generate", "--count", String(count), "--kinds", kinds, "--model", model, "--device", "cpu", "--format", "json"], text));
+export function nativeQuiz(text, count, model = "hybrid", kinds = ALL_KINDS, flags = ["--checker", "none"]) {
+  return JSON.parse(askwright(["generate", ...flags, "--count", String(count), "--kinds", kinds, "--model", model, "--device", "cpu", "--format", "json"], text));
 }
 
 /** In the form of `App.questions`. */

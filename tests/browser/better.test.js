@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { nativeQuestions, openApp, sample, trainSmallModel } from "./app.js";
 
 const TEXT = "Oren Pike founded the school at Merrow in 1604.";
-const better = trainSmallModel("siriqg");
+const [better, generator] = [trainSmallModel("siriqg"), trainSmallModel()];
 const box = (app) => app.page.getByRole("checkbox", { name: "Better questions" });
 
 test("the larger model is fetched only when it is asked for, writes as the command line does, and stays chosen", async (t) => {
@@ -24,13 +24,13 @@ test("the larger model is fetched only when it is asked for, writes as the comma
   await app.page.reload();
   await app.runningOn();
   assert.ok(await box(app).isChecked());
-  assert.ok(!fetched.some((path) => path.includes("hybrid/weights")));
+  assert.ok(fetched.some((path) => path.includes("siriqg/")));
 });
 
 test("a small SiriQG writes the same questions on WebGPU as on the CPU", async (t) => {
-  const app = await openApp(t, { better, webgpu: true, query: "?device=gpu" });
+  const app = await openApp(t, { better, generator, webgpu: true, query: "?device=gpu" });
   await box(app).check();
-  assert.deepEqual(await app.make(TEXT, 3, "Short answer"), nativeQuestions(TEXT, 3, better, "short-answer"));
+  assert.deepEqual(await app.make(TEXT, 3, "Short answer"), nativeQuestions(TEXT, 3, better, "short-answer", ["--checker", "none", "--rival", generator]));
   assert.equal(await app.runningOn(), "Running on: GPU");
 });
 

@@ -44,7 +44,7 @@ function nativeAdapter() {
 function adaptedQuestions(adapter, text, count, base, kinds = ALL_KINDS) {
   const file = join(folder, "used.adapter");
   writeFileSync(file, adapter);
-  const flags = ["--count", String(count), "--kinds", kinds, "--model", base, "--adapter", file, "--device", "cpu", "--format", "json"];
+  const flags = ["--checker", "none", "--count", String(count), "--kinds", kinds, "--model", base, "--adapter", file, "--device", "cpu", "--format", "json"];
   const questions = brief(JSON.parse(askwright(["generate", ...flags], text)));
   assert.notDeepEqual(questions, nativeQuestions(text, count, base, kinds));
   return questions;

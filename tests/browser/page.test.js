@@ -52,7 +52,7 @@ test("“Why this?” shows each word's mode and both attentions, even after the
   const words = app.page.getByRole("group", { name: "The question’s words" }).getByRole("button");
   await words.filter({ hasText: "guild" }).click();
 
-  const { steps } = JSON.parse(askwright(["generate", "--answer", "1604", "--explain", "--format", "json", "--device", "cpu"], GUILD)).questions[0].explanation;
+  const { steps } = JSON.parse(askwright(["generate", "--checker", "none", "--answer", "1604", "--explain", "--format", "json", "--device", "cpu"], GUILD)).questions[0].explanation;
   assert.deepEqual(await words.locator("span").allTextContents(), steps.map(({ word }) => word));
   await app.page.getByText(/“guild” came .*\d\d% by copying/).waitFor();
   const captions = await app.page.locator("figcaption").allTextContents();

@@ -1,18 +1,15 @@
-//! What people ask about: a logistic regression over a phrase's traits. `scripts/data/interest.py` fits it.
+//! What people ask about, by a phrase's traits. It is fitted to SQuAD's and FairytaleQA's answers.
 
-use std::{collections::HashMap, ops::Range, sync::LazyLock};
+use std::{ops::Range, sync::LazyLock};
 
 use super::answers::{is_defined, is_term};
-use crate::author::syntax::Tree;
+use crate::author::{scoring::Table, syntax::Tree};
 
-static WEIGHTS: LazyLock<HashMap<&str, f32>> = LazyLock::new(|| {
-    let rows = include_str!("interest.tsv").lines().filter_map(|line| line.split_once('\t'));
-    rows.map(|(name, weight)| (name, weight.parse().expect("a number in each row"))).collect()
-});
+static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("interest.tsv")));
 
 /// The log-odds that someone who asks about the sentence chooses these `places`, less those of a usual phrase.
 pub fn interest(tree: &Tree, places: &Range<usize>) -> f32 {
-    traits(tree, places).iter().filter_map(|name| WEIGHTS.get(name.as_str())).sum()
+    WEIGHTS.score(&traits(tree, places))
 }
 
 pub fn traits(tree: &Tree, places: &Range<usize>) -> Vec<String> {

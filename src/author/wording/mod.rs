@@ -1,13 +1,15 @@
 //! Many wordings for an answer, and the chance that a teacher can use each.
 
 mod flaws;
+mod promise;
 
 use std::{ops::Range, rc::Rc};
 
-use self::flaws::Context;
 pub use self::flaws::wh_word;
+use self::{flaws::Context, promise::Written};
 use super::{
     facts::Fact,
+    scoring::{chance, log_odds},
     syntax::{Tree, Word, clause::Clause, transform},
 };
 use crate::{
@@ -24,11 +26,11 @@ use crate::{
 /// The mean log-probability that a transformation is credited with, and what each of its words costs.
 const TRANSFORMED_SCORE: f32 = -0.3;
 const TRANSFORMED_WORD_COST: f32 = 0.015;
-/// An unchecked wording of this quality has an even chance, and its odds triple with each step of the second.
+/// A wording in a teacher's style has an even chance at this mean log-probability, and gains log-odds at this rate.
 const EVEN_QUALITY: f32 = -0.7;
-const TRIPLING_QUALITY: f32 = 0.35;
-/// An expected F1 with the key that leaves no doubt.
-const FULL_AGREEMENT: f32 = 0.7;
+const QUALITY_WEIGHT: f32 = 3.0;
+/// Of a checked wording's log-odds: a constant, then the weights of its promise, its verdict and its agreement.
+const CHECKED_WEIGHTS: [f32; 4] = [0.0, 0.5, 0.7, 1.0];
 /// What is left of the chance of a wording that is shown only if its answer was asked for.
 const BARRED_SHARE: f32 = 0.01;
 
@@ -45,8 +47,8 @@ pub struct Candidate {
     pub is_barred: bool,
     /// What the checker reads: all its words but for a lead-in.
     pub asked: Vec<String>,
-    /// The cost of its flaws, in mean log-probability of a word.
-    flaws: f32,
+    /// What its first chance came from.
+    pub traits: Vec<String>,
 }
 
 #[cfg(test)]
@@ -61,7 +63,7 @@ impl Candidate {
             chance,
             is_checked: true,
             is_barred: false,
-            flaws: 0.0,
+            traits: Vec::new(),
         }
     }
 }
@@ -135,24 +137,34 @@ pub async fn write(
         generated.extend(placed.map(|(view, wording)| (view, origin, wording.words, wording.score)));
     }
 
+    generated.extend(written);
     let mut all: Vec<Vec<Candidate>> = vec![Vec::new(); facts.len()];
-    for (view, origin, words, score) in generated.into_iter().chain(written) {
-        let (fact, View { prompt, tokens }) = &views[view];
-        let context = Context::new(prompt, speller);
-        let (text, flaws) = (speller.spell_from(&words, prompt, tokens), context.flaws(&words));
-        let is_barred = context.bars(&words);
-        let odds = 3f32.powf((score - flaws - EVEN_QUALITY) / TRIPLING_QUALITY);
-        let chance = odds / (1.0 + odds) * if is_barred { BARRED_SHARE } else { 1.0 };
-        match all[*fact].iter_mut().find(|other| other.text == text) {
-            // Two that agree are likelier to be right.
-            Some(twin) => twin.chance = twin.chance.max(chance).powf(if twin.origin == origin { 1.0 } else { 0.5 }),
-            None if context.is_leaked_by(&words) => {}
-            None => {
-                let asked = words.strip_prefix(&speller.habits.lead_in_words()[..]).unwrap_or(&words).to_vec();
-                let words = context.particular(&words);
-                all[*fact].push(Candidate { text, words, origin, chance, is_checked: false, is_barred, asked, flaws });
-            }
+    for (view, origin, words, _) in &generated {
+        let (index, View { prompt, tokens }) = &views[*view];
+        let (context, text) = (Context::new(prompt, speller), speller.spell_from(words, prompt, tokens));
+        if words.is_empty() || context.is_leaked_by(words) || all[*index].iter().any(|other| other.text == text) {
+            continue;
         }
+        let twins = Vec::from_iter(generated.iter().filter(|other| views[other.0].0 == *index && other.2 == *words));
+        let score = twins.iter().filter(|twin| twin.1 == *origin).map(|twin| twin.3).fold(f32::MIN, f32::max);
+        let (flaws, is_barred, is_shared) =
+            (context.flaws(words), context.bars(words), twins.iter().any(|twin| twin.1 != *origin));
+        let (fact, origin) = (&facts[*index].0, *origin);
+        let traits = Written { fact, prompt, words, origin, score, flaws, times: twins.len(), is_shared }.traits();
+        let log_odds = match asker.adapter() {
+            Some(_) => QUALITY_WEIGHT * (score - flaws - EVEN_QUALITY),
+            None => promise::log_odds(&traits),
+        };
+        all[*index].push(Candidate {
+            text,
+            words: context.particular(words),
+            origin,
+            chance: chance(log_odds) * if is_barred { BARRED_SHARE } else { 1.0 },
+            is_checked: false,
+            is_barred,
+            asked: words.strip_prefix(&speller.habits.lead_in_words()[..]).unwrap_or(words).to_vec(),
+            traits,
+        });
     }
     all.iter_mut().for_each(|candidates| rank(candidates));
     Ok(all)
@@ -162,7 +174,7 @@ pub fn rank(candidates: &mut [Candidate]) {
     candidates.sort_by(|left, right| right.chance.total_cmp(&left.chance));
 }
 
-/// Replaces each wording's chance by the checker's. With `is_taught`, its style is the teacher's, and is not judged.
+/// Replaces each wording's chance by the checker's. With `is_taught`, its style is the teacher's, so it is only answered.
 pub async fn check(
     checker: &Checker,
     reading: &Reading,
@@ -172,17 +184,19 @@ pub async fn check(
     let asked = Vec::from_iter(wordings.iter().map(|(answer, wording)| (answer.clone(), &wording.asked[..])));
     let findings = examine(checker, reading, &asked, Reading::window_with_neighbours).await?;
     for ((_, wording), (finding, agreement)) in wordings.iter_mut().zip(findings) {
-        let judged =
-            if is_taught { wording.chance } else { finding.sound * finding.useful * (-wording.flaws / 2.0).exp() };
-        wording.chance = judged * answered(agreement) * if wording.is_barred { BARRED_SHARE } else { 1.0 };
+        wording.chance = match is_taught || wording.is_barred {
+            true => wording.chance * agreement.sqrt(),
+            false => checked_chance(wording.chance, &finding, agreement),
+        };
         wording.is_checked = true;
     }
     Ok(())
 }
 
-/// How sure it is that a question is answered by its key.
-pub fn answered(agreement: f32) -> f32 {
-    (agreement / FULL_AGREEMENT).min(1.0)
+/// `promise` is the chance that it had unchecked.
+pub fn checked_chance(promise: f32, finding: &Finding, agreement: f32) -> f32 {
+    let measures = [1.0, log_odds(promise), log_odds(finding.sound * finding.useful), agreement.max(0.01).ln()];
+    chance(measures.iter().zip(CHECKED_WEIGHTS).map(|(measure, weight)| measure * weight).sum())
 }
 
 /// The finding for each question on the `window` around its key, and its agreement with that key.

@@ -1,0 +1,1 @@
+"""The quality benchmark. docs/quality.md has its method."""

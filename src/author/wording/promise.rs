@@ -1,0 +1,77 @@
+//! How likely a wording is to be usable, by what can be seen without the checker. It is fitted to readers' verdicts.
+
+use std::sync::LazyLock;
+
+use super::wh_word;
+use crate::{
+    author::{
+        facts::{Fact, interest},
+        scoring::Table,
+    },
+    models::hybrid::Prompt,
+    quiz::Origin,
+    text::words::{fold, is_content_word, is_function_word, stem, stems},
+};
+
+static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("promise.tsv")));
+
+/// A wording, and how it came about.
+pub struct Written<'a> {
+    pub fact: &'a Fact,
+    pub prompt: &'a Prompt,
+    pub words: &'a [String],
+    pub origin: Origin,
+    /// Its mean log-probability, and the cost of its flaws.
+    pub score: f32,
+    pub flaws: f32,
+    /// How many times it was written, and whether by more than one source.
+    pub times: usize,
+    pub is_shared: bool,
+}
+
+pub fn log_odds(traits: &[String]) -> f32 {
+    WEIGHTS.usual() + WEIGHTS.score(traits)
+}
+
+impl Written<'_> {
+    pub fn traits(&self) -> Vec<String> {
+        let Self { fact, prompt, words, origin, .. } = self;
+        let source = Vec::from_iter(prompt.words.iter().map(|word| fold(word)));
+        let class = |word: &String| match source.iter().position(|other| other == word) {
+            _ if is_function_word(word) || !is_content_word(word) => word.clone(),
+            Some(place) => prompt.tags[place].pos.name().into(),
+            None if source.iter().any(|other| stem(other) == stem(word)) => "inflected".into(),
+            None => "new".into(),
+        };
+        let classes = Vec::from_iter(words.iter().map(class));
+        let (asked, wh) = (stems(words), wh_word(words).unwrap_or_default());
+        let context = [stems(&source[..prompt.answer.start]), stems(&source[prompt.answer.end..])].concat();
+        let covered = context.iter().filter(|stem| asked.contains(stem)).count();
+        let is_copied = |pair: &&[String]| {
+            source.windows(2).any(|other| other.iter().zip(*pair).all(|(one, other)| stem(one) == stem(other)))
+        };
+        let breaks = words.windows(2).skip(2).filter(|pair| !is_copied(pair)).count();
+        let (tree, head) = (&fact.tree, fact.head());
+        let is_network = *origin != Origin::Parse;
+        let named = [
+            format!("network={is_network},score={}", ((-self.score * 10.0) as usize).min(12)),
+            format!("flaws={}", ((self.flaws * 5.0).ceil() as usize).min(5)),
+            format!("times={},shared={}", self.times.min(3), self.is_shared),
+            format!("words={}", (words.len() / 2).min(12)),
+            format!("content={}", asked.len().min(9)),
+            format!("covered={}", 5 * covered / context.len().max(1)),
+            format!("breaks={}", breaks.min(6)),
+            format!("names={}", classes.iter().filter(|class| class.starts_with("NNP")).count().min(3)),
+            format!("cut={}", (tree.words.len().saturating_sub(source.len()).div_ceil(6)).min(4)),
+            format!("merit={}", (fact.merit * 2.0).clamp(-2.0, 6.0).round() as i32),
+            format!("defines={}", fact.is_term),
+            format!("wh={wh},role={}", tree.relation(head)),
+            format!("wh={wh},entity={},person={}", tree.entity(head), tree.is_person(head)),
+            format!("opening={}", words[..words.len().min(2)].join(" ")),
+            format!("ending={}", words[words.len().saturating_sub(2)]),
+        ];
+        let pairs = classes.windows(2).map(|pair| format!("pair={}", pair.join(" ")));
+        let each = words.iter().map(|word| format!("has={word}"));
+        named.into_iter().chain(pairs).chain(each).chain(interest::traits(tree, &fact.places)).collect()
+    }
+}
