@@ -68,4 +68,5 @@ def teachers(groups_file: Path, checker: Path) -> str:
         # Where the answer is not in its text, the checker has no choice, and counts as chance.
         kept += mean if found is None else labels[max(range(len(labels)), key=lambda at: found[at]["chance"])]
         chance += mean
-    return f"Teachers kept the checker's first choice: {kept / len(groups):.1%} of {len(groups)} (chance {chance / len(groups):.1%})"
+    rates = f"{kept / len(groups):.1%} of {len(groups)} (chance {chance / len(groups):.1%})"
+    return f"Teachers kept the checker's first choice: {rates}"

@@ -1,4 +1,4 @@
-"""Makes the quizzes that are measured, and the control: the generator's first choice, with no checker and no ranking."""
+"""Makes the quizzes that are measured, and the control: the generator's first choice, unchecked and unranked."""
 
 import json
 import random

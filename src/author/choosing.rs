@@ -35,8 +35,8 @@ pub struct Draft {
     pub span: Span,
     /// Best first.
     pub wordings: Vec<Candidate>,
-    /// How many wrong options there may be.
-    pub options: usize,
+    /// The fit of each wrong option that there may be.
+    options: Vec<f32>,
     /// Once it is chosen.
     pub kind: Kind,
     answer: Vec<String>,
@@ -44,7 +44,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(fact: Fact, span: Span, wordings: Vec<Candidate>, options: usize) -> Self {
+    pub fn new(fact: Fact, span: Span, wordings: Vec<Candidate>, options: Vec<f32>) -> Self {
         let words = Vec::from_iter(fact.tree.words.iter().map(|word| word.text.clone()));
         let (answer, sentence) = (stems(&words[fact.places.clone()]), stems(&words));
         Self { fact, span, wordings, options, kind: Kind::ShortAnswer, answer, sentence }
@@ -54,10 +54,13 @@ impl Draft {
     pub fn chance(&self, kind: Kind) -> f32 {
         let asked = self.wordings.first().map_or(0.0, |wording| wording.chance);
         match kind {
-            Kind::MultipleChoice if self.options < WRONG_OPTIONS => 0.0,
+            Kind::MultipleChoice if self.options.len() < WRONG_OPTIONS => 0.0,
+            Kind::MultipleChoice => {
+                asked * (0.5 + 0.5 * self.options[..WRONG_OPTIONS].iter().copied().fold(1.0, f32::min))
+            }
             Kind::FillIn => self.chance_as_statement(),
             // A swap is false only if the sentence leaves no room for it, which a good question shows.
-            Kind::TrueFalse if self.options > 0 && !self.is_hedged() => {
+            Kind::TrueFalse if !self.options.is_empty() && !self.is_hedged() => {
                 self.chance_as_statement() * (0.6 + 0.4 * asked)
             }
             Kind::TrueFalse => self.chance_as_statement().min(PASSABLE),
@@ -84,7 +87,7 @@ impl Draft {
     }
 
     /// Whether its sentence denies, guesses or gives examples, so that another phrase might be as true.
-    pub fn is_hedged(&self) -> bool {
+    fn is_hedged(&self) -> bool {
         let hedges = "not n't never no may might could some often sometimes such including include includes example or";
         self.fact.tree.words.iter().any(|word| hedges.split(' ').any(|hedge| hedge == word.text))
     }
@@ -170,7 +173,7 @@ mod tests {
     fn draft(first: usize, rows: &str, places: Range<usize>, question: &str, chance: f32) -> Draft {
         let fact = Fact { tree: Rc::new(tree(first, rows)), places, merit: 0.0, is_term: false };
         let span = Span::new(fact.tokens().start, fact.tokens().end);
-        Draft::new(fact, span, vec![Candidate::of(question, chance)], 0)
+        Draft::new(fact, span, vec![Candidate::of(question, chance)], Vec::new())
     }
 
     #[test]

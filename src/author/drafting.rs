@@ -60,7 +60,8 @@ impl<'a> Drafter<'a> {
     pub async fn draft(&mut self, facts: Vec<Fact>, counts_options: bool) -> Result<Vec<Draft>> {
         let mut drafts = Vec::new();
         for (wordings, fact) in self.word(&facts).await?.into_iter().zip(facts) {
-            let options = if counts_options { self.options(&fact).await?.len() } else { 0 };
+            let options = if counts_options { self.options(&fact).await? } else { Vec::new() };
+            let options = options.iter().map(|option| option.fit).collect();
             drafts.push(Draft::new(fact.clone(), self.reading.span(fact.tokens()), wordings, options));
         }
         self.check(&mut drafts).await?;

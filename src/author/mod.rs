@@ -111,7 +111,9 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
                 if self.is_done() {
                     return Ok(());
                 }
-                self.visit(section, if is_last { SURE } else { GOOD }).await?;
+                // In a long text, a fair question from this part is worth more than a better one from another.
+                let is_fair_enough = is_last || visit > 0 && section.unread.len() > SENTENCES_PER_VISIT;
+                self.visit(section, if is_fair_enough { SURE } else { GOOD }).await?;
             }
         }
         // A fact with no good question becomes a fill-in, and one with no wrong options a short answer.
@@ -139,6 +141,7 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
     async fn visit(&mut self, section: &mut Section, least: f32) -> Result<()> {
         let facts = self.next_facts(section).await?;
         let mut drafts = self.draft(facts).await?;
+        drafts.extend(self.spare.extract_if(.., |draft| section.tokens.contains(&draft.fact.tokens().start)));
         let best = take_best(&mut drafts, &self.chosen, &self.due_kinds(), least);
         self.spare.extend(drafts);
         if let Some(best) = best {

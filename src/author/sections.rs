@@ -29,6 +29,7 @@ pub fn statements(reading: &Reading, skipped: &[Span]) -> Vec<Range<usize>> {
 
 /// A run of statements, which is to give one question.
 pub struct Section {
+    pub tokens: Range<usize>,
     /// The most promising first.
     pub unread: Vec<Range<usize>>,
     /// Of the statements that have been read.
@@ -42,13 +43,14 @@ pub fn divide(reading: &Reading, facts: &Facts, taken: &[Span], count: usize) ->
     let count = count.min(statements.len());
     let section = |index: usize| {
         let mut unread = statements[index * statements.len() / count..(index + 1) * statements.len() / count].to_vec();
+        let tokens = unread[0].start..unread[unread.len() - 1].end;
         unread.sort_by_cached_key(|tokens| {
             let is_used = taken.iter().any(|answer| answer.overlaps(reading.span(tokens.clone())));
             let has_key_term = centrality.key_terms_in(tokens).next().is_some();
             let promise = 10 * promise(&reading.words(tokens.clone())) + (40.0 * centrality.of(tokens.clone())) as i32;
             (is_used, !has_key_term, -promise)
         });
-        Section { unread, untried: Vec::new(), is_served: false }
+        Section { tokens, unread, untried: Vec::new(), is_served: false }
     };
     (0..count).map(section).collect()
 }

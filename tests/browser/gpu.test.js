@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { nativeQuestions, openApp, trainSmallModel } from "./app.js";
+import { brief, nativeQuestions, nativeQuiz, openApp, trainSmallModel } from "./app.js";
 
 const TEXT = "Oren Pike founded the school at Merrow in 1604.";
 const generator = trainSmallModel();
@@ -18,10 +18,12 @@ const atFirstJob = (action) => `
 const COMPUTE_NOTHING = "GPUComputePassEncoder.prototype.dispatchWorkgroups = () => {};";
 
 test("a small model writes the same questions on WebGPU as on the CPU", async (t) => {
-  assert.equal(expected.length, 3);
+  const text = `${TEXT} Ada Quill founded the mill at Tarn in 1822.`;
+  const native = nativeQuiz(text, 3, generator, "short-answer");
+  assert.ok(native.questions.filter(({ origin }) => origin === "hybrid").length >= 2);
   for (const device of ["GPU", "CPU"]) {
     const app = await openApp(t, { generator, webgpu: true, query: `?device=${device.toLowerCase()}` });
-    assert.deepEqual(await app.make(TEXT, 3, "Short answer"), expected);
+    assert.deepEqual(await app.make(text, 3, "Short answer"), brief(native));
     assert.equal(await app.runningOn(), `Running on: ${device}`);
   }
 });

@@ -24,7 +24,7 @@ fn writes_the_quiz_file_from_standard_input() {
 }
 
 #[test]
-fn every_kind_is_made_from_the_readings_own_words() {
+fn every_kind_is_made_from_the_readings_own_words_or_near_numbers() {
     let (scratch, text) = (Scratch::new(), include_str!("../../www/samples/history.txt"));
     scratch.write("reading.txt", text);
     let kinds = ["short-answer", "multiple-choice", "fill-in", "true-false"];
@@ -42,8 +42,10 @@ fn every_kind_is_made_from_the_readings_own_words() {
         let options: Vec<_> =
             asked["distractors"].as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_lowercase()).collect();
         assert_eq!(options.len(), if kind == "multiple-choice" { 3 } else { 0 }, "{asked}");
+        let is_near_number = |option: &String| option.contains(char::is_numeric) && answer.contains(char::is_numeric);
         assert!(
-            options.iter().all(|option| text.to_lowercase().contains(option) && *option != answer.to_lowercase()),
+            options.iter().all(|option| (text.to_lowercase().contains(option) || is_near_number(option))
+                && *option != answer.to_lowercase()),
             "{asked}"
         );
         match kind {
@@ -58,9 +60,11 @@ fn every_kind_is_made_from_the_readings_own_words() {
 fn a_reading_without_wrong_options_gets_short_answers_and_says_so() {
     let scratch = Scratch::new();
     scratch.write("reading.txt", SENTENCE);
-    let outcome = scratch.run("generate reading.txt --answer 1604 --kinds multiple-choice --device cpu").succeeded();
+    let outcome = scratch.run("generate reading.txt --answer Varn --kinds multiple-choice --device cpu").succeeded();
     assert!(
-        outcome.stdout.ends_with("?\n   Answer: 1604\n") && outcome.stderr.contains("wrong options"),
+        outcome.stdout.starts_with("1. Who ")
+            && outcome.stdout.ends_with("Answer: Varn\n")
+            && outcome.stderr.contains("wrong options"),
         "{}",
         outcome.stderr
     );

@@ -73,10 +73,11 @@ fn the_answer_decides_what_is_asked() {
 }
 
 #[test]
-fn the_standard_bundles_fit_in_22_megabytes_and_the_larger_one_in_35() {
+fn the_standard_bundles_fit_in_22_megabytes_the_checker_in_25_and_the_larger_one_in_35() {
     let bytes = |model: &str| {
         let files = std::fs::read_dir(format!("www/models/{model}")).unwrap();
         files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>()
     };
     assert!(bytes("tagger") + bytes("hybrid") <= 22_000_000 && bytes("siriqg") <= 35_000_000);
+    assert!(bytes("checker") <= 25_000_000);
 }

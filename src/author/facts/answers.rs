@@ -68,8 +68,11 @@ fn noun_phrase(tree: &Tree, head: usize) -> Option<Range<usize>> {
     if !is_noun || matches!(tree.relation(head), "compound" | "flat" | "nmod:poss" | "amod" | "fixed") {
         return None;
     }
-    // The parser often drops the end of an unfamiliar term, such as "the looking-glass self".
     let core = tree.noun_phrase(head, false);
+    if core.len() > 2 && tree.text(core.start) == "the" && matches!(tree.text(core.start + 1), "term" | "word") {
+        return Some(core.start + 2..core.end);
+    }
+    // The parser often drops the end of an unfamiliar term, such as "the looking-glass self".
     let is_ended = |place: usize| tree.words.get(place).is_some_and(|word| word.text == "." || word.text == ",");
     if is_term(tree, head) && is_ended(core.end + 1) && is_word(tree.text(core.end)) {
         return Some(core.start..core.end + 1);
@@ -99,7 +102,10 @@ fn is_answerable(tree: &Tree, places: &Range<usize>) -> bool {
     let count = |mark: &str| words.iter().filter(|word| **word == mark).count();
     words.iter().any(|word| is_content_word(word))
         && !PRONOUNS.contains(&words[0])
-        && !matches!(words[0], "no" | "such" | "that")
+        && !matches!(words[0], "no" | "such" | "that" | "none")
+        && !["no", "any", "some", "every"]
+            .iter()
+            .any(|start| matches!(words[0].strip_prefix(start), Some("thing" | "one" | "body")))
         && count("(") == count(")")
         && count("\"") % 2 == 0
 }

@@ -19,7 +19,9 @@ use crate::{
 
 const ARTICLES: [&str; 3] = ["the", "a", "an"];
 /// An option that fits less well would fool nobody.
-const MIN_FIT: f32 = -0.25;
+const MIN_FIT: f32 = -0.15;
+/// Near numbers fit this well, as the best phrases do.
+const FULL_FIT: f32 = 0.7;
 /// Words whose vectors are nearer than this may mean the same.
 const SYNONYM_COSINE: f32 = 0.62;
 const MAX_CHECKED: usize = 4;
@@ -29,14 +31,16 @@ const ALSO_RIGHT: f32 = 0.25;
 pub struct Phrase {
     /// Written like the answer.
     pub text: String,
+    /// How like the answer it is, from 0 to 1.
+    pub fit: f32,
     meaning: Vec<String>,
     /// Where the reading has it.
     tokens: Option<Range<usize>>,
 }
 
 impl Phrase {
-    fn new(text: String, tokens: Option<Range<usize>>) -> Self {
-        Self { meaning: meaning(&folded_words(&text)), text, tokens }
+    fn new(text: String, fit: f32, tokens: Option<Range<usize>>) -> Self {
+        Self { meaning: meaning(&folded_words(&text)), text, fit: (fit / FULL_FIT).clamp(0.0, 1.0), tokens }
     }
 }
 
@@ -48,17 +52,17 @@ pub async fn candidates(
     nearby: &[Fact],
     limit: usize,
 ) -> Result<Vec<Phrase>> {
-    let own = Phrase::new(written_like(answer, answer, reading), None);
+    let own = Phrase::new(written_like(answer, answer, reading), FULL_FIT, None);
     let sentence = meaning(&Vec::from_iter(answer.tree.words.iter().map(|word| word.text.clone())));
     let mut found = of_reading(reading, tagger, answer, nearby).await?;
     // What the answer's own sentence names is in the question, or may be right too.
     found.retain(|phrase| !phrase.meaning.iter().all(|stem| sentence.contains(stem)));
-    let made = match Sort::of(answer) {
-        Sort::Year | Sort::Amount => numbers::near(&own.text),
-        Sort::Place | Sort::Thing { .. } if found.len() < WRONG_OPTIONS => near_words(tagger, &own.text).await?,
-        _ => Vec::new(),
+    let (made, fit) = match Sort::of(answer) {
+        Sort::Year | Sort::Amount => (numbers::near(&own.text), FULL_FIT),
+        Sort::Place | Sort::Thing { .. } if found.len() < WRONG_OPTIONS => (near_words(tagger, &own.text).await?, 0.0),
+        _ => (Vec::new(), 0.0),
     };
-    let made = made.into_iter().map(|text| Phrase::new(text, None));
+    let made = made.into_iter().map(|text| Phrase::new(text, fit, None));
     let mut chosen = vec![own];
     for phrase in found.into_iter().chain(made.filter(|it| !it.meaning.iter().all(|stem| sentence.contains(stem)))) {
         if chosen.len() <= limit && !chosen.iter().any(|other| may_be_same(&other.meaning, &phrase.meaning)) {
@@ -78,23 +82,23 @@ async fn of_reading(reading: &Reading, tagger: &Tagger, answer: &Fact, nearby: &
         let closeness = match (sort, cosine) {
             (Sort::Thing { .. }, Some(cosine)) => 1.5 * cosine.min(SYNONYM_COSINE) - 0.2,
             (Sort::Thing { .. }, None) => 0.1,
-            (_, cosine) => 0.3 + 0.5 * cosine.unwrap_or(0.0),
+            (_, cosine) => 0.4 + 0.5 * cosine.unwrap_or(0.0),
         };
-        let fit = closeness + 0.08 * fact.merit.min(3.0) + 0.2 * f32::from(fact.is_term && answer.is_term)
+        let fit = closeness + 0.1 * fact.merit.min(3.0) + 0.2 * f32::from(fact.is_term && answer.is_term)
             - 0.6 * distance
             - 0.45 * (length(fact) / length(answer)).ln().abs()
-            - 0.15 * f32::from(has_article(fact) != has_article(answer))
+            - 0.3 * f32::from(has_article(fact) != has_article(answer))
             - 0.5 * f32::from(is_vague(fact));
         (fit, fact)
     }));
     ranked.sort_by(|left, right| right.0.total_cmp(&left.0));
     let fitting = ranked.into_iter().take_while(|(fit, _)| *fit >= MIN_FIT);
-    Ok(fitting.map(|(_, fact)| Phrase::new(written_like(fact, answer, reading), Some(fact.tokens()))).collect())
+    Ok(fitting.map(|(fit, fact)| Phrase::new(written_like(fact, answer, reading), fit, Some(fact.tokens()))).collect())
 }
 
 /// Whether it means nothing outside its sentence.
 fn is_vague(fact: &Fact) -> bool {
-    let pointers = "other others another some many most each both all same several few any every more their its his her this these";
+    let pointers = "other others another some many most each both all same several few any every more their its his her this these one which that it they";
     fact.places.clone().any(|place| pointers.split(' ').any(|word| word == fact.tree.text(place)))
 }
 

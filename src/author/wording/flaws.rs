@@ -60,9 +60,12 @@ impl<'a> Context<'a> {
         let is_pronoun = |word: &&String| {
             PRONOUNS.contains(&word.as_str()) && self.tag_of(word).is_none_or(|tag| !tag.pos.is_proper_noun())
         };
-        let points_back = |word: &String| matches!(word.as_str(), "this" | "these" | "i" | "my");
+        let points_back = |word: &String| matches!(word.as_str(), "this" | "these" | "i" | "my" | "him");
+        let is_thing = |word: &&String| is_noun(word) && self.tag_of(word).is_some_and(|tag| !tag.pos.is_proper_noun());
+        let mut before_thing = question.iter().take_while(|word| !is_thing(word));
         let mut before_noun = question.iter().take_while(|word| !is_noun(word));
         question.iter().any(is_invented)
+            || before_thing.any(|word| word == "it" || word == "them")
             || before_noun.any(|word| is_pronoun(&word))
             || question.iter().filter(is_pronoun).any(points_back)
     }

@@ -161,7 +161,7 @@ mod tests {
 
     #[test]
     fn every_mistake_changes_a_question_and_none_fails_on_a_scrap() {
-        let question = "when did ada open the mill for the weavers ?";
+        let question = "when did ada open the mill for the town ?";
         for mistake in Mistake::ALL {
             let all: Vec<_> = (0..20).filter_map(|seed| made(mistake, question, seed)).collect();
             assert!(!all.is_empty() && all.iter().all(|it| it != question && it.ends_with(" ?")), "{mistake:?}");
