@@ -12,9 +12,10 @@ use crate::{
     },
 };
 
-/// A question with this chance is taken at once. Below the second it is marked, and below the third it is never
-/// chosen unasked.
+/// A question with this chance is taken at once, and one with the next if its section has no better.
 pub const GOOD: f32 = 0.7;
+pub const FAIR: f32 = 0.5;
+/// Below this a question is marked, and below the next it is never padding.
 pub const SURE: f32 = 0.4;
 pub const PASSABLE: f32 = 0.15;
 

@@ -12,10 +12,10 @@ pub mod syntax;
 mod variants;
 pub mod wording;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use self::{
-    choosing::{Draft, GOOD, PASSABLE, SURE, in_turn, take_best, uses},
+    choosing::{Draft, FAIR, GOOD, PASSABLE, SURE, in_turn, take_best, uses},
     drafting::Drafter,
     facts::Fact,
     sections::Section,
@@ -46,6 +46,7 @@ pub async fn write_quiz(
     let (drafter, foreign) = Drafter::new(asker, &reading, order);
     let mut author = Author { drafter, order, listen, chosen: Vec::new(), spare: Vec::new(), cancelled: false };
     author.ask_given().await?;
+    author.ask_key_terms().await?;
     author.choose_more().await?;
     author.explain_shortfalls(foreign).await;
     author.add_spares().await
@@ -96,6 +97,34 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         Ok(())
     }
 
+    /// Of more terms than questions, an even spread is taken. A term with no sound question gets none.
+    async fn ask_key_terms(&mut self) -> Result<()> {
+        let (facts, wanted) = (&self.drafter.facts, self.order.count.saturating_sub(self.chosen.len()));
+        let is_stated = |term: &&Range<usize>| facts.statements.iter().any(|tokens| tokens.contains(&term.start));
+        let terms = Vec::from_iter(
+            facts.centrality.key_terms.iter().filter(is_stated).filter(|term| self.is_free(term)).cloned(),
+        );
+        let count = wanted.min(terms.len());
+        for term in (0..count).map(|index| &terms[index * terms.len() / count]) {
+            if self.cancelled {
+                break;
+            }
+            let fact = self.drafter.facts.given(&self.drafter.asker.tagger, term).await?;
+            let mut drafts = self.draft(vec![fact]).await?;
+            if let Some(draft) = take_best(&mut drafts, &self.chosen, &self.due_kinds(), SURE) {
+                self.accept(draft).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether these `tokens` are not taken, here or elsewhere in the reading.
+    fn is_free(&self, tokens: &Range<usize>) -> bool {
+        let (text, span) = (self.drafter.reading.text(), self.drafter.reading.span(tokens.clone()));
+        let phrase = fold(span.of(text));
+        !self.order.taken.iter().any(|other| other.overlaps(span) || fold(other.of(text)) == phrase)
+    }
+
     /// Takes a good question from each section that has one, and then the best of what is left anywhere.
     async fn choose_more(&mut self) -> Result<()> {
         let Order { count, taken, kinds, .. } = self.order;
@@ -112,8 +141,13 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
                     return Ok(());
                 }
                 // In a long text, a fair question from this part is worth more than a better one from another.
-                let is_fair_enough = is_last || visit > 0 && section.unread.len() > SENTENCES_PER_VISIT;
-                self.visit(section, if is_fair_enough { SURE } else { GOOD }).await?;
+                let is_long = section.unread.len() > SENTENCES_PER_VISIT;
+                let least = match visit {
+                    0 => GOOD,
+                    _ if is_last || is_long => SURE,
+                    _ => FAIR,
+                };
+                self.visit(section, least).await?;
             }
         }
         // A fact with no good question becomes a fill-in, and one with no wrong options a short answer.
@@ -161,17 +195,11 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         Ok(())
     }
 
-    /// The section's best facts that have not been tried. None is taken, here or elsewhere in the reading.
+    /// The section's best facts that have not been tried.
     async fn next_facts(&mut self, section: &mut Section) -> Result<Vec<Fact>> {
-        let (reading, taken) = (self.drafter.reading, &self.order.taken);
-        let is_free = |fact: &Fact| {
-            let span = reading.span(fact.tokens());
-            let phrase = fold(span.of(reading.text()));
-            !taken.iter().any(|other| other.overlaps(span) || fold(other.of(reading.text())) == phrase)
-        };
         let sentences = Vec::from_iter(section.unread.drain(..SENTENCES_PER_VISIT.min(section.unread.len())));
         let facts = self.drafter.facts.of(&self.drafter.asker.tagger, &sentences).await?;
-        section.untried.extend(facts.into_iter().filter(is_free));
+        section.untried.extend(facts.into_iter().filter(|fact| self.is_free(&fact.tokens())));
         section.untried.sort_by(|left, right| right.merit.total_cmp(&left.merit));
         Ok(section.untried.drain(..FACTS_PER_VISIT.min(section.untried.len())).collect())
     }

@@ -17,7 +17,7 @@ fn a_trained_model_asks_as_it_was_taught_and_can_be_trained_on() {
     assert_eq!(first.stderr.matches("cached").count(), 1);
     scratch.write("reading.txt", "Oren Pike founded the school at Merrow in 1604.");
     let asked = scratch.run("generate reading.txt --model run --answer Merrow --device cpu").succeeded();
-    assert!(asked.stdout.starts_with("1. Where did Oren Pike found the school?\n"), "{}", asked.stdout);
+    assert!(asked.stdout.starts_with("1. Where did Oren Pike found the school?"), "{}", asked.stdout);
 
     let log = scratch.json_lines("run/metrics.jsonl");
     let losses: Vec<f64> = log.iter().filter_map(|line| line["loss"].as_f64()).collect();

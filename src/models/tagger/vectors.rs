@@ -10,6 +10,8 @@ use crate::{
 };
 
 const NEAREST: usize = 30;
+/// A rarer word's vector is pieced together, and is near words that are only spelled alike.
+const WELL_KNOWN: usize = 10_000;
 
 impl Tagger {
     /// The cosine of `word` with each of `others`, where it knows both. All are folded.
@@ -29,11 +31,12 @@ impl Tagger {
     /// The words nearest to a folded `word`, in their usual spelling, with their cosines.
     pub async fn nearest(&self, word: &str) -> Result<Vec<(&str, f32)>> {
         let (vocabulary, table) = (&self.design.vocabulary, &self.network.words);
-        let Some(id) = vocabulary.get(word) else { return Ok(Vec::new()) };
+        let Some(id) = vocabulary.get(word).filter(|&id| id < WELL_KNOWN) else { return Ok(Vec::new()) };
         let products = read(project(table.clone().unsqueeze(), &table.clone().narrow(0, id, 1))).await?;
         let mut all = Vec::from_iter(
             vocabulary.spellings().iter().zip(&products).map(|(word, it)| (word.as_str(), it / products[id])),
         );
+        all.truncate(WELL_KNOWN);
         all.sort_by(|left, right| right.1.total_cmp(&left.1));
         Ok(all.into_iter().skip(1).take(NEAREST).collect())
     }
