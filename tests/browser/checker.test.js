@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nativeQuestions, openApp } from "./app.js";
 
-const TEXT = "Oren Pike founded the school at Merrow in 1604. The harbour of Tarn exports salt to Belmor. Loam is a soil that holds water well.";
+const TEXT = "Oren Pike founded the school at Merrow in 1604. Clara Bell won the Tarn Prize in 1911. The Danube flows into the Black Sea.";
 const unchecked = (app) => app.items.getByText("Unchecked");
 
 test("questions made before the checker arrives are marked, and then replaced unless they were touched", async (t) => {
