@@ -105,7 +105,10 @@ impl<'a> Speller<'a> {
         } else {
             let known_in_lower_case =
                 self.written.contains(lower.as_str()) || self.vocabulary.spelling(&folded) == Some(folded.as_str());
-            opens && known_in_lower_case && !tag.pos.is_proper_noun()
+            // The tagger takes many a first word for a name, by its capital alone.
+            let is_plain = tag.entity.entity().is_none();
+            let is_no_name = !tag.pos.is_proper_noun() || is_plain && self.written.contains(lower.as_str());
+            opens && is_no_name && (known_in_lower_case || is_plain && tag.pos.name() == "NNS")
         };
         if is_common { lower } else { word }
     }

@@ -36,7 +36,7 @@ pub struct Draft {
     pub span: Span,
     /// Best first.
     pub wordings: Vec<Candidate>,
-    /// The fit of each wrong option that there may be.
+    /// The chance of each wrong option that there may be.
     options: Vec<f32>,
     /// Once it is chosen.
     pub kind: Kind,
@@ -56,9 +56,7 @@ impl Draft {
         let asked = self.wordings.first().map_or(0.0, |wording| wording.chance);
         match kind {
             Kind::MultipleChoice if self.options.len() < WRONG_OPTIONS => 0.0,
-            Kind::MultipleChoice => {
-                asked * (0.5 + 0.5 * self.options[..WRONG_OPTIONS].iter().copied().fold(1.0, f32::min))
-            }
+            Kind::MultipleChoice => asked * self.options[..WRONG_OPTIONS].iter().product::<f32>().sqrt(),
             Kind::FillIn => self.chance_as_statement(),
             // A swap is false only if the sentence leaves no room for it, which a good question shows.
             Kind::TrueFalse if !self.options.is_empty() && !self.is_hedged() => {

@@ -61,7 +61,7 @@ impl<'a> Drafter<'a> {
         let mut drafts = Vec::new();
         for (wordings, fact) in self.word(&facts).await?.into_iter().zip(facts) {
             let options = if counts_options { self.options(&fact).await? } else { Vec::new() };
-            let options = options.iter().map(|option| option.fit).collect();
+            let options = options.iter().map(|option| option.chance).collect();
             drafts.push(Draft::new(fact.clone(), self.reading.span(fact.tokens()), wordings, options));
         }
         self.check(&mut drafts).await?;
@@ -96,9 +96,17 @@ impl<'a> Drafter<'a> {
         Ok(())
     }
 
-    async fn options(&mut self, fact: &Fact) -> Result<Vec<Phrase>> {
+    pub async fn options(&mut self, fact: &Fact) -> Result<Vec<Phrase>> {
         let nearby = self.facts.near(&self.asker.tagger, fact.tokens().start).await?;
-        options::candidates(self.reading, &self.asker.tagger, fact, &nearby, MAX_WRONG_OPTIONS + 2).await
+        options::candidates(
+            self.reading,
+            &self.asker.tagger,
+            &self.facts.centrality,
+            fact,
+            &nearby,
+            MAX_WRONG_OPTIONS + 2,
+        )
+        .await
     }
 
     /// Words a draft in every way, as a short-answer question with its wrong options in reserve.

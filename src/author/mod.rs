@@ -5,7 +5,7 @@ pub mod drafting;
 pub mod facts;
 mod kinds;
 mod language;
-mod options;
+pub mod options;
 mod scoring;
 mod sections;
 pub mod syntax;

@@ -37,18 +37,21 @@ pub struct Section {
     pub is_served: bool,
 }
 
-/// Cuts the statements into at most `count` runs of like length. Those that hold one of the `taken` answers are read last.
+/// Cuts the statements into at most `count` runs of like length. Those that hold one of the `taken` answers are
+/// left out if there are enough others, and else read last.
 pub fn divide(reading: &Reading, facts: &Facts, taken: &[Span], count: usize) -> Vec<Section> {
     let Facts { statements, centrality, .. } = facts;
+    let is_used = |tokens: &Range<usize>| taken.iter().any(|answer| answer.overlaps(reading.span(tokens.clone())));
+    let unused = Vec::from_iter(statements.iter().filter(|tokens| !is_used(tokens)).cloned());
+    let statements = if unused.len() >= count { &unused } else { statements };
     let count = count.min(statements.len());
     let section = |index: usize| {
         let mut unread = statements[index * statements.len() / count..(index + 1) * statements.len() / count].to_vec();
         let tokens = unread[0].start..unread[unread.len() - 1].end;
         unread.sort_by_cached_key(|tokens| {
-            let is_used = taken.iter().any(|answer| answer.overlaps(reading.span(tokens.clone())));
             let has_key_term = centrality.key_terms_in(tokens).next().is_some();
             let promise = 10 * promise(&reading.words(tokens.clone())) + (40.0 * centrality.of(tokens.clone())) as i32;
-            (is_used, !has_key_term, -promise)
+            (is_used(tokens), !has_key_term, -promise)
         });
         Section { tokens, unread, untried: Vec::new(), is_served: false }
     };
@@ -117,6 +120,7 @@ mod tests {
         assert_eq!(sections(&[], &[], 2), [["Ada rowed home.", "It sank there."], ["The oar broke.", "It was old."]]);
         assert_eq!((sections(&[], &[], 50).len(), sections(&[], &[], 0).len()), (4, 0));
         let [sank, ada] = ["sank", "Ada"].map(|word| reading.find(word).unwrap());
-        assert_eq!(sections(&[sank], &[ada], 1), [["The oar broke.", "It was old.", "Ada rowed home."]]);
+        assert_eq!(sections(&[sank], &[ada], 1), [["The oar broke.", "It was old."]]);
+        assert_eq!(sections(&[sank], &[ada], 3).concat(), ["Ada rowed home.", "The oar broke.", "It was old."]);
     }
 }

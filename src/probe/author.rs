@@ -44,7 +44,7 @@ pub fn phrases(mut asker: Asker, data: &Path, most: usize) -> Result<Value> {
     Ok(rows.into())
 }
 
-/// For each reading, the unchecked wordings of each sentence's `most` best facts, likeliest first.
+/// For each reading, the unchecked wordings of each sentence's `most` best facts, likeliest first, and their wrong options.
 pub fn wordings(mut asker: Asker, readings: &[impl AsRef<Path>], most: usize) -> Result<Value> {
     let mut of_reading = |path: &Path| {
         let reading = Reading::new(files::read_data(path)?);
@@ -56,13 +56,15 @@ pub fn wordings(mut asker: Asker, readings: &[impl AsRef<Path>], most: usize) ->
         let rows = facts.iter().zip(block_on(drafter.word(&facts))?).map(|(fact, wordings)| {
             let (answer, text) = (reading.span(fact.tokens()), reading.text());
             let wordings = wordings.iter().filter(|it| !it.is_barred);
-            json!({
+            let options = block_on(drafter.options(fact))?.into_iter();
+            Ok(json!({
+                "options": Value::from_iter(options.map(|it| json!({"text": it.text, "traits": it.traits}))),
                 "sentence": reading.span(reading.window(&fact.tokens())).of(text), "merit": fact.merit,
                 "answer": answer.of(text), "answer_start": text[..answer.start].chars().count(),
                 "wordings": Value::from_iter(wordings.map(|it| json!({"question": it.text, "origin": it.origin, "chance": it.chance, "traits": it.traits}))),
-            })
+            }))
         });
-        Ok(Value::from_iter(rows))
+        rows.collect::<Result<Value>>()
     };
     readings.iter().map(|path| of_reading(path.as_ref())).collect()
 }

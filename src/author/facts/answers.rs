@@ -21,7 +21,7 @@ pub fn propose(tree: &Tree) -> Vec<Range<usize>> {
     let phrases = tree.places().filter_map(|head| reason(tree, head).or_else(|| noun_phrase(tree, head)));
     let mut kept: Vec<Range<usize>> = Vec::new();
     for places in named_entities(tree).chain(phrases).map(|places| tree.trimmed(places)) {
-        // "Nine bags" is an answer beside "nine", but "the Danube" is none beside "Danube".
+        // "Nine bags" is an answer beside "nine", but no two answers have one head.
         if is_answerable(tree, &places) && kept.iter().all(|other| tree.head_of(other) != tree.head_of(&places)) {
             kept.push(places);
         }
@@ -43,6 +43,9 @@ fn named_entities(tree: &Tree) -> impl Iterator<Item = Range<usize>> {
         let head = tree.head_of(&places);
         let is_part = matches!(tree.relation(head), "compound" | "amod" | "flat")
             || tree.words[head].tag.pos.is_noun() && tree.noun_phrase(head, false).end > places.end;
+        if places.start > 0 && tree.text(places.start - 1) == "the" && tree.words[head].tag.pos.is_proper_noun() {
+            places.start -= 1;
+        }
         (entity.name() != "ORDINAL" && !is_vague && !is_part).then_some(places)
     })
 }
@@ -78,7 +81,7 @@ fn noun_phrase(tree: &Tree, head: usize) -> Option<Range<usize>> {
         return Some(core.start..core.end + 1);
     }
     // What follows "is" may be a definition, which is of no use in part.
-    let is_predicate = tree.child(head, &["cop"]).is_some();
+    let is_predicate = tree.child(head, &["cop"]).is_some() || tree.relation(head) == "appos";
     let limit = if is_predicate { MAX_CLAUSE_WORDS } else { MAX_PHRASE_WORDS };
     [tree.noun_phrase(head, true), core].into_iter().find(|places| places.len() <= limit)
 }

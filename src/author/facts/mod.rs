@@ -4,11 +4,19 @@ pub mod answers;
 pub mod centrality;
 pub mod interest;
 
-use std::{collections::HashMap, ops::Range, rc::Rc};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    rc::Rc,
+};
 
 use self::{answers::is_term, centrality::Centrality};
-use super::syntax::Tree;
-use crate::{error::Result, models::tagger::Tagger, text::Reading};
+use super::syntax::{Tree, aside::is_explained, cast::speakers};
+use crate::{
+    error::Result,
+    models::tagger::Tagger,
+    text::{Reading, words::fold},
+};
 
 /// Wrong options come from this many of the statements nearest to an answer.
 const NEARBY_STATEMENTS: usize = 24;
@@ -47,20 +55,24 @@ pub struct Facts<'a> {
     /// Token ranges, in order.
     pub statements: Vec<Range<usize>>,
     pub centrality: Centrality,
+    cast: Rc<HashSet<String>>,
     /// By a sentence's tokens: its tree, and its facts, best first.
     parsed: HashMap<Range<usize>, (Rc<Tree>, Vec<Fact>)>,
 }
 
 impl<'a> Facts<'a> {
     pub fn new(reading: &'a Reading, statements: Vec<Range<usize>>, centrality: Centrality) -> Self {
-        Self { reading, statements, centrality, parsed: HashMap::new() }
+        let words = Vec::from_iter(reading.words(0..reading.tokens().len()).into_iter().map(fold));
+        Self { reading, statements, centrality, cast: speakers(&words).into(), parsed: HashMap::new() }
     }
 
     async fn parse(&mut self, tagger: &Tagger, sentences: &[Range<usize>]) -> Result<()> {
         let new: Vec<_> = sentences.iter().filter(|tokens| !self.parsed.contains_key(tokens)).collect();
         let words: Vec<_> = new.iter().map(|&tokens| self.reading.words(tokens.clone())).collect();
         for ((tokens, words), (tags, dependencies)) in new.into_iter().zip(&words).zip(tagger.parse(&words).await?) {
-            let tree = Rc::new(Tree::new(tokens.start, words, tags, dependencies));
+            let mut tree = Tree::new(tokens.start, words, tags, dependencies);
+            tree.cast = self.cast.clone();
+            let tree = Rc::new(tree);
             let marked = self.centrality.key_terms_in(tokens);
             let mut all = Vec::from_iter(marked.map(|term| term.start - tokens.start..term.end - tokens.start));
             let heads = Vec::from_iter(all.iter().map(|places| tree.head_of(places)));
@@ -75,7 +87,8 @@ impl<'a> Facts<'a> {
     fn fact(&self, tree: &Rc<Tree>, places: Range<usize>) -> Fact {
         let (tokens, head) = (tree.tokens(places.clone()), tree.head_of(&places));
         let is_key = self.centrality.key_terms.contains(&tokens);
-        let is_defined = is_term(tree, head) || answers::is_defined(tree, head) && places.len() <= 4;
+        let is_defined =
+            is_term(tree, head) || (answers::is_defined(tree, head) || is_explained(tree, head)) && places.len() <= 4;
         let centrality = 0.7 * self.centrality.of(tokens) + 0.3 * self.centrality.of(tree.tokens(tree.places()));
         let merit = interest::interest(tree, &places)
             + CENTRALITY_WEIGHT * centrality

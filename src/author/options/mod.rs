@@ -1,12 +1,16 @@
 //! Wrong options: phrases like the answer from nearby in the reading, then near numbers or near words.
 
 pub mod numbers;
+mod plausibility;
 mod sorts;
 
 use std::ops::Range;
 
 use self::sorts::{Sort, may_be_same, meaning};
-use super::{facts::Fact, wording};
+use super::{
+    facts::{Fact, centrality::Centrality},
+    wording,
+};
 use crate::{
     error::Result,
     models::{checker::Checker, tagger::Tagger},
@@ -18,10 +22,8 @@ use crate::{
 };
 
 const ARTICLES: [&str; 3] = ["the", "a", "an"];
-/// An option that fits less well would fool nobody.
-const MIN_FIT: f32 = -0.15;
-/// Near numbers fit this well, as the best phrases do.
-const FULL_FIT: f32 = 0.7;
+/// An option with less chance would fool nobody.
+const MIN_CHANCE: f32 = 0.2;
 /// Words whose vectors are nearer than this may mean the same.
 const SYNONYM_COSINE: f32 = 0.62;
 const MAX_CHECKED: usize = 4;
@@ -31,16 +33,17 @@ const ALSO_RIGHT: f32 = 0.25;
 pub struct Phrase {
     /// Written like the answer.
     pub text: String,
-    /// How like the answer it is, from 0 to 1.
-    pub fit: f32,
+    /// That it is plausible and wrong, and what that came from.
+    pub chance: f32,
+    pub traits: Vec<String>,
     meaning: Vec<String>,
     /// Where the reading has it.
     tokens: Option<Range<usize>>,
 }
 
 impl Phrase {
-    fn new(text: String, fit: f32, tokens: Option<Range<usize>>) -> Self {
-        Self { meaning: meaning(&folded_words(&text)), text, fit: (fit / FULL_FIT).clamp(0.0, 1.0), tokens }
+    fn new(text: String, traits: Vec<String>, tokens: Option<Range<usize>>) -> Self {
+        Self { meaning: meaning(&folded_words(&text)), text, chance: plausibility::chance(&traits), traits, tokens }
     }
 }
 
@@ -48,58 +51,42 @@ impl Phrase {
 pub async fn candidates(
     reading: &Reading,
     tagger: &Tagger,
+    centrality: &Centrality,
     answer: &Fact,
     nearby: &[Fact],
     limit: usize,
 ) -> Result<Vec<Phrase>> {
-    let own = Phrase::new(written_like(answer, answer, reading), FULL_FIT, None);
+    let (own, sort) = (Phrase::new(written_like(answer, answer, reading), Vec::new(), None), Sort::of(answer));
     let sentence = meaning(&Vec::from_iter(answer.tree.words.iter().map(|word| word.text.clone())));
-    let mut found = of_reading(reading, tagger, answer, nearby).await?;
     // What the answer's own sentence names is in the question, or may be right too.
-    found.retain(|phrase| !phrase.meaning.iter().all(|stem| sentence.contains(stem)));
-    let (made, fit) = match Sort::of(answer) {
-        Sort::Year | Sort::Amount => (numbers::near(&own.text), FULL_FIT),
-        Sort::Place | Sort::Thing { .. } if found.len() < WRONG_OPTIONS => (near_words(tagger, &own.text).await?, 0.0),
-        _ => (Vec::new(), 0.0),
+    let is_apt =
+        |phrase: &Phrase| phrase.chance >= MIN_CHANCE && !phrase.meaning.iter().all(|stem| sentence.contains(stem));
+
+    let alike = Vec::from_iter(nearby.iter().filter(|fact| Sort::of(fact).may_replace(sort)));
+    let heads = Vec::from_iter(alike.iter().map(|fact| fact.tree.text(fact.head())));
+    let cosines = tagger.cosines(answer.tree.text(answer.head()), &heads).await?;
+    let found = alike.into_iter().zip(cosines).map(|(fact, cosine)| {
+        let traits = plausibility::of_found(fact, answer, cosine, centrality);
+        Phrase::new(written_like(fact, answer, reading), traits, Some(fact.tokens()))
+    });
+    let mut found = Vec::from_iter(found.filter(is_apt));
+    found.sort_by(|left, right| right.chance.total_cmp(&left.chance));
+
+    let (way, made) = match sort {
+        Sort::Year | Sort::Amount => ("number", numbers::near(&own.text)),
+        Sort::Place | Sort::Thing { .. } if found.len() < WRONG_OPTIONS => {
+            ("word", near_words(tagger, &own.text).await?)
+        }
+        _ => ("", Vec::new()),
     };
-    let made = made.into_iter().map(|text| Phrase::new(text, fit, None));
+    let made = made.into_iter().map(|text| Phrase::new(text, plausibility::of_made(way, answer), None));
     let mut chosen = vec![own];
-    for phrase in found.into_iter().chain(made.filter(|it| !it.meaning.iter().all(|stem| sentence.contains(stem)))) {
+    for phrase in found.into_iter().chain(made.filter(is_apt)) {
         if chosen.len() <= limit && !chosen.iter().any(|other| may_be_same(&other.meaning, &phrase.meaning)) {
             chosen.push(phrase);
         }
     }
     Ok(chosen.split_off(1))
-}
-
-async fn of_reading(reading: &Reading, tagger: &Tagger, answer: &Fact, nearby: &[Fact]) -> Result<Vec<Phrase>> {
-    let sort = Sort::of(answer);
-    let alike = Vec::from_iter(nearby.iter().filter_map(|fact| Some((fact, Sort::of(fact).distance(sort)?))));
-    let heads = alike.iter().map(|(fact, _)| fact.tree.text(fact.head()));
-    let cosines = tagger.cosines(answer.tree.text(answer.head()), &Vec::from_iter(heads)).await?;
-    let mut ranked = Vec::from_iter(alike.iter().zip(cosines).map(|(&(fact, distance), cosine)| {
-        let length = |fact: &Fact| (fact.places.len() - usize::from(has_article(fact))) as f32;
-        let closeness = match (sort, cosine) {
-            (Sort::Thing { .. }, Some(cosine)) => 1.5 * cosine.min(SYNONYM_COSINE) - 0.2,
-            (Sort::Thing { .. }, None) => 0.1,
-            (_, cosine) => 0.4 + 0.5 * cosine.unwrap_or(0.0),
-        };
-        let fit = closeness + 0.1 * fact.merit.min(3.0) + 0.2 * f32::from(fact.is_term && answer.is_term)
-            - 0.6 * distance
-            - 0.45 * (length(fact) / length(answer)).ln().abs()
-            - 0.3 * f32::from(has_article(fact) != has_article(answer))
-            - 0.5 * f32::from(is_vague(fact));
-        (fit, fact)
-    }));
-    ranked.sort_by(|left, right| right.0.total_cmp(&left.0));
-    let fitting = ranked.into_iter().take_while(|(fit, _)| *fit >= MIN_FIT);
-    Ok(fitting.map(|(fit, fact)| Phrase::new(written_like(fact, answer, reading), fit, Some(fact.tokens()))).collect())
-}
-
-/// Whether it means nothing outside its sentence.
-fn is_vague(fact: &Fact) -> bool {
-    let pointers = "other others another some many most each both all same several few any every more their its his her this these one which that it they";
-    fact.places.clone().any(|place| pointers.split(' ').any(|word| word == fact.tree.text(place)))
 }
 
 /// For an answer of one word, others of its field: near by their vectors, but not so near as to mean the same.

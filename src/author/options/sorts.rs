@@ -39,23 +39,17 @@ impl Sort {
         }
     }
 
-    /// From 0 for the same sort to 1; `None` if it could never stand for `answer`.
-    pub fn distance(self, answer: Self) -> Option<f32> {
+    /// Whether it could ever stand for `answer`.
+    pub fn may_replace(self, answer: Self) -> bool {
         use Sort::*;
         match (self, answer) {
-            (Amount, _) => None,
-            _ if self == answer => Some(0.0),
-            (Reason("by"), _) | (_, Reason("by")) => None,
-            (Reason(_), Reason(_)) => Some(0.3),
-            (Named(_), Named(_)) => Some(0.3),
-            (Named(""), Person | Place) | (Person | Place, Named("")) => Some(0.5),
-            (Thing { is_person: true, is_plural: false }, Person) | (Person, Thing { is_person: true, .. }) => {
-                Some(0.5)
-            }
-            (Thing { is_person: mine, .. }, Thing { is_person: theirs, .. }) => {
-                Some(if mine == theirs { 0.6 } else { 1.0 })
-            }
-            _ => None,
+            (Amount, _) => false,
+            _ if self == answer => true,
+            (Reason("by"), _) | (_, Reason("by")) => false,
+            (Reason(_), Reason(_)) | (Named(_), Named(_)) | (Thing { .. }, Thing { .. }) => true,
+            (Named(_), Person | Place) | (Person | Place, Named(_)) => true,
+            (Thing { is_person, .. }, Person | Named(_)) | (Person | Named(_), Thing { is_person, .. }) => is_person,
+            _ => false,
         }
     }
 }

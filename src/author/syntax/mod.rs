@@ -1,20 +1,25 @@
 //! A parsed sentence, the clause of it that matters, and the question that its own words make.
 
+pub mod aside;
+pub mod cast;
 pub mod clause;
 pub mod reference;
 pub mod transform;
 mod verbs;
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range, rc::Rc};
 
 use crate::text::{
     tags::{Dependency, Tag},
     words::{fold, is_word},
 };
 
+/// Stands for the place of a word that the reading does not have.
+const ADDED: usize = usize::MAX - 1;
+
 #[derive(Clone, Debug)]
 pub struct Word {
-    /// Its place in the reading.
+    /// Its place in the reading, or [`ADDED`].
     pub token: usize,
     /// Folded.
     pub text: String,
@@ -25,13 +30,15 @@ pub struct Word {
 pub struct Tree {
     pub words: Vec<Word>,
     dependencies: Vec<Dependency>,
+    /// The reading's [`cast::speakers`].
+    pub cast: Rc<HashSet<String>>,
 }
 
 impl Tree {
     /// `first` is the first word's place in the reading.
     pub fn new(first: usize, words: &[&str], tags: Vec<Tag>, dependencies: Vec<Dependency>) -> Self {
         let words = (first..).zip(words).zip(tags).map(|((token, word), tag)| Word { token, text: fold(word), tag });
-        Self { words: words.collect(), dependencies }
+        Self { words: words.collect(), dependencies, cast: Rc::default() }
     }
 
     pub fn places(&self) -> Range<usize> {
@@ -149,10 +156,12 @@ impl Tree {
     pub fn is_person(&self, head: usize) -> bool {
         const PEOPLE: &str = "person people man men woman women boy boys girl girls child children son sons daughter \
             daughters father mother parents brother brothers sister sisters wife husband king queen prince princess \
-            emperor president lord lady friend farmer farmers soldier soldiers worker workers citizens voters leaders";
+            emperor president lord lady friend farmer farmers soldier soldiers worker workers citizens voters leaders \
+            lad lass youth maiden widow stepmother giant witch servant servants master uncle aunt grandmother";
         let text = self.text(head);
         self.entity(head) == "PERSON"
             || self.entity(head) == "NORP" && self.words[head].tag.pos.is_noun()
+            || self.cast.contains(text)
             || PEOPLE.split(' ').any(|word| word == text)
             || ["ist", "ists", "ian", "ians"].iter().any(|ending| text.len() > 6 && text.ends_with(ending))
     }

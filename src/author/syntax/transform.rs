@@ -3,24 +3,27 @@
 use std::ops::Range;
 
 use super::{Word, clause::Clause, verbs};
-use crate::{models::vocabulary::Vocabulary, text::words::is_word};
+use crate::{
+    models::vocabulary::Vocabulary,
+    text::words::{is_content_word, is_word},
+};
 
 pub const NAMING_VERBS: [&str; 5] = ["called", "known", "named", "termed", "referred"];
 
-/// Folded words, if the answer has a part in its clause that can be asked for.
-pub fn question(clause: &Clause, answer: &Range<usize>, vocabulary: &Vocabulary) -> Option<Vec<String>> {
+/// Folded words. There are none if the answer has no part in its clause that can be asked for.
+pub fn questions(clause: &Clause, answer: &Range<usize>, vocabulary: &Vocabulary) -> Vec<Vec<String>> {
     let is_relative = clause.subject.is_some_and(|subject| clause.tree.pos(subject).starts_with('W'));
-    if is_relative && clause.stand_in.is_none() {
-        return None;
-    }
     let asking = Asking { clause, answer, head: clause.tree.head_of(answer), vocabulary };
-    let mut words = asking.by_role()?;
+    let Some(mut words) = asking.by_role().filter(|_| !is_relative || clause.stand_in.is_some()) else {
+        return Vec::new();
+    };
     words.dedup();
     while words.last().is_some_and(|word| matches!(word.as_str(), "," | ";" | ":" | "—")) {
         words.pop();
     }
     words.push("?".into());
-    Some(words)
+    let sharper = asking.sharpened(&words);
+    [words].into_iter().chain(sharper).collect()
 }
 
 struct Asking<'a> {
@@ -72,6 +75,32 @@ impl Asking<'_> {
             }
             _ => None,
         }
+    }
+
+    /// A question that opens with a bare "what", saying what sort of answer it wants.
+    fn sharpened(&self, question: &[String]) -> Option<Vec<String>> {
+        let (tree, head) = (self.clause.tree, self.head);
+        let rest = question.strip_prefix(&split("what")[..])?;
+        let is_subject = self.clause.subject == Some(head);
+        let is_defined = is_subject
+            && matches!(rest.first()?.as_str(), "is" | "are" | "was" | "were")
+            && tree.words[self.clause.verb].tag.pos.is_noun();
+        let is_name = tree.words[head].tag.pos.is_proper_noun();
+        let is_titled = self.answer.clone().filter(|&place| is_content_word(tree.text(place))).count() > 1
+            && self.vocabulary.spelling(tree.text(head)) == Some(tree.text(head))
+            && !matches!(tree.entity(head), "GPE" | "PERSON" | "DATE");
+        let (opening, rest) = match rest[0].as_str() {
+            _ if is_defined && is_name => {
+                (format!("what {} the name of", if rest[0].starts_with('w') { "was" } else { "is" }), &rest[1..])
+            }
+            _ if is_defined => ("what is the term for".into(), &rest[1..]),
+            "refers" | "means" | "describes" if is_subject => ("what term".into(), rest),
+            _ if is_name && is_titled && tree.pos(head) == "NNP" && head != self.clause.verb => {
+                (format!("which {}", tree.text(head)), rest)
+            }
+            _ => return None,
+        };
+        Some([&split(&opening)[..], rest].concat())
     }
 
     /// The words before the subject, which a question has at its end.
@@ -155,7 +184,8 @@ mod tests {
 
     fn asked(rows: &str, answer: Range<usize>) -> String {
         let tree = tree(0, rows);
-        question(&Clause::around(&tree, &answer, &[]), &answer, &Vocabulary::new(words("open"))).unwrap().join(" ")
+        let all = questions(&Clause::around(&tree, &answer, &[]), &answer, &Vocabulary::new(words("open plan")));
+        all.last().unwrap().join(" ")
     }
 
     #[test]
@@ -173,6 +203,8 @@ mod tests {
         let rows = "Pots NNS 3 nsubj:pass _; are VBP 3 aux _; made VBN 0 root _; of IN 5 case _; clay NN 3 obl _";
         assert_eq!(asked(rows, 4..5), "what are pots made of ?");
         let rows = "Loam NN 4 nsubj _; is VBZ 4 cop _; rich JJ 4 amod _; soil NN 0 root _";
-        assert_eq!([asked(rows, 0..1), asked(rows, 2..4)], ["what is rich soil ?", "what is loam ?"]);
+        assert_eq!([asked(rows, 0..1), asked(rows, 2..4)], ["what is the term for rich soil ?", "what is loam ?"]);
+        let rows = "Tarn NNP 2 compound _; Plan NNP 3 nsubj _; cut VBD 0 root _; tolls NNS 3 obj _";
+        assert_eq!(asked(rows, 0..2), "which plan cut tolls ?");
     }
 }

@@ -10,7 +10,7 @@ use self::{flaws::Context, promise::Written};
 use super::{
     facts::Fact,
     scoring::{chance, log_odds},
-    syntax::{Tree, Word, clause::Clause, transform},
+    syntax::{Tree, Word, aside, clause::Clause, transform},
 };
 use crate::{
     ask::{Asker, Speller},
@@ -73,6 +73,7 @@ struct View {
     prompt: Prompt,
     /// Each word's place in the reading.
     tokens: Vec<usize>,
+    is_restated: bool,
 }
 
 impl View {
@@ -81,7 +82,7 @@ impl View {
         // A pronoun's stand-in may repeat the answer's words, and comes before them.
         let start = tokens.iter().rposition(|&token| token == answer.start).expect("a view holds its answer");
         let written = |word: &Word| {
-            let as_read = reading.tokens()[word.token].of(reading.text());
+            let as_read = reading.tokens().get(word.token).map_or("", |span| span.of(reading.text()));
             // "The" owes its capital to a place that it may have left.
             let is_kept = fold(as_read) == word.text
                 && (word.token == tokens[0] || as_read != "The" || word.tag.entity.entity().is_some());
@@ -93,7 +94,7 @@ impl View {
             answer: start..tokens.len().min(start + answer.len()),
             heads: Vec::new(),
         };
-        Self { prompt, tokens }
+        Self { prompt, tokens, is_restated: false }
     }
 }
 
@@ -117,18 +118,26 @@ pub async fn write(
                 View {
                     tokens: reading.window_with_neighbours(&fact.tokens()).collect(),
                     prompt: Prompt { heads: Vec::new(), ..prompt },
+                    is_restated: false,
                 }
             }
             false => View::new(reading, &fact.tree.words, &fact.tokens()),
         };
         views.push((index, whole));
-        views.extend(clause.as_sentence().map(|words| (index, View::new(reading, &words, &fact.tokens()))));
-        // It knows nothing of a teacher's own style.
-        let moved = transform::question(&clause, &fact.places, &asker.tagger.design.vocabulary);
-        written.extend(moved.filter(|_| asker.adapter().is_none()).map(|words| {
-            let score = TRANSFORMED_SCORE - TRANSFORMED_WORD_COST * words.len() as f32;
-            (views.len() - 1, Origin::Parse, words, score)
-        }));
+        let aside = aside::restated(&fact.tree, &fact.places);
+        let aside = aside.as_ref().map(|(tree, answer)| (Clause::around(tree, answer, &[]), answer));
+        for (clause, answer) in [(clause, &fact.places)].into_iter().chain(aside) {
+            let is_restated = !std::ptr::eq(clause.tree, fact.tree.as_ref());
+            let words = clause.as_sentence().or_else(|| is_restated.then(|| clause.tree.words.clone()));
+            views
+                .extend(words.map(|words| (index, View { is_restated, ..View::new(reading, &words, &fact.tokens()) })));
+            // They know nothing of a teacher's own style.
+            let moved = transform::questions(&clause, answer, &asker.tagger.design.vocabulary);
+            written.extend(moved.into_iter().filter(|_| asker.adapter().is_none()).map(|words| {
+                let score = TRANSFORMED_SCORE - TRANSFORMED_WORD_COST * words.len() as f32;
+                (views.len() - 1, Origin::Parse, words, score)
+            }));
+        }
     }
     asker.parse(views.iter_mut().map(|(_, view)| &mut view.prompt).collect()).await?;
     let mut generated = Vec::new();
@@ -140,7 +149,7 @@ pub async fn write(
     generated.extend(written);
     let mut all: Vec<Vec<Candidate>> = vec![Vec::new(); facts.len()];
     for (view, origin, words, _) in &generated {
-        let (index, View { prompt, tokens }) = &views[*view];
+        let (index, View { prompt, tokens, is_restated }) = &views[*view];
         let (context, text) = (Context::new(prompt, speller), speller.spell_from(words, prompt, tokens));
         if words.is_empty() || context.is_leaked_by(words) || all[*index].iter().any(|other| other.text == text) {
             continue;
@@ -149,8 +158,9 @@ pub async fn write(
         let score = twins.iter().filter(|twin| twin.1 == *origin).map(|twin| twin.3).fold(f32::MIN, f32::max);
         let (flaws, is_barred, is_shared) =
             (context.flaws(words), context.bars(words), twins.iter().any(|twin| twin.1 != *origin));
-        let (fact, origin) = (&facts[*index].0, *origin);
-        let traits = Written { fact, prompt, words, origin, score, flaws, times: twins.len(), is_shared }.traits();
+        let (fact, origin, is_restated) = (&facts[*index].0, *origin, *is_restated);
+        let traits =
+            Written { fact, prompt, words, origin, score, flaws, times: twins.len(), is_shared, is_restated }.traits();
         let log_odds = match asker.adapter() {
             Some(_) => QUALITY_WEIGHT * (score - flaws - EVEN_QUALITY),
             None => promise::log_odds(&traits),

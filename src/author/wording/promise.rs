@@ -27,6 +27,8 @@ pub struct Written<'a> {
     /// How many times it was written, and whether by more than one source.
     pub times: usize,
     pub is_shared: bool,
+    /// Whether it was written from an aside.
+    pub is_restated: bool,
 }
 
 pub fn log_odds(traits: &[String]) -> f32 {
@@ -64,6 +66,9 @@ impl Written<'_> {
             format!("names={}", classes.iter().filter(|class| class.starts_with("NNP")).count().min(3)),
             format!("cut={}", (tree.words.len().saturating_sub(source.len()).div_ceil(6)).min(4)),
             format!("merit={}", (fact.merit * 2.0).clamp(-2.0, 6.0).round() as i32),
+            format!("restated={},role={}", self.is_restated, tree.relation(head)),
+            format!("above-verb={}", tree.pos(tree.head(head))),
+            format!("speech={}", tree.words.iter().any(|word| word.text == "\"")),
             format!("defines={}", fact.is_term),
             format!("wh={wh},role={}", tree.relation(head)),
             format!("wh={wh},entity={},person={}", tree.entity(head), tree.is_person(head)),

@@ -1,0 +1,128 @@
+//! What a sentence says in passing, as a sentence of its own: "loam, a rich soil" says that loam is a rich soil.
+
+use std::ops::Range;
+
+use super::{ADDED, Tree, Word, transform::NAMING_VERBS};
+use crate::text::{
+    tags::{Dependency, EntityTag, Pos, Relation, Tag},
+    words::is_word,
+};
+
+/// The aside that holds `answer` or tells of it, with the answer's places there.
+pub fn restated(tree: &Tree, answer: &Range<usize>) -> Option<(Tree, Range<usize>)> {
+    let head = tree.head_of(answer);
+    let own = tree.children(head).filter(|child| !answer.contains(child) && tree.is_set_off(*child));
+    let mut asides = tree.ancestors(head).take(3).chain(own);
+    let (words, dependencies): (Vec<_>, _) = asides.find_map(|aside| parts(tree, aside))?.joined(tree).unzip();
+    let tokens = tree.tokens(answer.clone());
+    let start = words.iter().position(|word| word.token == tokens.start)?;
+    let is_whole = words[start..].iter().map(|word| word.token).take(tokens.len()).eq(tokens);
+    is_whole.then(|| (Tree { words, dependencies, cast: tree.cast.clone() }, start..start + answer.len()))
+}
+
+/// Whether `head` is the X of "X, a Y".
+pub fn is_explained(tree: &Tree, head: usize) -> bool {
+    let opening = |aside: usize| tree.words.get(tree.trimmed(tree.subtree(aside)).start);
+    tree.child(head, &["appos"]).and_then(opening).is_some_and(|word| matches!(word.text.as_str(), "a" | "an"))
+}
+
+struct Phrase {
+    head: usize,
+    places: Range<usize>,
+}
+
+struct Parts {
+    subject: Phrase,
+    /// The relation of the "is" between them, if one is needed.
+    link: Option<&'static str>,
+    predicate: Phrase,
+}
+
+fn parts(tree: &Tree, aside: usize) -> Option<Parts> {
+    let noun = tree.head(aside);
+    let mut told = Phrase { head: aside, places: tree.trimmed(tree.subtree(aside)) };
+    let whole = tree.noun_phrase(noun, true);
+    let mut named = Phrase { head: noun, places: tree.trimmed(whole.start..whole.end.min(told.places.start)) };
+    let link = match tree.relation(aside) {
+        _ if !tree.words[noun].tag.pos.is_noun() || !told.places.contains(&aside) => return None,
+        "appos" if tree.is_set_off(aside) && tree.words[aside].tag.pos.is_noun() => {
+            let is_name = |phrase: &Phrase| tree.words[phrase.head].tag.pos.is_proper_noun();
+            if !is_name(&named) && (is_name(&told) || told.places.len() < named.places.len()) {
+                std::mem::swap(&mut named, &mut told);
+            }
+            Some("cop")
+        }
+        "acl" if tree.pos(aside) == "VBN" && (tree.is_set_off(aside) || NAMING_VERBS.contains(&tree.text(aside))) => {
+            Some("aux")
+        }
+        "acl:relcl" if tree.is_set_off(aside) && matches!(tree.text(told.places.start), "which" | "who") => {
+            told.places.start = tree.subject(aside).filter(|&subject| subject == told.places.start)? + 1;
+            None
+        }
+        _ => return None,
+    };
+    let is_sound = named.places.contains(&named.head) && told.places.contains(&told.head) && told.places.len() > 1;
+    is_sound.then_some(Parts { subject: named, link, predicate: told })
+}
+
+impl Parts {
+    fn joined(self, tree: &Tree) -> impl Iterator<Item = (Word, Dependency)> {
+        let Self { subject, link, predicate } = self;
+        let stop = tree.places().last().filter(|&last| !is_word(tree.text(last)) && !predicate.places.contains(&last));
+        let places = subject.places.clone().map(Some).chain(link.map(|_| None));
+        let places = Vec::from_iter(places.chain(predicate.places.clone().chain(stop).map(Some)));
+        let moved = |old: usize| places.iter().position(|&place| place == Some(old));
+        let root = moved(predicate.head).expect("a phrase holds its head");
+        let to_root = |name| Dependency { head: root, relation: Relation::named(name).expect("a known relation") };
+        let placed = |&place: &Option<usize>| {
+            let Some(old) = place else { return (copula(tree, subject.head), to_root(link.unwrap_or("cop"))) };
+            let dependency = match [&subject, &predicate].into_iter().find(|phrase| phrase.places.contains(&old)) {
+                _ if old == predicate.head => to_root("root"),
+                _ if old == subject.head => to_root("nsubj"),
+                // A word whose head was left out hangs on its own phrase, so that no cycle can form.
+                Some(Phrase { head, places }) => {
+                    let head = Some(tree.head(old)).filter(|it| places.contains(it) && *it != old).unwrap_or(*head);
+                    Dependency { head: moved(head).unwrap_or(root), ..tree.dependencies[old] }
+                }
+                None => to_root("punct"),
+            };
+            (tree.words[old].clone(), dependency)
+        };
+        Vec::from_iter(places.iter().map(placed)).into_iter()
+    }
+}
+
+/// "Is", in the number of `subject` and the tense of its sentence.
+fn copula(tree: &Tree, subject: usize) -> Word {
+    let first_verb = tree.words.iter().find(|word| word.tag.pos.is_finite_verb());
+    let is_past = first_verb.is_some_and(|word| word.tag.pos.name() == "VBD");
+    let (text, pos) = match (is_past, tree.pos(subject).ends_with('S')) {
+        (true, true) => ("were", "VBD"),
+        (true, false) => ("was", "VBD"),
+        (false, true) => ("are", "VBP"),
+        (false, false) => ("is", "VBZ"),
+    };
+    let tag = Tag { pos: Pos::named(pos).expect("a known part of speech"), entity: EntityTag::Outside };
+    Word { token: ADDED, text: text.into(), tag }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::testing::*, *};
+
+    fn stated(rows: &str, answer: Range<usize>) -> Option<(String, Range<usize>)> {
+        restated(&tree(0, rows), &answer).map(|(tree, answer)| (shown(&tree.words), answer))
+    }
+
+    #[test]
+    fn an_appositive_and_a_relative_clause_become_sentences() {
+        let rows = "Beans NNS 2 nsubj _; like VBP 0 root _; loam NN 2 obj _; , , 7 punct _; a DT 7 det _; \
+                    rich JJ 7 amod _; soil NN 3 appos _; . . 2 punct _";
+        assert_eq!(stated(rows, 2..3), Some(("loam is a rich soil .".into(), 0..1)));
+        assert_eq!(stated(rows, 4..7), Some(("loam is a rich soil .".into(), 2..5)));
+        assert_eq!(stated(rows, 0..1), None);
+        let rows = "We PRP 2 nsubj _; met VBD 0 root _; Ada NNP 2 obj _; , , 6 punct _; who WP 6 nsubj _; \
+                    sold VBD 3 acl:relcl _; wool NN 6 obj _";
+        assert_eq!(stated(rows, 2..3), Some(("ada sold wool".into(), 0..1)));
+    }
+}
