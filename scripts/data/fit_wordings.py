@@ -1,4 +1,4 @@
-"""Fit a wording's promise to readers' verdicts, and print the weights that join it with a checker's findings."""
+"""Fit the tables of wordings and wrong options to verdicts, and print the weights that join in a checker's findings."""
 
 import argparse
 import gzip
@@ -47,6 +47,17 @@ def with_traits(judged: list[Any], facts: list[Any]) -> list[Any]:
     return [row | {"traits": traits} for row, traits in found if traits]
 
 
+def options_of(judged: list[Any], facts: list[Any]) -> list[tuple[bool, list[str]]]:
+    """The judged options that are still offered."""
+    verdicts = {(row["answer_start"], row["answer"]): row["options"] for row in judged if "options" in row}
+    return [
+        (verdict == "plausible", option["traits"])
+        for fact in facts
+        for option in fact["options"]
+        if (verdict := verdicts.get((fact["answer_start"], fact["answer"]), {}).get(option["text"]))
+    ]
+
+
 def log_odds(chances: Any) -> Any:  # noqa: ANN401
     chances = np.clip(chances, 1e-3, 1 - 1e-3)
     return np.log(chances / (1 - chances))
@@ -74,7 +85,7 @@ def main() -> None:
     parser.add_argument("--probe", type=Path, required=True, help="the built `probe` example")
     parser.add_argument("--wordings", type=Path, required=True, help="where the generator's wordings are cached")
     parser.add_argument("--checker", type=Path)
-    parser.add_argument("--out", type=Path, default=Path("src/author/wording/promise.tsv"))
+    parser.add_argument("--out", type=Path, default=Path("src/author"))
     arguments = parser.parse_args()
 
     texts = read_verdicts(arguments.verdicts)
@@ -88,7 +99,14 @@ def main() -> None:
         for row in with_traits(judged, facts)
     ]
     table = fit([(row["verdict"] == "usable", row["traits"]) for row in rows], [row["is_held_out"] for row in rows])
-    write_table(table, arguments.out)
+    write_table(table, arguments.out / "wording/promise.tsv")
+    options = [
+        (option, number % HELD_OUT_EVERY == 0)
+        for number, ((_, judged), facts) in enumerate(zip(texts, written, strict=True))
+        for option in options_of(judged, facts)
+    ]
+    plausibility = fit([option for option, _ in options], [is_held_out for _, is_held_out in options])
+    write_table(plausibility, arguments.out / "options/plausibility.tsv")
     if arguments.checker:
         held = [row for row in rows if row["is_held_out"]]
         groups = json.dumps([row | {"questions": [row["question"]]} for row in held])

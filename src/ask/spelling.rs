@@ -80,6 +80,16 @@ impl<'a> Speller<'a> {
             let spelled = match places[at] {
                 // The source may have only the other half of a pair of curly quotes.
                 Some(_) if is_quote => word.clone(),
+                // "Which act", of "the Stamp Act".
+                Some(place)
+                    if at > 0
+                        && matches!(words[at - 1].as_str(), "which" | "what")
+                        && place + 1 == prompt.answer.end
+                        && prompt.answer.len() > 1
+                        && !prompt.words[place].chars().skip(1).any(char::is_uppercase) =>
+                {
+                    prompt.words[place].to_lowercase()
+                }
                 Some(place) => self.copied(prompt, place, follows_source(at) || follows_source(at + 1)),
                 None => self.vocabulary.spelling(word).unwrap_or(word).into(),
             };

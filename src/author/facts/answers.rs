@@ -1,9 +1,12 @@
-//! The phrases of a sentence that could be answers: entities, noun phrases, definitions, causes and means.
+//! The phrases of a sentence that could be answers: entities, noun phrases, definitions, causes, means and deeds.
 
 use std::ops::Range;
 
 use crate::{
-    author::syntax::{Tree, transform::NAMING_VERBS},
+    author::syntax::{
+        Tree,
+        transform::{NAMING_VERBS, occasion},
+    },
     text::{
         tags::entities,
         words::{PRONOUNS, is_content_word, is_word},
@@ -18,7 +21,9 @@ pub fn propose(tree: &Tree) -> Vec<Range<usize>> {
     if !tree.words.iter().any(|word| word.tag.pos.is_finite_verb() || word.text == ".") {
         return Vec::new();
     }
-    let phrases = tree.places().filter_map(|head| reason(tree, head).or_else(|| noun_phrase(tree, head)));
+    let phrases = tree
+        .places()
+        .filter_map(|head| reason(tree, head).or_else(|| deed(tree, head)).or_else(|| noun_phrase(tree, head)));
     let mut kept: Vec<Range<usize>> = Vec::new();
     for places in named_entities(tree).chain(phrases).map(|places| tree.trimmed(places)) {
         // "Nine bags" is an answer beside "nine", but no two answers have one head.
@@ -92,11 +97,25 @@ fn reason(tree: &Tree, head: usize) -> Option<Range<usize>> {
     let opens =
         |words: &str| words.split(' ').eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)));
     let is_reason = match tree.relation(head) {
+        "advcl" if opens("for") || opens("since") => tree.is_finite(head) && tree.is_set_off(head),
         "advcl" => ["because", "in order to", "so that", "so as to", "by", "to"].into_iter().any(opens),
         "obl" => ["because of", "due to"].into_iter().any(opens),
         _ => false,
     };
     (is_reason && (3..=MAX_CLAUSE_WORDS).contains(&places.len())).then_some(places)
+}
+
+/// What someone did on some occasion: "sold the boat", of "When the war came, Ada sold the boat".
+fn deed(tree: &Tree, verb: usize) -> Option<Range<usize>> {
+    const STATES: &str = "was were had said saw found thought knew heard felt became grew seemed came got lost wanted";
+    let is_act = tree.pos(verb) == "VBD" && !STATES.split(' ').any(|state| state == tree.text(verb));
+    let occasion =
+        occasion(tree, verb).filter(|_| is_act && tree.subject(verb).is_some_and(|subject| subject < verb))?;
+    let places = tree.trimmed(tree.joined(verb, |child| {
+        let is_part = matches!(tree.relation(child), "obj" | "iobj" | "obl" | "xcomp" | "advmod" | "compound:prt");
+        is_part && child > verb && (child < occasion || occasion < verb) && !tree.is_set_off(child)
+    }));
+    (3..=MAX_PHRASE_WORDS + 2).contains(&places.len()).then_some(places)
 }
 
 /// It says something of its own, and is not cut inside brackets.
@@ -128,6 +147,13 @@ mod tests {
         let rows = "The DT 3 det _; Orvale NNP 3 compound NER=B-GPE; Mill NNP 4 nsubj _; paid VBD 0 root _; $ $ 4 obj _; \
                     9 CD 5 nummod NER=B-MONEY; for IN 8 case _; bags NNS 4 obl _; of IN 10 case _; rye NN 8 nmod _";
         assert_eq!(answers(rows), ["$ 9", "the orvale mill", "bags of rye", "rye"]);
+    }
+
+    #[test]
+    fn proposes_a_deed_that_has_an_occasion() {
+        let rows = "When WRB 3 advmod _; it PRP 3 nsubj _; rained VBD 5 advcl _; she PRP 5 nsubj _; sold VBD 0 root _; \
+                    the DT 7 det _; boat NN 5 obj _";
+        assert_eq!(answers(rows), ["sold the boat", "the boat"]);
     }
 
     #[test]

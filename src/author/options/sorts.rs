@@ -21,14 +21,19 @@ pub enum Sort {
     },
     /// By its first word.
     Reason(&'static str),
+    Deed,
 }
 
 impl Sort {
     pub fn of(fact: &Fact) -> Self {
         let (tree, head) = (&fact.tree, fact.head());
         let first = tree.text(fact.places.start);
-        match (tree.entity(head), ["because", "by", "to", "in", "so", "due"].into_iter().find(|word| *word == first)) {
+        match (
+            tree.entity(head),
+            ["because", "for", "since", "by", "to", "in", "so", "due"].into_iter().find(|word| *word == first),
+        ) {
             (_, Some(opening)) => Self::Reason(opening),
+            _ if head == fact.places.start && tree.pos(head) == "VBD" && fact.places.len() > 2 => Self::Deed,
             _ if fact.places.len() == 1 && is_year(first) => Self::Year,
             ("DATE" | "TIME" | "MONEY" | "PERCENT" | "QUANTITY" | "CARDINAL", _) => Self::Amount,
             _ if tree.pos(head) == "CD" => Self::Amount,

@@ -157,7 +157,9 @@ impl Tree {
         const PEOPLE: &str = "person people man men woman women boy boys girl girls child children son sons daughter \
             daughters father mother parents brother brothers sister sisters wife husband king queen prince princess \
             emperor president lord lady friend farmer farmers soldier soldiers worker workers citizens voters leaders \
-            lad lass youth maiden widow stepmother giant witch servant servants master uncle aunt grandmother";
+            lad lass youth maiden widow stepmother giant witch servant servants master uncle aunt grandmother \
+            grandfather squire troll dwarf fairy knight priest monk stranger merchant miller shepherd hunter fisherman \
+            guest neighbor neighbour chief bride maid fellow folk governor minister senator general doctor judge";
         let text = self.text(head);
         self.entity(head) == "PERSON"
             || self.entity(head) == "NORP" && self.words[head].tag.pos.is_noun()

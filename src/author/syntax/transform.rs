@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Word, clause::Clause, verbs};
+use super::{Tree, Word, clause::Clause, verbs};
 use crate::{
     models::vocabulary::Vocabulary,
     text::words::{is_content_word, is_word},
 };
 
 pub const NAMING_VERBS: [&str; 5] = ["called", "known", "named", "termed", "referred"];
+const MAX_OCCASION_WORDS: usize = 14;
 
 /// Folded words. There are none if the answer has no part in its clause that can be asked for.
 pub fn questions(clause: &Clause, answer: &Range<usize>, vocabulary: &Vocabulary) -> Vec<Vec<String>> {
@@ -24,6 +25,18 @@ pub fn questions(clause: &Clause, answer: &Range<usize>, vocabulary: &Vocabulary
     words.push("?".into());
     let sharper = asking.sharpened(&words);
     [words].into_iter().chain(sharper).collect()
+}
+
+/// The head of a short clause that says when `verb` happened.
+pub fn occasion(tree: &Tree, verb: usize) -> Option<usize> {
+    tree.children(verb).find(|&child| {
+        let places = tree.trimmed(tree.subtree(child));
+        let opens =
+            |words: &str| words.split(' ').eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)));
+        tree.relation(child) == "advcl"
+            && places.len() <= MAX_OCCASION_WORDS
+            && ["when", "after", "as soon as", "whenever"].into_iter().any(opens)
+    })
 }
 
 struct Asking<'a> {
@@ -53,7 +66,7 @@ impl Asking<'_> {
         let outside = |place: usize| !whole.contains(&place);
         match (tree.relation(head), tree.opener(head)) {
             _ if self.clause.subject == Some(head) => self.for_subject(what),
-            _ if head == verb => self.for_predicate(),
+            _ if head == verb => self.for_predicate().or_else(|| self.for_deed()),
             ("xcomp" | "obj" | "obl", _) if NAMING_VERBS.contains(&tree.text(parent)) && parent != verb => {
                 self.for_name(tree.head(parent), what).filter(|_| tree.relation(parent).starts_with("acl"))
             }
@@ -82,6 +95,12 @@ impl Asking<'_> {
         let (tree, head) = (self.clause.tree, self.head);
         let rest = question.strip_prefix(&split("what")[..])?;
         let is_subject = self.clause.subject == Some(head);
+        // "Where did Ada row?" for "What did Ada row to?"
+        let is_place =
+            matches!(tree.opener(head), "to" | "into" | "in" | "at" | "under") && tree.relation(head) == "obl";
+        if let Some(at) = rest.iter().rposition(|word| is_place && word == tree.opener(head)) {
+            return Some([&split("where")[..], &rest[..at], &rest[at + 1..]].concat());
+        }
         let is_defined = is_subject
             && matches!(rest.first()?.as_str(), "is" | "are" | "was" | "were")
             && tree.words[self.clause.verb].tag.pos.is_noun();
@@ -147,6 +166,21 @@ impl Asking<'_> {
         tree.opener(self.head).is_empty().then(|| [split(what), split(tree.text(copula)), named].concat())
     }
 
+    /// "What did Ada do when she saw the storm?"
+    fn for_deed(&self) -> Option<Vec<String>> {
+        let (tree, subject) = (self.clause.tree, self.clause.subject?);
+        let occasion = occasion(tree, self.head).filter(|_| tree.pos(self.head) == "VBD")?;
+        let doer = texts(self.clause.words(|place| tree.subtree(subject).contains(&place)));
+        let mut when = texts(tree.words[tree.trimmed(tree.subtree(occasion))].to_vec());
+        // The doer and its pronoun have changed places.
+        if let Some(at) =
+            when.windows(doer.len().max(1)).position(|words| words == doer && self.clause.stand_in.is_some())
+        {
+            when.splice(at..at + doer.len(), split(tree.text(subject)));
+        }
+        Some([split("what did"), doer, split("do"), when].concat())
+    }
+
     /// "What are smaller units called?", of "smaller units called monomers".
     fn for_name(&self, noun: usize, what: &str) -> Option<Vec<String>> {
         let tree = self.clause.tree;
@@ -196,6 +230,15 @@ mod tests {
         assert_eq!(asked(rows, 3..4), "who opened mills in 1604 ?");
         assert_eq!(asked(rows, 5..6), "what did ada open in 1604 ?");
         assert_eq!(asked(rows, 6..9), "why did ada open mills in 1604 ?");
+    }
+
+    #[test]
+    fn a_deed_is_asked_for_by_its_occasion_and_a_place_with_where() {
+        let rows = "When WRB 3 advmod _; Ada NNP 3 nsubj NER=B-PERSON; woke VBD 5 advcl _; she PRP 5 nsubj _; \
+                    opened VBD 0 root _; the DT 7 det _; gate NN 5 obj _";
+        assert_eq!(asked(rows, 4..7), "what did ada do when she woke ?");
+        let rows = "Pots NNS 3 nsubj:pass _; are VBP 3 aux _; fired VBN 0 root _; in IN 5 case _; kilns NNS 3 obl _";
+        assert_eq!(asked(rows, 4..5), "where are pots fired ?");
     }
 
     #[test]

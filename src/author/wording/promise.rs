@@ -54,6 +54,8 @@ impl Written<'_> {
         };
         let breaks = words.windows(2).skip(2).filter(|pair| !is_copied(pair)).count();
         let (tree, head) = (&fact.tree, fact.head());
+        let verb = tree.ancestors(head).skip(1).find(|&place| tree.pos(place).starts_with("VB"));
+        let lacks_verb = verb.is_some_and(|verb| !words.iter().any(|word| stem(word) == stem(tree.text(verb))));
         let is_network = *origin != Origin::Parse;
         let named = [
             format!("network={is_network},score={}", ((-self.score * 10.0) as usize).min(12)),
@@ -69,6 +71,12 @@ impl Written<'_> {
             format!("restated={},role={}", self.is_restated, tree.relation(head)),
             format!("above-verb={}", tree.pos(tree.head(head))),
             format!("speech={}", tree.words.iter().any(|word| word.text == "\"")),
+            format!(
+                "network={is_network},wh={wh},gap={}",
+                words.iter().take(4).position(|word| word == wh).unwrap_or(4)
+            ),
+            format!("network={is_network},breaks={},cut={}", breaks.min(3), source.len() < tree.words.len()),
+            format!("lacks-verb={lacks_verb}"),
             format!("defines={}", fact.is_term),
             format!("wh={wh},role={}", tree.relation(head)),
             format!("wh={wh},entity={},person={}", tree.entity(head), tree.is_person(head)),
