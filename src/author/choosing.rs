@@ -13,13 +13,14 @@ use crate::{
 };
 
 /// A question with this chance is taken at once, and one with the next if its section has no better.
-pub const GOOD: f32 = 0.7;
-pub const FAIR: f32 = 0.5;
+pub const GOOD: f32 = 0.75;
+pub const FAIR: f32 = 0.6;
 /// Below this a question is marked, and below the next it is never padding.
 pub const SURE: f32 = 0.4;
 pub const PASSABLE: f32 = 0.15;
 
 const CHANCE_WEIGHT: f32 = 6.0;
+pub const OPTIONS_WEIGHT: f32 = 3.0;
 const MERIT_WEIGHT: f32 = 0.5;
 const REASONING_BONUS: f32 = 0.6;
 /// For each question that opens with the same word, and each that the parse wrote beyond those of the networks.
@@ -55,8 +56,7 @@ impl Draft {
     pub fn chance(&self, kind: Kind) -> f32 {
         let asked = self.wordings.first().map_or(0.0, |wording| wording.chance);
         match kind {
-            Kind::MultipleChoice if self.options.len() < WRONG_OPTIONS => 0.0,
-            Kind::MultipleChoice => asked * self.options[..WRONG_OPTIONS].iter().product::<f32>().sqrt(),
+            Kind::MultipleChoice => asked * chance_of_all(&self.options).sqrt(),
             Kind::FillIn => self.chance_as_statement(),
             // A swap is false only if the sentence leaves no room for it, which a good question shows.
             Kind::TrueFalse if !self.options.is_empty() && !self.is_hedged() => {
@@ -134,8 +134,14 @@ impl Draft {
             REASONING_BONUS * f32::from(asks_reason)
                 - TRANSFORMED_COST * f32::from(is_transformed(wording)) * (lead + 1).max(0) as f32
         });
-        Some(CHANCE_WEIGHT * self.chance(kind) + MERIT_WEIGHT * self.fact.merit + manner - clashes)
+        let options = if kind == Kind::MultipleChoice { OPTIONS_WEIGHT * chance_of_all(&self.options) } else { 0.0 };
+        Some(CHANCE_WEIGHT * self.chance(kind) + MERIT_WEIGHT * self.fact.merit + options + manner - clashes)
     }
+}
+
+/// That the first of some `options` are enough for multiple choice, and all good.
+pub fn chance_of_all(options: &[f32]) -> f32 {
+    options.get(..WRONG_OPTIONS).map_or(0.0, |shown| shown.iter().product())
 }
 
 /// Removes and returns the draft that adds most to `chosen`, as the first of `kinds` for which one has the `least` chance.

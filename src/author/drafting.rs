@@ -60,8 +60,7 @@ impl<'a> Drafter<'a> {
     pub async fn draft(&mut self, facts: Vec<Fact>, counts_options: bool) -> Result<Vec<Draft>> {
         let mut drafts = Vec::new();
         for (wordings, fact) in self.word(&facts).await?.into_iter().zip(facts) {
-            let options = if counts_options { self.options(&fact).await? } else { Vec::new() };
-            let options = options.iter().map(|option| option.chance).collect();
+            let options = if counts_options { self.option_chances(&fact).await? } else { Vec::new() };
             drafts.push(Draft::new(fact.clone(), self.reading.span(fact.tokens()), wordings, options));
         }
         self.check(&mut drafts).await?;
@@ -107,6 +106,10 @@ impl<'a> Drafter<'a> {
             MAX_WRONG_OPTIONS + 2,
         )
         .await
+    }
+
+    pub async fn option_chances(&mut self, fact: &Fact) -> Result<Vec<f32>> {
+        Ok(self.options(fact).await?.iter().map(|option| option.chance).collect())
     }
 
     /// Words a draft in every way, as a short-answer question with its wrong options in reserve.

@@ -15,7 +15,7 @@ pub mod wording;
 use std::ops::{ControlFlow, Range};
 
 use self::{
-    choosing::{Draft, FAIR, GOOD, PASSABLE, SURE, in_turn, take_best, uses},
+    choosing::{Draft, FAIR, GOOD, OPTIONS_WEIGHT, PASSABLE, SURE, chance_of_all, in_turn, take_best, uses},
     drafting::Drafter,
     facts::Fact,
     sections::Section,
@@ -134,7 +134,7 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
             // Sections that have a question are visited again only if the quiz could not be filled otherwise.
             let is_last = visit == MAX_VISITS - 1;
             if is_last {
-                self.fill(&[], SURE).await?;
+                self.fill(&[], FAIR).await?;
             }
             for section in sections.iter_mut().filter(|section| is_last || !section.is_served) {
                 if self.is_done() {
@@ -144,7 +144,7 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
                 let is_long = section.unread.len() > SENTENCES_PER_VISIT;
                 let least = match visit {
                     0 => GOOD,
-                    _ if is_last || is_long => SURE,
+                    _ if is_long => SURE,
                     _ => FAIR,
                 };
                 self.visit(section, least).await?;
@@ -199,9 +199,14 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
     async fn next_facts(&mut self, section: &mut Section) -> Result<Vec<Fact>> {
         let sentences = Vec::from_iter(section.unread.drain(..SENTENCES_PER_VISIT.min(section.unread.len())));
         let facts = self.drafter.facts.of(&self.drafter.asker.tagger, &sentences).await?;
-        section.untried.extend(facts.into_iter().filter(|fact| self.is_free(&fact.tokens())));
-        section.untried.sort_by(|left, right| right.merit.total_cmp(&left.merit));
-        Ok(section.untried.drain(..FACTS_PER_VISIT.min(section.untried.len())).collect())
+        let wants_options = self.due_kinds().first() == Some(&Kind::MultipleChoice);
+        for fact in Vec::from_iter(facts.into_iter().filter(|fact| self.is_free(&fact.tokens()))) {
+            // Few facts have three good options, and options cost far less than wordings.
+            let options = if wants_options { self.drafter.option_chances(&fact).await? } else { Vec::new() };
+            section.untried.push((fact.merit + OPTIONS_WEIGHT * chance_of_all(&options), fact));
+        }
+        section.untried.sort_by(|left, right| right.0.total_cmp(&left.0));
+        Ok(section.untried.drain(..FACTS_PER_VISIT.min(section.untried.len())).map(|(_, fact)| fact).collect())
     }
 
     async fn explain_shortfalls(&mut self, foreign: usize) {

@@ -32,8 +32,8 @@ pub struct Section {
     pub tokens: Range<usize>,
     /// The most promising first.
     pub unread: Vec<Range<usize>>,
-    /// Of the statements that have been read.
-    pub untried: Vec<Fact>,
+    /// Of the statements that have been read, each after its worth.
+    pub untried: Vec<(f32, Fact)>,
     pub is_served: bool,
 }
 

@@ -23,7 +23,9 @@ use crate::{
 
 const ARTICLES: [&str; 3] = ["the", "a", "an"];
 /// An option with less chance would fool nobody.
-const MIN_CHANCE: f32 = 0.2;
+const MIN_CHANCE: f32 = 0.15;
+/// A phrase of the reading with this chance comes before any option that is made.
+const LIKELY: f32 = 0.75;
 /// Words whose vectors are nearer than this may mean the same.
 const SYNONYM_COSINE: f32 = 0.62;
 const MAX_CHECKED: usize = 4;
@@ -72,16 +74,18 @@ pub async fn candidates(
     let mut found = Vec::from_iter(found.filter(is_apt));
     found.sort_by(|left, right| right.chance.total_cmp(&left.chance));
 
+    let likely = found.partition_point(|phrase| phrase.chance >= LIKELY);
     let (way, made) = match sort {
         Sort::Year | Sort::Amount => ("number", numbers::near(&own.text)),
-        Sort::Place | Sort::Thing { .. } if found.len() < WRONG_OPTIONS => {
-            ("word", near_words(tagger, &own.text).await?)
-        }
+        Sort::Place if likely < WRONG_OPTIONS => ("word", near_words(tagger, &own.text).await?),
+        Sort::Thing { .. } if found.len() < WRONG_OPTIONS => ("word", near_words(tagger, &own.text).await?),
         _ => ("", Vec::new()),
     };
     let made = made.into_iter().map(|text| Phrase::new(text, plausibility::of_made(way, answer), None));
+    found.extend(made.filter(is_apt));
+    found[likely..].sort_by(|left, right| right.chance.total_cmp(&left.chance));
     let mut chosen = vec![own];
-    for phrase in found.into_iter().chain(made.filter(is_apt)) {
+    for phrase in found {
         if chosen.len() <= limit && !chosen.iter().any(|other| may_be_same(&other.meaning, &phrase.meaning)) {
             chosen.push(phrase);
         }
