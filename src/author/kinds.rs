@@ -36,7 +36,7 @@ fn hide(text: &str, phrase: &str) -> String {
 }
 
 /// A sentence's start and then `option`, with a capital or an "an" where that now needs one.
-fn join(before: &str, option: &str) -> String {
+pub fn join(before: &str, option: &str) -> String {
     let mut letters = option.chars();
     let first = letters.next().unwrap_or_default();
     let last_word = before.split_whitespace().next_back();

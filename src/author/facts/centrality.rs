@@ -1,6 +1,9 @@
 //! What a reading is about: the words that it uses often, and other texts seldom.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use crate::{
     models::vocabulary::Vocabulary,
@@ -19,6 +22,7 @@ const ENOUGH_USES: usize = 6;
 pub struct Centrality {
     /// From 0 to 1, for each token that is a content word.
     weights: Vec<Option<f32>>,
+    stems: HashSet<String>,
     /// The tokens of the teacher's key terms, where they were marked.
     pub key_terms: Vec<Range<usize>>,
 }
@@ -36,13 +40,19 @@ impl Centrality {
             is_content_word(word).then_some(rarity * use_share)
         };
         let key_terms = key_terms.iter().filter_map(|&term| reading.tokens_in(term)).collect();
-        Self { weights: words.iter().map(weight).collect(), key_terms }
+        let stems = uses.keys().map(|stem| stem.to_string()).collect();
+        Self { weights: words.iter().map(weight).collect(), stems, key_terms }
     }
 
     /// From 0 to 1.
     pub fn of(&self, tokens: Range<usize>) -> f32 {
         let weights = Vec::from_iter(self.weights[tokens].iter().flatten());
         weights.iter().copied().sum::<f32>() / weights.len().max(1) as f32
+    }
+
+    /// Whether the reading uses each word of `phrase` somewhere.
+    pub fn has_words(&self, phrase: &str) -> bool {
+        phrase.split(' ').all(|word| self.stems.contains(stem(&fold(word))))
     }
 
     pub fn key_terms_in(&self, tokens: &Range<usize>) -> impl Iterator<Item = &Range<usize>> {

@@ -1,12 +1,16 @@
-//! Wrong options: phrases like the answer from nearby in the reading, then near numbers or near words.
+//! Wrong options: phrases like the answer from nearby in the reading, then near numbers, kindred terms or near words.
 
+mod families;
 pub mod numbers;
 mod plausibility;
 mod sorts;
 
 use std::ops::Range;
 
-use self::sorts::{Sort, may_be_same, meaning};
+use self::{
+    families::Swap,
+    sorts::{Sort, may_be_same, meaning},
+};
 use super::{
     facts::{Fact, centrality::Centrality},
     wording,
@@ -83,6 +87,13 @@ pub async fn candidates(
     };
     let made = made.into_iter().map(|text| Phrase::new(text, plausibility::of_made(way, answer), None));
     found.extend(made.filter(is_apt));
+    let swaps = families::swaps(reading, answer);
+    let is_named = |swap: &&Swap| centrality.has_words(&swap.relative);
+    let named = swaps.iter().filter(is_named).count();
+    let kindred = swaps.iter().map(|swap| {
+        Phrase::new(swap.text.clone(), plausibility::of_swap(swap, is_named(&swap), named, answer, centrality), None)
+    });
+    found.extend(kindred.filter(is_apt));
     found[likely..].sort_by(|left, right| right.chance.total_cmp(&left.chance));
     let mut chosen = vec![own];
     for phrase in found {

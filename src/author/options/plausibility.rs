@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::sorts::Sort;
+use super::{families::Swap, sorts::Sort};
 use crate::{
     author::{
         facts::{Fact, centrality::Centrality},
@@ -21,6 +21,21 @@ pub fn chance(traits: &[String]) -> f32 {
 pub fn of_made(way: &str, answer: &Fact) -> Vec<String> {
     let entity = answer.tree.entity(answer.head());
     vec![format!("made={way}"), format!("made={way},entity={entity}"), format!("made={way},shape={}", shape(answer))]
+}
+
+/// `named` of its family are in the reading, which shows that the answer has the family's sense.
+pub fn of_swap(swap: &Swap, is_named: bool, named: usize, answer: &Fact, centrality: &Centrality) -> Vec<String> {
+    let particulars = [
+        String::new(),
+        format!("named={is_named}"),
+        format!("others-named={}", named.min(3)),
+        format!("words={}", swap.part_words.min(3)),
+        format!("rest={}", (answer.places.len() - swap.part_words).min(4)),
+        format!("term={}", answer.is_term),
+        format!("sort={:?}", Sort::of(answer)),
+        format!("central={}", (centrality.of(answer.tokens()) * 5.0) as usize),
+    ];
+    Vec::from_iter(particulars.iter().flat_map(|it| [format!("swap,{it}"), format!("swap={},{it}", swap.part)]))
 }
 
 /// Of an option from the reading. `cosine` is that of the two heads' vectors.
