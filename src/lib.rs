@@ -1,6 +1,6 @@
 //! Askwright turns a reading into a quiz, on the user's own device.
 //!
-//! This library serves the `askwright` command and the web page, and has no public API of its own.
+//! The `askwright` command and the web page are built from this library. For programs of your own, it has `Writer`.
 
 // Each binary uses a part of the shared modules. The native build, which uses the most, checks for dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -34,13 +34,19 @@ mod corpus;
 mod import;
 
 #[cfg(feature = "cli")]
+mod api;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(all(test, feature = "cli"))]
+mod mangling;
 #[cfg(feature = "cli")]
 mod probe;
 
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
 mod web;
 
+#[cfg(feature = "cli")]
+pub use api::{Error, Question, Writer};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_cli;

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
+use super::add_model::AddModel;
 use crate::{
     export::Format,
     job::DeviceChoice,
@@ -15,7 +16,11 @@ use crate::{
 
 /// Turns a reading into a quiz, on your own device.
 #[derive(Parser)]
-#[command(name = "askwright", version)]
+#[command(
+    name = "askwright",
+    version,
+    after_help = "Examples:\n  askwright generate chapter.pdf\n  askwright generate notes.docx --kinds multiple-choice --format docx --output quiz.docx\n  askwright help generate"
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -35,6 +40,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  askwright export quiz.json --format qti --output canvas.zip")]
     Export(Export),
     /// Write the model's first choice of question for each row of a data file
+    #[command(after_help = "Example:\n  askwright predict --data dev.json.gz --model siriqg --output new.jsonl")]
     Predict(Predict),
     /// Score predicted questions against a data file's own
     #[command(
@@ -52,10 +58,23 @@ pub enum Command {
     )]
     Finetune(Finetune),
     /// Score a tagger on a CoNLL-U file
+    #[command(after_help = "Example:\n  askwright evaluate-tagger --data test.conllu --tagger run")]
     EvaluateTagger(EvaluateTagger),
     /// Get training data ready
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  askwright data fetch squad\n  askwright data split zhou --dev dev-v1.1.json --out zhou"
+    )]
     Data(Data),
+    /// Put a model that you have trained into a built site
+    #[command(after_help = "Example:\n  askwright add-model run --site dist")]
+    AddModel(AddModel),
+    /// Print a script that lets your shell complete these commands
+    #[command(after_help = "Example:\n  source <(askwright completions bash)")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

@@ -5,7 +5,10 @@ use std::{borrow::Cow, fs, path::Path};
 use super::files;
 use crate::{
     error::{Error, Result},
-    models::bundle::{Bundle, MANIFEST, Manifest},
+    models::{
+        bundle::{Bundle, MANIFEST, Manifest},
+        index::{INDEX, Index},
+    },
 };
 
 /// Where a trained generator keeps its tagger, so that it outlives a change of the built-in one.
@@ -30,8 +33,9 @@ impl BuiltIn {
             false => files::read(&model.join(file)).map(Cow::Owned),
         };
         let manifest = Manifest::parse(&folder, &read(MANIFEST)?)?;
-        let contents = manifest.files().map(|entry| read(&entry.name)).collect::<Result<_>>()?;
-        Bundle::verify(&folder, manifest, contents)
+        let contents =
+            manifest.files().map(|entry| entry.verify(&folder, read(&entry.name)?)).collect::<Result<_>>()?;
+        Ok(Bundle::new(&folder, manifest, contents))
     }
 
     pub fn has(self, model: &str) -> bool {
@@ -46,6 +50,11 @@ impl BuiltIn {
             .filter(|folder| folder.is_dir());
         self.open(chosen.or(kept.as_deref()).unwrap_or(Path::new("tagger")))
     }
+}
+
+pub fn read_index(models: &Path) -> Result<Index> {
+    let path = models.join(INDEX);
+    Index::parse(&files::name(&path), &files::read(&path)?)
 }
 
 /// The manifest is replaced last, so a save that is cut short leaves the old bundle whole.

@@ -96,6 +96,10 @@ pub fn fill_atomically(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> 
         // Opened as any other file, it gets the usual permissions, not a temporary file's private ones.
         let folder = path.parent().unwrap_or(Path::new(""));
         let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        if let Ok(old) = path.metadata() {
+            // Some file systems have no permissions to set.
+            draft.as_file().set_permissions(old.permissions()).ok();
+        }
         let mut buffered = BufWriter::new(draft.as_file());
         fill(&mut buffered)?;
         buffered.into_inner()?.sync_all()?;
@@ -119,9 +123,15 @@ pub fn check_output(output: Option<&Path>, input: &Path) -> Result<()> {
     Err(Error::file(name(output), fault))
 }
 
+/// A link, a pipe or a device is written through, and a read-only file is left to refuse.
+fn is_replaceable(path: &Path) -> bool {
+    path.symlink_metadata().map_or(true, |file| file.is_file() && !file.permissions().readonly())
+}
+
 /// Writes a result to a file, or to standard output, where a closed pipe is no error.
 pub fn write_result(output: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
     let (file, result) = match output.filter(|path| *path != "-") {
+        Some(path) if is_replaceable(path) => return write_atomically(path, bytes.as_ref()),
         Some(path) => (name(path), fs::write(path, bytes)),
         None => ("standard output".into(), io::stdout().write_all(bytes.as_ref())),
     };

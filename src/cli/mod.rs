@@ -1,5 +1,6 @@
 //! The `askwright` command. Results go to standard output, progress and notices to standard error.
 
+mod add_model;
 mod args;
 pub mod bundles;
 mod data;
@@ -23,7 +24,7 @@ pub use train::encoder::Pretrained;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use self::{
     args::{Arguments, Command},
@@ -55,6 +56,12 @@ fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
         Command::Evaluate(arguments) => evaluate::run(&arguments, built_in)?,
         Command::EvaluateTagger(arguments) => evaluate_tagger::run(&arguments, built_in)?,
         Command::Data(command) => data::run(&command, built_in)?,
+        Command::AddModel(arguments) => add_model::run(&arguments, built_in)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "askwright", &mut script);
+            files::write_result(None, script)?;
+        }
         Command::Train(arguments) => return train::run(&arguments, built_in),
     }
     Ok(ExitCode::SUCCESS)

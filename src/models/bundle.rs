@@ -36,8 +36,11 @@ pub struct Manifest {
 pub struct Entry {
     pub name: String,
     pub bytes: usize,
-    sha256: String,
+    pub sha256: String,
 }
+
+/// A file's contents, which match its entry.
+pub struct Verified(Cow<'static, [u8]>);
 
 /// Where a bundle's weights came from.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -82,6 +85,17 @@ impl Entry {
         let sha256 = sha256(contents);
         Self { name: format!("{stem}-{}.{extension}", &sha256[..12]), bytes: contents.len(), sha256 }
     }
+
+    pub fn verify(&self, folder: &str, bytes: Cow<'static, [u8]>) -> Result<Verified> {
+        let fault = if bytes.len() != self.bytes {
+            format!("the file is damaged: it has {} bytes, but the manifest says {}", bytes.len(), self.bytes)
+        } else if sha256(&bytes) != self.sha256 {
+            "the file is damaged: its SHA-256 checksum differs from the manifest's".into()
+        } else {
+            return Ok(Verified(bytes));
+        };
+        Err(Error::file(format!("{folder}/{}", self.name), fault))
+    }
 }
 
 /// A bundle whose files match its manifest.
@@ -94,18 +108,8 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    pub fn verify(folder: &str, manifest: Manifest, contents: Vec<Cow<'static, [u8]>>) -> Result<Self> {
-        for (entry, bytes) in manifest.files().zip(&contents) {
-            let fault = if bytes.len() != entry.bytes {
-                format!("the file is damaged: it has {} bytes, but the manifest says {}", bytes.len(), entry.bytes)
-            } else if sha256(bytes) != entry.sha256 {
-                "the file is damaged: its SHA-256 checksum differs from the manifest's".into()
-            } else {
-                continue;
-            };
-            return Err(Error::file(format!("{folder}/{}", entry.name), fault));
-        }
-        Ok(Self { folder: folder.into(), manifest, contents })
+    pub fn new(folder: &str, manifest: Manifest, contents: Vec<Verified>) -> Self {
+        Self { folder: folder.into(), manifest, contents: contents.into_iter().map(|file| file.0).collect() }
     }
 
     pub async fn pack<A: Architecture>(design: &Design<A>, weights: &Weights, training: Training) -> Result<Self> {

@@ -4,6 +4,7 @@ pub mod any;
 pub mod bundle;
 pub mod checker;
 pub mod hybrid;
+pub mod index;
 #[cfg(feature = "cli")]
 pub mod paraphrase;
 pub mod siriqg;

@@ -1,71 +1,63 @@
 //! Fetching the bundles that `models/index.json` lists. Addresses are relative to the worker's script.
 
-use js_sys::Uint8Array;
-use serde::Deserialize;
+use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache, RequestInit, Response};
 
 use crate::{
     error::{Error, Result},
-    models::bundle::{Bundle, MANIFEST, Manifest},
-    versioned,
+    models::{
+        bundle::{Bundle, MANIFEST, Manifest},
+        index::Index,
+    },
     web::protocol::Writer,
 };
 
 const INDEX: &str = "models/index.json";
-const INDEX_VERSION: u32 = 1;
-
-/// The folders of the bundles to use.
-#[derive(Deserialize)]
-pub struct Index {
-    tagger: String,
-    generator: String,
-    better: Option<String>,
-    checker: Option<String>,
-}
+/// Before each new try of a download that was cut or damaged.
+const PAUSES_MS: [i32; 2] = [200, 2000];
 
 /// A bundle's folder and manifest.
 struct Listed(String, Manifest);
 
-impl Index {
-    pub async fn fetch() -> Result<Self> {
-        versioned::parse(INDEX, &fetch(INDEX, RequestCache::NoCache, |_| {}).await?, INDEX_VERSION)
-    }
+pub async fn index() -> Result<Index> {
+    with_retries(RequestCache::NoCache, async |cache| Index::parse(INDEX, &fetch(INDEX, cache, |_| {}).await?)).await
+}
 
-    /// The tagger, the standard generator and, for the better `writer`, that one. `report` hears the bytes done and
-    /// the bytes in all.
-    pub async fn writers(
-        &self,
-        writer: Writer,
-        cache: RequestCache,
-        report: impl Fn(usize, usize),
-    ) -> Result<Vec<Bundle>> {
-        let mut listed = vec![Listed::fetch(&self.tagger).await?, Listed::fetch(&self.generator).await?];
-        if writer == Writer::Better {
-            listed.push(
-                Listed::fetch(self.better.as_ref().ok_or(Error::file(INDEX, "this site has no larger model"))?).await?,
-            );
-        }
-        let (total, mut done, mut bundles) = (listed.iter().map(Listed::bytes).sum(), 0, Vec::new());
-        for one in listed {
-            bundles.push(one.load(cache, |so_far| report(done + so_far, total)).await?);
-            done += one.bytes();
-        }
-        Ok(bundles)
+/// The tagger, the standard generator and, for the better `writer`, that one. `report` hears the bytes done and
+/// the bytes in all.
+pub async fn writers(
+    index: &Index,
+    writer: Writer,
+    cache: RequestCache,
+    report: impl Fn(usize, usize),
+) -> Result<Vec<Bundle>> {
+    let mut listed = vec![Listed::fetch(&index.tagger).await?, Listed::fetch(&index.generator).await?];
+    if writer == Writer::Better {
+        let better = index.better.as_ref().ok_or(Error::file(INDEX, "this site has no larger model"))?;
+        listed.push(Listed::fetch(better).await?);
     }
+    let (total, mut done, mut bundles) = (listed.iter().map(Listed::bytes).sum(), 0, Vec::new());
+    for one in listed {
+        bundles.push(one.load(cache, |so_far| report(done + so_far, total)).await?);
+        done += one.bytes();
+    }
+    Ok(bundles)
+}
 
-    pub async fn checker(&self, cache: RequestCache) -> Result<Option<Bundle>> {
-        let Some(name) = &self.checker else { return Ok(None) };
-        Listed::fetch(name).await?.load(cache, |_| {}).await.map(Some)
-    }
+pub async fn checker(index: &Index, cache: RequestCache) -> Result<Option<Bundle>> {
+    let Some(name) = &index.checker else { return Ok(None) };
+    Listed::fetch(name).await?.load(cache, |_| {}).await.map(Some)
 }
 
 impl Listed {
     async fn fetch(name: &str) -> Result<Self> {
         let folder = format!("models/{name}");
-        let bytes = fetch(&format!("{folder}/{MANIFEST}"), RequestCache::NoCache, |_| {}).await?;
-        Ok(Self(folder.clone(), Manifest::parse(&folder, &bytes)?))
+        let address = format!("{folder}/{MANIFEST}");
+        let attempt = async |cache| Manifest::parse(&folder, &fetch(&address, cache, |_| {}).await?);
+        let manifest = with_retries(RequestCache::NoCache, attempt).await?;
+        Ok(Self(folder, manifest))
     }
 
     fn bytes(&self) -> usize {
@@ -75,12 +67,31 @@ impl Listed {
     async fn load(&self, cache: RequestCache, report: impl Fn(usize)) -> Result<Bundle> {
         let (Self(folder, manifest), mut contents, mut done) = (self, Vec::new(), 0);
         for entry in manifest.files() {
-            let bytes = fetch(&format!("{folder}/{}", entry.name), cache, |so_far| report(done + so_far)).await?;
-            done += bytes.len();
-            contents.push(bytes.into());
+            let address = format!("{folder}/{}", entry.name);
+            let attempt = async |cache| {
+                entry.verify(folder, fetch(&address, cache, |so_far| report(done + so_far)).await?.into())
+            };
+            contents.push(with_retries(cache, attempt).await?);
+            done += entry.bytes;
         }
-        Bundle::verify(folder, manifest.clone(), contents)
+        Ok(Bundle::new(folder, manifest.clone(), contents))
     }
+}
+
+/// Later tries pass every cache by, since one may have kept the damage.
+async fn with_retries<T>(cache: RequestCache, attempt: impl AsyncFn(RequestCache) -> Result<T>) -> Result<T> {
+    let mut outcome = attempt(cache).await;
+    for pause in PAUSES_MS {
+        if outcome.is_ok() || cache == RequestCache::OnlyIfCached {
+            break;
+        }
+        let paused = Promise::new(&mut |resume, _| {
+            super::scope().set_timeout_with_callback_and_timeout_and_arguments_0(&resume, pause).ok();
+        });
+        JsFuture::from(paused).await.ok();
+        outcome = attempt(RequestCache::Reload).await;
+    }
+    outcome
 }
 
 async fn fetch(address: &str, cache: RequestCache, report: impl Fn(usize)) -> Result<Vec<u8>> {

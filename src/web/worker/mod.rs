@@ -10,14 +10,13 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{MessageChannel, MessageEvent, RequestCache};
 
-use self::download::Index;
 use super::protocol::{self, Job, Models, Reply, Request, Writer, post, scope};
 use crate::{
     ask::Asker,
     author::write_quiz,
     error::{Error, Result},
     job::{DeviceChoice, Event},
-    models::checker::Checker,
+    models::{checker::Checker, index::Index},
     nn::device,
     quiz::Question,
     teaching::{adapter::Adapter, lesson::Lesson},
@@ -72,9 +71,9 @@ fn spawn(task: impl Future<Output = Result<Reply>> + 'static) {
 async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool, checks: bool) -> Result<Reply> {
     // A file's name holds its hash, so a cached copy is never out of date.
     let cache = if bypass_cache { RequestCache::Reload } else { RequestCache::ForceCache };
-    let index = Index::fetch().await?;
-    let mut bundles =
-        index.writers(writer, cache, |done, total| post(&Reply::Models(Models::Downloading { done, total }))).await?;
+    let index = download::index().await?;
+    let report = |done, total| post(&Reply::Models(Models::Downloading { done, total }));
+    let mut bundles = download::writers(&index, writer, cache, report).await?;
     let (tagger, standard_id) = (bundles.remove(0), bundles[0].id());
     let mut asker = Asker::new(&tagger, bundles.pop().expect("a generator"))?;
     bundles.into_iter().try_for_each(|rival| asker.add_rival(&tagger, rival))?;
@@ -106,7 +105,7 @@ async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool, checks:
 }
 
 async fn load_checker(index: &Index, cache: RequestCache) -> Result<()> {
-    if let Some(bundle) = index.checker(cache).await? {
+    if let Some(bundle) = download::checker(index, cache).await? {
         NEW_CHECKER.set(Some(Checker::load(&bundle, &device::cpu())?));
         post(&Reply::Checker(Ok(())));
     }
