@@ -38,7 +38,7 @@ async function openInPage(path, pages) {
   await app.reading.fill("");
   return timed(async () => {
     await app.button("Use these pages").click();
-    await app.page.waitForFunction("document.getElementById('reading').value.length > 0");
+    await app.page.waitForFunction(() => document.getElementById("reading").value.length > 0);
   });
 }
 

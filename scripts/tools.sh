@@ -72,6 +72,16 @@ need_chromium() {
   export CHROMIUM="${CHROMIUM:-$(command -v chromium)}"
 }
 
+# Sets FIREFOX likewise.
+need_firefox() {
+  local name
+  for name in "${FIREFOX:-}" firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox; do
+    if FIREFOX=$(command -v "$name"); then break; fi
+  done
+  [[ -n $FIREFOX ]] || apt_install firefox-esr
+  export FIREFOX="${FIREFOX:-$(command -v firefox-esr)}"
+}
+
 # On Linux, Mesa's software Vulkan stands in for a GPU. Every Mac has Metal.
 need_gpu_adapter() {
   if [[ $OSTYPE == linux* ]] && ! compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null; then
@@ -105,5 +115,9 @@ need_linters() {
     python3 -m venv "$cache/linters"
     "$cache/linters/bin/pip" install --quiet ruff mypy
   fi
-  export PATH="$PATH:$cache/linters/bin"
+  export PATH="$PATH:$cache/linters/bin:$cache/actionlint/bin"
+  if ! has actionlint; then
+    has micromamba || fail "please install actionlint"
+    micromamba create --quiet --yes --prefix "$cache/actionlint" --channel conda-forge actionlint
+  fi
 }

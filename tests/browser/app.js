@@ -7,11 +7,11 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml", ".png": "image/png" };
 // Not at the root, as on most static hosts.
-const BASE = "/some/folder/";
+const BASE = "/some/path/";
 // A limit for hangs, not a measure of speed.
 const PATIENCE_MS = process.env.ASKWRIGHT_SLOW ? 3_000_000 : Number(process.env.ASKWRIGHT_PATIENCE_MS ?? 300_000);
 export const ALL_KINDS = "short-answer,multiple-choice,fill-in,true-false";
@@ -25,44 +25,49 @@ const HEAR_CHECKER = `window.Worker = class extends Worker {
 
 export const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
 
-/** `change(path, bytes)` may replace a file, or wait before it is sent. `generator` and `better` are bundles' folders. */
-async function serve({ generator, better, checker, change = (_, bytes) => bytes }) {
+/**
+ * `change(path, bytes, response)` may replace a file, or wait before it is sent. `generator` and `better` are bundles' folders.
+ * A `site` is served as it is. Without one, dist/ is served with no service worker, which would refuse a changed file.
+ */
+export async function serve(test, { site, generator, better, checker, change = (_, bytes) => bytes }) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.slice(BASE.length) || "index.html";
     const standIn = path.startsWith("models/") && { hybrid: generator, siriqg: better }[path.split("/")[1]];
-    const file = standIn ? join(standIn, path.split("/")[2]) : join("dist", path);
+    const file = standIn ? join(standIn, path.split("/")[2]) : join(site ?? "dist", path);
     try {
+      assert.ok(site || path !== "service-worker.js");
       const stored = await readFile(file);
       // The checker takes most of a quiz's time, so only the tests that are about it have it.
-      const isTrimmed = path === "models/index.json" && !checker;
-      const bytes = await change(path, isTrimmed ? JSON.stringify({ ...JSON.parse(stored), checker: undefined }) : stored);
+      const isTrimmed = path === "models/index.json" && !checker && !site;
+      const bytes = await change(path, isTrimmed ? JSON.stringify({ ...JSON.parse(stored), checker: undefined }) : stored, response);
       response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(bytes);
     } catch {
-      response.writeHead(404).end();
+      if (!response.headersSent) response.writeHead(404).end();
     }
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  return server;
+  const stop = () => (server.closeAllConnections(), server.close());
+  test.after(stop);
+  return { address: `http://127.0.0.1:${server.address().port}${BASE}`, stop };
 }
 
 /** `webgpu` turns on Chromium's software adapter. `inWorker` and `inPage` are code that runs before the app's own. */
-export async function openApp(test, { query = "", webgpu = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, generator, better, checker = false } = {}) {
-  const server = await serve({ generator, better, checker, change: (path, bytes) => change(path, path === "start-worker.js" ? `${inWorker}\n${bytes}` : bytes) });
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: webgpu ? ["--enable-unsafe-webgpu"] : [] });
-  test.after(async () => {
-    await browser.close();
-    server.closeAllConnections();
-    server.close();
-  });
-  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, permissions: ["clipboard-read", "clipboard-write"] });
+export async function openApp(test, { query = "", webgpu = false, inFirefox = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, ...served } = {}) {
+  const browser = await (inFirefox
+    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+    : chromium.launch({ executablePath: process.env.CHROMIUM, args: webgpu ? ["--enable-unsafe-webgpu"] : [] }));
+  test.after(() => browser.close());
+  const withCode = (path, bytes) => (path === "start-worker.js" && inWorker ? `${inWorker}\n${bytes}` : bytes);
+  const server = await serve(test, { ...served, change: (path, bytes, response) => change(path, withCode(path, bytes), response) });
+  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, permissions: inFirefox ? [] : ["clipboard-read", "clipboard-write"] });
   context.setDefaultTimeout(PATIENCE_MS);
   await context.addInitScript(inPage);
-  if (checker) await context.addInitScript(HEAR_CHECKER);
+  if (served.checker) await context.addInitScript(HEAR_CHECKER);
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error().message));
-  context.on("console", (message) => message.text().includes("panicked at src/web/page") && faults.push(message.text()));
+  context.on("console", (message) => /panicked at src\/web\/page|Content Security Policy/.test(message.text()) && faults.push(message.text()));
   test.after(() => assert.deepEqual(faults, []));
-  return openTab(context, `http://127.0.0.1:${server.address().port}${BASE}${query}`);
+  return Object.assign(await openTab(context, server.address + query), { stopServer: server.stop });
 }
 
 /** For tests that make no questions. Its worker never starts, which spares the models' loading. */
@@ -148,7 +153,7 @@ class App {
   }
 
   checkerArrived() {
-    return this.page.waitForFunction("window.hasChecker");
+    return this.page.waitForFunction(() => window.hasChecker);
   }
 
   async idle() {

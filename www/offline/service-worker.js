@@ -1,0 +1,103 @@
+// Serves one release of the site, with or without a network. Files are kept under their hashes, so the next release
+// downloads only what has changed.
+
+importScripts("release.js");
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const ROOT = worker.registration.scope;
+// Sites on one host share its caches.
+const CACHE = `askwright-1 ${ROOT}`;
+const PAGE = "index.html";
+const TRIES = 3;
+const FIRST_PAUSE_MS = 500;
+
+/** @type {Map<string, Promise<Response>>} */
+const downloads = new Map();
+
+/** @param {string} path */
+const keyOf = (path) => `${ROOT}sha256/${RELEASE.files[path]}`;
+/** The model worker fetches these itself, shows their progress, and checks them. @param {string} path */
+const isModelData = (path) => path.startsWith("models/") && !path.endsWith(".json");
+
+/** @param {string} path @param {Blob} body */
+async function isWhole(path, body) {
+  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await body.arrayBuffer()));
+  return Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("") === RELEASE.files[path];
+}
+
+/** @param {string} path */
+const kept = (path) => caches.match(keyOf(path), { cacheName: CACHE }).catch(() => undefined);
+
+/** Rejects bytes that are not this release's. @param {string} path @param {Response} response */
+async function keep(path, response) {
+  const body = await response.blob();
+  if (!(await isWhole(path, body))) throw new Error(`${path} is damaged, or is from another release`);
+  const whole = new Response(body, { headers: { "content-type": body.type } });
+  // With a full disk the site still works while it is online.
+  await caches.open(CACHE).then((cache) => cache.put(keyOf(path), whole.clone())).catch(console.warn);
+  return whole;
+}
+
+/** @param {string} path */
+async function download(path) {
+  for (let tried = 0; ; tried++) {
+    try {
+      return await keep(path, await fetch(path === PAGE ? ROOT : path, { cache: tried ? "reload" : "force-cache" }));
+    } catch (fault) {
+      if (tried + 1 === TRIES) throw fault;
+      await new Promise((resume) => setTimeout(resume, FIRST_PAUSE_MS * tried));
+    }
+  }
+}
+
+/** @param {string} path */
+async function obtain(path) {
+  const copy = await kept(path);
+  if (copy) return copy;
+  const pending = downloads.get(path) ?? download(path).finally(() => downloads.delete(path));
+  downloads.set(path, pending);
+  return (await pending).clone();
+}
+
+/** Passes a download on as it arrives. @param {string} path @param {FetchEvent} event */
+async function stream(path, event) {
+  const copy = await kept(path);
+  // The model worker asks to reload what it has found damaged.
+  if (copy && (event.request.cache !== "reload" || (await isWhole(path, await copy.clone().blob())))) return copy;
+  const response = await fetch(event.request);
+  event.waitUntil(keep(path, response.clone()).catch(console.warn));
+  return response;
+}
+
+/** An update must work offline from its first start. The larger model is left until it is asked for. */
+async function fetchUpdate() {
+  const { better } = await (await obtain("models/index.json")).json();
+  const isOptional = (/** @type {string} */ path) => isModelData(path) && path.startsWith(`models/${better}/`);
+  for (const path of Object.keys(RELEASE.files).filter((path) => !isOptional(path))) {
+    await obtain(path);
+    if (!(await kept(path))) throw new Error(`there is no room for ${path}`);
+  }
+}
+
+async function dropOtherReleases() {
+  const [cache, wanted] = [await caches.open(CACHE), new Set(Object.keys(RELEASE.files).map(keyOf))];
+  for (const request of await cache.keys()) if (!wanted.has(request.url)) await cache.delete(request);
+}
+
+// A first visit waits for this worker, so it installs at once, and keeps the files as they pass.
+worker.addEventListener("install", (event) => worker.registration.active && event.waitUntil(fetchUpdate()));
+worker.addEventListener("activate", (event) => event.waitUntil(dropOtherReleases().finally(() => worker.clients.claim())));
+
+worker.addEventListener("message", (event) => {
+  if (event.data === "update") worker.skipWaiting();
+  if (event.data === "keep") {
+    event.waitUntil(Promise.allSettled(Object.keys(RELEASE.files).filter((path) => !isModelData(path)).map(obtain)));
+  }
+});
+
+worker.addEventListener("fetch", (event) => {
+  const address = event.request.url.split(/[?#]/)[0];
+  const path = address.slice(ROOT.length) || PAGE;
+  if (event.request.method !== "GET" || !address.startsWith(ROOT) || !Object.hasOwn(RELEASE.files, path)) return;
+  event.respondWith(isModelData(path) ? stream(path, event) : obtain(path));
+});
