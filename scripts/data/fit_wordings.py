@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from fit_traits import area_under_curve, fit, write_table
+from fit_traits import Table, area_under_curve, fit, read_table, write_table
 
 FACTS_PER_SENTENCE = 4
 # As `train checker` holds texts out.
@@ -63,7 +63,7 @@ def log_odds(chances: Any) -> Any:  # noqa: ANN401
     return np.log(chances / (1 - chances))
 
 
-def print_checked_weights(rows: list[Any], findings: list[Any], table: dict[str, float]) -> None:
+def print_checked_weights(rows: list[Any], findings: list[Any], table: Table) -> None:
     promise = np.array([sum(table.get(name, 0) for name in ["usual", *row["traits"]]) for row in rows])
     verdict = log_odds([found["sound"] * found["useful"] for [found] in findings])
     agreement = np.log([max(found["agreement"], 0.01) for [found] in findings])
@@ -105,8 +105,9 @@ def main() -> None:
         for number, ((_, judged), facts) in enumerate(zip(texts, written, strict=True))
         for option in options_of(judged, facts)
     ]
-    plausibility = fit([option for option, _ in options], [is_held_out for _, is_held_out in options])
-    write_table(plausibility, arguments.out / "options/plausibility.tsv")
+    # Options that the table already rules out are not offered, so only it remembers their verdicts.
+    path = arguments.out / "options/plausibility.tsv"
+    write_table(fit([option for option, _ in options], [is_held for _, is_held in options], read_table(path)), path)
     if arguments.checker:
         held = [row for row in rows if row["is_held_out"]]
         groups = json.dumps([row | {"questions": [row["question"]]} for row in held])

@@ -156,6 +156,15 @@ class App {
     return this.page.waitForFunction(() => window.hasChecker);
   }
 
+  /** Waits until the service worker has all of `site` but its larger model. */
+  async allKept(site = "dist") {
+    const { files } = JSON.parse(readFileSync(join(site, "release.js"), "utf8").replace(/^[^{]*|;\s*$/g, ""));
+    const hashes = Object.keys(files).filter((path) => !path.startsWith("models/siriqg/")).map((path) => files[path]);
+    await this.page.evaluate(async (hashes) => {
+      for (const hash of hashes) while (!(await caches.match(`sha256/${hash}`))) await new Promise((resume) => setTimeout(resume, 50));
+    }, hashes);
+  }
+
   async idle() {
     await this.page.locator("ol[aria-busy=false]").waitFor({ state: "attached" });
   }

@@ -13,7 +13,7 @@ test("questions made before the checker arrives are marked, and then replaced un
     if (path.startsWith("models/checker/vocabulary")) await (downloads++, held);
     return bytes;
   };
-  const app = await openApp(t, { checker: true, change });
+  const app = await openApp(t, { site: "dist", checker: true, change });
   const [touched] = await app.make(TEXT, 3, "Short answer");
   assert.equal(await unchecked(app).count(), 3);
   await app.field("Question").first().fill("My own words?");
@@ -23,6 +23,7 @@ test("questions made before the checker arrives are marked, and then replaced un
   assert.deepEqual([renewed.length, renewed[0], await unchecked(app).count()], [3, { ...touched, question: "My own words?" }, 0]);
 
   // A later visit has it from the start, and writes what the command line does.
+  await app.allKept();
   const later = await app.anotherTab();
   await later.runningOn();
   assert.equal(await later.page.evaluate("window.hasChecker"), true);

@@ -8,6 +8,7 @@ test("Firefox writes the command line's checked questions, keeps them, and works
   const questions = await app.make(sample("history"), 5);
   assert.deepEqual(questions, nativeQuestions(sample("history"), 5, "hybrid", ALL_KINDS, []));
   await app.saved();
+  await app.allKept();
 
   app.stopServer();
   await app.page.reload();

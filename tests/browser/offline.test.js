@@ -17,15 +17,6 @@ function copyOfSite() {
   return site;
 }
 
-/** Waits until the service worker has all that works offline. */
-async function allKept(app, site) {
-  const { files } = JSON.parse(readFileSync(join(site, "release.js"), "utf8").replace(/^[^{]*|;\s*$/g, ""));
-  const hashes = Object.keys(files).filter((path) => !path.startsWith("models/siriqg/")).map((path) => files[path]);
-  await app.page.evaluate(async (hashes) => {
-    for (const hash of hashes) while (!(await caches.match(`sha256/${hash}`))) await new Promise((resume) => setTimeout(resume, 50));
-  }, hashes);
-}
-
 test("a first question needs 27 MB at most, and after that visit all works with the server stopped", async (t) => {
   const [sent, requests] = [[], []];
   let release;
@@ -43,7 +34,7 @@ test("a first question needs 27 MB at most, and after that visit all works with 
   assert.ok(gzipped <= 27_000_000, `${gzipped}`);
   release();
   await app.checkerArrived();
-  await allKept(app, "dist");
+  await app.allKept();
   const devTools = await app.page.context().newCDPSession(app.page);
   assert.deepEqual((await devTools.send("Page.getAppManifest")).errors, []);
 
@@ -68,7 +59,7 @@ test("a first question needs 27 MB at most, and after that visit all works with 
 test("an added model waits for a click, is all that is downloaded, and then writes as the command line does", async (t) => {
   const [site, sent] = [copyOfSite(), []];
   const app = await openApp(t, { site, change: (path, bytes) => (sent.push(path), bytes) });
-  await allKept(app, site);
+  await app.allKept(site);
   const other = await app.anotherTab();
   await other.runningOn();
   askwright(["add-model", small, "--site", site]);
@@ -88,7 +79,7 @@ test("an added model waits for a click, is all that is downloaded, and then writ
   await app.button("New quiz").click();
   assert.deepEqual(await app.make(TEXT, 3, "Short answer"), after);
   assert.equal(await app.button("Update").count(), 0);
-  await allKept(app, site);
+  await app.allKept(site);
   const keptFiles = await app.page.evaluate(async () => (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url));
   const [{ sha256 }] = JSON.parse(readFileSync("dist/models/hybrid/manifest.json")).weights;
   assert.ok(!keptFiles.some((address) => address.endsWith(sha256)));
@@ -97,7 +88,7 @@ test("an added model waits for a click, is all that is downloaded, and then writ
 test("a release that is only half uploaded is not offered", async (t) => {
   const site = copyOfSite();
   const app = await openApp(t, { site });
-  await allKept(app, site);
+  await app.allKept(site);
   const list = join(site, "release.js");
   writeFileSync(list, readFileSync(list, "utf8").replace(/"start-worker.js":"\w{8}/, '"start-worker.js":"00000000'));
   const outcome = await app.page.evaluate(async () => {
@@ -119,7 +110,7 @@ test("downloads that are cut or damaged are tried again, unseen", async (t) => {
   };
   const app = await openApp(t, { site: "dist", change });
   await app.runningOn();
-  await allKept(app, "dist");
+  await app.allKept();
   assert.equal(await app.alert.count(), 0);
 });
 
