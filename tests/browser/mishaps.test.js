@@ -21,7 +21,9 @@ test("ten times the usual reading, quiz and library are made, kept and searched"
   const app = await openApp(t);
   const paragraph = (number) => `Ship ${number} left Tarn in ${1600 + (number % 300)}, and carried salt and wool to the town of Belmor.`;
   const reading = Array.from({ length: 3500 }, (_, number) => paragraph(number)).join("\n\n");
-  assert.ok((await app.make(`${sample("history")}\n\n${reading}`, 3)).length > 0);
+  await app.giveFile("Open file", "ships.txt", `${sample("history")}\n\n${reading}`);
+  await app.page.waitForFunction(() => document.getElementById("reading").value.includes("Ship 3499"));
+  assert.ok((await app.make(undefined, 3)).length > 0);
 
   const { questions } = nativeQuiz(sample("history"), 5);
   const many = Array.from({ length: 200 }, (_, number) => ({ ...questions[number % 5], id: number + 1 }));

@@ -130,6 +130,21 @@ fn is_answerable(tree: &Tree, places: &Range<usize>) -> bool {
             .any(|start| matches!(words[0].strip_prefix(start), Some("thing" | "one" | "body")))
         && count("(") == count(")")
         && count("\"") % 2 == 0
+        && !is_fragment(tree, places, &words)
+}
+
+/// A wrong parse leaves half of a pair or of a name, or runs on into the next clause.
+fn is_fragment(tree: &Tree, places: &Range<usize>, words: &[&str]) -> bool {
+    let has = |word: &str| words.contains(&word);
+    let (last, is_name) =
+        (places.end - 1, |at: usize| tree.words.get(at).is_some_and(|it| it.tag.pos.is_proper_noun()));
+    has(";")
+        || words.windows(2).any(|pair| pair == ["not", "only"]) && !has("but")
+        || words[0] == "both" && !has("and") && tree.pos(last) == "NN"
+        || words[0] == "either" && !has("or")
+        || matches!(tree.text(last), "itself" | "themselves") && tree.words[tree.head_of(places)].tag.pos.is_noun()
+        || is_name(last) && is_name(last + 1) && tree.entity(last + 1) == "PERSON"
+        || words.len() > 1 && words[words.len() - 2] == "as" && tree.pos(last) == "RB" && tree.text(last) != "well"
 }
 
 #[cfg(test)]
@@ -147,6 +162,12 @@ mod tests {
         let rows = "The DT 3 det _; Orvale NNP 3 compound NER=B-GPE; Mill NNP 4 nsubj _; paid VBD 0 root _; $ $ 4 obj _; \
                     9 CD 5 nummod NER=B-MONEY; for IN 8 case _; bags NNS 4 obl _; of IN 10 case _; rye NN 8 nmod _";
         assert_eq!(answers(rows), ["$ 9", "the orvale mill", "bags of rye", "rye"]);
+    }
+
+    #[test]
+    fn half_of_a_pair_is_no_answer() {
+        let rows = "Both DT 2 det _; clay NN 3 nsubj _; cracks VBZ 0 root _; roofs NNS 3 obj _";
+        assert_eq!(answers(rows), ["roofs"]);
     }
 
     #[test]
