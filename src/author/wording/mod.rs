@@ -30,7 +30,7 @@ const TRANSFORMED_WORD_COST: f32 = 0.015;
 const EVEN_QUALITY: f32 = -0.7;
 const QUALITY_WEIGHT: f32 = 3.0;
 /// Of a checked wording's log-odds: a constant, then the weights of its promise, its verdict and its agreement.
-const CHECKED_WEIGHTS: [f32; 4] = [-0.05, 0.45, 0.66, 0.84];
+const CHECKED_WEIGHTS: [f32; 4] = [-0.3, 0.26, 0.67, 0.69];
 /// What is left of the chance of a wording that is shown only if its answer was asked for.
 const BARRED_SHARE: f32 = 0.01;
 
