@@ -99,6 +99,10 @@ test("examples come from kept questions and from files, and can be removed", asy
   await app.button("Remove all").click();
   await app.button("Undo").click();
   await app.button("Remove this example").first().click();
+  // Another tab sees only what has been stored.
+  const other = await app.anotherTab();
+  await other.follow("My model");
+  await other.page.waitForFunction((count) => document.querySelectorAll(".examples .asked").length === count, count - 1);
   await app.page.reload();
   await examples(app).nth(count - 2).waitFor();
   assert.deepEqual([await examples(app).count(), await app.page.getByText("From Merrow").count()], [count - 1, 0]);

@@ -32,7 +32,7 @@ test("the whole job: make, review, ask for more, and hand out", async (t) => {
 
   const quiz = await app.quiz();
   assert.deepEqual([quiz.title, brief(quiz)], ["The canal", more]);
-  assert.ok([...quiz.questions, ...quiz.spares].every(({ source }) => source.answer.end <= quiz.skipped[0].start));
+  assert.ok([...quiz.questions, ...(quiz.spares ?? [])].every(({ source }) => source.answer.end <= quiz.skipped[0].start));
   await app.button("Export").click();
   await app.button("Copy all").click();
   await app.page.getByText("Copied").waitFor();
