@@ -41,7 +41,8 @@ pub struct Draft {
     options: Vec<f32>,
     /// Once it is chosen.
     pub kind: Kind,
-    answer: Vec<String>,
+    /// The stems of its answer, and of its sentence.
+    pub answer: Vec<String>,
     sentence: Vec<String>,
 }
 
@@ -56,6 +57,8 @@ impl Draft {
     pub fn chance(&self, kind: Kind) -> f32 {
         let asked = self.wordings.first().map_or(0.0, |wording| wording.chance);
         match kind {
+            // The letters of an abbreviation would give its option away.
+            Kind::MultipleChoice if self.wordings.first().is_some_and(|it| it.text.contains(" stand for")) => 0.0,
             Kind::MultipleChoice => asked * chance_of_all(&self.options).sqrt(),
             Kind::FillIn => self.chance_as_statement(),
             // A swap is false only if the sentence leaves no room for it, which a good question shows.

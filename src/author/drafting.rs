@@ -119,6 +119,7 @@ impl<'a> Drafter<'a> {
         let mut options = self.options(&draft.fact).await?;
         if let Some(best) = draft.wordings.first() {
             options::drop_right(&mut options, &best.asked, reading, self.asker.checker.as_ref()).await?;
+            options::put_same_class_first(&mut options, &best.asked, &draft.answer);
         }
         let options = Vec::from_iter(options.into_iter().take(MAX_WRONG_OPTIONS).map(|option| option.text));
 

@@ -44,7 +44,8 @@ pub fn join(before: &str, option: &str) -> String {
         None => first.to_uppercase().chain(letters).collect(),
         Some(article @ ("a" | "an" | "A" | "An")) => {
             let opening = &before[..before.trim_end().len() - article.len()];
-            let ending = if "aeiouAEIOU".contains(first) { "n" } else { "" };
+            let sounds_like_you = ["uni", "use", "eu"].iter().any(|start| option.to_lowercase().starts_with(start));
+            let ending = if "aeiouAEIOU".contains(first) && !sounds_like_you { "n" } else { "" };
             format!("{opening}{}{ending} {option}", if is_capitalised(article) { 'A' } else { 'a' })
         }
         Some(_) => format!("{before}{option}"),
@@ -80,6 +81,7 @@ mod tests {
             wordings(text, "ceramic", &["alloy"])[1..],
             ["False: Ferrite is an alloy.", "True: Ferrite is a ceramic."]
         );
+        assert_eq!(wordings(text, "ceramic", &["unit"])[1], "False: Ferrite is a unit.");
         assert_eq!(wordings(text, "Ferrite", &["clay"])[1], "False: Clay is a ceramic.");
     }
 }

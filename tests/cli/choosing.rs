@@ -103,7 +103,7 @@ fn a_pronoun_is_replaced_by_its_name() {
 
 #[test]
 fn a_key_term_comes_first_and_a_missing_one_is_named() {
-    let text = "Ilsa Varn founded the guild in 1604. Weavers dye their wool with madder.";
+    let text = "Ilsa Varn founded the guild in 1604. The weavers of Tarn extract a red dye from madder.";
     let quiz = made(text, "--count 1 --key-term madder --key-term woad");
     assert_eq!(quiz["questions"][0]["answer"], "madder");
     assert!(texts(&quiz["notices"])[0].contains("woad"));

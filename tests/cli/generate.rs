@@ -24,7 +24,7 @@ fn writes_the_quiz_file_from_standard_input() {
 }
 
 #[test]
-fn every_kind_is_made_from_the_readings_own_words_or_near_numbers() {
+fn every_kind_is_made_from_the_readings_own_words_near_numbers_or_kindred_terms() {
     let (scratch, text) = (Scratch::new(), include_str!("../../www/samples/history.txt"));
     scratch.write("reading.txt", text);
     let kinds = ["short-answer", "multiple-choice", "fill-in", "true-false"];
@@ -36,6 +36,7 @@ fn every_kind_is_made_from_the_readings_own_words_or_near_numbers() {
         .succeeded();
     let questions = scratch.json_lines("quiz.json")[0]["questions"].as_array().unwrap().clone();
     assert!(kinds.iter().all(|kind| questions.iter().any(|asked| asked["kind"] == *kind)), "{questions:?}");
+    let families = include_str!("../../src/author/options/terms.txt").to_lowercase();
     for asked in &questions {
         let [kind, question, answer, sentence] =
             ["kind", "question", "answer", "sentence"].map(|key| asked[key].as_str().unwrap());
@@ -43,11 +44,10 @@ fn every_kind_is_made_from_the_readings_own_words_or_near_numbers() {
             asked["distractors"].as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_lowercase()).collect();
         assert_eq!(options.len(), if kind == "multiple-choice" { 3 } else { 0 }, "{asked}");
         let is_near_number = |option: &String| option.contains(char::is_numeric) && answer.contains(char::is_numeric);
-        assert!(
-            options.iter().all(|option| (text.to_lowercase().contains(option) || is_near_number(option))
-                && *option != answer.to_lowercase()),
-            "{asked}"
-        );
+        let is_kindred = |option: &String| option.split(' ').any(|word| word.len() > 3 && families.contains(word));
+        let has_source =
+            |option: &String| text.to_lowercase().contains(option) || is_near_number(option) || is_kindred(option);
+        assert!(options.iter().all(|option| has_source(option) && *option != answer.to_lowercase()), "{asked}");
         match kind {
             "fill-in" => assert_eq!(question.replace("_____", answer).to_lowercase(), sentence.to_lowercase()),
             "true-false" => assert_eq!(answer, if question == sentence { "True" } else { "False" }),

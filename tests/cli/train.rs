@@ -16,7 +16,7 @@ fn a_trained_model_asks_as_it_was_taught_and_can_be_trained_on() {
     // --dev is the same file as --train, so only it finds the examples cached.
     assert_eq!(first.stderr.matches("cached").count(), 1);
     scratch.write("reading.txt", "Oren Pike founded the school at Merrow in 1604.");
-    let asked = scratch.run("generate reading.txt --model run --answer Merrow --device cpu").succeeded();
+    let asked = scratch.run("generate reading.txt --model run --answer Merrow --checker none --device cpu").succeeded();
     assert!(asked.stdout.starts_with("1. Where did Oren Pike found the school?"), "{}", asked.stdout);
 
     let log = scratch.json_lines("run/metrics.jsonl");

@@ -21,7 +21,7 @@ use crate::{
     quiz::WRONG_OPTIONS,
     text::{
         Reading,
-        words::{capitalised, folded_words, is_capitalised, is_content_word, stems},
+        words::{capitalised, folded_words, is_capitalised, is_content_word, stem, stems},
     },
 };
 
@@ -122,6 +122,16 @@ async fn near_words(tagger: &Tagger, answer: &str) -> Result<Vec<String>> {
     Ok(near.map(|(other, _)| if is_capitalised(answer) { capitalised(other) } else { other.into() }).collect())
 }
 
+/// "Which act…?" with "the Tea Act" for its key rules out, at a glance, every option that is no act.
+pub fn put_same_class_first(options: &mut [Phrase], question: &[String], answer: &[String]) {
+    let asked_for = question.iter().skip_while(|word| !matches!(word.as_str(), "what" | "which")).nth(1);
+    if let Some(class) = asked_for.filter(|word| is_content_word(word)).map(|word| stem(word))
+        && answer.iter().any(|word| word == class)
+    {
+        options.sort_by_key(|option| !option.meaning.iter().any(|word| word == class));
+    }
+}
+
 /// Drops the options that a question names, and those that answer it where they stand.
 pub async fn drop_right(
     options: &mut Vec<Phrase>,
@@ -169,5 +179,20 @@ fn written_like(fact: &Fact, answer: &Fact, reading: &Reading) -> String {
         text
     } else {
         letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_of_the_class_that_is_asked_for_come_first() {
+        let ordered = |question: &str| {
+            let mut options = ["the Assembly", "the Sugar Act"].map(|text| Phrase::new(text.into(), Vec::new(), None));
+            put_same_class_first(&mut options, &folded_words(question), &stems(&folded_words("the Tea Act")));
+            options[0].text.clone()
+        };
+        assert_eq!([ordered("Which act fell?"), ordered("What fell?")], ["the Sugar Act", "the Assembly"]);
     }
 }

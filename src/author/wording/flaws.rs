@@ -53,7 +53,9 @@ impl<'a> Context<'a> {
     pub fn bars(&self, wording: &[String]) -> bool {
         let question = self.particular(wording);
         let is_invented = |word: &String| {
-            let is_name = self.vocabulary.spelling(word).is_some_and(is_capitalised) && is_content_word(word);
+            // Folded, the country looks like a pronoun.
+            let is_name =
+                self.vocabulary.spelling(word).is_some_and(is_capitalised) && is_content_word(word) || word == "us";
             (is_name || word.contains(char::is_numeric)) && !self.source.iter().any(|other| stem(other) == stem(word))
         };
         let is_noun = |word: &&String| self.tag_of(word).is_some_and(|tag| tag.pos.is_noun());
