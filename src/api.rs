@@ -60,8 +60,7 @@ impl Writer {
     /// A reading that is empty, or is longer than a million characters, is an error.
     pub fn ask(&mut self, reading: &str, count: usize) -> Result<Vec<Question>, Error> {
         check_reading(reading).map_err(Error)?;
-        let clean::Cleaned { text, skipped, key_terms, .. } =
-            clean::assemble(&clean::settle(clean::plain::blocks(reading)));
+        let clean::Cleaned { text, skipped, key_terms, .. } = clean::plain_text(reading);
         let order = Order { count, kinds: vec![Kind::ShortAnswer], skipped, key_terms, ..Order::default() };
         let mut made = Vec::new();
         let listen = async |event| {

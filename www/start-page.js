@@ -32,6 +32,8 @@ async function goOffline() {
   // Every tab follows an update, or an old page would start new workers.
   workers.addEventListener("controllerchange", () => (isServed ? location.reload() : (isServed = true)));
   const registration = await workers.register("service-worker.js", { updateViaCache: "none" });
+  // A forced reload passes an active worker by.
+  isServed ||= Boolean(registration.active);
   watchForUpdates(registration);
   if (!registration.active) await claimed;
   registration.active?.postMessage("keep");

@@ -26,6 +26,7 @@ jobs:
         with:
           path: ~/.cache/askwright
           key: site-${{ hashFiles('Cargo.lock', 'scripts/tools.sh') }}
+      - run: rustup update stable --no-self-update
       - run: scripts/build
       - uses: actions/upload-pages-artifact@v3
         with:

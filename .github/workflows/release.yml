@@ -21,6 +21,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
       - run: scripts/build
       - working-directory: dist
         run: zip -qr ../askwright-site.zip .

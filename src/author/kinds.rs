@@ -2,7 +2,10 @@
 
 use crate::{
     quiz::{FALSE, GAP, Kind, Source, TRUE, Wording, versions::hash},
-    text::{Reading, Span, words::is_capitalised},
+    text::{
+        Reading, Span,
+        words::{capitalised, is_capitalised},
+    },
 };
 
 const FALSE_CLAIMS: usize = 2;
@@ -37,15 +40,15 @@ fn hide(text: &str, phrase: &str) -> String {
 
 /// A sentence's start and then `option`, with a capital or an "an" where that now needs one.
 pub fn join(before: &str, option: &str) -> String {
-    let mut letters = option.chars();
-    let first = letters.next().unwrap_or_default();
     let last_word = before.split_whitespace().next_back();
     match last_word {
-        None => first.to_uppercase().chain(letters).collect(),
+        None => capitalised(option),
         Some(article @ ("a" | "an" | "A" | "An")) => {
             let opening = &before[..before.trim_end().len() - article.len()];
-            let sounds_like_you = ["uni", "use", "eu"].iter().any(|start| option.to_lowercase().starts_with(start));
-            let ending = if "aeiouAEIOU".contains(first) && !sounds_like_you { "n" } else { "" };
+            let starts = |starts: &[&str]| starts.iter().any(|start| option.to_lowercase().starts_with(start));
+            let opens_with_vowel = starts(&["a", "e", "i", "o", "u", "hour", "honor", "honest", "heir"])
+                && !starts(&["uni", "use", "ura", "ure", "uri", "ute", "eu", "one "]);
+            let ending = if opens_with_vowel { "n" } else { "" };
             format!("{opening}{}{ending} {option}", if is_capitalised(article) { 'A' } else { 'a' })
         }
         Some(_) => format!("{before}{option}"),

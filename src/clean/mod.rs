@@ -13,10 +13,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use self::joining::Joiner;
-use crate::{
-    quiz::{Page, Quiz},
-    text::Span,
-};
+use crate::text::Span;
 
 /// A longer caption may have run into the text below it, so it stays, and is only skipped.
 const MAX_CAPTION_WORDS: usize = 60;
@@ -66,7 +63,7 @@ impl Block {
     }
 }
 
-/// A reading, with what is known of it. The fields mean what a [`Quiz`]'s do.
+/// A reading, with what is known of it. The fields mean what a quiz's do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cleaned {
     pub text: String,
@@ -75,12 +72,15 @@ pub struct Cleaned {
     pub key_terms: Vec<Span>,
 }
 
-impl From<Cleaned> for Quiz {
-    fn from(Cleaned { text, skipped, pages, key_terms }: Cleaned) -> Self {
-        let mut quiz = Self::new(text);
-        (quiz.skipped, quiz.pages, quiz.key_terms) = (skipped, pages, key_terms);
-        quiz
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    /// Its place in the file, from 1.
+    pub number: u32,
+    pub span: Span,
+}
+
+pub fn plain_text(text: &str) -> Cleaned {
+    assemble(&settle(plain::blocks(text)))
 }
 
 /// Mends the letters, drops captions and page numbers, finds typed lists and headings, and rejoins what they cut.

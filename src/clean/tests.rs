@@ -68,7 +68,7 @@ fn a_sentence_runs_on_past_a_running_head_and_knows_its_pages() {
     let pages = (71..74).map(|number| format!("Soils of Tarn {number}\n\n{body}"));
     let cleaned = cleaned(&pages.collect::<Vec<_>>().join("\u{c}"));
     assert_eq!(cleaned.text, body.repeat(3).trim().replace('\n', " "));
-    let quiz = Quiz::from(cleaned);
+    let quiz = crate::quiz::Quiz::from(cleaned);
     assert_eq!([0, body.len() + 1, 3 * body.len() - 2].map(|at| quiz.page_at(at)), [Some(1), Some(2), Some(3)]);
 }
 

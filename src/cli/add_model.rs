@@ -34,8 +34,9 @@ const RELEASE_VERSION: u32 = 1;
 
 #[derive(Args)]
 pub struct AddModel {
-    /// A generator's or a checker's folder, such as a training run's --out
-    #[arg(value_name = "DIR")]
+    /// A generator's or a checker's folder, such as a training run's --out; or `hybrid`, `siriqg` or `checker`,
+    /// which are built in
+    #[arg(value_name = "NAME|DIR")]
     model: PathBuf,
     /// The folder that has the site's index.html
     #[arg(long, value_name = "DIR")]

@@ -14,7 +14,10 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::question::{FALSE, GAP, Kind, Origin, Question, Source, TRUE, WRONG_OPTIONS, Wording};
-use crate::text::Span;
+use crate::{
+    clean::{Cleaned, Page},
+    text::Span,
+};
 
 const VERSION: u32 = 1;
 pub const MAX_QUESTIONS: usize = 2000;
@@ -66,11 +69,12 @@ struct Former {
     key_terms: Vec<Span>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Page {
-    /// Its place in the file, from 1.
-    pub number: u32,
-    pub span: Span,
+impl From<Cleaned> for Quiz {
+    fn from(Cleaned { text, skipped, pages, key_terms }: Cleaned) -> Self {
+        let mut quiz = Self::new(text);
+        (quiz.skipped, quiz.pages, quiz.key_terms) = (skipped, pages, key_terms);
+        quiz
+    }
 }
 
 fn current_version() -> u32 {

@@ -1,7 +1,7 @@
 // The built site, as a static host serves it.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -96,6 +96,17 @@ test("a release that is only half uploaded is not offered", async (t) => {
     return new Promise((resolve) => (installing.onstatechange = () => resolve(installing.state)));
   });
   assert.deepEqual([outcome, await app.button("Update").count()], ["redundant", 0]);
+});
+
+test("a page that was not kept, and has changed since, still opens", async (t) => {
+  const site = copyOfSite();
+  const app = await openApp(t, { site });
+  await app.allKept(site);
+  await app.page.evaluate(async () => caches.delete((await caches.keys())[0]));
+  await (await app.page.context().newCDPSession(app.page)).send("Network.clearBrowserCache");
+  appendFileSync(join(site, "index.html"), "\n");
+  await app.page.reload();
+  assert.equal(await app.runningOn(), "Running on: CPU");
 });
 
 test("downloads that are cut or damaged are tried again, unseen", async (t) => {

@@ -59,6 +59,17 @@ async function obtain(path) {
   return (await pending).clone();
 }
 
+/** If the page was not kept and the host has another, this release is of no more use. @param {Request} request */
+async function pageOrFreshStart(request) {
+  try {
+    return await obtain(PAGE);
+  } catch {
+    await fetch(ROOT, { cache: "reload" });
+    await worker.registration.unregister();
+    return Response.redirect(request.url);
+  }
+}
+
 /** Passes a download on as it arrives. @param {string} path @param {FetchEvent} event */
 async function stream(path, event) {
   const copy = await kept(path);
@@ -73,10 +84,7 @@ async function stream(path, event) {
 async function fetchUpdate() {
   const { better } = await (await obtain("models/index.json")).json();
   const isOptional = (/** @type {string} */ path) => isModelData(path) && path.startsWith(`models/${better}/`);
-  for (const path of Object.keys(RELEASE.files).filter((path) => !isOptional(path))) {
-    await obtain(path);
-    if (!(await kept(path))) throw new Error(`there is no room for ${path}`);
-  }
+  for (const path of Object.keys(RELEASE.files).filter((path) => !isOptional(path))) await obtain(path);
 }
 
 async function dropOtherReleases() {
@@ -99,5 +107,6 @@ worker.addEventListener("fetch", (event) => {
   const address = event.request.url.split(/[?#]/)[0];
   const path = address.slice(ROOT.length) || PAGE;
   if (event.request.method !== "GET" || !address.startsWith(ROOT) || !Object.hasOwn(RELEASE.files, path)) return;
-  event.respondWith(isModelData(path) ? stream(path, event) : obtain(path));
+  if (path === PAGE && event.request.mode === "navigate") event.respondWith(pageOrFreshStart(event.request));
+  else event.respondWith(isModelData(path) ? stream(path, event) : obtain(path));
 });

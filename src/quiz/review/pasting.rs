@@ -23,7 +23,7 @@ impl Tidying {
         let end = new[pasted.end..].find('\n').map_or(new.len(), |at| pasted.end + at);
         let lines = new[start..end].trim();
         let start = end - new[start..end].trim_start().len();
-        let cleaned = clean::assemble(&clean::settle(clean::plain::blocks(lines)));
+        let cleaned = clean::plain_text(lines);
         let has_news = cleaned.text != lines || !(cleaned.skipped.is_empty() && cleaned.key_terms.is_empty());
         (has_news && !cleaned.text.is_empty()).then(|| Self { lines: Span::new(start, start + lines.len()), cleaned })
     }
@@ -86,7 +86,7 @@ mod tests {
     fn pages_and_key_terms_follow_a_correction() {
         let mut quiz = Quiz { title: "Soils".into(), ..Quiz::default() };
         let text = "Keywords: loam\n\nClay cracks in the sun.\u{c}Loam holds water well in spring.";
-        quiz.take_reading(clean::assemble(&clean::settle(clean::plain::blocks(text))).into());
+        quiz.take_reading(clean::plain_text(text).into());
         quiz.set_reading(quiz.reading.replace("Clay", "Red clay"));
         let [term] = quiz.unasked_terms().collect::<Vec<_>>()[..] else { panic!("{quiz:?}") };
         assert_eq!((&*quiz.title, term.of(&quiz.reading), quiz.page_at(term.start)), ("Soils", "Loam", Some(2)));
