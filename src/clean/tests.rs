@@ -1,10 +1,6 @@
 use fastrand::Rng;
 
-use super::*;
-
-fn cleaned(text: &str) -> Cleaned {
-    assemble(&settle(plain::blocks(text)))
-}
+use super::{plain_text as cleaned, *};
 
 fn phrases<'a>(cleaned: &'a Cleaned, spans: &[Span]) -> Vec<&'a str> {
     spans.iter().map(|span| span.of(&cleaned.text)).collect()

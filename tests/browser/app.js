@@ -16,6 +16,10 @@ const BASE = "/some/path/";
 const PATIENCE_MS = process.env.ASKWRIGHT_SLOW ? 3_000_000 : Number(process.env.ASKWRIGHT_PATIENCE_MS ?? 300_000);
 export const ALL_KINDS = "short-answer,multiple-choice,fill-in,true-false";
 
+const FOR_CHROMIUM = { permissions: ["clipboard-read", "clipboard-write"] };
+// A stock Firefox cannot emulate these.
+const FOR_FIREFOX = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
+
 const HEAR_CHECKER = `window.Worker = class extends Worker {
   constructor(...options) {
     super(...options);
@@ -59,7 +63,7 @@ export async function openApp(test, { query = "", webgpu = false, inFirefox = fa
   test.after(() => browser.close());
   const withCode = (path, bytes) => (path === "start-worker.js" && inWorker ? `${inWorker}\n${bytes}` : bytes);
   const server = await serve(test, { ...served, change: (path, bytes, response) => change(path, withCode(path, bytes), response) });
-  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, permissions: inFirefox ? [] : ["clipboard-read", "clipboard-write"] });
+  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...(inFirefox ? FOR_FIREFOX : FOR_CHROMIUM) });
   context.setDefaultTimeout(PATIENCE_MS);
   await context.addInitScript(inPage);
   if (served.checker) await context.addInitScript(HEAR_CHECKER);

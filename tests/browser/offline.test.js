@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { FORMATS } from "../exports/read-back.js";
 import { askwright, nativeQuestions, openApp, openWithoutModels, scratchFolder, serve, trainSmallModel } from "./app.js";
 
-const TEXT = "Oren Pike founded the school at Merrow in 1604. Ada Quill founded the mill at Tarn in 1822.";
+const TEXT = "Oren Pike founded the school at Merrow in 1604. Clara Bell won the Tarn Prize in 1911.";
 const small = trainSmallModel();
 
 function copyOfSite() {
