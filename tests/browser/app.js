@@ -7,20 +7,16 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml", ".png": "image/png" };
 // Not at the root, as on most static hosts.
 const BASE = "/some/path/";
 // A limit for hangs, not a measure of speed.
-const PATIENCE_MS = process.env.ASKWRIGHT_SLOW ? 3_000_000 : Number(process.env.ASKWRIGHT_PATIENCE_MS ?? 300_000);
+export const PATIENCE_MS = process.env.ASKWRIGHT_SLOW ? 3_000_000 : Number(process.env.ASKWRIGHT_PATIENCE_MS ?? 300_000);
 export const ALL_KINDS = "short-answer,multiple-choice,fill-in,true-false";
 
-const FOR_CHROMIUM = { permissions: ["clipboard-read", "clipboard-write"] };
-// A stock Firefox cannot emulate these.
-const FOR_FIREFOX = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
-
-const HEAR_CHECKER = `window.Worker = class extends Worker {
+export const HEAR_CHECKER = `window.Worker = class extends Worker {
   constructor(...options) {
     super(...options);
     this.addEventListener("message", ({ data }) => (window.hasChecker ||= String(data).startsWith('{"Checker":{"Ok"')));
@@ -56,14 +52,12 @@ export async function serve(test, { site, generator, better, checker, change = (
 }
 
 /** `webgpu` turns on Chromium's software adapter. `inWorker` and `inPage` are code that runs before the app's own. */
-export async function openApp(test, { query = "", webgpu = false, inFirefox = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, ...served } = {}) {
-  const browser = await (inFirefox
-    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
-    : chromium.launch({ executablePath: process.env.CHROMIUM, args: webgpu ? ["--enable-unsafe-webgpu"] : [] }));
+export async function openApp(test, { query = "", webgpu = false, inWorker = "", inPage = "", change = (_, bytes) => bytes, ...served } = {}) {
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: webgpu ? ["--enable-unsafe-webgpu"] : [] });
   test.after(() => browser.close());
   const withCode = (path, bytes) => (path === "start-worker.js" && inWorker ? `${inWorker}\n${bytes}` : bytes);
   const server = await serve(test, { ...served, change: (path, bytes, response) => change(path, withCode(path, bytes), response) });
-  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...(inFirefox ? FOR_FIREFOX : FOR_CHROMIUM) });
+  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, permissions: ["clipboard-read", "clipboard-write"] });
   context.setDefaultTimeout(PATIENCE_MS);
   await context.addInitScript(inPage);
   if (served.checker) await context.addInitScript(HEAR_CHECKER);
@@ -160,13 +154,8 @@ class App {
     return this.page.waitForFunction(() => window.hasChecker);
   }
 
-  /** Waits until the service worker has all of `site` but its larger model. */
-  async allKept(site = "dist") {
-    const { files } = JSON.parse(readFileSync(join(site, "release.js"), "utf8").replace(/^[^{]*|;\s*$/g, ""));
-    const hashes = Object.keys(files).filter((path) => !path.startsWith("models/siriqg/")).map((path) => files[path]);
-    await this.page.evaluate(async (hashes) => {
-      for (const hash of hashes) while (!(await caches.match(`sha256/${hash}`))) await new Promise((resume) => setTimeout(resume, 50));
-    }, hashes);
+  allKept(site = "dist") {
+    return allKept(this.page, site);
   }
 
   async idle() {
@@ -218,6 +207,15 @@ class App {
       }),
     );
   }
+}
+
+/** Waits until the service worker has all of `site` but its larger model. */
+export async function allKept(page, site) {
+  const { files } = JSON.parse(readFileSync(join(site, "release.js"), "utf8").replace(/^[^{]*|;\s*$/g, ""));
+  const hashes = Object.keys(files).filter((path) => !path.startsWith("models/siriqg/")).map((path) => files[path]);
+  await page.evaluate(async (hashes) => {
+    for (const hash of hashes) while (!(await caches.match(`sha256/${hash}`))) await new Promise((resume) => setTimeout(resume, 50));
+  }, hashes);
 }
 
 export function askwright(args, input) {
