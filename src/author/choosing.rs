@@ -79,10 +79,10 @@ impl Draft {
         };
         let is_named = !tree.entity(head).is_empty() || tree.words[head].tag.pos.is_proper_noun();
         let length = tree.words.iter().filter(|word| is_word(&word.text)).count();
-        // A plural between two nouns is mostly a verb that was tagged wrongly, as in "clay holds water".
+        // A wrong parse can take a whole clause, such as "clay holds water", for a term.
         let tags = Vec::from_iter(self.fact.places.clone().map(|place| tree.pos(place)));
         let shares = [
-            (0.1, tags.windows(3).any(|run| matches!(run, ["NN" | "NNP", "NNS", "NN" | "NNS"]))),
+            (0.1, tags.windows(3).any(|run| matches!(run, ["NN" | "NNP", "NNS" | "VBZ", "NN" | "NNS"]))),
             (0.4, tree.places().take(4).any(leans_back) || tree.words.iter().any(|word| word.text == "\"")),
             (0.65, !self.fact.is_term && !is_named),
             (0.3, self.answer.len() > 3 || self.sentence.len() < self.answer.len() + 2),
