@@ -52,6 +52,7 @@ test("the browser's own Print gives each sheet and key its page, on the chosen p
     await app.page.getByLabel("Word bank").check();
     assert.equal(await app.page.locator(".word-bank span").first().textContent(), "40\u00a0litres");
     await app.follow("Back to the quiz");
+    await app.reading.waitFor();
     const pdf = (await app.page.pdf({ preferCSSPageSize: true })).toString("latin1");
     assert.deepEqual([...pdf.matchAll(/MediaBox \[0 0 ([\d.]+)/g)].map(([, points]) => Math.round(points)), Array(8).fill(width));
     await app.follow("Back to the quiz");
