@@ -62,24 +62,25 @@ need_node_packages() {
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --loglevel=error
 }
 
-# Sets CHROMIUM to a browser's path, unless it is set.
-need_chromium() {
-  local name
-  for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
-    if CHROMIUM=$(command -v "$name"); then break; fi
+# Exports the variable $1 as a browser's path: its own value if that runs, or the first of the other names that does.
+# Failing those, Debian's package $2 is installed, whose program has the same name.
+need_browser() {
+  local variable=$1 package=$2 name path
+  shift 2
+  for name in "${!variable:-}" "$@"; do
+    if path=$(command -v "$name"); then break; fi
   done
-  [[ -n $CHROMIUM ]] || apt_install chromium
-  export CHROMIUM="${CHROMIUM:-$(command -v chromium)}"
+  [[ -n $path ]] || apt_install "$package"
+  export "$variable=${path:-$(command -v "$package")}"
 }
 
-# Sets FIREFOX likewise.
+need_chromium() {
+  need_browser CHROMIUM chromium chromium chromium-browser google-chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+}
+
 need_firefox() {
-  local name
-  for name in "${FIREFOX:-}" firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox; do
-    if FIREFOX=$(command -v "$name"); then break; fi
-  done
-  [[ -n $FIREFOX ]] || apt_install firefox-esr
-  export FIREFOX="${FIREFOX:-$(command -v firefox-esr)}"
+  need_browser FIREFOX firefox-esr firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox
 }
 
 # On Linux, Mesa's software Vulkan stands in for a GPU. Every Mac has Metal.
