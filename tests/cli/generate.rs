@@ -44,7 +44,9 @@ fn every_kind_is_made_from_the_readings_own_words_near_numbers_or_kindred_terms(
             asked["distractors"].as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_lowercase()).collect();
         assert_eq!(options.len(), if kind == "multiple-choice" { 3 } else { 0 }, "{asked}");
         let is_near_number = |option: &String| option.contains(char::is_numeric) && answer.contains(char::is_numeric);
-        let is_kindred = |option: &String| option.split(' ').any(|word| word.len() > 3 && families.contains(word));
+        let is_kindred = |option: &String| {
+            families.split(['\n', '|', '/']).any(|member| member.trim() == option.trim_start_matches("the "))
+        };
         let has_source =
             |option: &String| text.to_lowercase().contains(option) || is_near_number(option) || is_kindred(option);
         assert!(options.iter().all(|option| has_source(option) && *option != answer.to_lowercase()), "{asked}");
