@@ -5,7 +5,7 @@
 use burn::tensor::{Tensor, activation::softmax};
 
 use super::{
-    cpu,
+    cpu, gpu,
     linear::{Linear, project},
     tensors::padding_penalty,
     weights::{Init, Source},
@@ -58,15 +58,18 @@ impl Attention {
     /// Attends from each of `states` [B, T, H], whose earlier steps have `covered` [B, T, S] the source.
     pub fn forward(&self, states: Tensor<3>, target: Target, covered: Option<Tensor<3>>) -> Attended {
         let (keys, queries, score) = (target.keys.clone(), project(states, &self.query), self.score.clone());
-        let sum = if cpu::holds(&keys) { cpu::weighted_sum } else { Tensor::matmul };
-        let weights = match covered.zip(self.coverage.clone()) {
-            None if cpu::holds(&keys) => cpu::attention_weights(keys, queries, score, target.lengths),
+        let covered = covered.zip(self.coverage.clone());
+        if gpu::holds(&keys) {
+            return gpu::attend(queries, score, target, covered);
+        }
+        let weights = match covered {
+            None => cpu::attention_weights(keys, queries, score, target.lengths),
             Some(covered) if cpu::holds_untracked(&queries) => {
                 cpu::covered_weights(keys, queries, score, target.lengths, covered)
             }
             covered => plain_weights(keys, queries, score, target.lengths, covered),
         };
-        Attended { context: sum(weights.clone(), target.values.clone()), weights }
+        Attended { context: cpu::weighted_sum(weights.clone(), target.values.clone()), weights }
     }
 }
 

@@ -1,7 +1,7 @@
-use burn::tensor::{DType, Int, Tensor};
+use burn::tensor::Tensor;
 use fastrand::Rng;
 
-use super::cpu;
+use super::{cpu, gpu};
 
 /// Dropout with its own generator, so that a seed fixes the masks on any device and in any thread.
 pub struct Dropout(Option<Rng>);
@@ -15,10 +15,14 @@ impl Dropout {
         Self(None)
     }
 
+    pub fn is_off(&self) -> bool {
+        self.0.is_none()
+    }
+
     pub fn apply(&mut self, input: Tensor<3>, rate: f32) -> Tensor<3> {
         let Some(random) = self.0.as_mut().filter(|_| rate > 0.0) else { return input };
         let mask = Mask::new(random.i32(..), rate);
-        if cpu::holds(&input) { cpu::dropout(input, mask) } else { mask.plain_apply(input) }
+        if cpu::holds(&input) { cpu::dropout(input, mask) } else { gpu::dropout(input, mask) }
     }
 
     /// Whether to drop one thing, such as a whole word.
@@ -28,18 +32,18 @@ impl Dropout {
 }
 
 /// A hash of each number's place decides whether it is dropped, so a mask is never stored or sent to a device.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Mask {
-    seed: i32,
+    pub seed: i32,
     /// The least hash that is kept.
-    threshold: i32,
+    pub threshold: i32,
     /// What keeps the mean.
-    gain: f32,
+    pub gain: f32,
 }
 
 impl Mask {
-    const MULTIPLIERS: [i32; 3] = [0x2c1b_3c6d, 0x297a_2d39, 0x7feb_352d];
-    const SHIFT: i32 = 15;
+    pub const MULTIPLIERS: [i32; 3] = [0x2c1b_3c6d, 0x297a_2d39, 0x7feb_352d];
+    pub const SHIFT: i32 = 15;
 
     fn new(seed: i32, rate: f32) -> Self {
         Self { seed, threshold: ((2.0 * rate - 1.0) * i32::MAX as f32) as i32, gain: 1.0 / (1.0 - rate) }
@@ -54,24 +58,27 @@ impl Mask {
         }
         if hash >= self.threshold { self.gain } else { 0.0 }
     }
-
-    fn plain_apply(self, input: Tensor<3>) -> Tensor<3> {
-        let [first, rest @ ..] = Self::MULTIPLIERS;
-        let places = Tensor::<1, Int>::arange(0..input.shape().num_elements() as i64, (&input.device(), DType::I32));
-        let mut hash = places.bitwise_xor_scalar(self.seed) * first;
-        for multiplier in rest {
-            hash = hash.clone().bitwise_xor(hash.bitwise_right_shift_scalar(Self::SHIFT)) * multiplier;
-        }
-        (hash.greater_equal_elem(self.threshold).float() * self.gain).reshape(input.dims()) * input
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use burn::tensor::Device;
+    use burn::tensor::{DType, Device, Int};
 
     use super::*;
     use crate::nn::testing::{assert_twins, values};
+
+    impl Mask {
+        fn plain_apply(self, input: Tensor<3>) -> Tensor<3> {
+            let [first, rest @ ..] = Self::MULTIPLIERS;
+            let places =
+                Tensor::<1, Int>::arange(0..input.shape().num_elements() as i64, (&input.device(), DType::I32));
+            let mut hash = places.bitwise_xor_scalar(self.seed) * first;
+            for multiplier in rest {
+                hash = hash.clone().bitwise_xor(hash.bitwise_right_shift_scalar(Self::SHIFT)) * multiplier;
+            }
+            (hash.greater_equal_elem(self.threshold).float() * self.gain).reshape(input.dims()) * input
+        }
+    }
 
     #[test]
     fn drops_its_share_independently_and_keeps_the_mean() {

@@ -2,6 +2,9 @@ use burn::tensor::Tensor;
 
 use super::{
     cpu,
+    dropout::Dropout,
+    gpu,
+    tensors::join,
     weights::{Init, Source},
 };
 use crate::error::Result;
@@ -35,30 +38,58 @@ impl Linear {
 
     /// [B, T, inputs] to [B, T, outputs].
     pub fn forward(&self, input: Tensor<3>) -> Tensor<3> {
-        affine(input, self.weight.clone(), self.bias.clone())
+        let (weight, bias) = (self.weight.clone(), self.bias.clone());
+        if cpu::holds(&input) {
+            cpu::affine(input, weight, bias)
+        } else {
+            gpu::affine(input, weight, Some(bias.into()))
+        }
+    }
+
+    /// Of two or three `parts` [B, T, *] side by side. The first may be [B, 1, *].
+    pub fn of_joined(&self, mut parts: Vec<Tensor<3>>) -> Tensor<3> {
+        if gpu::holds_untracked(&parts[1]) {
+            return gpu::affine_of_joined(parts, self);
+        }
+        let ([rows, _, width], [_, steps, _]) = (parts[0].dims(), parts[1].dims());
+        parts[0] = parts[0].clone().expand([rows, steps, width]);
+        self.forward(join(parts))
+    }
+
+    /// Of `scale` times what `dropout` leaves of the maxout of `input` [B, T, 2 × inputs].
+    pub fn of_maxout(&self, input: Tensor<3>, scale: f32, dropout: &mut Dropout, rate: f32) -> Tensor<3> {
+        if gpu::holds_untracked(&input) && dropout.is_off() {
+            return gpu::affine_of_maxout(input, scale, self);
+        }
+        self.forward(dropout.apply(maxout(input), rate) * scale)
     }
 }
 
 /// `input` [B, T, inputs] times the transpose of `weight` [outputs, inputs].
 pub fn project(input: Tensor<3>, weight: &Tensor<2>) -> Tensor<3> {
-    if cpu::holds(&input) {
-        let no_bias = Tensor::zeros([1, weight.dims()[0]], &input.device());
-        return cpu::affine(input, weight.clone(), no_bias);
+    if gpu::holds(&input) {
+        return gpu::affine(input, weight.clone(), None);
     }
-    plain_project(input, weight.clone())
+    let no_bias = Tensor::zeros([1, weight.dims()[0]], &input.device());
+    cpu::affine(input, weight.clone(), no_bias)
 }
 
-fn affine(input: Tensor<3>, weight: Tensor<2>, bias: Tensor<2>) -> Tensor<3> {
-    if cpu::holds(&input) { cpu::affine(input, weight, bias) } else { plain_project(input, weight) + bias.unsqueeze() }
+/// The same, plus `addend` [B, T, outputs].
+pub fn project_onto(addend: Tensor<3>, input: Tensor<3>, weight: &Tensor<2>) -> Tensor<3> {
+    if gpu::holds(&input) {
+        gpu::affine(input, weight.clone(), Some(addend.into()))
+    } else {
+        addend + project(input, weight)
+    }
 }
 
-fn plain_project(input: Tensor<3>, weight: Tensor<2>) -> Tensor<3> {
-    let ([rows, words, inputs], [outputs, _]) = (input.dims(), weight.dims());
-    input.reshape([rows * words, inputs]).matmul(weight.transpose()).reshape([rows, words, outputs])
+/// [B, M, K] times [B, K, N].
+pub fn matmul(left: Tensor<3>, right: Tensor<3>) -> Tensor<3> {
+    if gpu::holds(&left) { gpu::matmul(left, right) } else { left.matmul(right) }
 }
 
 /// The larger of each unit of the first half and its partner in the second: [B, T, 2H] to [B, T, H].
-pub fn maxout(input: Tensor<3>) -> Tensor<3> {
+fn maxout(input: Tensor<3>) -> Tensor<3> {
     if cpu::holds(&input) { cpu::maxout(input) } else { plain_maxout(input) }
 }
 
@@ -81,6 +112,11 @@ mod tests {
     use super::*;
     use crate::nn::testing::assert_twins;
 
+    fn plain_project(input: Tensor<3>, weight: Tensor<2>) -> Tensor<3> {
+        let ([rows, words, inputs], [outputs, _]) = (input.dims(), weight.dims());
+        input.reshape([rows * words, inputs]).matmul(weight.transpose()).reshape([rows, words, outputs])
+    }
+
     #[test]
     fn the_fused_maxout_equals_the_plain_one() {
         assert_twins(&[[2, 3, 42]], |x| maxout(x[0].clone()), |x| plain_maxout(x[0].clone()));
@@ -97,7 +133,7 @@ mod tests {
         for [rows, inputs, outputs] in [[1, 1, 1], [3, 7, 5], [9, 700, 50], [150, 20, 97]] {
             assert_twins(
                 &[[2, rows, inputs], [1, outputs, inputs], [1, 1, outputs]],
-                |x| affine(x[0].clone(), x[1].clone().squeeze_dim(0), x[2].clone().squeeze_dim(0)),
+                |x| cpu::affine(x[0].clone(), x[1].clone().squeeze_dim(0), x[2].clone().squeeze_dim(0)),
                 |x| plain_project(x[0].clone(), x[1].clone().squeeze_dim(0)) + x[2].clone(),
             );
         }

@@ -2,7 +2,10 @@
 
 use burn::tensor::Tensor;
 
-use super::tensors::{embed, indices, padded};
+use super::{
+    gpu,
+    tensors::{embed, indices, padded},
+};
 
 /// The rows of a table that a batch needs.
 #[derive(Clone)]
@@ -20,6 +23,9 @@ impl Lookup {
         let mut ids: Vec<usize> = ids.into_iter().collect();
         ids.sort_unstable();
         ids.dedup();
+        if tables.iter().all(gpu::holds_untracked) {
+            return Self { rows: gpu::look_up(tables, padded([&ids], &tables[0].device())).squeeze_dim(0), ids };
+        }
         let (mut first, mut parts) = (0, Vec::new());
         for table in tables {
             let end = first + table.dims()[0];

@@ -3,9 +3,9 @@
 use burn::tensor::{Tensor, activation::sigmoid};
 
 use super::{
-    cpu,
-    linear::{Linear, project},
-    tensors::presence,
+    cpu, gpu,
+    linear::Linear,
+    tensors::join,
     weights::{Init, Source},
 };
 use crate::error::Result;
@@ -55,16 +55,20 @@ impl BiLstm {
     pub fn forward(&self, input: Tensor<3>, lengths: &[usize]) -> Tensor<3> {
         let halves = [(&self.rightward, Direction::Rightward), (&self.leftward, Direction::Leftward)];
         let states = halves.map(|(lstm, direction)| {
-            let run = if cpu::holds(&input) { cpu::lstm_sequence } else { plain_sequence };
+            let run = if cpu::holds(&input) { cpu::lstm_sequence } else { gpu::lstm_sequence };
             run(lstm.input.forward(input.clone()), lstm.recurrent.clone(), lengths, direction)
         });
-        Tensor::cat(states.into(), 2)
+        join(states.into())
     }
 }
 
 /// One step: `gates` [B, T, 4H] and `cell` [B, T, H] to the new state and cell.
 pub fn cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
-    if cpu::holds_untracked(&gates) { cpu::lstm_cell(gates, cell) } else { plain_cell(gates, cell) }
+    match gpu::holds(&gates) {
+        true => gpu::lstm_cell(gates, cell),
+        false if gates.is_autodiff() => plain_cell(gates, cell),
+        false => cpu::lstm_cell(gates, cell),
+    }
 }
 
 fn plain_cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
@@ -74,26 +78,30 @@ fn plain_cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
     (sigmoid(output) * cell.clone().tanh(), cell)
 }
 
-/// The input's `gates` [B, S, 4H] to the states [B, S, H].
-fn plain_sequence(gates: Tensor<3>, recurrent: Tensor<2>, lengths: &[usize], direction: Direction) -> Tensor<3> {
-    let ([rows, words, _], [_, units], device) = (gates.dims(), recurrent.dims(), gates.device());
-    let present = presence(lengths, words, &device).unsqueeze_dim::<3>(2);
-    let mut state = Tensor::zeros([rows, 1, units], &device);
-    let mut memory = state.clone();
-    let mut states = vec![state.clone(); words];
-    for place in direction.order(words) {
-        (state, memory) = plain_cell(gates.clone().narrow(1, place, 1) + project(state, &recurrent), memory);
-        let present = present.clone().narrow(1, place, 1);
-        (state, memory) = (state * present.clone(), memory * present);
-        states[place] = state.clone();
-    }
-    Tensor::cat(states, 1)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::nn::testing::{assert_close, assert_twins, random, values};
+    use crate::nn::{
+        linear::project,
+        tensors::presence,
+        testing::{assert_close, assert_twins, random, values},
+    };
+
+    /// The input's `gates` [B, S, 4H] to the states [B, S, H].
+    fn plain_sequence(gates: Tensor<3>, recurrent: Tensor<2>, lengths: &[usize], direction: Direction) -> Tensor<3> {
+        let ([rows, words, _], [_, units], device) = (gates.dims(), recurrent.dims(), gates.device());
+        let present = presence(lengths, words, &device).unsqueeze_dim::<3>(2);
+        let mut state = Tensor::zeros([rows, 1, units], &device);
+        let mut memory = state.clone();
+        let mut states = vec![state.clone(); words];
+        for place in direction.order(words) {
+            (state, memory) = plain_cell(gates.clone().narrow(1, place, 1) + project(state, &recurrent), memory);
+            let present = present.clone().narrow(1, place, 1);
+            (state, memory) = (state * present.clone(), memory * present);
+            states[place] = state.clone();
+        }
+        Tensor::cat(states, 1)
+    }
 
     #[test]
     fn the_fused_sequence_equals_the_plain_one() {

@@ -3,8 +3,8 @@
 //! Shapes are written with B for rows of a batch, S for source words, T for target words or beams,
 //! H for hidden units and V for words of a vocabulary.
 //!
-//! Each heavy operation is one function with two bodies: a plain one in tensor operations, which
-//! any device runs, and a fused one from [`cpu`]. Tests hold the two to the same values and gradients.
+//! Each heavy operation is one function with a fused kernel from [`cpu`] or from [`gpu`] behind it. It also has a
+//! plain twin in tensor operations, and tests hold all three to the same values and gradients.
 
 pub mod attention;
 pub mod beam;
@@ -12,9 +12,11 @@ pub mod bert;
 pub mod cpu;
 pub mod device;
 pub mod dropout;
+pub mod gpu;
 pub mod linear;
 pub mod lookup;
 pub mod lstm;
+pub mod mixture;
 pub mod normalise;
 pub mod recurrence;
 pub mod sampling;

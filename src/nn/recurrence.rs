@@ -5,8 +5,9 @@ use burn::tensor::Tensor;
 use super::{
     attention::{Attended, Attention, Target},
     cpu,
-    linear::project,
+    linear::project_onto,
     lstm,
+    tensors::join,
 };
 
 #[derive(Clone, Copy)]
@@ -19,8 +20,8 @@ pub struct Recurrence<'a> {
 
 /// What one step hands to the next.
 pub struct Carry {
-    /// [B, T, 2H] with T beams: the state, then the context.
-    pub carried: Tensor<3>,
+    /// [B, T, H] each, with T beams: the state and the context.
+    pub carried: [Tensor<3>; 2],
     /// [B, T, H]
     pub cell: Tensor<3>,
     /// [B, T, S]: the sum of all steps' attention, if the attention heeds it.
@@ -30,38 +31,34 @@ pub struct Carry {
 impl Carry {
     pub fn starting_at(state: Tensor<3>) -> Self {
         let zeros = state.zeros_like();
-        Self { carried: Tensor::cat(vec![state, zeros.clone()], 2), cell: zeros, covered: None }
+        Self { carried: [state, zeros.clone()], cell: zeros, covered: None }
     }
 }
 
 impl Recurrence<'_> {
-    /// What is `carried` to its share of the gates [B, T, 4H].
-    pub fn carried_gates(self, carried: Tensor<3>) -> Tensor<3> {
-        project(carried, self.recurrent)
-    }
-
     /// One step, from the sum of the last word's gates and the carried ones. Returns the state [B, T, H] too.
     pub fn step(self, gates: Tensor<3>, cell: Tensor<3>, covered: Option<Tensor<3>>) -> (Tensor<3>, Attended, Carry) {
         let (state, cell) = lstm::cell(gates, cell);
         let attended = self.attention.forward(state.clone(), self.target, covered.clone());
         let sum = || covered.into_iter().fold(attended.weights.clone(), |now, before| now + before);
         let covered = self.attention.coverage.is_some().then(sum);
-        let carried = Tensor::cat(vec![state.clone(), attended.context.clone()], 2);
+        let carried = [state.clone(), attended.context.clone()];
         (state, attended, Carry { carried, cell, covered })
     }
 
     /// All steps from the state `start` [B, 1, H], when every word's gates [B, T, 4H] are known.
     /// Returns the states [B, T, H] and what they attended to.
     pub fn unroll(self, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
-        if cpu::holds(&start) { cpu::unroll(self, word_gates, start) } else { self.plain_unroll(word_gates, start) }
+        if cpu::holds(&start) { cpu::unroll(self, word_gates, start) } else { self.step_by_step(word_gates, start) }
     }
 
-    fn plain_unroll(self, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
+    fn step_by_step(self, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
         let mut carry = Carry::starting_at(start);
         let (mut states, mut weights, mut contexts) = (Vec::new(), Vec::new(), Vec::new());
         for gates in word_gates.split(1, 1) {
             let (state, attended);
-            (state, attended, carry) = self.step(gates + self.carried_gates(carry.carried), carry.cell, carry.covered);
+            let gates = project_onto(gates, join(carry.carried.into()), self.recurrent);
+            (state, attended, carry) = self.step(gates, carry.cell, carry.covered);
             states.push(state);
             weights.push(attended.weights);
             contexts.push(attended.context);
@@ -76,7 +73,7 @@ mod tests {
     use crate::nn::{linear::Linear, testing::assert_twins};
 
     #[test]
-    fn the_fused_loop_equals_the_plain_one_with_and_without_coverage() {
+    fn the_fused_loop_equals_single_steps_with_and_without_coverage() {
         let run = |x: &[Tensor<3>], fused: bool| {
             let matrix = |index: usize| x[index].clone().squeeze_dim::<2>(0);
             let unused = Linear { weight: matrix(3), bias: matrix(4) };
@@ -90,7 +87,7 @@ mod tests {
                 },
                 target: Target { keys: &x[5], values: &x[6], lengths: &[5, 2, 4] },
             };
-            let unroll = if fused { Recurrence::unroll } else { Recurrence::plain_unroll };
+            let unroll = if fused { Recurrence::unroll } else { Recurrence::step_by_step };
             let (states, attended) = unroll(recurrence, x[0].clone(), x[1].clone());
             Tensor::cat(vec![states, attended.context, attended.weights], 2)
         };

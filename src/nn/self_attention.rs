@@ -7,7 +7,7 @@ use burn::tensor::{Tensor, activation::softmax};
 use super::{
     cpu,
     dropout::Dropout,
-    linear::Linear,
+    linear::{Linear, matmul},
     normalise::Normaliser,
     tensors::{RULED_OUT, floats, padding_penalty, presence},
     weights::Source,
@@ -72,10 +72,14 @@ impl SelfAttention {
 fn plain_attend(inputs: [Tensor<3>; 3], heads: usize, sight: &Sight) -> Tensor<3> {
     let (shape @ [rows, longest, width], penalty) = (inputs[0].dims(), sight.penalty(&inputs[0]));
     let present = presence(&sight.lengths, longest, &penalty.device()).unsqueeze_dim(2);
-    let [queries, keys, values] =
-        inputs.map(|input| input.reshape([rows, longest, heads, width / heads]).swap_dims(1, 2));
-    let scores = queries.matmul(keys.transpose()) / ((width / heads) as f32).sqrt(); // [B, heads, S, S]
-    softmax(scores + penalty.unsqueeze_dim(1), 3).matmul(values).swap_dims(1, 2).reshape(shape) * present
+    let (head_width, pairs) = (width / heads, [rows * heads, longest, longest]);
+    let [queries, keys, values] = inputs.map(|input| {
+        input.reshape([rows, longest, heads, head_width]).swap_dims(1, 2).reshape([rows * heads, longest, head_width])
+    });
+    let scores =
+        matmul(queries, keys.transpose()).reshape([rows, heads, longest, longest]) / (head_width as f32).sqrt();
+    let weights = softmax(scores + penalty.unsqueeze_dim(1), 3).reshape(pairs);
+    matmul(weights, values).reshape([rows, heads, longest, head_width]).swap_dims(1, 2).reshape(shape) * present
 }
 
 #[cfg(test)]

@@ -1,30 +1,11 @@
 //! Softmax over the last dimension.
 
-use burn::tensor::{IndexingUpdateOp, Int, Tensor, activation};
+use burn::tensor::{Int, Tensor, activation};
 
 use super::cpu;
 
 pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
     if cpu::holds_untracked(&logits) { cpu::softmax(logits) } else { activation::softmax(logits, 2) }
-}
-
-/// Probabilities [B, T, P] that a model gives to a few of its outputs, whose `ids` are [B, P].
-pub struct Pointers {
-    pub ids: Tensor<2, Int>,
-    pub probabilities: Tensor<3>,
-}
-
-/// [B, T, outputs]: `share` [B, T, 1] times the softmax of `logits` [B, T, V ≤ outputs], plus the `pointers`.
-pub fn mixture(logits: Tensor<3>, share: Tensor<3>, pointers: Pointers, outputs: usize) -> Tensor<3> {
-    let mix = if cpu::holds_untracked(&logits) { cpu::mixture } else { plain_mixture };
-    mix(logits, share, pointers, outputs)
-}
-
-fn plain_mixture(logits: Tensor<3>, share: Tensor<3>, pointers: Pointers, outputs: usize) -> Tensor<3> {
-    let (Pointers { ids, probabilities }, [rows, steps, classes]) = (pointers, logits.dims());
-    let beyond = Tensor::zeros([rows, steps, outputs - classes], &logits.device());
-    let generated = Tensor::cat(vec![activation::softmax(logits, 2) * share, beyond], 2);
-    generated.scatter(2, ids.unsqueeze_dim::<3>(1).expand(probabilities.dims()), probabilities, IndexingUpdateOp::Add)
 }
 
 /// The log-probability [B, T] that `logits` [B, T, V] give to `targets` [B, T].
@@ -67,18 +48,5 @@ mod tests {
     fn the_fused_softmax_equals_the_plain_one() {
         let logits = random([2, 3, 41], 1) * 20.0;
         assert_close(&values(softmax(logits.clone())), &values(activation::softmax(logits, 2)), 1e-6);
-    }
-
-    #[test]
-    fn the_fused_mixture_equals_the_plain_one() {
-        let [fused, plain] = [mixture, plain_mixture].map(|mix| {
-            let logits = random([2, 3, 41], 1) * 20.0;
-            let pointers = Pointers {
-                ids: padded([[0, 43, 43], [40, 7, 41]], &logits.device()),
-                probabilities: random([2, 3, 3], 2),
-            };
-            values(mix(logits, random([2, 3, 1], 3), pointers, 44))
-        });
-        assert_close(&fused, &plain, 1e-6);
     }
 }

@@ -4,6 +4,7 @@ use std::task::{Context, Poll, Waker};
 
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
+use super::gpu;
 use crate::error::{Error, Result};
 
 /// Added to a score to rule it out. It is finite because WGSL has no infinities.
@@ -40,8 +41,19 @@ pub fn padding_penalty(lengths: &[usize], width: usize, device: &Device) -> Tens
 
 /// The rows of `table` [V, H] for `ids` [B, S], as [B, S, H].
 pub fn embed(table: &Tensor<2>, ids: Tensor<2, Int>) -> Tensor<3> {
+    if gpu::holds_untracked(table) {
+        return gpu::look_up(std::slice::from_ref(table), ids);
+    }
     let ([rows, words], [_, width]) = (ids.dims(), table.dims());
     table.clone().select(0, ids.reshape([rows * words])).reshape([rows, words, width])
+}
+
+/// `parts` [B, T, *] side by side.
+pub fn join(parts: Vec<Tensor<3>>) -> Tensor<3> {
+    if !parts.iter().all(gpu::holds_untracked) {
+        return Tensor::cat(parts, 2);
+    }
+    parts.into_iter().reduce(|left, right| gpu::join([left, right], None)).expect("a part")
 }
 
 /// The given `rows` of `values` [B, S, H].

@@ -6,6 +6,7 @@ use super::recipe::{Method, Recipe};
 use crate::nn::{
     bert,
     cpu::{self, AdamStep},
+    gpu,
     weights::Weights,
 };
 
@@ -17,10 +18,10 @@ const STEPS_PER_AVERAGING: usize = 16;
 
 /// The squared norm [1] of all gradients together.
 pub fn squared_norm(gradients: &Weights) -> Tensor<1> {
-    let square = |gradient: &Tensor<2>| {
-        if cpu::holds(gradient) { cpu::sum_of_squares(gradient.clone()) } else { gradient.clone().square().sum() }
-    };
-    Tensor::cat(gradients.values().map(square).collect(), 0).sum()
+    if gradients.values().any(gpu::holds) {
+        return gpu::sum_of_squares(gradients.values());
+    }
+    Tensor::cat(gradients.values().cloned().map(cpu::sum_of_squares).collect(), 0).sum()
 }
 
 /// Each of `weights`, or its running average where `moments` has one.
@@ -60,7 +61,7 @@ impl Update<'_> {
             let (weight, square) = match self.recipe.optimiser {
                 Method::AdamW => {
                     let (mean, square) = (take(&mean_name, 0.0), take(&square_name, 0.0));
-                    let adam = if cpu::holds(&weight) { cpu::adam } else { plain_adam };
+                    let adam = if cpu::holds(&weight) { cpu::adam } else { gpu::adam };
                     let [weight, mean, square] =
                         adam([weight, mean, square], gradient, gradient_scale.clone(), self.adam_step(rate, kept));
                     moments.insert(mean_name, mean);
@@ -100,18 +101,6 @@ impl Update<'_> {
     }
 }
 
-fn plain_adam(
-    [weight, mean, square]: [Tensor<2>; 3],
-    gradient: Tensor<2>,
-    scale: Tensor<2>,
-    step: AdamStep,
-) -> [Tensor<2>; 3] {
-    let (gradient, [first, second]) = (gradient * scale, step.betas);
-    let mean = mean * first + gradient.clone() * (1.0 - first);
-    let square = square * second + gradient.square() * (1.0 - second);
-    [weight * step.kept - mean.clone() * step.rate / (square.clone().sqrt() + step.epsilon), mean, square]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -141,6 +130,18 @@ mod tests {
             Update { recipe, step, rate: 0.15, gradient_norm }.apply(&mut weights, &mut moments, gradients);
         }
         averaged(&weights, &moments).into_values().flat_map(values).collect()
+    }
+
+    fn plain_adam(
+        [weight, mean, square]: [Tensor<2>; 3],
+        gradient: Tensor<2>,
+        scale: Tensor<2>,
+        step: AdamStep,
+    ) -> [Tensor<2>; 3] {
+        let (gradient, [first, second]) = (gradient * scale, step.betas);
+        let mean = mean * first + gradient.clone() * (1.0 - first);
+        let square = square * second + gradient.square() * (1.0 - second);
+        [weight * step.kept - mean.clone() * step.rate / (square.clone().sqrt() + step.epsilon), mean, square]
     }
 
     #[test]

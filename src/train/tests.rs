@@ -16,7 +16,6 @@ use super::{
 use crate::{
     corpus::conllu::{self, tests::table},
     error::{Error, Result},
-    job::DeviceChoice,
     models::{
         Design,
         hybrid::{Generator, HybridConfig, Prompt},
@@ -27,8 +26,8 @@ use crate::{
         beam::Search,
         bert::{PIECE_TABLE, WordPieces},
         cpu::Precision,
-        device::{self, cpu},
-        testing::{assert_close, values},
+        device::cpu,
+        testing::{assert_close, gpu, values},
         weights::Weights,
     },
     text::tags::{EntityTag, Pos, Tag},
@@ -230,14 +229,9 @@ fn whole_groups_are_held_out() {
     assert_eq!(hold_out(vec![1, 2], |_, _| 0), (vec![1, 2], vec![1, 2]));
 }
 
-/// `scripts/test` provides a software adapter and sets `ASKWRIGHT_REQUIRE_GPU`.
 #[test]
 fn the_gpu_trains_and_writes_as_the_cpu_does() {
-    let gpu = match block_on(device::gpu(DeviceChoice::Gpu)) {
-        Ok(gpu) => gpu.unwrap(),
-        Err(fault) if std::env::var_os("ASKWRIGHT_REQUIRE_GPU").is_none() => return eprintln!("skipped: {fault}"),
-        Err(fault) => panic!("{fault}"),
-    };
+    let Some(gpu) = gpu() else { return };
     fn outcome<A: Generator>(mut trainer: Trainer<AskingTask<A>>) -> (Vec<f32>, Vec<Vec<String>>) {
         trainer.state.recipe.warmup_steps = 0;
         let reports = [(); 2].map(|()| block_on(trainer.step()).unwrap()).map(|queued| block_on(queued).unwrap());

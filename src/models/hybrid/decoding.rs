@@ -1,6 +1,6 @@
 //! Writing questions, one word at a time.
 
-use burn::tensor::Tensor;
+use burn::tensor::{Device, Int, Tensor};
 use fastrand::Rng;
 
 use super::{Generator, Prompt, Source, Target, Writer, memory::Memory};
@@ -11,10 +11,12 @@ use crate::{
         beam::{Decoder, Search, quoted},
         device::map_by_length,
         dropout::Dropout,
+        gpu,
+        linear::{project, project_onto},
         lookup::Lookup,
         recurrence::Carry,
         sampling::sample,
-        tensors::{embed, padded},
+        tensors::{embed, join, padded},
     },
     teaching::Habits,
 };
@@ -111,28 +113,51 @@ impl<'a> Decoding<'a> {
         let (sources, parents) = (inputs.iter().map(|input| A::source(input)).collect(), (0..inputs.len()).collect());
         Self { writer: model.writer(), sources, memory, carry: Carry::starting_at(start), parents }
     }
+
+    /// From the last `words` [B, T, E], the `gates` [B, T, 4H], and each beam's place in the carry.
+    fn finish_step(&mut self, words: Tensor<3>, gates: Tensor<3>, parents: Tensor<2, Int>) -> Tensor<3> {
+        let Self { writer, memory, carry, .. } = &*self;
+        let inherited = |all: Tensor<3>| embed(&all.flatten(0, 1), parents.clone());
+        let (cell, covered) = (inherited(carry.cell.clone()), carry.covered.clone().map(inherited));
+        let (state, fed, carry) = writer.recurrence(memory).step(gates, cell, covered);
+        let modes = writer.modes(memory, words, state, fed, &mut Dropout::off());
+        (self.carry, self.parents) = (carry, (0..parents.shape().num_elements()).collect());
+        modes.mixture.distribution()
+    }
 }
 
 impl Decoder for Decoding<'_> {
+    fn device(&self) -> Device {
+        self.writer.device()
+    }
+
     fn step(&mut self, previous: &[usize]) -> Tensor<3> {
-        let Self { writer, sources, memory, carry, parents } = &*self;
-        let (beams, recurrence) = (previous.len() / sources.len(), writer.recurrence(memory));
+        let Self { writer, sources, carry, parents, .. } = &*self;
+        let beams = previous.len() / sources.len();
         let read_back = |(at, &output): (usize, &usize)| sources[at / beams].read_back(output, writer.written());
         let words: Vec<usize> = previous.iter().enumerate().map(read_back).collect();
 
         // Many beams share their last word or their parent, and so a part of their gates.
         let vectors = writer.look_up(words.iter().copied());
         let word_gates = vectors.clone().map(|vectors| writer.decoder.input.forward(vectors));
-        let carried = Lookup::new(&[carry.carried.clone().flatten(0, 1)], parents.iter().copied());
-        let carried_gates = carried.map(|carried| recurrence.carried_gates(carried));
+        let carried = Lookup::new(&[join(carry.carried.clone().into()).flatten(0, 1)], parents.iter().copied());
+        let carried_gates = carried.map(|carried| project(carried, &writer.decoder.recurrent));
         let gates = word_gates.get(words.chunks(beams)) + carried_gates.get(parents.chunks(beams));
-        let inherited = |all: Tensor<3>| embed(&all.flatten(0, 1), padded(parents.chunks(beams), &writer.device()));
+        self.finish_step(vectors.get(words.chunks(beams)), gates, padded(parents.chunks(beams), &writer.device()))
+    }
 
-        let (state, fed, carry) =
-            recurrence.step(gates, inherited(carry.cell.clone()), carry.covered.clone().map(inherited));
-        let modes = writer.modes(memory, vectors.get(words.chunks(beams)), state, fed, &mut Dropout::off());
-        (self.carry, self.parents) = (carry, (0..previous.len()).collect());
-        modes.distribution()
+    fn step_on_gpu(&mut self, words: Tensor<2, Int>, parents: Tensor<2, Int>) -> Tensor<3> {
+        let (decoder, words) = (&self.writer.decoder, gpu::look_up(&self.writer.word_tables, words));
+        let carried = gpu::join(self.carry.carried.clone(), Some(parents.clone()));
+        self.finish_step(
+            words.clone(),
+            project_onto(decoder.input.forward(words), carried, &decoder.recurrent),
+            parents,
+        )
+    }
+
+    fn copied_words(&self) -> Tensor<2, Int> {
+        padded(self.sources.iter().map(|source| &source.words), &self.device())
     }
 
     fn follow(&mut self, rows: &[usize], parents: Vec<usize>) {

@@ -9,7 +9,7 @@ use crate::{
     nn::{
         dropout::Dropout,
         lstm::BiLstm,
-        tensors::{embed, padded},
+        tensors::{embed, join, padded},
         weights::{self, Init},
     },
     text::tags::{Entity, Pos},
@@ -47,6 +47,6 @@ impl Encoder {
         let column = |feature: Feature| padded(sources.iter().map(|source| feature(source)), &device);
         let mut inputs = vec![dropout.apply(words, self.dropout)];
         inputs.extend(self.features.iter().map(|(feature, table)| embed(table, column(*feature))));
-        self.lstm.forward(Tensor::cat(inputs, 2), &lengths)
+        self.lstm.forward(join(inputs), &lengths)
     }
 }

@@ -16,9 +16,10 @@ impl<A: Generator> Model<A> {
     pub async fn explain(&self, prompt: &Prompt, question: &[String]) -> Result<Explanation> {
         let (variant, target) = (self.design.config.settings().variant, self.design.target(prompt, question));
         let modes = self.follow(&[&A::input(&self.design, prompt)], &[&target], 0.0, &mut Dropout::off());
-        let (terms, _) = modes.terms(padded([&target.next], &self.device()));
+        let (terms, _) = modes.mixture.terms(padded([&target.next], &self.device()));
         let (count, words) = (terms.dims()[2], prompt.words.len());
-        let (terms, position_aware, plain) = (read(terms).await?, read(modes.copy).await?, read(modes.plain).await?);
+        let (terms, position_aware, plain) =
+            (read(terms).await?, read(modes.mixture.copied.probabilities).await?, read(modes.plain).await?);
 
         // The target is cut to a limit, and ends with a symbol that is no word.
         let steps = question.iter().take(target.next.len() - 1).enumerate().map(|(at, word)| {

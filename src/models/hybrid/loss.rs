@@ -33,8 +33,8 @@ impl<A: Generator> Model<A> {
         dropout: &mut Dropout,
     ) -> Losses {
         let (config, device) = (self.design.config.settings(), self.device());
-        let modes = self.follow(inputs, targets, guessed_share, dropout);
-        let (mut terms, mean_generated) = modes.terms(padded(targets.iter().map(|target| &target.next), &device));
+        let mixture = self.follow(inputs, targets, guessed_share, dropout).mixture;
+        let (mut terms, mean_generated) = mixture.terms(padded(targets.iter().map(|target| &target.next), &device));
         let shape @ [_, steps, _] = terms.dims();
         if config.supervised_copying {
             let counts = |target: &Target, at: usize| at % shape[2] == 1 || !target.copied.contains(&(at / shape[2]));
@@ -46,11 +46,11 @@ impl<A: Generator> Model<A> {
         let mut penalty = log_likelihood.zeros_like();
         if config.label_smoothing > 0.0 {
             // A share of each word's weight is spread over the written vocabulary.
-            let spread = mean_generated + (modes.share(0).squeeze_dim(2) + FLOOR).log();
+            let spread = mean_generated + (mixture.vocabulary_share().squeeze_dim(2) + FLOOR).log();
             penalty = penalty + (log_likelihood.clone() - spread) * config.label_smoothing;
         }
         if config.coverage_weight > 0.0 {
-            penalty = penalty + repeated_attention(modes.copy) * config.coverage_weight;
+            penalty = penalty + repeated_attention(mixture.copied.probabilities) * config.coverage_weight;
         }
         let present = presence(&targets.iter().map(|target| target.next.len()).collect::<Vec<_>>(), steps, &device);
         Losses { log_likelihood: log_likelihood * present.clone(), penalty: penalty * present }

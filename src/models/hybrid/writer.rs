@@ -16,12 +16,12 @@ use crate::{
         attention::{Attended, Attention},
         beam::UNKNOWN,
         dropout::Dropout,
-        linear::{Linear, maxout},
+        linear::Linear,
         lookup::Lookup,
         lstm::Lstm,
+        mixture::{Favoured, Mixture, Pointers},
         recurrence::Recurrence,
-        softmax::softmax,
-        tensors::{embed, padded, states_at},
+        tensors::{embed, join, padded, states_at},
         weights::{self, Init},
     },
 };
@@ -36,7 +36,7 @@ const TIED_SCALE: f32 = 0.25;
 pub struct Writer {
     config: HybridConfig,
     /// The written words' vectors, then those of any that are only read.
-    word_tables: Vec<Tensor<2>>,
+    pub word_tables: Vec<Tensor<2>>,
     bridge: Linear,
     pub decoder: Lstm,
     /// The attention whose context feeds the next step and the switch.
@@ -150,7 +150,7 @@ impl Writer {
         };
         let keys = |focus: &Focus| {
             let distances = focus.distances.as_ref().map(|table| embed(table, column(Source::distances)));
-            focus.attention.key.forward(Tensor::cat(std::iter::once(states.clone()).chain(distances).collect(), 2))
+            focus.attention.key.forward(join(std::iter::once(states.clone()).chain(distances).collect()))
         };
         let (feeding_keys, beside_keys) = (keys(&self.feeding), self.beside.as_ref().map(keys));
         let copies = column(|source| source.copies.clone());
@@ -180,24 +180,18 @@ impl Writer {
             || fed.clone(),
             |(focus, keys)| focus.attention.forward(states.clone(), memory.target(keys), None),
         );
-        let switch = softmax(self.switch.forward(Tensor::cat(vec![fed.context.clone(), states.clone(), words], 2)));
+        let switch = self.switch.of_joined(vec![fed.context.clone(), states.clone(), words]);
         // With one attention, both names stand for it.
         let (position_aware, plain) = if self.feeding.distances.is_some() { (fed, beside) } else { (beside, fed) };
 
-        let question_words = self.question_mode.as_ref().map(|readout| {
-            let answer = memory.answer.clone().expand(states.dims());
-            softmax(readout.forward(vec![answer, states.clone(), plain.context], |hidden| hidden))
+        let favoured = self.question_mode.as_ref().map(|readout| Favoured {
+            first: QUESTION_WORDS.start,
+            logits: readout.forward(vec![memory.answer.clone(), states.clone(), plain.context], dropout, 0.0),
         });
-        let drop = |hidden| dropout.apply(hidden, self.config.decoder_dropout);
-        let vocabulary_logits = self.vocabulary_mode.forward(vec![states, position_aware.context], drop);
-        Modes {
-            vocabulary_logits,
-            copy: position_aware.weights,
-            question_words,
-            switch,
-            copies: memory.copies.clone(),
-            plain: plain.weights,
-        }
+        let logits =
+            self.vocabulary_mode.forward(vec![states, position_aware.context], dropout, self.config.decoder_dropout);
+        let copied = Pointers { ids: memory.copies.clone(), probabilities: position_aware.weights };
+        Modes { mixture: Mixture { switch, logits, copied, favoured }, plain: plain.weights }
     }
 
     /// The modes at every step, when each step's `previous` word is known.
@@ -247,7 +241,7 @@ impl Readout {
         })
     }
 
-    fn forward(&self, inputs: Vec<Tensor<3>>, drop: impl FnOnce(Tensor<3>) -> Tensor<3>) -> Tensor<3> {
-        self.output.forward(drop(maxout(self.hidden.forward(Tensor::cat(inputs, 2)))) * self.scale)
+    fn forward(&self, inputs: Vec<Tensor<3>>, dropout: &mut Dropout, rate: f32) -> Tensor<3> {
+        self.output.of_maxout(self.hidden.of_joined(inputs), self.scale, dropout, rate)
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     nn::{
         bert::BertConfig,
         dropout::Dropout,
-        linear::{Linear, project},
+        linear::{Linear, matmul, project},
         normalise::Normaliser,
         self_attention::{SelfAttention, Sight},
         tensors::padding_penalty,
@@ -60,13 +60,13 @@ impl Fusion {
     fn flow(&self, plain: Tensor<3>, syntactic: Tensor<3>, lengths: &[usize]) -> Tensor<3> {
         let [_, longest, width] = plain.dims();
         let padding = padding_penalty(lengths, longest, &plain.device()); // [B, 1, S]
-        let matches = (plain.clone() * self.match_weight.clone().unsqueeze()).matmul(syntactic.clone().transpose());
+        let matches = matmul(plain.clone() * self.match_weight.clone().unsqueeze(), syntactic.clone().transpose());
         let alone =
             project(plain.clone(), &self.plain_weight) + project(syntactic.clone(), &self.syntactic_weight).transpose();
         let similarity = (matches + alone) / (width as f32).sqrt() + padding.clone(); // [B, plain, syntactic]
 
-        let attended = softmax(similarity.clone(), 2).matmul(syntactic);
-        let gist = softmax(similarity.max_dim(2).transpose() + padding, 2).matmul(plain.clone()); // [B, 1, H]
+        let attended = matmul(softmax(similarity.clone(), 2), syntactic);
+        let gist = matmul(softmax(similarity.max_dim(2).transpose() + padding, 2), plain.clone()); // [B, 1, H]
         Tensor::cat(vec![plain.clone(), attended.clone(), plain.clone() * attended, plain * gist], 2)
     }
 }

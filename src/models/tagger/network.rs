@@ -11,7 +11,7 @@ use crate::{
     models::vocabulary::WORD_SPREAD,
     nn::{
         dropout::Dropout,
-        linear::Linear,
+        linear::{Linear, matmul},
         lstm::BiLstm,
         tensors::{embed, indices, padded, padding_penalty, states_at},
         weights::{Init, Source},
@@ -93,7 +93,7 @@ impl Network {
         let offset = |pair: usize| (pair % words + MAX_OFFSET).saturating_sub(pair / words).min(2 * MAX_OFFSET);
         let offsets =
             self.offsets.clone().select(0, indices((0..words * words).map(offset), &device)).reshape([1, words, words]);
-        self.biaffine.forward(dependents).matmul(heads.swap_dims(1, 2))
+        matmul(self.biaffine.forward(dependents), heads.swap_dims(1, 2))
             + offsets
             + padding_penalty(lengths, words, &device)
     }

@@ -5,7 +5,7 @@ use super::{
     math::{exp, softmax_in_place, sum},
     simd::vectorised,
 };
-use crate::nn::{softmax::Pointers, tensors::floats};
+use crate::nn::{mixture::Pointers, tensors::floats};
 
 fn ids(tensor: Tensor<2, Int>) -> Vec<usize> {
     tensor.into_data().iter::<i32>().map(|id| id as usize).collect()
@@ -19,6 +19,7 @@ pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
     logits.into_tensor()
 }
 
+/// [B, T, outputs]: `share` [B, T, 1] times the softmax of `logits` [B, T, V ≤ outputs], plus the `pointers`.
 pub fn mixture(logits: Tensor<3>, share: Tensor<3>, pointers: Pointers, outputs: usize) -> Tensor<3> {
     let ([rows, steps, classes], [_, pointed], device) = (logits.dims(), pointers.ids.dims(), logits.device());
     let ([logits, share, probabilities], ids) =

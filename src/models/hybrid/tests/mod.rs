@@ -213,7 +213,8 @@ fn supervised_copying_and_label_smoothing_change_only_what_they_should() {
     }
 
     let modes = model.follow(&[&source], &[&target], 0.0, &mut Dropout::off());
-    let generated = burn::tensor::activation::softmax(modes.vocabulary_logits.clone(), 2) * modes.share(0);
+    let generated =
+        burn::tensor::activation::softmax(modes.mixture.logits.clone(), 2) * modes.mixture.vocabulary_share();
     let expected = likelihood.iter().zip(values(generated.log().mean_dim(2))).map(|(own, even)| 0.1 * (own - even));
     assert_close(&losses(HybridConfig { label_smoothing: 0.1, ..plain }).1, &expected.collect::<Vec<_>>(), 1e-4);
 }

@@ -1,0 +1,186 @@
+//! An LSTM over a whole sequence in one dispatch. Each row of the batch has a workgroup, which walks its words.
+
+use burn::{
+    cubecl::{self, prelude::*},
+    tensor::Tensor,
+};
+
+use super::{
+    buffer::{Buffer, group_each},
+    kernel::{Kernel, run},
+    lstm_cell::Gates,
+    product::{Matrix, Product},
+};
+use crate::nn::lstm::Direction;
+
+const THREADS: usize = 256;
+
+pub fn lstm_sequence(gates: Tensor<3>, recurrent: Tensor<2>, lengths: &[usize], direction: Direction) -> Tensor<3> {
+    let [states] = run(Walk { lengths: lengths.into(), direction, trace: None }, [gates.into(), recurrent.into()]);
+    states
+}
+
+#[derive(Debug)]
+struct Walk {
+    lengths: Vec<usize>,
+    direction: Direction,
+    /// The whole gates [B, S, 4H], and the cell and the state [B, S, H] that each step was given.
+    trace: Option<[Buffer; 3]>,
+}
+
+impl Walk {
+    fn course(&self, states: &Buffer) -> CourseLaunch {
+        let [rows, words, units] = states.dims();
+        CourseLaunch::new(rows, words, units, (self.direction == Direction::Leftward).into())
+    }
+}
+
+impl Kernel<2, 1> for Walk {
+    fn forward(&mut self, [input_gates, recurrent]: &[Buffer; 2]) -> [Buffer; 1] {
+        let ([rows, words, _], units) = (input_gates.dims(), recurrent.width());
+        let [states, given_cells, given_states] = [(); 3].map(|()| recurrent.blank([rows, words, units]));
+        let (gates, (grid, group)) = (recurrent.blank(input_gates.shape()), group_each(rows, THREADS));
+        walk::launch(
+            states.client(),
+            grid,
+            group,
+            input_gates.arg(),
+            // So that neighbouring threads read neighbouring weights.
+            Buffer::of(recurrent.clone().into_tensor::<2>().transpose()).arg(),
+            states.upload_ids(&self.lengths).arg(),
+            gates.arg(),
+            given_cells.arg(),
+            given_states.arg(),
+            states.arg(),
+            self.course(&states),
+        );
+        self.trace = Some([gates, given_cells, given_states]);
+        [states]
+    }
+
+    fn backward(&self, [_, recurrent]: &[Buffer; 2], _: &[Buffer; 1], [to_states]: [Buffer; 1]) -> [Buffer; 2] {
+        let ([gates, given_cells, given_states], rows) =
+            (self.trace.as_ref().expect("a forward pass"), self.lengths.len());
+        let (to_gates, (grid, group)) = (gates.blank(gates.shape()), group_each(rows, THREADS));
+        walk_back::launch(
+            gates.client(),
+            grid,
+            group,
+            gates.arg(),
+            given_cells.arg(),
+            recurrent.arg(),
+            gates.upload_ids(&self.lengths).arg(),
+            to_states.arg(),
+            to_gates.arg(),
+            gates.blank([rows, recurrent.width()]).arg(),
+            self.course(&to_states),
+        );
+        let to_recurrent = Product::of(Matrix::whole(&to_gates).transposed(), Matrix::whole(given_states));
+        [to_gates.clone(), to_recurrent.into_buffer(recurrent.shape())]
+    }
+}
+
+#[derive(CubeLaunch, CubeType)]
+struct Course {
+    rows: usize,
+    words: usize,
+    units: usize,
+    leftward: usize,
+}
+
+#[cube]
+impl Course {
+    /// Where this workgroup's `step` is in [B, S]. Steps past the `length` stand for the padding.
+    fn place(&self, step: usize, length: usize) -> usize {
+        CUBE_POS * self.words + select(self.leftward == 1 && step < length, length - 1 - step, step)
+    }
+}
+
+#[cube(launch)]
+fn walk(
+    input_gates: &[f32],
+    transposed: &[f32],
+    lengths: &[i32],
+    gates: &mut [f32],
+    given_cells: &mut [f32],
+    given_states: &mut [f32],
+    states: &mut [f32],
+    course: Course,
+) {
+    if CUBE_POS >= course.rows {
+        terminate!();
+    }
+    let (units, length) = (course.units, lengths[CUBE_POS] as usize);
+    for step in 0..course.words {
+        let (here, last) = (course.place(step, length) * units, course.place(max(step, 1) - 1, length) * units);
+        let follows = step > 0 && step < length;
+        for unit in range_stepped(UNIT_POS as usize, units, THREADS) {
+            let mut sums = Array::<f32>::new(4usize);
+            #[unroll]
+            for gate in 0..4usize {
+                sums[gate] = input_gates[4 * here + gate * units + unit];
+            }
+            let mut given_cell = 0.0f32;
+            let mut given_state = 0.0f32;
+            if follows {
+                given_cell = Gates::at(&*gates, last + unit, units).cell(given_cells[last + unit]);
+                given_state = states[last + unit];
+                for other in 0..units {
+                    let state = states[last + other];
+                    #[unroll]
+                    for gate in 0..4usize {
+                        sums[gate] += state * transposed[(4 * other + gate) * units + unit];
+                    }
+                }
+            }
+            #[unroll]
+            for gate in 0..4usize {
+                gates[4 * here + gate * units + unit] = sums[gate];
+            }
+            let opened = Gates::at(&*gates, here + unit, units);
+            given_cells[here + unit] = given_cell;
+            given_states[here + unit] = given_state;
+            states[here + unit] = select(step < length, opened.state(opened.cell(given_cell)), 0.0);
+        }
+        sync_storage();
+    }
+}
+
+#[cube(launch)]
+fn walk_back(
+    gates: &[f32],
+    given_cells: &[f32],
+    recurrent: &[f32],
+    lengths: &[i32],
+    to_states: &[f32],
+    to_gates: &mut [f32],
+    to_cells: &mut [f32],
+    course: Course,
+) {
+    if CUBE_POS >= course.rows {
+        terminate!();
+    }
+    let (units, length) = (course.units, lengths[CUBE_POS] as usize);
+    for done in 0..course.words {
+        let step = course.words - 1 - done;
+        let (here, next) = (course.place(step, length) * units, course.place(step + 1, length) * units);
+        for unit in range_stepped(UNIT_POS as usize, units, THREADS) {
+            let mut to_state = select(step < length, to_states[here + unit], 0.0);
+            let mut to_cell = 0.0f32;
+            if step + 1 < length {
+                to_cell = to_cells[CUBE_POS * units + unit];
+                for other in 0..units {
+                    #[unroll]
+                    for gate in 0..4usize {
+                        let row = gate * units + other;
+                        to_state += to_gates[4 * next + row] * recurrent[row * units + unit];
+                    }
+                }
+            }
+            let (at, before) = (here + unit, given_cells[here + unit]);
+            to_cells[CUBE_POS * units + unit] =
+                Gates::at(gates, at, units).back(before, to_state, to_cell, to_gates, at, units);
+        }
+        sync_storage();
+    }
+}

@@ -1,0 +1,40 @@
+//! Fused GPU kernels in CubeCL, with their own backward passes. Their plain twins are in the parent module.
+//!
+//! Each keeps within WebGPU's default limits: seven buffers beside the one for its sizes, 256 threads and 16 KiB for a
+//! workgroup, and no f16 or subgroups. Sizes are arguments, so one shader serves every shape.
+
+mod attention;
+mod beam;
+mod buffer;
+mod dropout;
+mod kernel;
+mod linear;
+mod lstm_cell;
+mod lstm_sequence;
+mod math;
+mod mixture;
+mod product;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod update;
+
+pub use attention::attend;
+pub use beam::{Beams, Record, Rules};
+use burn::tensor::Tensor;
+pub use dropout::dropout;
+pub use linear::{affine, affine_of_joined, affine_of_maxout, matmul};
+pub use lstm_cell::lstm_cell;
+pub use lstm_sequence::lstm_sequence;
+pub use mixture::mixture;
+pub use rows::{join, look_up};
+pub use update::{adam, sum_of_squares};
+
+pub fn holds<const D: usize>(tensor: &Tensor<D>) -> bool {
+    !super::device::is_cpu(&tensor.device())
+}
+
+/// For the kernels that serve only to decode, and have no backward pass.
+pub fn holds_untracked<const D: usize>(tensor: &Tensor<D>) -> bool {
+    holds(tensor) && !tensor.is_autodiff()
+}

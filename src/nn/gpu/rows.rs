@@ -1,0 +1,79 @@
+//! Picking rows, and setting them side by side.
+
+use burn::{
+    cubecl::{self, prelude::*},
+    tensor::{Int, Tensor},
+};
+
+use super::buffer::{Buffer, thread_each};
+
+/// [B, T, width]: the rows for `ids` [B, T], which run on from one of at most two `tables` to the next.
+pub fn look_up(tables: &[Tensor<2>], ids: Tensor<2, Int>) -> Tensor<3> {
+    assert!(tables.len() <= 2);
+    let ([first, last], ids) = ([0, tables.len() - 1].map(|at| Buffer::of(tables[at].clone())), Buffer::of_ids(ids));
+    let ([rows, steps], width) = (ids.dims(), first.width());
+    let output = first.blank([rows, steps, width]);
+    let (grid, group) = thread_each(output.len());
+    let (client, count) = (output.client(), output.len());
+    pick::launch(client, grid, group, first.arg(), last.arg(), ids.arg(), output.arg(), first.len(), width, count);
+    output.into_tensor()
+}
+
+#[cube(launch)]
+fn pick(first: &[f32], last: &[f32], ids: &[i32], output: &mut [f32], first_size: usize, width: usize, count: usize) {
+    if ABSOLUTE_POS < count {
+        let at = ids[ABSOLUTE_POS / width] as usize * width + ABSOLUTE_POS % width;
+        if at < first_size {
+            output[ABSOLUTE_POS] = first[at];
+        } else {
+            output[ABSOLUTE_POS] = last[at - first_size];
+        }
+    }
+}
+
+/// Two `parts` [B, T, *] side by side. With `picked` [B, U], only those of the B × T rows.
+pub fn join(parts: [Tensor<3>; 2], picked: Option<Tensor<2, Int>>) -> Tensor<3> {
+    let ([left, right], picked) = (parts.map(Buffer::of), picked.map(Buffer::of_ids));
+    let [rows, steps, _] = left.dims();
+    let output = left.blank([rows, picked.as_ref().map_or(steps, Buffer::width), left.width() + right.width()]);
+    let (grid, group) = thread_each(output.len());
+    set_beside::launch(
+        output.client(),
+        grid,
+        group,
+        left.arg(),
+        right.arg(),
+        picked.as_ref().unwrap_or(&left).arg(),
+        output.arg(),
+        picked.is_some().into(),
+        left.width(),
+        right.width(),
+        output.len(),
+    );
+    output.into_tensor()
+}
+
+#[cube(launch)]
+fn set_beside(
+    left: &[f32],
+    right: &[f32],
+    picked: &[i32],
+    output: &mut [f32],
+    picks: usize,
+    left_width: usize,
+    right_width: usize,
+    count: usize,
+) {
+    if ABSOLUTE_POS < count {
+        let column = ABSOLUTE_POS % (left_width + right_width);
+        let mut row = ABSOLUTE_POS / (left_width + right_width);
+        if picks == 1 {
+            row = picked[row] as usize;
+        }
+        if column < left_width {
+            output[ABSOLUTE_POS] = left[row * left_width + column];
+        } else {
+            output[ABSOLUTE_POS] = right[row * right_width + column - left_width];
+        }
+    }
+}
