@@ -20,7 +20,7 @@ import twin_search
 from safetensors.torch import load_file
 from twin import Twin, in_torch_layout, pad
 
-MODEL = Path("www/models/hybrid")
+MODEL, CUDA = Path("www/models/hybrid"), "cuda"
 ORACLE_ROWS, SEARCH_ROWS, T5_ROWS, ALL_ROWS = 32, 1000, 128, 10**9
 READING_WORDS, QUESTIONS = 1500, 20
 LONG_READING_WORDS, MANY_QUESTIONS = 6000, 100
@@ -118,12 +118,12 @@ class Bench:
         seconds = self.in_turns(lambda: probe()["seconds"], peer.seconds)
         yield versus("MiniLM forward and backward, rows/s", rows / seconds[0], rows / seconds[1], "transformers")
 
-    def search(self) -> Iterator[Line]:
-        twin, rows = Twin(MODEL), peers.as_tensors(self.rows(self.dev, SEARCH_ROWS))
+    def search(self, on_gpu: bool = False) -> Iterator[Line]:
+        twin, rows = Twin(MODEL, CUDA if on_gpu else "cpu"), peers.as_tensors(self.rows(self.dev, SEARCH_ROWS))
         questions: dict[str, list[list[int]]] = {}
 
         def our_seconds() -> float:
-            result = ours.probe("search", self.dev, SEARCH_ROWS, threads=self.threads)
+            result = ours.probe("search", self.dev, SEARCH_ROWS, *["--gpu"] * on_gpu, threads=self.threads)
             questions["ours"] = result["questions"]
             return float(result["seconds"])
 
@@ -131,8 +131,24 @@ class Bench:
             our_seconds, lambda: peers.seconds_of(lambda: questions.update(twin=twin_search.write(twin, rows)))
         )
         same = sum(one == other for one, other in zip(questions["ours"], questions["twin"], strict=True))
-        yield versus("Beam search, questions/s", len(rows) / seconds[0], len(rows) / seconds[1], "twin")
+        yield versus(
+            f"Beam search{' on the GPU' * on_gpu}, questions/s", len(rows) / seconds[0], len(rows) / seconds[1], "twin"
+        )
         yield "Questions that are the twin's, word for word", f"{same} of {len(rows)}", "", ""
+
+    def gpu(self) -> Iterator[Line]:
+        if not torch.cuda.is_available():
+            yield "On a GPU", "Not measured: PyTorch finds no CUDA device", "", ""
+            return
+        yield from self.search(on_gpu=True)
+        data = ("--train", self.train, "--dev", self.dev, "--cache", self.scratch, "--preset", "baseline")
+        rows = self.rows(self.train, ALL_ROWS)
+        our, theirs = self.in_turns(
+            lambda: ours.train(*data, seconds=self.seconds, threads=self.threads, device="gpu")[0],
+            lambda: peers.training_rate(Twin(MODEL, CUDA), rows, self.seconds),
+        )
+        yield versus("Training at `--preset baseline` on the GPU, examples/s", our, theirs, "twin")
+        yield versus("An epoch at that rate, seconds", len(rows) / our, len(rows) / theirs, "twin")
 
     def predict(self) -> Iterator[Line]:
         def our_rate() -> float:
@@ -232,7 +248,19 @@ class Bench:
         )
 
 
-PARTS = ("oracle", "training", "encoder", "search", "predict", "browser", "checked", "tuning", "smoothness", "scaling")
+PARTS = (
+    "oracle",
+    "training",
+    "encoder",
+    "search",
+    "gpu",
+    "predict",
+    "browser",
+    "checked",
+    "tuning",
+    "smoothness",
+    "scaling",
+)
 
 
 def main() -> None:

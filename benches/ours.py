@@ -36,18 +36,20 @@ def run(*command: object, threads: int) -> Outcome:
         return Outcome(done.stdout, seconds, int(peak.read()) * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
-def askwright(*arguments: object, threads: int) -> Outcome:
-    return run(RELEASE / "askwright", *arguments, "--device", "cpu", threads=threads)
+def askwright(*arguments: object, threads: int, device: str = "cpu") -> Outcome:
+    return run(RELEASE / "askwright", *arguments, "--device", device, threads=threads)
 
 
 def probe(*arguments: object, threads: int) -> Any:  # noqa: ANN401
     return json.loads(run(RELEASE / "examples" / "probe", *arguments, threads=threads).output)
 
 
-def train(*arguments: object, seconds: float, threads: int) -> tuple[float, float]:
+def train(*arguments: object, seconds: float, threads: int, device: str = "cpu") -> tuple[float, float]:
     """Examples a second, as the run's own log has them, and its peak megabytes."""
     with tempfile.TemporaryDirectory() as out:
-        outcome = askwright("train", "hybrid", *arguments, "--minutes", seconds / 60, "--out", out, threads=threads)
+        outcome = askwright(
+            "train", "hybrid", *arguments, "--minutes", seconds / 60, "--out", out, threads=threads, device=device
+        )
         lines = [json.loads(line) for line in (Path(out) / "metrics.jsonl").read_text().splitlines()]
     logged = [line for line in lines if "examples_per_second" in line]
     steps = [

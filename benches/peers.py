@@ -67,9 +67,11 @@ def training_rate(twin: Twin, rows: list[Row], seconds: float) -> float:
     for step, batch in enumerate(map(as_tensors, plan_batches(rows))):
         began = time.perf_counter()
         optimiser.zero_grad()
-        torch.autograd.backward(-twin.log_likelihood(pad(batch)).sum() / (len(batch) * TYPICAL_WORDS))
+        torch.autograd.backward(-twin.log_likelihood(pad(batch, twin.device)).sum() / (len(batch) * TYPICAL_WORDS))
         torch.nn.utils.clip_grad_norm_(weights, 2.0)
         optimiser.step()
+        if twin.device == "cuda":
+            torch.cuda.synchronize()
         if step >= WARM_UP_STEPS:
             spent, examples = spent + time.perf_counter() - began, examples + len(batch)
         if spent > seconds:

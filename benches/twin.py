@@ -45,8 +45,8 @@ def in_torch_layout(weights: Weights) -> Weights:
     return weights
 
 
-def pad(rows: list[Batch]) -> Batch:
-    return {name: nn.utils.rnn.pad_sequence([row[name] for row in rows], batch_first=True) for name in rows[0]}
+def pad(rows: list[Batch], device: str = "cpu") -> Batch:
+    return {name: nn.utils.rnn.pad_sequence([row[name] for row in rows], True).to(device) for name in rows[0]}
 
 
 def maxout(units: Tensor) -> Tensor:
@@ -69,8 +69,9 @@ class Memory:
 
 
 class Twin:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: str = "cpu") -> None:
         self.config, weights = read_bundle(folder)
+        self.device, weights = device, {name: values.to(device) for name, values in weights.items()}
         self.written = len(weights["words.written"])
         self.weights = {name: values.requires_grad_() for name, values in in_torch_layout(weights).items()}
         self.dropout = 0.0
@@ -97,14 +98,15 @@ class Twin:
         inputs = torch.cat([self.drop(vectors), *tags], -1)
         # Each row's words in reverse, with its padding still last.
         rows, words = is_word.shape
-        places = (is_word.sum(1, keepdim=True) - 1 - torch.arange(words)) % words
-        backwards = (places + words * torch.arange(rows)[:, None]).flatten()
+        all_rows = torch.arange(rows, device=self.device)
+        places = (is_word.sum(1, keepdim=True) - 1 - torch.arange(words, device=self.device)) % words
+        backwards = (places + words * all_rows[:, None]).flatten()
 
         def reverse(values: Tensor) -> Tensor:
             return values.flatten(0, 1).index_select(0, backwards).view_as(values)
 
         states = self.drop(torch.cat([self.read(SIDES[0], inputs), reverse(self.read(SIDES[1], reverse(inputs)))], -1))
-        answer = states[torch.arange(rows), batch["answer"].argmax(1)][:, None]
+        answer = states[all_rows, batch["answer"].argmax(1)][:, None]
         distances = F.embedding(batch["distances"], self.weights["distances"])
         memory = Memory(
             states=states,
@@ -158,10 +160,11 @@ class Twin:
         logits, question_words, switch = self.modes(torch.cat(carries, 1), previous, memory)
         written = wanted.clamp(max=self.written - 1)
         surprise = F.cross_entropy(logits.flatten(0, 1), written.flatten(), reduction="none").view_as(wanted)
+        question_ids = torch.arange(QUESTION_WORDS.start, QUESTION_WORDS.stop, device=self.device)
         terms = [
             surprise.neg().exp() * (written == wanted),
             (torch.cat(attentions, 1) * (memory.copies == wanted[..., None])).sum(-1),
-            (question_words * (torch.arange(QUESTION_WORDS.start, QUESTION_WORDS.stop) == wanted[..., None])).sum(-1),
+            (question_words * (question_ids == wanted[..., None])).sum(-1),
         ]
         return ((torch.stack(terms, -1) * switch).sum(-1) + 1e-12).log() * (wanted != PAD)
 

@@ -5,17 +5,19 @@ from torch import Tensor
 from torch.nn import functional as F
 from twin import END, PAD, QUESTION_WORDS, START, Batch, Memory, Twin, pad
 
-WIDTH, MAX_WORDS, LOOKAHEAD, BATCH_SIZE = 5, 30, 3, 32
+WIDTH, MAX_WORDS, LOOKAHEAD = 5, 30, 3
+BATCH_SIZES = {"cpu": 32, "cuda": 128}
 
 
 def write(twin: Twin, rows: list[Batch]) -> list[list[int]]:
     """Each row's best question as output ids."""
     order = sorted(range(len(rows)), key=lambda index: len(rows[index]["words"]))
     questions: dict[int, list[int]] = {}
+    size = BATCH_SIZES[twin.device]
     with torch.inference_mode():
-        for first in range(0, len(order), BATCH_SIZE):
-            indices = order[first : first + BATCH_SIZE]
-            questions.update(zip(indices, search(twin, pad([rows[index] for index in indices])), strict=True))
+        for first in range(0, len(order), size):
+            indices = order[first : first + size]
+            questions.update(zip(indices, search(twin, pad([rows[at] for at in indices], twin.device)), strict=True))
     return [questions[index] for index in range(len(rows))]
 
 
@@ -36,17 +38,20 @@ def next_words(
 def search(twin: Twin, batch: Batch) -> list[list[int]]:
     memory, carried = twin.encode(batch, F.embedding(batch["words"], twin.weights["words"]))
     count, power = len(carried), twin.config.get("length_power", 1.0)
-    cell, open_rows = torch.zeros_like(memory.answer), torch.arange(count)
-    beams, scores = torch.full((count, 1, 1), START), torch.zeros(count, 1)
-    best_scores = torch.full((count,), -torch.inf)
+    cell, open_rows = torch.zeros_like(memory.answer), torch.arange(count, device=twin.device)
+    beams, scores = batch["words"].new_full((count, 1, 1), START), cell.new_zeros(count, 1)
+    best_scores = cell.new_full((count,), -torch.inf)
     best: list[list[int]] = [[] for _ in range(count)]
     for length in range(1, MAX_WORDS + 2):
         last = beams[..., -1]
         mixed, carried, cell = next_words(twin, memory, last, carried, cell)
         if length > 1:
             ended, which = ((scores + mixed[..., END].log()) / length**power).max(1)
-            for place in (ended > best_scores).nonzero()[:, 0].tolist():
-                best[open_rows[place]] = beams[place, which[place], 1:].tolist()
+            better = (ended > best_scores).nonzero()[:, 0]
+            for row, question in zip(
+                open_rows[better].tolist(), beams[better, which[better], 1:].tolist(), strict=True
+            ):
+                best[row] = question
             best_scores = torch.maximum(best_scores, ended)
         repeats = torch.where(beams[..., :-1] == last[..., None], beams[..., 1:], PAD)
         mixed.scatter_(-1, torch.cat([repeats, last[..., None]], -1), 0.0)[..., : END + 1] = 0.0

@@ -26,6 +26,8 @@ mod models;
 #[cfg(feature = "engine")]
 mod nn;
 #[cfg(feature = "engine")]
+mod speed;
+#[cfg(feature = "engine")]
 mod train;
 
 #[cfg(feature = "files")]

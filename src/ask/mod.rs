@@ -1,7 +1,10 @@
 //! From an answer in a reading to written questions: tag, search, restore the spelling.
 
 mod prompts;
+#[cfg(feature = "model-worker")]
+mod race;
 mod spelling;
+mod trial;
 
 use std::ops::Range;
 
@@ -18,14 +21,18 @@ use crate::{
         hybrid::{Adaptable, Prompt, Wording},
         tagger::Tagger,
     },
-    nn::{
-        beam::Search,
-        device::{cpu, is_cpu},
-    },
+    nn::device::{cpu, is_cpu},
     quiz::{Origin, Question, explanation::Explanation},
     teaching::{Habits, adapter::Adapter},
-    text::{Reading, tokens::tokenize},
+    text::{
+        Reading,
+        tokens::tokenize,
+        words::{fold, is_content_word},
+    },
 };
+
+const SAMPLES: [&str; 2] =
+    [include_str!("../../www/samples/history.txt"), include_str!("../../www/samples/science.txt")];
 
 /// The models, on the CPU or on a GPU that has earned trust.
 pub struct Asker {
@@ -101,6 +108,10 @@ impl Asker {
         Adaptable::load(&self.bundle, device)
     }
 
+    pub fn bundle(&self) -> &Bundle {
+        &self.bundle
+    }
+
     pub fn base_id(&self) -> String {
         self.bundle.id()
     }
@@ -138,27 +149,12 @@ impl Asker {
         if is_needed { parse(&self.tagger, prompts).await } else { Ok(()) }
     }
 
-    /// Moves to `gpu` if it reproduces what the CPU makes of a known sentence.
-    pub async fn move_to(&mut self, gpu: &Device) -> Result<()> {
-        self.adopt(self.load(self.adapter(), gpu)?).await?;
-        self.move_rival()
-    }
-
-    async fn adopt(&mut self, candidate: AnyGenerator) -> Result<()> {
-        let reading = Reading::new("Ilsa Varn founded the guild in 1604.".into());
-        let prompt = &self.prompts(&[(&reading, 6..7)]).await?[0];
-        // Two steps run every kernel: those for one beam, and those for several.
-        let search = Search { max_words: 1, ..Search::default() };
-        let expected = self.generator.write(&[prompt], search, false).await?.concat();
-        let found = candidate.write(&[prompt], search, false).await.map_err(as_gpu_fault)?.concat();
-        let agrees = |(expected, found): (&Wording, &Wording)| {
-            expected.words == found.words && (expected.score - found.score).abs() < 0.01
-        };
-        if expected.len() != found.len() || !expected.iter().zip(&found).all(agrees) {
-            return Err(Error::Gpu("it got a known answer wrong".into()));
-        }
-        self.generator = candidate;
-        Ok(())
+    /// So many prompts from the sample readings, to time a device with.
+    pub async fn sample_prompts(&self, count: usize) -> Result<Vec<Prompt>> {
+        let reading = Reading::new(SAMPLES.join("\n\n"));
+        let words = reading.words(0..reading.tokens().len());
+        let answers = (0..words.len()).filter(|&at| is_content_word(&fold(words[at]))).map(|at| (&reading, at..at + 1));
+        self.prompts(&Vec::from_iter(answers.take(count))).await
     }
 
     /// Each prompt's best wordings. If the GPU fails, the CPU writes them, and all later ones.
@@ -208,18 +204,4 @@ impl Asker {
 
 pub fn as_gpu_fault(error: Error) -> Error {
     if matches!(error, Error::Gpu(_)) { error } else { Error::Gpu(error.to_string()) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::models::testing::{tiny_hybrid, tiny_tagger};
-
-    #[test]
-    fn a_device_is_trusted_only_if_it_reproduces_the_known_answer() {
-        let mut asker = Asker::new(&tiny_tagger(), tiny_hybrid(1)).unwrap();
-        let on_device = |seed| AnyGenerator::load(&tiny_hybrid(seed), None, &cpu()).unwrap();
-        assert!(matches!(pollster::block_on(asker.adopt(on_device(2))), Err(Error::Gpu(_))));
-        assert!(pollster::block_on(asker.adopt(on_device(1))).is_ok());
-    }
 }

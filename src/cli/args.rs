@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use super::add_model::AddModel;
+use super::{add_model::AddModel, bench::Bench};
 use crate::{
     export::Format,
     job::DeviceChoice,
@@ -69,6 +69,9 @@ pub enum Command {
     /// Put a model that you have trained into a built site
     #[command(after_help = "Example:\n  askwright add-model run --site dist")]
     AddModel(AddModel),
+    /// Time writing and training on this machine's CPU and GPU, and check that they agree
+    #[command(after_help = "Example:\n  askwright bench --device gpu:1")]
+    Bench(Bench),
     /// Print a script that lets your shell complete these commands
     #[command(after_help = "Example:\n  source <(askwright completions bash)")]
     Completions {
@@ -423,7 +426,7 @@ pub struct Prepare {
     pub cache: Option<PathBuf>,
 }
 
-fn device(text: &str) -> Result<DeviceChoice, &'static str> {
+pub fn device(text: &str) -> Result<DeviceChoice, &'static str> {
     match text.to_lowercase().as_str() {
         "auto" => Ok(DeviceChoice::Auto),
         "gpu" => Ok(DeviceChoice::Gpu),

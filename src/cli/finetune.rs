@@ -38,7 +38,7 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
     })?;
     match outcome {
         Outcome::Better(adapter) => {
-            files::write_atomically(output, adapter.to_json().as_bytes())?;
+            files::write_result(Some(output), adapter.to_json())?;
             files::write_result(None, describe(&adapter.proof))?;
             notice(format_args!("Use it with --adapter {}", files::name(output)));
             Ok(())

@@ -2,6 +2,7 @@
 
 mod add_model;
 mod args;
+mod bench;
 pub mod bundles;
 mod data;
 pub mod dataset;
@@ -57,6 +58,7 @@ fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
         Command::EvaluateTagger(arguments) => evaluate_tagger::run(&arguments, built_in)?,
         Command::Data(command) => data::run(&command, built_in)?,
         Command::AddModel(arguments) => add_model::run(&arguments, built_in)?,
+        Command::Bench(arguments) => bench::run(&arguments, built_in)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "askwright", &mut script);

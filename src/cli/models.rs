@@ -3,6 +3,7 @@
 use std::{
     panic::{self, AssertUnwindSafe},
     path::Path,
+    sync::mpsc,
 };
 
 use pollster::block_on;
@@ -43,18 +44,22 @@ pub fn with_asker<T>(
             }
             job(&mut asker)
         };
-        // Burn reports most faults of a GPU by panicking.
-        let usual_hook = panic::take_hook();
-        panic::set_hook(Box::new(|fault| moved_to_cpu(fault.payload_as_str().unwrap_or("the GPU failed"))));
-        let outcome = panic::catch_unwind(AssertUnwindSafe(on_gpu));
-        panic::set_hook(usual_hook);
-        match outcome {
-            Ok(Err(fault @ Error::Gpu(_))) => moved_to_cpu(&fault.to_string()),
-            Ok(result) => return result,
-            Err(_) => {}
+        match catch_gpu_faults(on_gpu) {
+            Err(fault @ Error::Gpu(_)) => moved_to_cpu(&fault.to_string()),
+            result => return result,
         }
     }
     job(&mut on_cpu()?)
+}
+
+/// Burn reports most faults of a GPU by panicking.
+pub fn catch_gpu_faults<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    // The first may be on one of Burn's threads, and the later ones only follow from it.
+    let (usual_hook, (sender, faults)) = (panic::take_hook(), mpsc::channel());
+    panic::set_hook(Box::new(move |fault| drop(sender.send(fault.payload_as_str().map(String::from)))));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    panic::set_hook(usual_hook);
+    outcome.unwrap_or_else(|_| Err(Error::Gpu(faults.try_iter().flatten().next().unwrap_or("it failed".into()))))
 }
 
 pub fn moved_to_cpu(fault: &str) {

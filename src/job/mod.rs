@@ -1,6 +1,7 @@
 //! What a front end asks for and what it hears back, as plain data.
 
 pub mod opening;
+pub mod speed;
 
 use serde::{Deserialize, Serialize};
 

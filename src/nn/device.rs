@@ -15,6 +15,13 @@ pub fn is_cpu(device: &Device) -> bool {
     device.clone().without_autodiff() == cpu()
 }
 
+pub fn cpu_name() -> String {
+    match workers(&cpu()) {
+        1 => "the CPU, 1 thread".into(),
+        threads => format!("the CPU, {threads} threads"),
+    }
+}
+
 /// The GPU that `choice` asks for, if it is to be had. A process can open a GPU only once.
 pub async fn gpu(choice: DeviceChoice) -> Result<Option<Device>> {
     Ok(Some(open(choice).await?.0).filter(|device| !is_cpu(device)))
@@ -24,7 +31,7 @@ pub async fn gpu(choice: DeviceChoice) -> Result<Option<Device>> {
 /// adapters, which are far slower than the CPU kernels. A choice of a GPU never gets the CPU.
 pub async fn open(choice: DeviceChoice) -> Result<(Device, String)> {
     const ADVICE: &str = "A GPU needs its maker's driver for Vulkan, Metal or DirectX 12";
-    let on_cpu = |why: String| Ok((cpu(), format!("the CPU, {} threads{why}", workers(&cpu()))));
+    let on_cpu = |why: String| Ok((cpu(), cpu_name() + &why));
     let kind = match choice {
         DeviceChoice::Cpu => return on_cpu(String::new()),
         DeviceChoice::Card(number) => DeviceKind::DiscreteGpu(number.into()),

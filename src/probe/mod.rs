@@ -21,14 +21,20 @@ use crate::{
     author::write_quiz,
     cli::{bundles::BuiltIn, files, prepared},
     error::Result,
-    job::Order,
+    job::{DeviceChoice, Order},
     models::{
         bundle::Bundle,
         checker::Checker,
         hybrid::{Hybrid, HybridConfig},
         storage::{self, Precision},
     },
-    nn::{cpu::sgemm_rate, device::cpu, dropout::Dropout, tensors::read, weights::Weights},
+    nn::{
+        cpu::sgemm_rate,
+        device::{cpu, open},
+        dropout::Dropout,
+        tensors::read,
+        weights::Weights,
+    },
     quiz::Kind,
     train::examples::{Example, sample},
 };
@@ -51,7 +57,12 @@ enum Probe {
     /// The log-probabilities of the rows' questions. Their sum's gradients go to a safetensors file
     Gradients { data: PathBuf, most: usize, output: PathBuf },
     /// The rows' best questions, and the seconds that beam search takes
-    Search { data: PathBuf, most: usize },
+    Search {
+        data: PathBuf,
+        most: usize,
+        #[arg(long)]
+        gpu: bool,
+    },
     /// The seconds that a quiz takes once the models are loaded
     Quiz { reading: PathBuf, count: usize },
     /// The traits of the phrases in a data file's passages, and whether people asked for each
@@ -89,7 +100,7 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
         Probe::Sgemm => Ok(json!(rayon::broadcast(|_| sgemm_rate()).iter().sum::<f64>() / 1e9)),
         Probe::Rows { data, most } => rows(&hybrid, &examples(&data, most)?),
         Probe::Gradients { data, most, output } => gradients(&hybrid, &examples(&data, most)?, &output),
-        Probe::Search { data, most } => search(&hybrid, &examples(&data, most)?),
+        Probe::Search { data, most, gpu } => search(&hybrid, &examples(&data, most)?, gpu),
         Probe::Encoder { name, data, most } => encoder::measure(&name, &examples(&data, most)?),
         Probe::Phrases { data, most } => author::phrases(Asker::new(&tagger, hybrid)?, &data, most),
         Probe::Wordings { most, readings, both } => {
@@ -138,9 +149,13 @@ fn gradients(bundle: &Bundle, examples: &[Example], output: &Path) -> Result<Val
     Ok(json!(block_on(read(log_likelihood))?))
 }
 
-fn search(bundle: &Bundle, examples: &[Example]) -> Result<Value> {
-    let model = Hybrid::load(bundle, &cpu())?;
-    let (prompts, began) = (Vec::from_iter(examples.iter().map(|example| &example.prompt)), Instant::now());
+fn search(bundle: &Bundle, examples: &[Example], on_gpu: bool) -> Result<Value> {
+    let (device, _) = block_on(open(if on_gpu { DeviceChoice::Gpu } else { DeviceChoice::Cpu }))?;
+    let (model, prompts) =
+        (Hybrid::load(bundle, &device)?, Vec::from_iter(examples.iter().map(|example| &example.prompt)));
+    // Shaders are compiled before the clock starts.
+    block_on(model.write(&prompts[..1], model.search(), false))?;
+    let began = Instant::now();
     let written = block_on(model.write(&prompts, model.search(), false))?;
     let seconds = began.elapsed().as_secs_f64();
     let best = written.iter().zip(prompts).map(|(wordings, prompt)| {

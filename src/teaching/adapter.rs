@@ -89,7 +89,6 @@ impl Adapter {
     }
 
     /// The same for adapters that change a model alike, whatever their names.
-    #[cfg(feature = "page")]
     pub fn id(&self) -> String {
         sha256(&serde_json::to_vec(&(&self.changes.sha256, &self.habits)).expect("plain data"))
     }

@@ -9,6 +9,7 @@ use crate::{
     job::{
         DeviceChoice, Event, Order,
         opening::{Choice, Opened},
+        speed::Speeds,
     },
     quiz::{Question, Quiz, explanation::Explanation, handout::Layout},
     teaching::{
@@ -25,8 +26,9 @@ pub enum Request {
         device: DeviceChoice,
         bypass_cache: bool,
         writer: Writer,
-        /// Whether to fetch the checker too, once the rest is ready.
-        checks: bool,
+        /// Whether it is to make quizzes. It then fetches the checker and tries the GPU after it is ready, and says
+        /// again that it is ready when it has chosen between the devices.
+        makes_quizzes: bool,
     },
     Write(Job),
     Explain(Question),
@@ -34,6 +36,8 @@ pub enum Request {
     /// For all later jobs. It has no reply, unless it is refused.
     Adapt(Option<Box<Adapter>>),
     Tune(Lesson),
+    /// For a worker that was started on the CPU.
+    Bench(DeviceChoice),
 }
 
 /// Which generators a worker loads. The better one has the standard one beside it.
@@ -65,6 +69,7 @@ pub enum Reply {
     AdapterRefused(String),
     Tuning(News),
     Tuned(Outcome),
+    Benched(Speeds),
     /// The worker is of no more use. `www/start-worker.js` sends this one too.
     Failed(String),
     /// As `Failed`, but a worker on the CPU will do.

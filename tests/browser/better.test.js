@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nativeQuestions, openApp, sample, trainSmallModel } from "./app.js";
+import { DEFAULT_LIMITS } from "./webgpu.js";
 
 const TEXT = "Oren Pike founded the school at Merrow in 1604.";
 const [better, generator] = [trainSmallModel("siriqg"), trainSmallModel()];
@@ -28,7 +29,7 @@ test("the larger model is fetched only when it is asked for, writes as the comma
 });
 
 test("a small SiriQG writes the same questions on WebGPU as on the CPU", async (t) => {
-  const app = await openApp(t, { better, generator, webgpu: true, query: "?device=gpu" });
+  const app = await openApp(t, { better, generator, webgpu: true, inWorker: DEFAULT_LIMITS, query: "?device=gpu" });
   await box(app).check();
   assert.deepEqual(await app.make(TEXT, 3, "Short answer"), nativeQuestions(TEXT, 3, better, "short-answer", ["--checker", "none", "--rival", generator]));
   assert.equal(await app.runningOn(), "Running on: GPU");

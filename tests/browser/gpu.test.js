@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { brief, nativeQuestions, nativeQuiz, openApp, trainSmallModel } from "./app.js";
+import { brief, nativeQuestions, nativeQuiz, openApp, sample, trainSmallModel } from "./app.js";
+import { DEFAULT_LIMITS, LOG_GPU, batchesOf, modelWorker, takeLog } from "./webgpu.js";
 
 const TEXT = "Oren Pike founded the school at Merrow in 1604.";
 const generator = trainSmallModel();
@@ -22,16 +23,67 @@ test("a small model writes the same questions on WebGPU as on the CPU", async (t
   const native = nativeQuiz(text, 3, generator, "short-answer");
   assert.ok(native.questions.filter(({ origin }) => origin === "hybrid").length >= 2);
   for (const device of ["GPU", "CPU"]) {
-    const app = await openApp(t, { generator, webgpu: true, query: `?device=${device.toLowerCase()}` });
+    const app = await openApp(t, { generator, webgpu: true, query: `?device=${device.toLowerCase()}`, inWorker: DEFAULT_LIMITS });
     assert.deepEqual(await app.make(text, 3, "Short answer"), brief(native));
     assert.equal(await app.runningOn(), `Running on: ${device}`);
   }
 });
 
+test("a step takes at most 20 dispatches, a batch at most 4 read-backs, and new shapes need no new shader", async (t) => {
+  const app = await openApp(t, { generator, webgpu: true, query: "?device=gpu", inWorker: DEFAULT_LIMITS + LOG_GPU });
+  await app.runningOn();
+  await takeLog(app.page);
+  await app.make(sample("history"), 3, "Short answer");
+  const log = await takeLog(app.page);
+  const batches = batchesOf(log);
+  assert.ok(batches.length >= 3);
+  for (const { reads, steps } of batches) assert.ok(reads >= 1 && reads <= 4 && Math.max(...steps) <= 20, `${reads} read-backs, ${steps}`);
+  assert.ok(!log.includes("compile"));
+});
+
 test("the shipped model writes the same questions on WebGPU as on the CPU", { skip: !process.env.ASKWRIGHT_SLOW }, async (t) => {
-  const app = await openApp(t, { webgpu: true, query: "?device=gpu" });
-  assert.deepEqual(await app.make(TEXT, 3, "Short answer"), nativeQuestions(TEXT, 3, "hybrid", "short-answer"));
+  const app = await openApp(t, { webgpu: true, query: "?device=gpu", inWorker: DEFAULT_LIMITS });
+  assert.deepEqual(await app.make(sample("history"), 5, "Short answer"), nativeQuestions(sample("history"), 5, "hybrid", "short-answer"));
   assert.equal(await app.runningOn(), "Running on: GPU");
+});
+
+/** Worker code for a real GPU that holds its results until `release()`, and whose work takes `pace` times the CPU's. */
+const realGpu = (pace) => `{
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+  const [{ mapAsync }, released] = [GPUBuffer.prototype, new Promise((resolve) => (self.release = resolve))];
+  let [now, hasRead] = [0, false];
+  performance.now = () => ((now += hasRead ? ${pace} : 1), (hasRead = false), now);
+  GPUBuffer.prototype.mapAsync = async function (...options) {
+    await released;
+    await mapAsync.apply(this, options);
+    hasRead = true;
+  };
+  const post = postMessage.bind(self);
+  let readies = 0;
+  self.hasChosen = new Promise((resolve) => (self.postMessage = (message) => (post(message), message.includes("Ready") && ++readies === 2 && resolve())));
+}`;
+
+for (const [kind, pace, chosen] of [["faster", 0.1, "GPU"], ["slower", 10, "CPU"]]) {
+  test(`the CPU works while a ${kind} GPU is on trial, and then the ${chosen} does`, async (t) => {
+    const app = await openApp(t, { generator, webgpu: true, inWorker: LOG_GPU + realGpu(pace) });
+    assert.deepEqual(await app.make(TEXT, 3, "Short answer"), expected);
+    assert.equal(await app.runningOn(), "Running on: CPU");
+    await modelWorker(app.page).evaluate("release(), hasChosen");
+    await app.button(`Running on: ${chosen}`).waitFor();
+    assert.ok((await takeLog(app.page)).includes("advance"));
+    assert.deepEqual(await app.make(TEXT, 3, "Short answer"), expected);
+    assert.equal((await takeLog(app.page)).length > 0, chosen === "GPU");
+    assert.equal(await app.page.getByText(FALLBACK_NOTICE).count(), 0);
+  });
+}
+
+test("the speed test gives both devices' rates, and finds that they agree", async (t) => {
+  const app = await openApp(t, { generator, webgpu: true, query: "?device=gpu", inWorker: DEFAULT_LIMITS });
+  await app.button("Running on: GPU").click();
+  await app.button("Test the speed").click();
+  const panel = app.page.getByRole("region", { name: "Speed" });
+  await app.button("Test the speed").waitFor();
+  assert.match(await panel.innerText(), /The CPU, 1 thread(\s+[\d.]+){2}\s+The GPU \w.*(\s+[\d.]+){2}\s+The GPU agrees with the CPU/);
 });
 
 test("a software adapter is passed over unless it is asked for", async (t) => {

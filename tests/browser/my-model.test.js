@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ALL_KINDS, askwright, brief, nativeQuestions, openApp, openWithoutModels, sample, scratchFolder, trainSmallModel } from "./app.js";
+import { DEFAULT_LIMITS } from "./webgpu.js";
 
 const TEXT = "Oren Pike founded the school at Merrow in 1604.";
 // Long enough for a fill-in, which takes a lead-in even when a small model’s questions do not.
@@ -175,7 +176,7 @@ test("after a model update an adapter is set aside, and can be trained again", a
 });
 
 test("training on WebGPU matches the CPU’s, and finishes there when the GPU is lost", async (t) => {
-  const inWorker = `
+  const inWorker = `${DEFAULT_LIMITS}
     const requestDevice = GPUAdapter.prototype.requestDevice, post = postMessage.bind(self);
     let device, checks = 0;
     GPUAdapter.prototype.requestDevice = async function (...options) { return (device = await requestDevice.apply(this, options)); };

@@ -1,6 +1,7 @@
 //! Runs the real binary, with the shipped models, in scratch folders.
 #![cfg(all(feature = "cli", feature = "bundled-models"))]
 
+mod bench;
 mod choosing;
 mod damage;
 mod data;

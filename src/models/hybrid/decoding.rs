@@ -9,7 +9,7 @@ use crate::{
     models::Model,
     nn::{
         beam::{Decoder, Search, quoted},
-        device::map_by_length,
+        device::{is_cpu, map_by_length},
         dropout::Dropout,
         gpu,
         linear::{project, project_onto},
@@ -22,6 +22,8 @@ use crate::{
 };
 
 const BATCH_SIZE: usize = 32;
+/// A step costs a GPU much the same for few rows as for these. More could overrun WebGPU's largest buffer.
+const GPU_BATCH_SIZE: usize = 128;
 
 /// A question as folded words.
 #[derive(Clone, Debug)]
@@ -70,7 +72,8 @@ impl<A: Generator> Model<A> {
             });
             Ok(wordings.collect())
         };
-        map_by_length(&self.device(), prompts, BATCH_SIZE, |prompt| prompt.words.len(), write_batch).await
+        let batch_size = if is_cpu(&self.device()) { BATCH_SIZE } else { GPU_BATCH_SIZE };
+        map_by_length(&self.device(), prompts, batch_size, |prompt| prompt.words.len(), write_batch).await
     }
 
     /// Writes `count` questions for each input: the first `greedy` word by likeliest word, and the rest at random, by its seed.

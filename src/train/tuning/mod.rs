@@ -11,7 +11,11 @@ use std::ops::Range;
 use self::{
     likeness::{first_choices, likeness, quoting_bonus},
     run::{Run, agree},
-    task::{Pair, TuningTask, changes, mean_loss},
+    task::{changes, mean_loss},
+};
+pub use self::{
+    run::recipe,
+    task::{Pair, TuningTask},
 };
 use crate::{
     ask::{Asker, Speller, as_gpu_fault},

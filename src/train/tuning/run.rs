@@ -23,7 +23,7 @@ const STEPS_PER_CHECK: [usize; 2] = [4, 25];
 const PATIENCE: usize = 3;
 const BEST: &str = "best/";
 
-fn recipe(examples: usize) -> Recipe {
+pub fn recipe(examples: usize) -> Recipe {
     let epochs = MIN_STEPS.div_ceil(examples.div_ceil(BATCH_SIZE)).max(MIN_EPOCHS);
     Recipe {
         optimiser: Method::AdamW,

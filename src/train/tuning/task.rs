@@ -20,14 +20,20 @@ const LOW_RANK_SCALE: f32 = 0.1;
 pub type Pair = (Prompt, Vec<String>);
 
 pub struct TuningTask {
-    base: Adaptable,
+    design: Design<HybridConfig>,
+    /// Without one, the weights are a whole model's.
+    base: Option<Adaptable>,
     examples: Vec<(Source, Target)>,
     held_out: Vec<Pair>,
 }
 
 impl TuningTask {
     pub fn new(base: Adaptable, examples: &[Pair], held_out: Vec<Pair>) -> Self {
-        Self { examples: encode(&base.design, examples), base, held_out }
+        Self { examples: encode(&base.design, examples), design: base.design.clone(), base: Some(base), held_out }
+    }
+
+    pub fn of_every_weight(design: Design<HybridConfig>, examples: &[Pair]) -> Self {
+        Self { examples: encode(&design, examples), design, base: None, held_out: Vec::new() }
     }
 }
 
@@ -69,11 +75,14 @@ impl Task for TuningTask {
     const TYPICAL_WORDS: f32 = 12.0;
 
     fn design(&self) -> &Design<HybridConfig> {
-        &self.base.design
+        &self.design
     }
 
     fn build(&self, weights: &Weights) -> Result<Hybrid> {
-        self.base.changed(&changes(weights))?.build()
+        match &self.base {
+            Some(base) => base.changed(&changes(weights))?.build(),
+            None => self.design.build(weights),
+        }
     }
 
     fn epoch(&self, _: usize) -> Vec<usize> {

@@ -102,7 +102,7 @@ impl Connection {
                 device: link.device,
                 bypass_cache: link.has_failed,
                 writer: link.writer,
-                checks: true,
+                makes_quizzes: true,
             }),
             Reply::Models(models) => bench.models.set(models),
             Reply::Base(base) => bench.base.set(Some(base)),
@@ -116,7 +116,7 @@ impl Connection {
                     .error
                     .set(Some(format!("Your model cannot be used, so the standard one is. The cause: {fault}.")));
             }
-            Reply::Tuning(_) | Reply::Tuned(_) => {}
+            Reply::Tuning(_) | Reply::Tuned(_) | Reply::Benched(_) => {}
             Reply::Event(event) => link.show(event),
             Reply::Finished => {
                 link.is_working = false;

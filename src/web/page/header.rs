@@ -4,14 +4,23 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 
-use super::{browser::focus_soon, library::Library, reading::READING_BOX, route::Route, state::Workbench};
+use super::{
+    browser::focus_soon,
+    library::Library,
+    reading::READING_BOX,
+    route::Route,
+    speed::{SPEED_PANEL, SpeedPanel},
+    state::Workbench,
+};
 use crate::{quiz::Quiz, web::protocol::Models};
 
 const NEWS_TIME: Duration = Duration::from_secs(6);
 
 #[component]
 pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
-    let status = move || match bench.models.get() {
+    // A worker may say twice that it is ready, and the button must keep the focus.
+    let models = Memo::new(move |_| bench.models.get());
+    let status = move || match models.get() {
         Models::Starting => view! { <span>"Getting ready…"</span> <progress aria-label="Download" /> }.into_any(),
         Models::Downloading { done, total } => {
             let label =
@@ -20,7 +29,8 @@ pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
         }
         Models::CheckingGpu => view! { <span>"Checking the graphics card…"</span> }.into_any(),
         Models::Ready { on_gpu } => {
-            view! { <span class="ready">{if on_gpu { "Running on: GPU" } else { "Running on: CPU" }}</span> }.into_any()
+            let label = if on_gpu { "Running on: GPU" } else { "Running on: CPU" };
+            view! { <button class="plain ready" popovertarget=SPEED_PANEL>{label}</button> }.into_any()
         }
         Models::Failed => view! { <span>"Not ready"</span> }.into_any(),
     };
@@ -51,6 +61,7 @@ pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
                 {link(Route::MyModel, "My model")}
             </nav>
             <div class="status">{status}</div>
+            <SpeedPanel />
         </header>
     }
 }

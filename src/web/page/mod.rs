@@ -14,6 +14,7 @@ mod print;
 mod questions;
 mod reading;
 mod route;
+mod speed;
 mod state;
 mod trying;
 mod workers;

@@ -2,6 +2,7 @@
 
 mod download;
 mod faults;
+mod gpu;
 
 use std::{cell::Cell, ops::ControlFlow};
 
@@ -19,15 +20,20 @@ use crate::{
     models::{checker::Checker, index::Index},
     nn::device,
     quiz::Question,
+    speed,
     teaching::{adapter::Adapter, lesson::Lesson},
     train::tuning,
 };
+
+const POLL_MS: i32 = 100;
 
 thread_local! {
     /// Empty until the models are loaded, and while a job has them.
     static ASKER: Cell<Option<Asker>> = const { Cell::new(None) };
     /// Until the next job takes it.
     static NEW_CHECKER: Cell<Option<Checker>> = const { Cell::new(None) };
+    /// How many have begun.
+    static JOBS: Cell<usize> = const { Cell::new(0) };
     static CANCELLED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -41,8 +47,8 @@ pub fn run_model_worker() {
     unsafe { __wasm_call_ctors() };
     faults::report_to_page();
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(|message| match protocol::decode(&message) {
-        Some(Request::Start { device, bypass_cache, writer, checks }) => {
-            spawn(start(device, writer, bypass_cache, checks))
+        Some(Request::Start { device, bypass_cache, writer, makes_quizzes }) => {
+            spawn(start(device, writer, bypass_cache, makes_quizzes))
         }
         Some(Request::Write(job)) => {
             CANCELLED.set(false);
@@ -52,6 +58,7 @@ pub fn run_model_worker() {
         Some(Request::Cancel) => CANCELLED.set(true),
         Some(Request::Adapt(adapter)) => adapt(adapter.map(|adapter| *adapter)),
         Some(Request::Tune(lesson)) => spawn(tune(lesson)),
+        Some(Request::Bench(device)) => spawn(bench(device)),
         None => {}
     });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
@@ -68,7 +75,7 @@ fn spawn(task: impl Future<Output = Result<Reply>> + 'static) {
     });
 }
 
-async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool, checks: bool) -> Result<Reply> {
+async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool, makes_quizzes: bool) -> Result<Reply> {
     // A file's name holds its hash, so a cached copy is never out of date.
     let cache = if bypass_cache { RequestCache::Reload } else { RequestCache::ForceCache };
     let index = download::index().await?;
@@ -79,7 +86,7 @@ async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool, checks:
     bundles.into_iter().try_for_each(|rival| asker.add_rival(&tagger, rival))?;
     drop(tagger);
     post(&Reply::Base(standard_id));
-    if checks {
+    if makes_quizzes {
         // Only a first visit goes on without it.
         if load_checker(&index, RequestCache::OnlyIfCached).await.is_err() {
             spawn_local(async move {
@@ -89,19 +96,57 @@ async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool, checks:
             });
         }
     }
-    if choice != DeviceChoice::Cpu && has_adapter(choice).await {
-        faults::blame_gpu();
-        post(&Reply::Models(Models::CheckingGpu));
-        if let Some(gpu) = device::gpu(DeviceChoice::Gpu).await? {
-            asker.move_to(&gpu).await?;
-        }
-        hear_messages().await;
-    } else if choice == DeviceChoice::Gpu {
-        post(&Reply::Event(Event::MovedToCpu("this browser offers no GPU".into())));
-    }
-    let on_gpu = asker.is_on_gpu();
     ASKER.set(Some(asker));
-    Ok(Reply::Models(Models::Ready { on_gpu }))
+    if makes_quizzes && choice == DeviceChoice::Auto {
+        spawn(move_to_gpu(choice));
+        return Ok(Reply::Models(Models::Ready { on_gpu: false }));
+    }
+    move_to_gpu(choice).await
+}
+
+/// Never holds the models while it waits, so jobs go on meanwhile. A GPU that is asked for need not be fast.
+async fn move_to_gpu(choice: DeviceChoice) -> Result<Reply> {
+    let stay = Ok(Reply::Models(Models::Ready { on_gpu: false }));
+    let Some((gpu, _)) = gpu::open(choice).await? else {
+        if choice == DeviceChoice::Gpu {
+            post(&Reply::Event(Event::MovedToCpu("this browser offers no GPU".into())));
+        }
+        return stay;
+    };
+    if choice == DeviceChoice::Gpu {
+        post(&Reply::Models(Models::CheckingGpu));
+    }
+    let trial = between_jobs(async |asker| asker.trial(&gpu).await).await?;
+    trial.check().await?;
+    let keeps_up = async || loop {
+        let (race, jobs) = (between_jobs(async |asker| asker.race().await).await?, JOBS.get());
+        let keeps_up = trial.keeps_up(&race).await?;
+        // A job would have been counted in the GPU's time.
+        if keeps_up || JOBS.get() == jobs {
+            return Ok::<_, Error>(keeps_up);
+        }
+    };
+    if choice == DeviceChoice::Auto && !keeps_up().await? {
+        drop(trial);
+        gpu.memory_cleanup();
+        return stay;
+    }
+    hear_messages().await;
+    between_jobs(async |asker| asker.adopt(trial)).await?;
+    Ok(Reply::Models(Models::Ready { on_gpu: true }))
+}
+
+/// `work` must not wait for anything, or a job could come and find no models.
+async fn between_jobs<T>(work: impl AsyncFnOnce(&mut Asker) -> T) -> T {
+    loop {
+        if let Some(mut asker) = ASKER.take() {
+            let result = work(&mut asker).await;
+            ASKER.set(Some(asker));
+            return result;
+        }
+        let later = |resume, _| drop(scope().set_timeout_with_callback_and_timeout_and_arguments_0(&resume, POLL_MS));
+        JsFuture::from(Promise::new(&mut { later })).await.ok();
+    }
 }
 
 async fn load_checker(index: &Index, cache: RequestCache) -> Result<()> {
@@ -112,22 +157,8 @@ async fn load_checker(index: &Index, cache: RequestCache) -> Result<()> {
     Ok(())
 }
 
-/// Asked of the browser itself, since wgpu does not pass on every sign of a software adapter.
-async fn has_adapter(choice: DeviceChoice) -> bool {
-    let get = |object: &JsValue, key: &str| js_sys::Reflect::get(object, &key.into()).unwrap_or_default();
-    let gpu = get(&scope().navigator(), "gpu");
-    let Some(Ok(request)) =
-        get(&gpu, "requestAdapter").dyn_ref::<js_sys::Function>().map(|request| request.call0(&gpu))
-    else {
-        return false;
-    };
-    let adapter = JsFuture::from(Promise::resolve(&request)).await.unwrap_or_default();
-    let is_software =
-        [get(&adapter, "info"), adapter.clone()].iter().any(|holder| get(holder, "isFallbackAdapter").is_truthy());
-    adapter.is_object() && (choice == DeviceChoice::Gpu || !is_software)
-}
-
 fn take_asker() -> Result<Asker> {
+    JOBS.set(JOBS.get() + 1);
     ASKER.take().ok_or(Error::Setting("the models are not ready".into()))
 }
 
@@ -147,6 +178,12 @@ async fn tune(lesson: Lesson) -> Result<Reply> {
         post(&Reply::Tuning(news));
     };
     tuning::tune(&take_asker()?, &lesson, listen).await.map(Reply::Tuned)
+}
+
+async fn bench(choice: DeviceChoice) -> Result<Reply> {
+    let gpu =
+        gpu::open(choice).await?.ok_or("This browser offers no graphics card, so only the CPU was measured.".into());
+    speed::compare(&take_asker()?, gpu).await.map(Reply::Benched)
 }
 
 async fn explain(question: Question) -> Result<Reply> {

@@ -128,9 +128,12 @@ impl Training {
 
     fn hear(self, reply: Reply, device: DeviceChoice) {
         match reply {
-            Reply::Listening => {
-                self.send(&Request::Start { device, bypass_cache: false, writer: Writer::Standard, checks: false })
-            }
+            Reply::Listening => self.send(&Request::Start {
+                device,
+                bypass_cache: false,
+                writer: Writer::Standard,
+                makes_quizzes: false,
+            }),
             Reply::Base(base) => self.mine.bench.base.set(Some(base)),
             Reply::Models(Models::Ready { on_gpu }) => {
                 self.on_gpu.set(on_gpu);

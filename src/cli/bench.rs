@@ -1,0 +1,38 @@
+//! Times this machine's CPU and GPU.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use pollster::block_on;
+
+use super::{args::device, bundles::BuiltIn, files, models::catch_gpu_faults, progress::notice};
+use crate::{
+    ask::Asker,
+    error::{Error, Result},
+    job::{DeviceChoice, speed::Speeds},
+    nn::device::{is_cpu, open},
+    speed,
+};
+
+#[derive(Args)]
+pub struct Bench {
+    /// `hybrid`, which is built in, or another hybrid's folder
+    #[arg(long, value_name = "NAME|DIR", default_value = "hybrid")]
+    model: PathBuf,
+    /// The GPU to set beside the CPU: `auto` takes a real one, `gpu` takes any, and `gpu:N` takes card N
+    #[arg(long, value_name = "auto|gpu|gpu:N|cpu", default_value = "auto", value_parser = device)]
+    device: DeviceChoice,
+}
+
+pub fn run(arguments: &Bench, built_in: BuiltIn) -> Result<()> {
+    let asker = Asker::new(&built_in.open_tagger(None, Some(&arguments.model))?, built_in.open(&arguments.model)?)?;
+    let (device, name) = block_on(open(arguments.device))?;
+    let gpu = if is_cpu(&device) { Err(format!("No GPU was measured, only {name}.")) } else { Ok((device, name)) };
+    notice("Measuring. This takes about half a minute, or longer on a slow GPU.");
+    let speeds = catch_gpu_faults(|| block_on(speed::compare(&asker, gpu)))?;
+    let width = speeds.devices.iter().map(|device| device.name.chars().count()).max().unwrap_or(0);
+    let line = |[name, questions, examples]: [String; 3]| format!("{name:width$}  {questions:>11}  {examples:>19}\n");
+    let table: String = std::iter::once(Speeds::HEADINGS.map(String::from)).chain(speeds.rows()).map(line).collect();
+    files::write_result(None, format!("{table}\n{}\n", speeds.verdict))?;
+    if speeds.disagree { Err(Error::Gpu("its results are not the CPU's".into())) } else { Ok(()) }
+}

@@ -1,0 +1,58 @@
+//! What opens under "Running on": the benchmark, in a model worker of its own.
+
+use leptos::prelude::*;
+
+use super::workers::{MODEL_WORKER, Worker, chosen_device};
+use crate::{
+    job::{DeviceChoice, speed::Speeds},
+    web::protocol::{Models, Reply, Request, Writer},
+};
+
+pub const SPEED_PANEL: &str = "speed-panel";
+
+#[component]
+pub fn SpeedPanel() -> impl IntoView {
+    let (worker, is_running) = (StoredValue::new_local(None::<Worker>), RwSignal::new(false));
+    let (rows, verdict) = (RwSignal::new(Vec::new()), RwSignal::new(String::new()));
+    let end = move |found: Vec<[String; 3]>, said: String| {
+        worker.set_value(None);
+        is_running.set(false);
+        rows.set(found);
+        verdict.set(said);
+    };
+    let send = move |request| worker.read_value().iter().for_each(|worker| worker.send(&request));
+    let fail = move |fault: &str| end(Vec::new(), format!("The test could not finish. The cause: {fault}."));
+    let hear = move |reply| match reply {
+        Reply::Listening => send(Request::Start {
+            device: DeviceChoice::Cpu,
+            bypass_cache: false,
+            writer: Writer::Standard,
+            makes_quizzes: false,
+        }),
+        Reply::Models(Models::Ready { .. }) => send(Request::Bench(chosen_device())),
+        Reply::Benched(speeds) => end(speeds.rows(), speeds.verdict),
+        Reply::Failed(fault) | Reply::GpuFailed(fault) => fail(&fault),
+        _ => {}
+    };
+    let toggle = move |_| match is_running.get_untracked() {
+        true => end(Vec::new(), String::new()),
+        false => {
+            end(Vec::new(), "Measuring. This takes about half a minute.".into());
+            is_running.set(true);
+            Worker::start(MODEL_WORKER, Reply::Failed, hear).map_or_else(fail, |it| worker.set_value(Some(it)));
+        }
+    };
+    let table = move || {
+        let cells = |row: [String; 3]| view! { <tr>{row.map(|cell| view! { <td>{cell}</td> })}</tr> };
+        let (rows, headings) = (rows.get(), Speeds::HEADINGS.map(|heading| view! { <th>{heading}</th> }));
+        (!rows.is_empty())
+            .then(|| view! { <table><tr>{headings}</tr> {rows.into_iter().map(cells).collect_view()}</table> })
+    };
+    view! {
+        <section id=SPEED_PANEL class="speed" popover="auto" aria-label="Speed">
+            <p>"Askwright uses this device’s graphics card (GPU) where that is faster than its processor (CPU)."</p>
+            <button on:click=toggle>{move || if is_running.get() { "Stop the test" } else { "Test the speed" }}</button>
+            <div aria-live="polite">{table} <p>{verdict}</p></div>
+        </section>
+    }
+}
