@@ -7,7 +7,7 @@ use burn::tensor::{Tensor, activation::softmax};
 use super::{
     cpu, gpu,
     linear::{Linear, project},
-    tensors::padding_penalty,
+    tensors::{Lengths, padding_penalty},
     weights::{Init, Source},
 };
 use crate::error::Result;
@@ -30,7 +30,7 @@ pub struct Target<'a> {
     pub keys: &'a Tensor<3>,
     /// [B, S, H]
     pub values: &'a Tensor<3>,
-    pub lengths: &'a [usize],
+    pub lengths: &'a Lengths,
 }
 
 #[derive(Clone)]
@@ -63,11 +63,11 @@ impl Attention {
             return gpu::attend(queries, score, target, covered);
         }
         let weights = match covered {
-            None => cpu::attention_weights(keys, queries, score, target.lengths),
+            None => cpu::attention_weights(keys, queries, score, &target.lengths.list),
             Some(covered) if cpu::holds_untracked(&queries) => {
-                cpu::covered_weights(keys, queries, score, target.lengths, covered)
+                cpu::covered_weights(keys, queries, score, &target.lengths.list, covered)
             }
-            covered => plain_weights(keys, queries, score, target.lengths, covered),
+            covered => plain_weights(keys, queries, score, &target.lengths.list, covered),
         };
         Attended { context: cpu::weighted_sum(weights.clone(), target.values.clone()), weights }
     }

@@ -98,6 +98,10 @@ fn plain_maxout(input: Tensor<3>) -> Tensor<3> {
     input.clone().narrow(2, 0, half).max_pair(input.narrow(2, half, half))
 }
 
+pub fn tanh(input: Tensor<3>) -> Tensor<3> {
+    if gpu::holds_untracked(&input) { gpu::tanh_of_each(input) } else { input.tanh() }
+}
+
 /// Each number times the normal distribution's share below it.
 pub fn gelu(input: Tensor<3>) -> Tensor<3> {
     if cpu::holds(&input) { cpu::gelu(input) } else { plain_gelu(input) }

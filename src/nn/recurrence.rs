@@ -7,7 +7,7 @@ use super::{
     cpu,
     linear::project_onto,
     lstm,
-    tensors::join,
+    tensors::{floats, join},
 };
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,8 @@ pub struct Carry {
 
 impl Carry {
     pub fn starting_at(state: Tensor<3>) -> Self {
-        let zeros = state.zeros_like();
+        // Sent, since filling them in would need a shader for each shape.
+        let zeros = floats(vec![0.0; state.shape().num_elements()], state.dims(), &state.device());
         Self { carried: [state, zeros.clone()], cell: zeros, covered: None }
     }
 }
@@ -70,7 +71,7 @@ impl Recurrence<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::nn::{linear::Linear, testing::assert_twins};
+    use crate::nn::{linear::Linear, tensors::Lengths, testing::assert_twins};
 
     #[test]
     fn the_fused_loop_equals_single_steps_with_and_without_coverage() {
@@ -85,7 +86,7 @@ mod tests {
                     score: matrix(4),
                     coverage: (x.len() > 7).then(|| matrix(7) * 3.0),
                 },
-                target: Target { keys: &x[5], values: &x[6], lengths: &[5, 2, 4] },
+                target: Target { keys: &x[5], values: &x[6], lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()) },
             };
             let unroll = if fused { Recurrence::unroll } else { Recurrence::step_by_step };
             let (states, attended) = unroll(recurrence, x[0].clone(), x[1].clone());

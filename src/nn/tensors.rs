@@ -28,6 +28,18 @@ pub fn padded<R: AsRef<[usize]>>(rows: impl IntoIterator<Item = R>, device: &Dev
     indices(values, device).reshape([rows.len(), longest])
 }
 
+/// How many words each row has. Sending them to a GPU at each step would cut its work into small pieces.
+pub struct Lengths {
+    pub list: Vec<usize>,
+    pub on_device: Tensor<1, Int>,
+}
+
+impl Lengths {
+    pub fn new(list: Vec<usize>, device: &Device) -> Self {
+        Self { on_device: indices(list.iter().copied(), device), list }
+    }
+}
+
 /// [B, width]: 1 at each row's words and 0 at its padding.
 pub fn presence(lengths: &[usize], width: usize, device: &Device) -> Tensor<2> {
     let values = lengths.iter().flat_map(|&length| (0..width).map(move |place| f32::from(place < length)));
@@ -63,11 +75,11 @@ pub fn select_rows(values: Tensor<3>, rows: Tensor<1, Int>) -> Tensor<3> {
     values.flatten::<2>(1, 2).select(0, rows).reshape([-1, words as i32, width as i32])
 }
 
-/// From `states` [B, S, H], the states at `places` [B, T], as [B, T, H].
-pub fn states_at(states: Tensor<3>, places: Tensor<2, Int>) -> Tensor<3> {
-    let [rows, words, width] = states.dims();
-    let row_starts = indices((0..rows).map(|row| row * words), &places.device()).reshape([rows, 1]);
-    embed(&states.reshape([rows * words, width]), places + row_starts)
+/// From `states` [B, S, H], the states at B lists of `places`, as [B, longest, H].
+pub fn states_at<R: AsRef<[usize]>>(states: Tensor<3>, places: impl IntoIterator<Item = R>) -> Tensor<3> {
+    let ([rows, words, width], device) = (states.dims(), states.device());
+    let in_all = |(row, places): (usize, R)| Vec::from_iter(places.as_ref().iter().map(|place| row * words + place));
+    embed(&states.reshape([rows * words, width]), padded(places.into_iter().enumerate().map(in_all), &device))
 }
 
 /// Waits for a tensor's values. This is where a lost GPU shows.

@@ -96,10 +96,11 @@ impl Task for TaggerTask {
         if let Some(&longest) = lengths.iter().max() {
             let (states, head) =
                 (states.slice([0..parsed.len(), 0..longest]), |word: &Word| Some(word.dependency?.head));
-            let heads = column(parsed, |word| head(word).unwrap_or(0), &network.device());
+            let heads =
+                Vec::from_iter(parsed.iter().map(|words| words.iter().map(|it| head(it).unwrap_or(0)).collect()));
             loss = loss
                 + cross_entropy(network.head_logits(states.clone(), &lengths, dropout), parsed, head)
-                + cross_entropy(network.relation_logits(states, heads), parsed, |word| {
+                + cross_entropy(network.relation_logits(states, &heads), parsed, |word| {
                     Some(word.dependency?.relation.index())
                 });
         }

@@ -36,7 +36,7 @@ test("axe-core finds no violation in any view", async (t) => {
   await app.items.last().getByLabel("Kind").selectOption("Open");
   await app.select(0, 3);
   await audit(page, "the review");
-  for (const dialog of ["Export", "Keys"]) {
+  for (const dialog of ["Export", "Keys", "Running on: CPU"]) {
     await app.button(dialog).click();
     await audit(page, dialog);
     await page.keyboard.press("Escape");

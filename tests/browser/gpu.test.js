@@ -13,7 +13,7 @@ const atFirstJob = (action) => `
   const requestDevice = GPUAdapter.prototype.requestDevice;
   GPUAdapter.prototype.requestDevice = async function (...options) {
     const device = await requestDevice.apply(this, options);
-    addEventListener("message", ({ data }) => data.includes("Write") && setTimeout(() => { ${action} }));
+    addEventListener("message", ({ data }) => data.includes("Write") && (() => { ${action} })(), { capture: true });
     return device;
   };`;
 const COMPUTE_NOTHING = "GPUComputePassEncoder.prototype.dispatchWorkgroups = () => {};";
@@ -83,7 +83,7 @@ test("the speed test gives both devices' rates, and finds that they agree", asyn
   await app.button("Test the speed").click();
   const panel = app.page.getByRole("region", { name: "Speed" });
   await app.button("Test the speed").waitFor();
-  assert.match(await panel.innerText(), /The CPU, 1 thread(\s+[\d.]+){2}\s+The GPU \w.*(\s+[\d.]+){2}\s+The GPU agrees with the CPU/);
+  assert.match(await panel.innerText(), /The CPU, 1 thread(\s+[\d.]+){2}\s+The GPU \(\w.*(\s+[\d.]+){2}\s+The GPU agrees with the CPU/);
 });
 
 test("a software adapter is passed over unless it is asked for", async (t) => {

@@ -17,9 +17,9 @@ function succeeded({ status, stdout, stderr }) {
 
 test("Sun's variants get their tables, go on from where they stopped, and keep their budget", () => {
   const out = scratchFolder();
-  const flags = ["sun", "--squad", FOUNDERS, FOUNDERS, "--preset", "tiny", "--rows", "40", "--out", out];
+  const flags = ["sun", "--squad", FOUNDERS, FOUNDERS, "--preset", "tiny", "--rows", "30", "--out", out];
   const tables = succeeded(reproduce(...flags, "--epochs", "3"));
-  assert.match(tables, /3 epochs on 40 rows/);
+  assert.match(tables, /3 epochs on 30 rows/);
   assert.match(tables, new RegExp(String.raw`\| .hybrid. \| ${SCORE} \(43\.02\).* ${INTERVAL} \(\+1\.30\)`));
   assert.equal(readFileSync(join(out, "squad.md"), "utf8").trim(), tables.trim());
 

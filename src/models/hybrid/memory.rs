@@ -2,12 +2,12 @@ use burn::tensor::{Int, Tensor};
 
 use crate::nn::{
     attention,
-    tensors::{indices, select_rows},
+    tensors::{Lengths, indices, select_rows},
 };
 
 /// An encoded batch.
 pub struct Memory {
-    pub lengths: Vec<usize>,
+    pub lengths: Lengths,
     /// [B, S] output ids.
     pub copies: Tensor<2, Int>,
     /// [B, S, H]
@@ -27,7 +27,7 @@ impl Memory {
     /// A row may be kept more than once.
     pub fn keep(&mut self, rows: &[usize]) {
         let kept = indices(rows.iter().copied(), &self.states.device());
-        self.lengths = rows.iter().map(|&row| self.lengths[row]).collect();
+        self.lengths = Lengths::new(rows.iter().map(|&row| self.lengths.list[row]).collect(), &kept.device());
         self.copies = self.copies.clone().select(0, kept.clone());
         for values in
             [&mut self.states, &mut self.answer, &mut self.feeding_keys].into_iter().chain(&mut self.beside_keys)

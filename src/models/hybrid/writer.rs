@@ -16,12 +16,12 @@ use crate::{
         attention::{Attended, Attention},
         beam::UNKNOWN,
         dropout::Dropout,
-        linear::Linear,
+        linear::{Linear, tanh},
         lookup::Lookup,
         lstm::Lstm,
         mixture::{Favoured, Mixture, Pointers},
         recurrence::Recurrence,
-        tensors::{embed, join, padded, states_at},
+        tensors::{Lengths, embed, join, padded, states_at},
         weights::{self, Init},
     },
 };
@@ -138,13 +138,13 @@ impl Writer {
     pub fn remember(&self, sources: &[&Source], states: Tensor<3>, dropout: &mut Dropout) -> (Memory, Tensor<3>) {
         let (device, states) = (self.device(), dropout.apply(states, self.config.encoder_dropout));
         let column = |feature: fn(&Source) -> Vec<usize>| padded(sources.iter().map(|source| feature(source)), &device);
-        let lengths: Vec<usize> = sources.iter().map(|source| source.words.len()).collect();
-        let answer = states_at(states.clone(), column(|source| vec![source.answer.start]));
+        let lengths = Lengths::new(sources.iter().map(|source| source.words.len()).collect(), &device);
+        let answer = states_at(states.clone(), sources.iter().map(|source| [source.answer.start]));
         let summary = match self.config.start {
             Start::Answer => answer.clone(),
             Start::FinalStates => {
                 let half = self.config.hidden_size / 2;
-                let last = states_at(states.clone(), column(|source| vec![source.words.len() - 1]));
+                let last = states_at(states.clone(), sources.iter().map(|source| [source.words.len() - 1]));
                 Tensor::cat(vec![last.narrow(2, 0, half), states.clone().narrow(1, 0, 1).narrow(2, half, half)], 2)
             }
         };
@@ -154,7 +154,7 @@ impl Writer {
         };
         let (feeding_keys, beside_keys) = (keys(&self.feeding), self.beside.as_ref().map(keys));
         let copies = column(|source| source.copies.clone());
-        (Memory { lengths, copies, states, answer, feeding_keys, beside_keys }, self.bridge.forward(summary).tanh())
+        (Memory { lengths, copies, states, answer, feeding_keys, beside_keys }, tanh(self.bridge.forward(summary)))
     }
 
     /// Equations 2 to 5.

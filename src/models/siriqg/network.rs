@@ -66,7 +66,7 @@ impl Network {
             lengths: sequences.iter().map(|sequence| sequence.ids.len()).collect(),
             masks: self.syntax_mask.then(|| inputs.iter().map(|input| input.syntax_mask()).collect()),
         };
-        let firsts = padded(inputs.iter().map(|input| &input.offsets[..input.source.words.len()]), &device);
+        let firsts = inputs.iter().map(|input| &input.offsets[..input.source.words.len()]);
         states_at(self.fusion.forward(states, &syntax, dropout), firsts)
     }
 }

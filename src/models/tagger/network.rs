@@ -1,6 +1,6 @@
 //! A BiLSTM with a head for each task. The parser is biaffine (Dozat and Manning 2017).
 
-use burn::tensor::{Device, Int, Tensor, activation::relu};
+use burn::tensor::{Device, Tensor, activation::relu};
 
 use super::{
     TaggerConfig,
@@ -98,8 +98,8 @@ impl Network {
             + padding_penalty(lengths, words, &device)
     }
 
-    /// Logits [B, S, relations] for each word's relation to its head in `heads` [B, S].
-    pub fn relation_logits(&self, states: Tensor<3>, heads: Tensor<2, Int>) -> Tensor<3> {
+    /// Logits [B, S, relations] for each word's relation to its head in `heads`.
+    pub fn relation_logits(&self, states: Tensor<3>, heads: &[Vec<usize>]) -> Tensor<3> {
         let pairs = Tensor::cat(vec![states.clone(), states_at(states, heads)], 2);
         self.relation.forward(relu(self.relation_hidden.forward(pairs)))
     }

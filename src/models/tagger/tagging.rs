@@ -5,11 +5,7 @@ use burn::tensor::Tensor;
 use super::{Tagger, tree::best_tree};
 use crate::{
     error::Result,
-    nn::{
-        device::map_by_length,
-        dropout::Dropout,
-        tensors::{padded, read},
-    },
+    nn::{device::map_by_length, dropout::Dropout, tensors::read},
     text::tags::{Dependency, EntityTag, Pos, Relation, Tag},
 };
 
@@ -55,7 +51,7 @@ impl Tagger {
     async fn trees(&self, states: Tensor<3>, lengths: &[usize]) -> Result<Vec<Vec<Dependency>>> {
         let logits = self.network.head_logits(states.clone(), lengths, &mut Dropout::off());
         let heads = decode(logits, lengths, |words| best_tree(words.len(), |word, head| words[word][head])).await?;
-        let relations = self.network.relation_logits(states, padded(&heads, &self.network.device()));
+        let relations = self.network.relation_logits(states, &heads);
         let dependency = |(head, relation)| Dependency { head, relation: Relation::from_index(relation) };
         let sentences = heads.into_iter().zip(decode(relations, lengths, best_labels).await?);
         Ok(sentences.map(|(heads, relations)| heads.into_iter().zip(relations).map(dependency).collect()).collect())

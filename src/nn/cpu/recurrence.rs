@@ -28,7 +28,7 @@ pub fn unroll(recurrence: Recurrence, word_gates: Tensor<3>, start: Tensor<3>) -
         attention.coverage.clone().unwrap_or_else(|| Tensor::zeros([1, width], &recurrent.device())).into(),
     ];
     let covers = attention.coverage.is_some();
-    let kernel = Unroll { lengths: target.lengths.to_vec(), rows, steps, words, units, width, covers };
+    let kernel = Unroll { lengths: target.lengths.list.clone(), rows, steps, words, units, width, covers };
     // A node has one output, so each step's record is its state, its context and its weights.
     let records: Tensor<3> = run(kernel, inputs, [rows, steps, 2 * units + words]);
     let part = |start, length| run(Columns { start, length }, [records.clone().into()], [rows, steps, length]);

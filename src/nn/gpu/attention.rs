@@ -9,22 +9,23 @@ use super::{
     buffer::{Buffer, thread_each},
     kernel::{Kernel, run},
     math::tanh,
-    product::{Matrix, Product, column_sums},
+    product::{Matrix, Product},
+    rows::column_sums,
 };
 use crate::nn::attention::{Attended, Covered, Target};
 
 /// With coverage and a backward pass, there must be one query for each row.
 pub fn attend(queries: Tensor<3>, score: Tensor<2>, target: Target, covered: Option<Covered>) -> Attended {
-    let Target { keys, values, lengths } = target;
+    let (keys, values, lengths) = (target.keys, target.values, Buffer::of_ids(target.lengths.on_device.clone()));
     let [weights, context] = match covered {
         Some((had, w)) if !queries.is_autodiff() => {
             let [keys, queries, values] = [keys.clone(), queries, values.clone()].map(Buffer::of);
             let covered = [Buffer::of(had), Buffer::of(w)];
-            forward(&[keys, queries, Buffer::of(score), values], lengths, Some(&covered)).map(Buffer::into_tensor)
+            forward(&[keys, queries, Buffer::of(score), values], &lengths, Some(&covered)).map(Buffer::into_tensor)
         }
         _ => {
             let keys = covered.into_iter().fold(keys.clone(), |keys, (had, w)| keys + had.transpose() * w.unsqueeze());
-            run(Attend { lengths: lengths.into() }, [keys.into(), queries.into(), score.into(), values.clone().into()])
+            run(Attend { lengths }, [keys.into(), queries.into(), score.into(), values.clone().into()])
         }
     };
     Attended { weights, context }
@@ -32,12 +33,12 @@ pub fn attend(queries: Tensor<3>, score: Tensor<2>, target: Target, covered: Opt
 
 fn forward(
     [keys, queries, score, values]: &[Buffer; 4],
-    lengths: &[usize],
+    lengths: &Buffer,
     covered: Option<&[Buffer; 2]>,
 ) -> [Buffer; 2] {
     let ([rows, words, units], [_, steps, width]) = (values.dims(), queries.dims());
     let [scores, weights, context] = [words, words, units].map(|size| keys.blank([rows, steps, size]));
-    let (client, lengths) = (keys.client(), keys.upload_ids(lengths));
+    let client = keys.client();
     // A binding that has no use still needs a buffer.
     let [had, w] = covered.map_or([score; 2], <[Buffer; 2]>::each_ref);
     let (grid, group) = thread_each(scores.len());
@@ -61,7 +62,7 @@ fn forward(
 
 #[derive(Debug)]
 struct Attend {
-    lengths: Vec<usize>,
+    lengths: Buffer,
 }
 
 impl Kernel<4, 2> for Attend {

@@ -3,7 +3,7 @@
 
 use burn::{
     cubecl::{self, prelude::*},
-    tensor::{Device, Int, Tensor},
+    tensor::{Int, Tensor},
 };
 
 use super::buffer::{Buffer, group_each};
@@ -56,8 +56,7 @@ pub struct Beams {
 
 impl Beams {
     pub fn new(search: Search, rules: &[Rules], copied_words: Tensor<2, Int>) -> Self {
-        let (shape, device): (_, Device) =
-            ([rules.len(), search.max_words + 1, search.width, FIELDS], copied_words.device());
+        let (shape, device) = ([rules.len(), search.max_words + 1, search.width, FIELDS], copied_words.device());
         let flat = |Rules { forbidden, quotable }: &Rules| {
             [&[forbidden.len(), quotable.len()], *forbidden, quotable.as_flattened()].concat()
         };

@@ -2,10 +2,9 @@
 
 use burn::{
     backend::{Cube, TensorMetadata, wgpu::CubeTensor},
-    cubecl::{self, client::Client, prelude::*},
-    tensor::{DType, Element, Int, Shape, Tensor},
+    cubecl::{self, client::Client, prelude::*, server::Handle},
+    tensor::{DType, Int, Shape, Tensor},
 };
-use bytemuck::Pod;
 
 /// The threads of a workgroup, in the kernels where each works alone.
 const THREADS: usize = 64;
@@ -53,18 +52,17 @@ impl Buffer {
     }
 
     fn blank_of(&self, kind: DType, shape: Shape) -> Self {
-        let handle = self.client().empty(shape.num_elements() * kind.size());
-        Self(CubeTensor::new_contiguous(self.client().clone(), self.0.device.clone(), shape, handle, kind))
+        self.with(self.client().empty(shape.num_elements() * kind.size()), kind, shape)
     }
 
-    /// Sends `values` to this buffer's device.
-    pub fn upload<T: Element + Pod>(&self, values: &[T]) -> Self {
-        let (handle, shape) = (self.client().create_from_slice(bytemuck::cast_slice(values)), [values.len()].into());
-        Self(CubeTensor::new_contiguous(self.client().clone(), self.0.device.clone(), shape, handle, T::dtype()))
-    }
-
+    /// Sends `ids` to this buffer's device.
     pub fn upload_ids(&self, ids: &[usize]) -> Self {
-        self.upload(&Vec::from_iter(ids.iter().map(|&id| id as i32)))
+        let ids = Vec::from_iter(ids.iter().map(|&id| id as i32));
+        self.with(self.client().create_from_slice(bytemuck::cast_slice(&ids)), DType::I32, [ids.len()].into())
+    }
+
+    fn with(&self, handle: Handle, kind: DType, shape: Shape) -> Self {
+        Self(CubeTensor::new_contiguous(self.client().clone(), self.0.device.clone(), shape, handle, kind))
     }
 
     pub fn shape(&self) -> Shape {

@@ -5,7 +5,8 @@ use burn::tensor::Tensor;
 use super::{
     buffer::Buffer,
     kernel::{Input, Kernel, run},
-    product::{Matrix, Product, Reading, column_sums},
+    product::{Matrix, Product, Reading},
+    rows::column_sums,
 };
 use crate::nn::linear::Linear;
 

@@ -26,6 +26,7 @@ pub use dropout::dropout;
 pub use linear::{affine, affine_of_joined, affine_of_maxout, matmul};
 pub use lstm_cell::lstm_cell;
 pub use lstm_sequence::lstm_sequence;
+pub use math::tanh_of_each;
 pub use mixture::mixture;
 pub use rows::{join, look_up};
 pub use update::{adam, sum_of_squares};

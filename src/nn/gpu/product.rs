@@ -222,9 +222,3 @@ fn multiply(
         }
     }
 }
-
-/// The sum of all rows, in the given `shape`.
-pub fn column_sums(values: &Buffer, shape: Shape) -> Buffer {
-    let (one, rows) = (values.upload(&[1.0_f32]), values.len() / values.width());
-    Product::of(Matrix { buffer: &one, sizes: [1, 1, rows], steps: [0; 3] }, Matrix::whole(values)).into_buffer(shape)
-}

@@ -1,8 +1,8 @@
-//! Picking rows, and setting them side by side.
+//! Picking rows, setting them side by side, and summing them.
 
 use burn::{
     cubecl::{self, prelude::*},
-    tensor::{Int, Tensor},
+    tensor::{Int, Shape, Tensor},
 };
 
 use super::buffer::{Buffer, thread_each};
@@ -75,5 +75,23 @@ fn set_beside(
         } else {
             output[ABSOLUTE_POS] = right[row * right_width + column - left_width];
         }
+    }
+}
+
+/// The sum of all rows, in the given `shape`.
+pub fn column_sums(values: &Buffer, shape: Shape) -> Buffer {
+    let (sums, (grid, group)) = (values.blank(shape), thread_each(values.width()));
+    add_rows::launch(values.client(), grid, group, values.arg(), sums.arg(), values.width(), values.len());
+    sums
+}
+
+#[cube(launch)]
+fn add_rows(values: &[f32], sums: &mut [f32], width: usize, count: usize) {
+    if ABSOLUTE_POS < width {
+        let mut sum = 0.0f32;
+        for at in range_stepped(ABSOLUTE_POS, count, width) {
+            sum += values[at];
+        }
+        sums[ABSOLUTE_POS] = sum;
     }
 }

@@ -6,11 +6,11 @@ use crate::nn::{
     attention::{Attention, Target},
     cpu::{self, AdamStep},
     dropout::Dropout,
-    linear::{Linear, matmul, project, project_onto},
+    linear::{Linear, matmul, project, project_onto, tanh},
     lookup::Lookup,
     lstm::{self, Direction},
     recurrence::Recurrence,
-    tensors::{floats, join},
+    tensors::{Lengths, floats, join},
     testing::{assert_close, assert_same_on_gpu, gpu, random, values},
 };
 
@@ -86,7 +86,7 @@ fn attention(x: &[Tensor<3>], coverage: Option<&Tensor<3>>) -> Attention {
 #[test]
 fn attention_from_several_steps_over_more_words_than_units() {
     assert_same_on_gpu(&[[1, 7, 6], [1, 1, 7], [3, 9, 7], [3, 9, 6], [3, 4, 6]], |x| {
-        let target = Target { keys: &x[2], values: &x[3], lengths: &[9, 1, 4] };
+        let target = Target { keys: &x[2], values: &x[3], lengths: &Lengths::new(vec![9, 1, 4], &x[0].device()) };
         let attended = attention(x, None).forward(x[4].clone(), target, None);
         join(vec![attended.weights, attended.context])
     });
@@ -97,7 +97,7 @@ fn the_decoder_s_loop_with_and_without_coverage() {
     let shapes = [[1, 7, 18], [1, 1, 7], [3, 5, 7], [3, 5, 18], [3, 4, 72], [3, 1, 18], [1, 72, 36], [1, 1, 7]];
     for shapes in [&shapes[..7], &shapes] {
         assert_same_on_gpu(shapes, |x| {
-            let target = Target { keys: &x[2], values: &x[3], lengths: &[5, 2, 4] };
+            let target = Target { keys: &x[2], values: &x[3], lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()) };
             let recurrence = Recurrence { recurrent: &matrix(&x[6]), attention: &attention(x, x.get(7)), target };
             let (states, attended) = recurrence.unroll(x[4].clone(), x[5].clone());
             join(vec![states, attended.context, attended.weights])
@@ -106,7 +106,8 @@ fn the_decoder_s_loop_with_and_without_coverage() {
 }
 
 #[test]
-fn dropout() {
+fn tanh_and_dropout() {
+    assert_same_on_gpu(&[[3, 5, 41]], |x| tanh(x[0].clone() * 9.0));
     assert_same_on_gpu(&[[3, 5, 41]], |x| Dropout::seeded(3).apply(x[0].clone(), 0.4));
 }
 

@@ -24,6 +24,7 @@ async fn adapter_name(choice: DeviceChoice) -> Option<String> {
     let info = get(&adapter, "info");
     let is_software = [&info, &adapter].iter().any(|holder| get(holder, "isFallbackAdapter").is_truthy());
     let words = ["vendor", "architecture", "description"].iter().filter_map(|key| get(&info, key).as_string());
-    let name = words.filter(|word| !word.is_empty()).fold("the GPU".to_string(), |name, word| name + " " + &word);
-    (choice == DeviceChoice::Gpu || !is_software).then_some(name)
+    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    (choice == DeviceChoice::Gpu || !is_software)
+        .then(|| if name.is_empty() { "the GPU".into() } else { format!("the GPU ({name})") })
 }
