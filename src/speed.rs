@@ -61,7 +61,8 @@ struct Outcome {
     speed: Speed,
     /// For as many of the prompts as there was time for.
     written: Vec<Vec<Wording>>,
-    first_step: Report,
+    /// It shows the first one's update too.
+    second_step: Report,
 }
 
 impl Work<'_> {
@@ -90,7 +91,7 @@ impl Work<'_> {
             read(learned.0["switch.bias"].clone()).await.map(drop)
         });
         let speed = Speed { name: capitalised(&name), questions, examples: examples.await? };
-        Ok(Outcome { speed, written, first_step: reports.remove(0) })
+        Ok(Outcome { speed, written, second_step: reports.remove(1) })
     }
 }
 
@@ -118,7 +119,7 @@ impl Outcome {
             _ => one.is_none() && other.is_none(),
         };
         let near = pairs.iter().filter(|pair| is_near(pair)).count();
-        let [expected, found] = [&self.first_step, &on_gpu.first_step].map(|it| [it.loss, it.gradient_norm]);
+        let [expected, found] = [&self.second_step, &on_gpu.second_step].map(|it| [it.loss, it.gradient_norm]);
         let gap = (found[0] / expected[0] - 1.0).abs().max((found[1] / expected[1] - 1.0).abs());
         // A near tie early in a search can lose a wording for good.
         let disagree = near < pairs.len() - pairs.len() / 20 || gap > TOLERANCE;

@@ -50,13 +50,19 @@ def parse() -> argparse.Namespace:
     of_ratings.add_argument("test", type=file, help="rows in SQuAD's format")
     arguments = parser.parse_args()
     if arguments.paper != "ratings":
-        if not (arguments.squad or arguments.marco):
-            parser.error("give --squad, --marco or both")
+        if not parts(arguments):
+            parser.error("there is no data for any table: give --squad, --marco or both")
         if len(arguments.squad) not in ((0, 2, 3) if arguments.paper == "sun" else (0, 2)):
             parser.error("--squad takes the training file and the dev file")
         if len(arguments.marco) > 2:
             parser.error("--marco takes the training file and the dev file")
     return arguments
+
+
+def parts(arguments: argparse.Namespace) -> dict[str, list[Path]]:
+    """The files of each table that is wanted and has any."""
+    wanted = ("squad", "marco") if arguments.paper == "sun" else arguments.only
+    return {part: files for part in wanted if (files := arguments.marco if part == "marco" else arguments.squad)}
 
 
 def open_lab(arguments: argparse.Namespace, part: str, files: list[Path]) -> Lab:
@@ -86,10 +92,9 @@ def main() -> None:
     if arguments.paper == "ratings":
         print(ratings.run(open_lab(arguments, "", []), arguments.test), end="")
         return
-    for part in ("squad", "marco") if arguments.paper == "sun" else arguments.only:
-        if files := arguments.marco if part == "marco" else arguments.squad:
-            text = f"### {TITLES[part]}\n\n{run_part(arguments, part, files)}\n{KEY}\n"
-            print(keep(arguments.out / f"{part}.md", text).read_text(encoding="utf-8"), flush=True)
+    for part, files in parts(arguments).items():
+        text = f"### {TITLES[part]}\n\n{run_part(arguments, part, files)}\n{KEY}\n"
+        print(keep(arguments.out / f"{part}.md", text).read_text(encoding="utf-8"), flush=True)
 
 
 if __name__ == "__main__":

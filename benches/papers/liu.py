@@ -30,7 +30,7 @@ def train_judge(lab: Lab, arguments: argparse.Namespace) -> Path:
 
 def run(lab: Lab, part: str, data: Data, judge: Path, arguments: argparse.Namespace) -> str:
     first_data, first_rows = lab.some_rows(data.train, arguments.rows)
-    second_data, second_rows = lab.some_rows(data.train, arguments.second_rows)
+    second_data, second_rows = lab.some_rows(first_data, arguments.second_rows)
     common = ["siriqg", "--dev", data.dev, "--preset", arguments.preset]
     starting = [*(["--vectors", arguments.vectors] if arguments.vectors else []), "--epochs", arguments.epochs]
     starting += ["--encoder", arguments.encoder] if arguments.encoder else []

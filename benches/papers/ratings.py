@@ -59,11 +59,13 @@ def run(lab: Lab, test: Path) -> str:
 
 
 def read_labels(path: Path, count: int) -> dict[int, str]:
-    found = re.findall(r"(\d+)\W+([1-5]{5}(?!\d) ?[wf]*)", path.read_text(encoding="utf-8-sig").lower())
+    found = re.findall(
+        r"(?m)^\W*(\d+)[^\w\n]+([1-5]{5}(?:[wf]|[^\w\n])*)$", path.read_text(encoding="utf-8-sig").lower()
+    )
     labels = {int(number): label for number, label in found}
     for number in range(1, count + 1):
         if number not in labels:
-            sys.exit(f"{path}: question {number} needs five digits from 1 to 5.")
+            sys.exit(f"{path}: question {number} needs five digits from 1 to 5, and no letter but w or f.")
     return labels
 
 

@@ -99,7 +99,12 @@ fn plain_maxout(input: Tensor<3>) -> Tensor<3> {
 }
 
 pub fn tanh(input: Tensor<3>) -> Tensor<3> {
-    if gpu::holds_untracked(&input) { gpu::tanh_of_each(input) } else { input.tanh() }
+    match gpu::holds(&input) {
+        // Some drivers' tanh is NaN far from zero.
+        true if input.is_autodiff() => input.clamp(-15.0, 15.0).tanh(),
+        true => gpu::tanh_of_each(input),
+        false => input.tanh(),
+    }
 }
 
 /// Each number times the normal distribution's share below it.

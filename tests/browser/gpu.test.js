@@ -11,11 +11,13 @@ const FALLBACK_NOTICE = /graphics card could not be used/;
 /** Worker code that runs `action` with the device when the first job arrives, after the start-up check has passed. */
 const atFirstJob = (action) => `
   const requestDevice = GPUAdapter.prototype.requestDevice;
+  let device;
   GPUAdapter.prototype.requestDevice = async function (...options) {
-    const device = await requestDevice.apply(this, options);
-    addEventListener("message", ({ data }) => data.includes("Write") && (() => { ${action} })(), { capture: true });
-    return device;
-  };`;
+    return (device = await requestDevice.apply(this, options));
+  };
+  addEventListener("message", ({ data }) => {
+    if (device && data.includes("Write")) { ${action} }
+  });`;
 const COMPUTE_NOTHING = "GPUComputePassEncoder.prototype.dispatchWorkgroups = () => {};";
 
 test("a small model writes the same questions on WebGPU as on the CPU", async (t) => {
@@ -76,6 +78,16 @@ for (const [kind, pace, chosen] of [["faster", 0.1, "GPU"], ["slower", 10, "CPU"
     assert.equal(await app.page.getByText(FALLBACK_NOTICE).count(), 0);
   });
 }
+
+test("a GPU that fails its trial does not disturb the work", async (t) => {
+  const app = await openApp(t, { generator, webgpu: true, inWorker: COMPUTE_NOTHING + realGpu(0.1) });
+  await app.make(TEXT, 3, "Short answer");
+  const worker = modelWorker(app.page);
+  await worker.evaluate("release(), hasChosen");
+  await app.page.getByText(FALLBACK_NOTICE).waitFor();
+  assert.deepEqual(await app.make(TEXT, 3, "Short answer"), expected);
+  assert.equal(modelWorker(app.page), worker);
+});
 
 test("the speed test gives both devices' rates, and finds that they agree", async (t) => {
   const app = await openApp(t, { generator, webgpu: true, query: "?device=gpu", inWorker: DEFAULT_LIMITS });

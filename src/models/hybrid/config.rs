@@ -215,6 +215,7 @@ impl Architecture for HybridConfig {
 impl Generator for HybridConfig {
     type Input = Source;
     const LENGTH_BAND: usize = 6;
+    const GPU_BATCH_SIZE: usize = 128;
 
     fn settings(&self) -> &Self {
         self

@@ -22,8 +22,8 @@ use crate::{
 };
 
 const BATCH_SIZE: usize = 32;
-/// A step costs a GPU much the same for few rows as for these. More could overrun WebGPU's largest buffer.
-const GPU_BATCH_SIZE: usize = 128;
+/// The most probabilities that a step may give a GPU. WebGPU's largest buffer holds twice as many.
+const MOST_ON_GPU: usize = 1 << 24;
 
 /// A question as folded words.
 #[derive(Clone, Debug)]
@@ -72,7 +72,10 @@ impl<A: Generator> Model<A> {
             });
             Ok(wordings.collect())
         };
-        let batch_size = if is_cpu(&self.device()) { BATCH_SIZE } else { GPU_BATCH_SIZE };
+        let batch_size = match is_cpu(&self.device()) {
+            true => BATCH_SIZE,
+            false => (MOST_ON_GPU / (search.width * self.writer().written())).clamp(1, A::GPU_BATCH_SIZE),
+        };
         map_by_length(&self.device(), prompts, batch_size, |prompt| prompt.words.len(), write_batch).await
     }
 

@@ -17,6 +17,8 @@ pub trait Generator: Architecture<Network: Sync> {
     type Input: Sync;
     /// Inputs within so much of each other's [`Self::length`] share a batch. It is less where padding costs more.
     const LENGTH_BAND: usize;
+    /// A step costs a GPU much the same for few rows as for many, but the encoder must fit WebGPU's largest buffer.
+    const GPU_BATCH_SIZE: usize;
 
     /// The writer's.
     fn settings(&self) -> &HybridConfig;

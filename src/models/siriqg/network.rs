@@ -74,6 +74,7 @@ impl Network {
 impl Generator for SiriConfig {
     type Input = Input;
     const LENGTH_BAND: usize = 4;
+    const GPU_BATCH_SIZE: usize = 32;
 
     fn settings(&self) -> &HybridConfig {
         &self.writer

@@ -266,7 +266,7 @@ fn advance(
             scores[thread] = best;
             offers[thread] = offer;
         }
-        sync_cube();
+        sync_storage();
         if thread == 0 {
             let mut best = 0usize;
             for other in 1..THREADS {

@@ -1,31 +1,49 @@
-//! Burn tells of a lost device or a refused shader only by logging or panicking. The page hears of both,
-//! and replaces this worker.
+//! Burn tells of a lost device or a refused shader only by logging or panicking. The page hears of both, and replaces
+//! this worker, unless the fault was only logged, by a GPU that has no part in the work.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::{
+    cell::Cell,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use super::post;
-use crate::web::protocol::Reply;
+use crate::{
+    error::{Error, Result},
+    web::protocol::Reply,
+};
 
-static USES_GPU: AtomicBool = AtomicBool::new(false);
+static HAS_GPU: AtomicBool = AtomicBool::new(false);
+static RELIES_ON_GPU: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static LOGGED: Cell<Option<String>> = const { Cell::new(None) };
+}
 
 pub fn report_to_page() {
     std::panic::set_hook(Box::new(|panic| {
         console_error_panic_hook::hook(panic);
-        report(panic.payload_as_str().unwrap_or("the model stopped"));
+        let fault = summary(panic.payload_as_str().unwrap_or("the model stopped"));
+        post(&if HAS_GPU.load(Ordering::Relaxed) { Reply::GpuFailed(fault) } else { Reply::Failed(fault) });
     }));
     if log::set_logger(&Logger).is_ok() {
         log::set_max_level(log::LevelFilter::Error);
     }
 }
 
-/// From now on, any fault is taken for the GPU's.
+/// From now on, any panic is taken for the GPU's.
 pub fn blame_gpu() {
-    USES_GPU.store(true, Ordering::Relaxed);
+    HAS_GPU.store(true, Ordering::Relaxed);
 }
 
-fn report(fault: &str) {
-    let summary = fault.lines().next().unwrap_or_default().into();
-    post(&if USES_GPU.load(Ordering::Relaxed) { Reply::GpuFailed(summary) } else { Reply::Failed(summary) });
+/// Refuses if a fault has been logged.
+pub fn rely_on_gpu() -> Result<()> {
+    let fault = LOGGED.take();
+    RELIES_ON_GPU.store(fault.is_none(), Ordering::Relaxed);
+    fault.map_or(Ok(()), |fault| Err(Error::Gpu(fault)))
+}
+
+fn summary(fault: &str) -> String {
+    fault.lines().next().unwrap_or_default().into()
 }
 
 struct Logger;
@@ -38,7 +56,10 @@ impl log::Log for Logger {
     fn log(&self, record: &log::Record) {
         let fault = record.args().to_string();
         web_sys::console::warn_1(&fault.as_str().into());
-        report(&fault);
+        match RELIES_ON_GPU.load(Ordering::Relaxed) {
+            true => post(&Reply::GpuFailed(summary(&fault))),
+            false => LOGGED.set(Some(summary(&fault))),
+        }
     }
 
     fn flush(&self) {}

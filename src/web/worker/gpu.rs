@@ -1,12 +1,66 @@
-//! Opening the browser's GPU.
+//! Opening the browser's GPU, and moving the work there.
 
 use burn::tensor::Device;
 use js_sys::{Function, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::faults;
-use crate::{error::Result, job::DeviceChoice, nn::device, web::protocol::scope};
+use super::{ASKER, JOBS, faults, hear_messages};
+use crate::{
+    ask::Asker,
+    error::{Error, Result},
+    job::DeviceChoice,
+    nn::device,
+    web::protocol::{Models, Reply, post, scope},
+};
+
+const POLL_MS: i32 = 100;
+
+/// Whether the generators have moved. This never holds them while it waits, so jobs can go on meanwhile.
+/// `in_background`, the GPU must also keep up with the CPU.
+pub async fn take_over(choice: DeviceChoice, in_background: bool) -> Result<bool> {
+    let Some((gpu, _)) = open(choice).await? else {
+        return if choice == DeviceChoice::Gpu {
+            Err(Error::Gpu("this browser offers none".into()))
+        } else {
+            Ok(false)
+        };
+    };
+    if !in_background {
+        post(&Reply::Models(Models::CheckingGpu));
+    }
+    let trial = between_jobs(async |asker| asker.trial(&gpu).await).await?;
+    trial.check().await?;
+    let keeps_up = async || loop {
+        let (race, jobs) = (between_jobs(async |asker| asker.race().await).await?, JOBS.get());
+        let keeps_up = trial.keeps_up(&race).await?;
+        // A job would have been counted in the GPU's time.
+        if keeps_up || JOBS.get() == jobs {
+            return Ok::<_, Error>(keeps_up);
+        }
+    };
+    if in_background && !keeps_up().await? {
+        drop(trial);
+        gpu.memory_cleanup();
+        return Ok(false);
+    }
+    // A late report of a fault comes first.
+    hear_messages().await;
+    between_jobs(async |asker| faults::rely_on_gpu().and_then(|()| asker.adopt(trial))).await.map(|()| true)
+}
+
+/// `work` must not wait for anything, or a job could come and find no models.
+async fn between_jobs<T>(work: impl AsyncFnOnce(&mut Asker) -> T) -> T {
+    loop {
+        if let Some(mut asker) = ASKER.take() {
+            let result = work(&mut asker).await;
+            ASKER.set(Some(asker));
+            return result;
+        }
+        let later = |resume, _| drop(scope().set_timeout_with_callback_and_timeout_and_arguments_0(&resume, POLL_MS));
+        JsFuture::from(Promise::new(&mut { later })).await.ok();
+    }
+}
 
 /// The GPU that `choice` asks for, if it is to be had, and what to call it.
 pub async fn open(choice: DeviceChoice) -> Result<Option<(Device, String)>> {

@@ -25,14 +25,12 @@ use crate::{
     train::tuning,
 };
 
-const POLL_MS: i32 = 100;
-
 thread_local! {
     /// Empty until the models are loaded, and while a job has them.
     static ASKER: Cell<Option<Asker>> = const { Cell::new(None) };
     /// Until the next job takes it.
     static NEW_CHECKER: Cell<Option<Checker>> = const { Cell::new(None) };
-    /// How many have begun.
+    /// How many have begun, the loading of the checker included.
     static JOBS: Cell<usize> = const { Cell::new(0) };
     static CANCELLED: Cell<bool> = const { Cell::new(false) };
 }
@@ -97,60 +95,24 @@ async fn start(choice: DeviceChoice, writer: Writer, bypass_cache: bool, makes_q
         }
     }
     ASKER.set(Some(asker));
-    if makes_quizzes && choice == DeviceChoice::Auto {
-        spawn(move_to_gpu(choice));
-        return Ok(Reply::Models(Models::Ready { on_gpu: false }));
-    }
-    move_to_gpu(choice).await
-}
-
-/// Never holds the models while it waits, so jobs go on meanwhile. A GPU that is asked for need not be fast.
-async fn move_to_gpu(choice: DeviceChoice) -> Result<Reply> {
-    let stay = Ok(Reply::Models(Models::Ready { on_gpu: false }));
-    let Some((gpu, _)) = gpu::open(choice).await? else {
-        if choice == DeviceChoice::Gpu {
-            post(&Reply::Event(Event::MovedToCpu("this browser offers no GPU".into())));
-        }
-        return stay;
+    let in_background = makes_quizzes && choice == DeviceChoice::Auto;
+    let choose = async move {
+        let on_gpu = gpu::take_over(choice, in_background).await.unwrap_or_else(|fault| {
+            post(&Reply::Event(Event::MovedToCpu(fault.to_string())));
+            false
+        });
+        Ok(Reply::Models(Models::Ready { on_gpu }))
     };
-    if choice == DeviceChoice::Gpu {
-        post(&Reply::Models(Models::CheckingGpu));
+    if !in_background {
+        return choose.await;
     }
-    let trial = between_jobs(async |asker| asker.trial(&gpu).await).await?;
-    trial.check().await?;
-    let keeps_up = async || loop {
-        let (race, jobs) = (between_jobs(async |asker| asker.race().await).await?, JOBS.get());
-        let keeps_up = trial.keeps_up(&race).await?;
-        // A job would have been counted in the GPU's time.
-        if keeps_up || JOBS.get() == jobs {
-            return Ok::<_, Error>(keeps_up);
-        }
-    };
-    if choice == DeviceChoice::Auto && !keeps_up().await? {
-        drop(trial);
-        gpu.memory_cleanup();
-        return stay;
-    }
-    hear_messages().await;
-    between_jobs(async |asker| asker.adopt(trial)).await?;
-    Ok(Reply::Models(Models::Ready { on_gpu: true }))
-}
-
-/// `work` must not wait for anything, or a job could come and find no models.
-async fn between_jobs<T>(work: impl AsyncFnOnce(&mut Asker) -> T) -> T {
-    loop {
-        if let Some(mut asker) = ASKER.take() {
-            let result = work(&mut asker).await;
-            ASKER.set(Some(asker));
-            return result;
-        }
-        let later = |resume, _| drop(scope().set_timeout_with_callback_and_timeout_and_arguments_0(&resume, POLL_MS));
-        JsFuture::from(Promise::new(&mut { later })).await.ok();
-    }
+    spawn(choose);
+    Ok(Reply::Models(Models::Ready { on_gpu: false }))
 }
 
 async fn load_checker(index: &Index, cache: RequestCache) -> Result<()> {
     if let Some(bundle) = download::checker(index, cache).await? {
+        JOBS.set(JOBS.get() + 1);
         NEW_CHECKER.set(Some(Checker::load(&bundle, &device::cpu())?));
         post(&Reply::Checker(Ok(())));
     }
@@ -181,8 +143,13 @@ async fn tune(lesson: Lesson) -> Result<Reply> {
 }
 
 async fn bench(choice: DeviceChoice) -> Result<Reply> {
-    let gpu =
-        gpu::open(choice).await?.ok_or("This browser offers no graphics card, so only the CPU was measured.".into());
+    let why = if choice == DeviceChoice::Cpu {
+        "The page’s address asks for the CPU"
+    } else {
+        "This browser offers no graphics card"
+    };
+    let gpu = gpu::open(choice).await?.ok_or(format!("{why}, so only the CPU was measured."));
+    faults::rely_on_gpu()?;
     speed::compare(&take_asker()?, gpu).await.map(Reply::Benched)
 }
 
