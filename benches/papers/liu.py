@@ -43,9 +43,10 @@ def run(lab: Lab, part: str, data: Data, judge: Path, arguments: argparse.Namesp
 
     first = first_stage("whole", "")
     whole = second_stage("whole", first, "")
+    whole_scores = lab.score(whole, data)
 
     def row(title: str, model: Path, published: dict[str, float]) -> list[str]:
-        scores = lab.score(model, data, None if model == whole else whole)
+        scores = whole_scores if model == whole else lab.score(model, data, whole)
         their_loss = published["bleu4"] - PUBLISHED[part]["bleu4"] if published else None
         return [title, *(beside(scores, key, published.get(key)) for key in SCORES), gain(scores, "bleu4", their_loss)]
 
@@ -57,6 +58,6 @@ def run(lab: Lab, part: str, data: Data, judge: Path, arguments: argparse.Namesp
     title = {"split-1": "Table 1", "split-2": "Tables 1 and 4", "marco": "Table 3"}[part]
     return (
         f"Stage 1 had {budget(arguments.epochs, first_rows)} at `--preset {arguments.preset}`, and stage 2 "
-        f"{budget(1, second_rows)}. Each is scored on {lab.score(whole, data)['rows']:,} rows.\n\n"
+        f"{budget(1, second_rows)}. Each is scored on {whole_scores['rows']:,} rows.\n\n"
         + table([title, *SCORES.values(), "BLEU-4 less SiriQG's"], rows)
     )
