@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     bundles::{self, BuiltIn},
-    files,
+    files, outputs,
     progress::notice,
 };
 use crate::{
@@ -82,7 +82,7 @@ pub fn run(arguments: &AddModel, built_in: BuiltIn) -> Result<()> {
         "question writer"
     };
     let json = serde_json::to_string_pretty(&index).expect("plain data") + "\n";
-    files::write_atomically(&models.join(INDEX), json.as_bytes())?;
+    outputs::write_atomically(&models.join(INDEX), json.as_bytes())?;
     release.map(|release| release.write(&index, &arguments.site)).transpose()?;
     notice(format_args!("{} is now the {role} of {}.", bundle.folder, files::name(&arguments.site)));
     Ok(())
@@ -118,6 +118,6 @@ impl Release {
             self.files.extend(manifest.files().map(|file| (format!("{folder}/{}", file.name), file.sha256.clone())));
         }
         let json = serde_json::to_string(&self).expect("plain data");
-        files::write_atomically(&site.join(RELEASE), format!("{RELEASE_START}{json};\n").as_bytes())
+        outputs::write_atomically(&site.join(RELEASE), format!("{RELEASE_START}{json};\n").as_bytes())
     }
 }

@@ -5,7 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use pollster::block_on;
 
-use super::{args::device, bundles::BuiltIn, files, models::catch_gpu_faults, progress::notice};
+use super::{
+    bundles::BuiltIn,
+    models::{catch_gpu_faults, device_choice},
+    outputs,
+    progress::notice,
+};
 use crate::{
     ask::Asker,
     error::{Error, Result},
@@ -20,7 +25,7 @@ pub struct Bench {
     #[arg(long, value_name = "NAME|DIR", default_value = "hybrid")]
     model: PathBuf,
     /// The GPU to set beside the CPU: `auto` takes a real one, `gpu` takes any, and `gpu:N` takes card N
-    #[arg(long, value_name = "auto|gpu|gpu:N|cpu", default_value = "auto", value_parser = device)]
+    #[arg(long, value_name = "auto|gpu|gpu:N|cpu", default_value = "auto", value_parser = device_choice)]
     device: DeviceChoice,
 }
 
@@ -33,6 +38,6 @@ pub fn run(arguments: &Bench, built_in: BuiltIn) -> Result<()> {
     let width = speeds.devices.iter().map(|device| device.name.chars().count()).max().unwrap_or(0);
     let line = |[name, questions, examples]: [String; 3]| format!("{name:width$}  {questions:>11}  {examples:>19}\n");
     let table: String = std::iter::once(Speeds::HEADINGS.map(String::from)).chain(speeds.rows()).map(line).collect();
-    files::write_result(None, format!("{table}\n{}\n", speeds.verdict))?;
+    outputs::write_result(None, format!("{table}\n{}\n", speeds.verdict))?;
     if speeds.disagree { Err(Error::Gpu("its results are not the CPU's".into())) } else { Ok(()) }
 }

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fs, path::Path};
 
-use super::files;
+use super::{files, outputs};
 use crate::{
     error::{Error, Result},
     models::{
@@ -59,13 +59,13 @@ pub fn read_index(models: &Path) -> Result<Index> {
 
 /// The manifest is replaced last, so a save that is cut short leaves the old bundle whole.
 pub fn save(bundle: &Bundle, folder: &Path) -> Result<()> {
-    files::create_folder(folder)?;
+    outputs::create_folder(folder)?;
     let old = fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| Manifest::parse("", &bytes).ok());
     for (name, bytes) in bundle.files() {
-        files::write_atomically(&folder.join(name), bytes)?;
+        outputs::write_atomically(&folder.join(name), bytes)?;
     }
     let manifest = serde_json::to_string_pretty(&bundle.manifest).expect("plain data") + "\n";
-    files::write_atomically(&folder.join(MANIFEST), manifest.as_bytes())?;
+    outputs::write_atomically(&folder.join(MANIFEST), manifest.as_bytes())?;
     for entry in old.iter().flat_map(Manifest::files).filter(|entry| bundle.files().all(|(name, _)| name != entry.name))
     {
         // A file that stays behind only takes room.

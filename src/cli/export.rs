@@ -1,18 +1,42 @@
 use std::{
     io::{self, IsTerminal},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use super::{
-    args::{Export, Writing},
-    files,
-    progress::notice,
-};
+use clap::{Args, value_parser};
+
+use super::{files, outputs, progress::notice};
 use crate::{
     error::{Error, Result},
     export::{Format, KEY_WARNING},
-    quiz::{Quiz, handout::Layout},
+    quiz::{
+        Quiz,
+        handout::{Layout, MAX_VERSIONS, Paper},
+    },
 };
+
+#[derive(Args)]
+pub struct Export {
+    /// A quiz file from the page or from `generate --format json`, or - for standard input
+    pub quiz: PathBuf,
+    #[command(flatten)]
+    pub writing: Writing,
+}
+
+#[derive(Args)]
+pub struct Writing {
+    #[arg(long, default_value = "text", ignore_case = true)]
+    pub format: Format,
+    /// For docx: how many versions, each in another order [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_VERSIONS as i64))]
+    pub versions: Option<u8>,
+    /// For docx [default: a4]
+    #[arg(long, ignore_case = true)]
+    pub paper: Option<Paper>,
+    /// Write here, not to standard output
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
 
 pub fn run(arguments: &Export) -> Result<()> {
     check(&arguments.writing, &arguments.quiz)?;
@@ -26,7 +50,7 @@ pub fn check(writing: &Writing, input: &Path) -> Result<()> {
     } else if writing.format != Format::Docx && (writing.versions.is_some() || writing.paper.is_some()) {
         return Err(Error::Setting("--versions and --paper apply only to --format docx.".into()));
     }
-    files::check_output(writing.output.as_deref(), input)
+    outputs::check_output(writing.output.as_deref(), input)
 }
 
 pub fn write(quiz: &Quiz, writing: &Writing) -> Result<()> {
@@ -40,5 +64,5 @@ pub fn write(quiz: &Quiz, writing: &Writing) -> Result<()> {
     }
     let layout =
         Layout { versions: versions.map_or(usual.versions, usize::from), paper: paper.unwrap_or(usual.paper), ..usual };
-    files::write_result(output.as_deref(), format.write(quiz, layout)?)
+    outputs::write_result(output.as_deref(), format.write(quiz, layout)?)
 }

@@ -1,10 +1,12 @@
-use std::{cell::RefCell, collections::HashSet};
+use std::{cell::RefCell, collections::HashSet, path::PathBuf};
+
+use clap::Args;
 
 use super::{
-    args::Finetune,
     bundles::BuiltIn,
     files,
-    models::with_asker,
+    models::{Models, with_asker},
+    outputs,
     progress::{bar, notice},
 };
 use crate::{
@@ -15,6 +17,22 @@ use crate::{
     },
     train::tuning::tune,
 };
+
+#[derive(Args)]
+pub struct Finetune {
+    /// CSV, TSV or XLSX with text, answer and question columns, SQuAD JSON, a quiz file, or an adapter to train again.
+    /// May be given many times
+    #[arg(long, value_name = "FILE", required = true)]
+    pub examples: Vec<PathBuf>,
+    /// The adapter, which is written only if the model improves
+    #[arg(long, value_name = "ADAPTER")]
+    pub output: PathBuf,
+    /// What the page calls it [default: the output's name]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub name: Option<String>,
+    #[command(flatten)]
+    pub models: Models,
+}
 
 pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
     let output = &arguments.output;
@@ -38,8 +56,8 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
     })?;
     match outcome {
         Outcome::Better(adapter) => {
-            files::write_result(Some(output), adapter.to_json())?;
-            files::write_result(None, describe(&adapter.proof))?;
+            outputs::write_result(Some(output), adapter.to_json())?;
+            outputs::write_result(None, describe(&adapter.proof))?;
             notice(format_args!("Use it with --adapter {}", files::name(output)));
             Ok(())
         }
@@ -56,7 +74,7 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
 fn examples(arguments: &Finetune) -> Result<Vec<Example>> {
     let (mut examples, mut seen) = (Vec::new(), HashSet::new());
     for path in &arguments.examples {
-        files::check_output(Some(&arguments.output), path)?;
+        outputs::check_output(Some(&arguments.output), path)?;
         let (harvest, file) = (files::read_examples(path)?, files::name(path));
         harvest.skipped.iter().for_each(|skipped| notice(format_args!("{file}: {skipped}")));
         notice(format_args!("{file}: {} examples, {} skipped", harvest.examples.len(), harvest.skipped.len()));

@@ -1,12 +1,16 @@
-use std::{ops::ControlFlow, path::Path};
+use std::{
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
+
+use clap::{Args, value_parser};
 
 use super::{
-    args::Generate,
     bundles::BuiltIn,
-    export,
-    models::{moved_to_cpu, with_asker},
+    export::{self, Writing},
+    models::{Models, moved_to_cpu, with_asker},
     progress::{counter, notice},
-    read,
+    read::{self, Part},
 };
 use crate::{
     ask::Asker,
@@ -20,6 +24,43 @@ use crate::{
 };
 
 const DEFAULT_COUNT: usize = 10;
+
+#[derive(Args)]
+pub struct Generate {
+    /// PDF, Word, PowerPoint, OpenDocument, EPUB, HTML, Markdown, subtitles or text; - for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub part: Part,
+    /// How many questions in all [default: 10, or one for each --answer]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    pub count: Option<u16>,
+    /// A phrase of the reading to ask about; may be given many times
+    #[arg(long = "answer", value_name = "TEXT", allow_hyphen_values = true)]
+    pub answers: Vec<String>,
+    /// The kinds of question, with commas between them. They take turns
+    #[arg(long, value_delimiter = ',', default_value = "short-answer", ignore_case = true)]
+    pub kinds: Vec<Kind>,
+    /// The quiz's title
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// Show which of the model's modes wrote each word, and where its attention lay
+    #[arg(long)]
+    pub explain: bool,
+    /// A phrase to ask about before others, if it makes a good question; may be given many times
+    #[arg(long = "key-term", value_name = "TEXT", allow_hyphen_values = true)]
+    pub key_terms: Vec<String>,
+    /// `checker`, which is built in, a bundle's folder, or `none` for faster and unchecked questions
+    #[arg(long, value_name = "NAME|DIR", default_value = "checker")]
+    pub checker: PathBuf,
+    /// A second generator, whose wordings compete with --model's [default: `hybrid` beside `siriqg`]
+    #[arg(long, value_name = "NAME|DIR")]
+    pub rival: Option<PathBuf>,
+    #[command(flatten)]
+    pub writing: Writing,
+    #[command(flatten)]
+    pub models: Models,
+}
 
 pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     export::check(&arguments.writing, &arguments.file)?;

@@ -14,6 +14,7 @@ pub mod files;
 mod finetune;
 mod generate;
 mod models;
+pub mod outputs;
 mod predict;
 pub mod prepared;
 mod progress;
@@ -62,7 +63,7 @@ fn run(command: Command, built_in: BuiltIn) -> Result<ExitCode> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "askwright", &mut script);
-            files::write_result(None, script)?;
+            outputs::write_result(None, script)?;
         }
         Command::Train(arguments) => return train::run(&arguments, built_in),
     }

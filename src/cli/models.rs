@@ -2,18 +2,57 @@
 
 use std::{
     panic::{self, AssertUnwindSafe},
-    path::Path,
+    path::{Path, PathBuf},
     sync::mpsc,
 };
 
+use clap::Args;
 use pollster::block_on;
 
-use super::{args::Models, bundles::BuiltIn, files, progress::notice};
+use super::{bundles::BuiltIn, files, progress::notice};
 use crate::{
     ask::Asker,
     error::{Error, Result},
+    job::DeviceChoice,
     nn::device,
 };
+
+#[derive(Args)]
+pub struct Models {
+    /// `hybrid` or the larger `siriqg`, which are built in, or a bundle's folder
+    #[arg(long, value_name = "NAME|DIR", default_value = "hybrid")]
+    pub model: PathBuf,
+    /// A file from `finetune` or from the page's “My model”. For `finetune`, the one to beat
+    #[arg(long, value_name = "FILE")]
+    pub adapter: Option<PathBuf>,
+    #[command(flatten)]
+    pub runtime: Runtime,
+}
+
+#[derive(Args)]
+pub struct Runtime {
+    /// A tagger's folder [default: the one that the model was trained with, or the built-in one]
+    #[arg(long, value_name = "DIR")]
+    pub tagger: Option<PathBuf>,
+    /// `auto` takes a real GPU if there is one, `gpu` takes any, and `gpu:N` takes card N, counted from 0
+    #[arg(long, value_name = "auto|gpu|gpu:N|cpu", default_value = "auto", value_parser = device_choice)]
+    pub device: DeviceChoice,
+    /// Seeds all that is random in training; writing questions involves no chance
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+pub fn device_choice(text: &str) -> Result<DeviceChoice, &'static str> {
+    match text.to_lowercase().as_str() {
+        "auto" => Ok(DeviceChoice::Auto),
+        "gpu" => Ok(DeviceChoice::Gpu),
+        "cpu" => Ok(DeviceChoice::Cpu),
+        other => {
+            let number = other.strip_prefix("gpu:").and_then(|number| number.parse().ok());
+            number.map(DeviceChoice::Card).ok_or("expected auto, gpu, gpu:N or cpu")
+        }
+    }
+}
 
 /// Runs `job` on the GPU if that can be trusted, and on the CPU otherwise.
 pub fn with_asker<T>(

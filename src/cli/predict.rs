@@ -1,11 +1,14 @@
+use std::path::PathBuf;
+
+use clap::Args;
 use pollster::block_on;
 use serde::Serialize;
 
 use super::{
-    args::Predict,
     bundles::BuiltIn,
-    dataset, files,
-    models::{moved_to_cpu, with_asker},
+    dataset,
+    models::{Models, moved_to_cpu, with_asker},
+    outputs,
     progress::counter,
 };
 use crate::{
@@ -24,8 +27,20 @@ struct Line<'a> {
     question: String,
 }
 
+#[derive(Args)]
+pub struct Predict {
+    /// SQuAD JSON, MS MARCO, JSON lines, CSV or TSV; plain or gzipped
+    #[arg(long, value_name = "FILE")]
+    pub data: PathBuf,
+    /// Write the {"id", "question"} lines here, not to standard output
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: Models,
+}
+
 pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
-    files::check_output(arguments.output.as_deref(), &arguments.data)?;
+    outputs::check_output(arguments.output.as_deref(), &arguments.data)?;
     let passages = dataset::for_predicting(&arguments.data)?;
     let lines = with_asker(&arguments.models, built_in, None, |asker| {
         let (mut lines, bar) =
@@ -38,7 +53,7 @@ pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
         Ok(lines)
     })?;
     let output: String = lines.iter().map(|line| serde_json::to_string(line).expect("plain data") + "\n").collect();
-    files::write_result(arguments.output.as_deref(), &output)
+    outputs::write_result(arguments.output.as_deref(), &output)
 }
 
 async fn predict<'a>(asker: &mut Asker, passages: &'a [Passage]) -> Result<Vec<Line<'a>>> {

@@ -8,7 +8,7 @@ use std::{
 use super::{
     dataset::{self, Dataset},
     examples_file::{self, VERSION},
-    files,
+    files, outputs,
     progress::{counter, notice},
 };
 use crate::{
@@ -61,6 +61,6 @@ fn tag(passages: &[Passage], source: String, tagger: &Bundle, neighbours: bool) 
 }
 
 fn store(folder: &Path, key: &str, bytes: &[u8]) -> Result<()> {
-    files::create_folder(folder)?;
-    files::write_atomically(&folder.join(key), bytes)
+    outputs::create_folder(folder)?;
+    outputs::write_atomically(&folder.join(key), bytes)
 }

@@ -1,10 +1,12 @@
-use std::{path::Path, sync::mpsc::RecvTimeoutError, thread};
-
-use super::{
-    args::{Part, Read},
-    files,
-    progress::notice,
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc::RecvTimeoutError,
+    thread,
 };
+
+use clap::Args;
+
+use super::{files, outputs, progress::notice};
 use crate::{
     clean::Cleaned,
     error::{Error, Result},
@@ -15,12 +17,39 @@ use crate::{
 /// Parsers recurse as deep as a file is nested.
 const PARSER_STACK_BYTES: usize = 256 << 20;
 
+#[derive(Args)]
+pub struct Read {
+    /// PDF, Word, PowerPoint, OpenDocument, EPUB, HTML, Markdown, subtitles or text; - for standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub part: Part,
+    /// List its chapters instead
+    #[arg(long, conflicts_with_all = ["pages", "chapters"])]
+    pub contents: bool,
+    /// Write here, not to standard output
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Part {
+    /// Only these pages of a PDF, counted from its first, such as 3-7,12
+    #[arg(long, value_name = "LIST")]
+    pub pages: Option<String>,
+    /// Only these chapters, as `read --contents` numbers them
+    #[arg(long, value_name = "LIST", conflicts_with = "pages")]
+    pub chapters: Option<String>,
+    /// Opens a locked PDF
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub password: Option<String>,
+}
+
 pub fn run(arguments: &Read) -> Result<()> {
     let Read { file, part, contents, output } = arguments;
-    files::check_output(output.as_deref(), file)?;
+    outputs::check_output(output.as_deref(), file)?;
     if *contents {
         let opened = open(file, Choice { asks_first: true, ..part.choice() })?;
-        return files::write_result(output.as_deref(), listing(&opened.contents));
+        return outputs::write_result(output.as_deref(), listing(&opened.contents));
     }
     let (reading, notices) = reading(file, part)?;
     notices.iter().for_each(notice);
@@ -28,7 +57,7 @@ pub fn run(arguments: &Read) -> Result<()> {
         let terms: Vec<&str> = reading.key_terms.iter().map(|term| term.of(&reading.text)).collect();
         notice(format_args!("Key terms: {}", terms.join("; ")));
     }
-    files::write_result(output.as_deref(), reading.text + "\n")
+    outputs::write_result(output.as_deref(), reading.text + "\n")
 }
 
 /// With what is to be said of the pages that could not be read.

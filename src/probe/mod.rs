@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use crate::{
     ask::Asker,
     author::write_quiz,
-    cli::{bundles::BuiltIn, files, prepared},
+    cli::{bundles::BuiltIn, files, outputs, prepared},
     error::Result,
     job::{DeviceChoice, Order},
     models::{
@@ -82,7 +82,7 @@ enum Probe {
 }
 
 pub fn run_probe() -> ExitCode {
-    let printed = probe(Arguments::parse()).and_then(|value| files::write_result(None, value.to_string()));
+    let printed = probe(Arguments::parse()).and_then(|value| outputs::write_result(None, value.to_string()));
     printed.map_or_else(
         |error| {
             eprintln!("error: {error}");
@@ -145,7 +145,7 @@ fn gradients(bundle: &Bundle, examples: &[Example], output: &Path) -> Result<Val
     let all = log_likelihood.clone().sum().backward();
     let gradient = |(name, leaf): (String, Tensor<2>)| Some((name, leaf.grad(&all)?));
     let stored = block_on(storage::store(&leaves.into_iter().filter_map(gradient).collect(), Precision::Exact))?;
-    files::write_atomically(output, &storage::encode(&stored, None))?;
+    outputs::write_atomically(output, &storage::encode(&stored, None))?;
     Ok(json!(block_on(read(log_likelihood))?))
 }
 

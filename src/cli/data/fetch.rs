@@ -1,12 +1,38 @@
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
 use super::download::download;
 use crate::{
-    cli::{
-        args::{Download, Fetch},
-        files,
-        progress::notice,
-    },
+    cli::{files, outputs, progress::notice},
     error::Result,
 };
+
+#[derive(Args)]
+pub struct Fetch {
+    #[arg(ignore_case = true)]
+    pub name: Download,
+    /// The folder for the files
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub out: PathBuf,
+    /// A mirror's folder that has the files under their official names, or one file's whole address
+    #[arg(long)]
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Download {
+    /// SQuAD 1.1, train and dev
+    Squad,
+    /// MS MARCO v1.1, train and dev
+    #[value(name = "msmarco-v1.1")]
+    Marco1,
+    /// MS MARCO v2.1, train and dev
+    #[value(name = "msmarco-v2.1")]
+    Marco2,
+    /// The GloVe 6B word vectors, as a zip archive
+    Glove,
+}
 
 struct Source {
     folder: &'static str,
@@ -51,7 +77,7 @@ pub fn run(arguments: &Fetch) -> Result<()> {
         None => names.iter().map(|name| (name, format!("{address}/{name}"))).collect(),
     };
     notice(note);
-    files::create_folder(&arguments.out)?;
+    outputs::create_folder(&arguments.out)?;
     for (name, url) in wanted {
         let path = arguments.out.join(name);
         if path.exists() {

@@ -5,8 +5,21 @@ mod fetch;
 mod prepare;
 mod split;
 
-use super::{args::Data, bundles::BuiltIn};
+use clap::Subcommand;
+
+use self::{fetch::Fetch, prepare::Prepare, split::Split};
+use super::bundles::BuiltIn;
 use crate::error::Result;
+
+#[derive(Subcommand)]
+pub enum Data {
+    /// Download a data set's official files, or go on with a download that broke off
+    Fetch(Fetch),
+    /// Cut a data set as a paper does, into SQuAD-format files
+    Split(Split),
+    /// Tag a data file once, for `train hybrid` to read on any machine
+    Prepare(Prepare),
+}
 
 pub fn run(command: &Data, built_in: BuiltIn) -> Result<()> {
     match command {

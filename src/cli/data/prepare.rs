@@ -1,13 +1,31 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
 use crate::{
-    cli::{args::Prepare, bundles::BuiltIn, examples_file, files, prepared, progress::notice},
+    cli::{bundles::BuiltIn, examples_file, files, outputs, prepared, progress::notice},
     error::Result,
 };
 
+#[derive(Args)]
+pub struct Prepare {
+    /// SQuAD JSON, MS MARCO, JSON lines, CSV or TSV; plain or gzipped
+    pub file: PathBuf,
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// `tagger` for the built-in one, or a bundle's folder
+    #[arg(long, value_name = "NAME|DIR", default_value = "tagger")]
+    pub tagger: PathBuf,
+    /// Where prepared examples are kept [default: askwright/examples in your cache folder]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+}
+
 pub fn run(arguments: &Prepare, built_in: BuiltIn) -> Result<()> {
-    files::check_output(Some(&arguments.output), &arguments.file)?;
+    outputs::check_output(Some(&arguments.output), &arguments.file)?;
     let tagger = built_in.open(&arguments.tagger)?;
     let prepared = prepared::load(&arguments.file, &tagger, false, arguments.cache.as_deref())?;
-    files::write_result(Some(&arguments.output), examples_file::encode(&prepared, &tagger))?;
+    outputs::write_result(Some(&arguments.output), examples_file::encode(&prepared, &tagger))?;
     notice(format_args!("{}: {} examples.", files::name(&arguments.output), prepared.examples.len()));
     Ok(())
 }

@@ -1,13 +1,9 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use clap::{CommandFactory, error::ErrorKind};
+use clap::{Args, CommandFactory, ValueEnum, error::ErrorKind};
 
 use crate::{
-    cli::{
-        args::{Arguments, Scheme, Split},
-        dataset, files,
-        progress::notice,
-    },
+    cli::{args::Arguments, dataset, files, outputs, progress::notice},
     corpus::{
         passage::Passage,
         splits::{Unit, deal, spread_answers},
@@ -19,6 +15,40 @@ use crate::{
 const PARTS: [&str; 3] = ["train.json", "dev.json", "test.json"];
 /// Liu et al. have 51,000, 6,000 and 7,000 rows.
 const MARCO_LIU_SHARES: [usize; 3] = [51, 6, 7];
+
+#[derive(Args)]
+pub struct Split {
+    #[arg(ignore_case = true)]
+    pub name: Scheme,
+    /// The official training file
+    #[arg(long, value_name = "FILE", required_if_eq_any = [("name", "liu-2"), ("name", "marco-liu")])]
+    pub train: Option<PathBuf>,
+    /// The official dev file
+    #[arg(long, value_name = "FILE", required_if_eq_any = [("name", "zhou"), ("name", "liu-1"), ("name", "marco-sun")])]
+    pub dev: Option<PathBuf>,
+    /// The folder for train.json, dev.json and test.json
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Seeds the draw
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Scheme {
+    /// SQuAD: each distinct answer of --dev is a row, and the rows are halved
+    Zhou,
+    /// SQuAD: the questions of --dev are halved
+    #[value(name = "liu-1")]
+    Liu1,
+    /// SQuAD: a tenth of the articles of --train is the dev set, and --dev is the test set
+    #[value(name = "liu-2")]
+    Liu2,
+    /// MS MARCO: the queries of --dev are halved
+    MarcoSun,
+    /// MS MARCO: the passages of --train are cut 51:6:7
+    MarcoLiu,
+}
 
 pub fn run(arguments: &Split) -> Result<()> {
     if arguments.name == Scheme::MarcoLiu && arguments.dev.is_some() {
@@ -33,7 +63,7 @@ pub fn run(arguments: &Split) -> Result<()> {
     if let Some((path, _)) = parts.iter().find(|(_, part)| part.is_empty()) {
         return Err(Error::file(files::name(path), "this part would be empty: there is too little data for the split"));
     }
-    files::create_folder(&arguments.out)?;
+    outputs::create_folder(&arguments.out)?;
     parts.iter().try_for_each(|(path, part)| write(path, part))?;
     notice("These follow the paper's method, but are not its rows: the random draw is this program's own.");
     Ok(())
@@ -66,7 +96,7 @@ fn read(path: &Path) -> Result<Vec<Passage>> {
 }
 
 fn write(path: &Path, passages: &[Passage]) -> Result<()> {
-    files::fill_atomically(path, |file| squad::write(passages, file))?;
+    outputs::fill_atomically(path, |file| squad::write(passages, file))?;
     let rows: usize = passages.iter().map(|passage| passage.rows.len()).sum();
     notice(format_args!("{}: {rows} rows.", files::name(path)));
     Ok(())

@@ -1,17 +1,17 @@
 //! `askwright evaluate`: scores predicted questions.
 
+pub mod args;
 mod report;
 mod test_set;
 
 use std::{path::Path, sync::Arc};
 
-use self::{report::Report, test_set::TestSet};
-use super::{
+use self::{
     args::{Evaluate, Protocol},
-    bundles::BuiltIn,
-    files,
-    progress::notice,
+    report::Report,
+    test_set::TestSet,
 };
+use super::{bundles::BuiltIn, outputs, progress::notice};
 use crate::{
     checksum::sha256,
     error::Result,
@@ -35,7 +35,7 @@ pub fn run(arguments: &Evaluate, built_in: BuiltIn) -> Result<()> {
         rows: test_set.groups.len(),
         signature: signature(arguments, &test_set, vocabulary.as_deref()),
     };
-    files::write_result(None, &if arguments.json { report.json() } else { report.table() })
+    outputs::write_result(None, &if arguments.json { report.json() } else { report.table() })
 }
 
 fn vocabulary(model: Option<&Path>, built_in: BuiltIn) -> Result<Option<Arc<Vocabulary>>> {

@@ -8,12 +8,9 @@ use std::{
 use clap::{CommandFactory, error::ErrorKind};
 use unicode_normalization::UnicodeNormalization;
 
+use super::args::{Evaluate, Protocol};
 use crate::{
-    cli::{
-        args::{Arguments, Evaluate, Protocol},
-        dataset, files,
-        progress::notice,
-    },
+    cli::{args::Arguments, dataset, files, progress::notice},
     corpus::{passage::id_text, predictions},
     error::{Error, Result},
     metrics::tokens::tokens,

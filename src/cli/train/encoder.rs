@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    cli::{data::download::download, files},
+    cli::{data::download::download, files, outputs},
     error::{Error, Result},
     nn::{
         bert::{BertConfig, WordPieces, checkpoint},
@@ -61,7 +61,7 @@ fn fetch(name: &str, cache: Option<&Path>) -> Result<PathBuf> {
     let cache =
         cache.ok_or(Error::Setting("there is no cache folder to download into. Name one with --cache".into()))?;
     let (folder, hub) = (cache.join("encoders").join(name), std::env::var("HF_ENDPOINT").unwrap_or(HUB.into()));
-    files::create_folder(&folder)?;
+    outputs::create_folder(&folder)?;
     for file in [CONFIG, TOKENIZER, PIECES, WEIGHTS].into_iter().filter(|file| !folder.join(file).exists()) {
         let url = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
         download(&url, &folder.join(file), "Check the name, or give --encoder a folder")?;

@@ -13,6 +13,7 @@ use super::curves;
 use crate::{
     cli::files,
     error::{Error, Result},
+    outputs,
     train::trainer::Progress,
 };
 
@@ -32,7 +33,7 @@ impl Log {
         let text = fs::read_to_string(&path).unwrap_or_default();
         let mut lines: Vec<Value> = text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
         lines.retain(|line| line["step"].as_u64() <= Some(step as u64));
-        files::write_atomically(&path, lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes())?;
+        outputs::write_atomically(&path, lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes())?;
         let file = File::options().append(true).open(&path).map_err(|fault| Error::file(files::name(&path), fault))?;
         Ok(Self { path, file, lines, drawn_at: Instant::now() })
     }
@@ -50,6 +51,6 @@ impl Log {
 
     pub fn draw(&mut self) -> Result<()> {
         self.drawn_at = Instant::now();
-        files::write_atomically(&self.path.with_file_name("curves.svg"), curves::draw(&self.lines).as_bytes())
+        outputs::write_atomically(&self.path.with_file_name("curves.svg"), curves::draw(&self.lines).as_bytes())
     }
 }

@@ -1,5 +1,6 @@
 //! `askwright train`: gathers the data and the starting point, then hands over to [`run::Run`].
 
+pub mod args;
 mod checker;
 mod curves;
 pub mod encoder;
@@ -14,13 +15,12 @@ use std::{path::Path, process::ExitCode};
 
 use pollster::block_on;
 
-use self::{run::CHECKPOINT, setup::Setup};
-use super::{
+use self::{
     args::{Train, Trainable},
-    bundles::BuiltIn,
-    files,
-    progress::notice,
+    run::CHECKPOINT,
+    setup::Setup,
 };
+use super::{bundles::BuiltIn, files, progress::notice};
 use crate::{
     checksum::sha256,
     corpus::conllu,

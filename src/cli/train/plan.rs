@@ -4,11 +4,9 @@ use std::path::Path;
 
 use clap::{CommandFactory, error::ErrorKind};
 
+use super::args::{Train, Trainable};
 use crate::{
-    cli::{
-        args::{Arguments, Train, Trainable},
-        files,
-    },
+    cli::{args::Arguments, files, outputs},
     error::{Error, Result},
     models::{
         Architecture,
@@ -103,7 +101,7 @@ pub fn configure<A: Architecture>(mut plan: Plan<A>, arguments: &Train) -> Resul
 /// Writes all of a run's settings, in a file that `--config` takes.
 pub fn save<A: Architecture>(plan: &Plan<A>, folder: &Path) -> Result<()> {
     let text = format!("version = {VERSION}\n\n{}", toml::to_string(plan).expect("plain data"));
-    files::write_atomically(&folder.join(SETTINGS), text.as_bytes())
+    outputs::write_atomically(&folder.join(SETTINGS), text.as_bytes())
 }
 
 /// Either flag replaces both limits, so that `--minutes` alone is not cut short by the preset's epochs.

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::{log::Log, plan};
 use crate::{
     cli::{
-        bundles, files,
+        bundles, files, outputs,
         progress::{bar, notice},
     },
     error::{Error, Result},
@@ -51,7 +51,7 @@ pub struct Run<'a, T> {
 
 impl<'a, T: Task> Run<'a, T> {
     pub fn new(trainer: Trainer<T>, out: &'a Path, fingerprint: String, training: Training) -> Result<Self> {
-        files::create_folder(out)?;
+        outputs::create_folder(out)?;
         let log = Log::open(out, trainer.state.progress.step)?;
         let bar = bar(BAR_STEPS, "[{bar:24}] {percent}% {msg}");
         Ok(Self {
@@ -185,7 +185,7 @@ impl<'a, T: Task> Run<'a, T> {
     fn save_checkpoint(&mut self) -> Result<()> {
         let bytes = block_on(checkpoint::encode(self.trainer.task.design(), &self.trainer.state, &self.fingerprint))?;
         self.saved_at = Instant::now();
-        files::write_atomically(&self.out.join(CHECKPOINT), &bytes)
+        outputs::write_atomically(&self.out.join(CHECKPOINT), &bytes)
     }
 
     fn say(&self, message: String) {

@@ -10,6 +10,7 @@ use burn::tensor::Device;
 use pollster::block_on;
 
 use super::{
+    args::Train,
     encoder::Pretrained,
     plan,
     run::{CHECKPOINT, Run},
@@ -17,7 +18,6 @@ use super::{
 use crate::{
     checksum::sha256,
     cli::{
-        args::Train,
         bundles::{self, BuiltIn, TAGGER_FOLDER},
         files, prepared,
         progress::notice,
