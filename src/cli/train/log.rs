@@ -11,9 +11,8 @@ use serde_json::{Value, json};
 
 use super::curves;
 use crate::{
-    cli::files,
+    cli::{files, outputs},
     error::{Error, Result},
-    outputs,
     train::trainer::Progress,
 };
 
