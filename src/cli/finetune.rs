@@ -24,7 +24,7 @@ pub struct Finetune {
     /// May be given many times
     #[arg(long, value_name = "FILE", required = true)]
     pub examples: Vec<PathBuf>,
-    /// The adapter, which is written only if the model improves
+    /// The adapter, which is written only if the model improves; - for standard output
     #[arg(long, value_name = "ADAPTER")]
     pub output: PathBuf,
     /// What the page calls it [default: the output's name]
@@ -57,6 +57,10 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
     match outcome {
         Outcome::Better(adapter) => {
             outputs::write_result(Some(output), adapter.to_json())?;
+            if output == "-" {
+                notice(describe(&adapter.proof));
+                return Ok(());
+            }
             outputs::write_result(None, describe(&adapter.proof))?;
             notice(format_args!("Use it with --adapter {}", files::name(output)));
             Ok(())

@@ -59,7 +59,9 @@ fn an_adapter_fits_only_its_base_but_can_teach_another() {
     finetune("--model base1 --examples founders.json --output one").succeeded();
     generate("--model base1 --adapter one").succeeded();
     generate("--model base2 --adapter one").failed(1, &["one", "another base model", "Train it again"]);
-    finetune("--model base2 --examples one --output two").succeeded();
+    let piped = finetune("--model base2 --examples one --name two --output -").succeeded();
+    assert!(piped.stderr.contains("held-out examples"), "{}", piped.stderr);
+    scratch.write("two", piped.stdout);
     generate("--model base2 --adapter two").succeeded();
 
     finetune("--model base1 --examples one --adapter one --output same").failed(1, &["did not improve"]);
