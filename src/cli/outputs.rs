@@ -6,6 +6,8 @@ use std::{
     path::Path,
 };
 
+use tempfile::NamedTempFile;
+
 use super::files::name;
 use crate::error::{Error, Result};
 
@@ -21,9 +23,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 /// As [`write_atomically`], with what `fill` writes.
 pub fn fill_atomically(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
     let write = || {
-        // Opened as any other file, it gets the usual permissions, not a temporary file's private ones.
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let draft = draft_of(path)?;
         if let Ok(old) = path.metadata() {
             // Some file systems have no permissions to set.
             draft.as_file().set_permissions(old.permissions()).ok();
@@ -33,18 +33,29 @@ pub fn fill_atomically(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> 
         buffered.into_inner()?.sync_all()?;
         draft.persist(path).map(drop).map_err(|fault| fault.error)
     };
-    write().map_err(|fault: io::Error| Error::file(name(path), format!("cannot be written: {fault}")))
+    write().map_err(|fault| unwritable(path, fault))
+}
+
+fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
+    // Opened as any other file, it gets the usual permissions, not a temporary file's private ones.
+    tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new("")), |path| File::create_new(path))
+}
+
+fn unwritable(path: &Path, fault: io::Error) -> Error {
+    Error::file(name(path), format!("cannot be written: {fault}"))
 }
 
 /// Refuses, before any long work, an output that cannot be written or that would replace the input.
 pub fn check_output(output: Option<&Path>, input: &Path) -> Result<()> {
-    let Some(output) = output else { return Ok(()) };
+    let Some(output) = output.filter(|path| *path != "-") else { return Ok(()) };
     let fault = if output.is_dir() {
         "this is a folder, not a file"
     } else if output.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
         "its folder does not exist"
     } else if output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output)) {
         "this is also the input, which would be lost"
+    } else if is_replaceable(output) {
+        return draft_of(output).map(drop).map_err(|fault| unwritable(output, fault));
     } else {
         return Ok(());
     };

@@ -22,6 +22,23 @@ fn a_prepared_file_trains_and_resumes_as_its_source_does() {
 }
 
 #[test]
+fn prepared_examples_can_be_piped() {
+    let scratch = Scratch::new();
+    scratch.run(PREPARE).succeeded();
+    let piped = scratch.command("data prepare founders.json --output -").output().unwrap();
+    assert_eq!(piped.stdout, scratch.read("founders.examples"));
+}
+
+/// Not even root can make a file in `/proc`.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_work() {
+    let scratch = Scratch::new();
+    scratch.run("data prepare founders.json --output /proc/kept").failed(1, &["/proc/kept", "cannot be written"]);
+    assert!(!scratch.path("cache").exists(), "nothing was tagged");
+}
+
+#[test]
 fn a_prepared_file_is_refused_if_damaged_newer_or_of_another_tagger() {
     let scratch = Scratch::new();
     scratch.run(PREPARE).succeeded();
