@@ -34,7 +34,9 @@ pub fn run(arguments: &Bench, built_in: BuiltIn) -> Result<()> {
     let (device, name) = block_on(open(arguments.device))?;
     let gpu = if is_cpu(&device) { Err(format!("No GPU was measured, only {name}.")) } else { Ok((device, name)) };
     notice("Measuring. This takes about half a minute, or longer on a slow GPU.");
-    let speeds = catch_gpu_faults(|| block_on(speed::compare(&asker, gpu)))?;
+    let has_gpu = gpu.is_ok();
+    let compare = || block_on(speed::compare(&asker, gpu));
+    let speeds = if has_gpu { catch_gpu_faults(compare) } else { compare() }?;
     let width = speeds.devices.iter().map(|device| device.name.chars().count()).max().unwrap_or(0);
     let line = |[name, questions, examples]: [String; 3]| format!("{name:width$}  {questions:>11}  {examples:>19}\n");
     let table: String = std::iter::once(Speeds::HEADINGS.map(String::from)).chain(speeds.rows()).map(line).collect();
