@@ -2,7 +2,7 @@
 
 use burn::{
     backend::{Cube, TensorMetadata, wgpu::CubeTensor},
-    cubecl::{self, client::Client, prelude::*, server::Handle},
+    cubecl::{self, client::Client, prelude::*},
     tensor::{DType, Int, Shape, Tensor},
 };
 
@@ -52,16 +52,7 @@ impl Buffer {
     }
 
     fn blank_of(&self, kind: DType, shape: Shape) -> Self {
-        self.with(self.client().empty(shape.num_elements() * kind.size()), kind, shape)
-    }
-
-    /// Sends `ids` to this buffer's device.
-    pub fn upload_ids(&self, ids: &[usize]) -> Self {
-        let ids = Vec::from_iter(ids.iter().map(|&id| id as i32));
-        self.with(self.client().create_from_slice(bytemuck::cast_slice(&ids)), DType::I32, [ids.len()].into())
-    }
-
-    fn with(&self, handle: Handle, kind: DType, shape: Shape) -> Self {
+        let handle = self.client().empty(shape.num_elements() * kind.size());
         Self(CubeTensor::new_contiguous(self.client().clone(), self.0.device.clone(), shape, handle, kind))
     }
 

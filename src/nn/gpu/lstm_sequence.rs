@@ -11,18 +11,19 @@ use super::{
     lstm_cell::Gates,
     product::{Matrix, Product},
 };
-use crate::nn::lstm::Direction;
+use crate::nn::{lstm::Direction, tensors::indices};
 
 const THREADS: usize = 256;
 
 pub fn lstm_sequence(gates: Tensor<3>, recurrent: Tensor<2>, lengths: &[usize], direction: Direction) -> Tensor<3> {
-    let [states] = run(Walk { lengths: lengths.into(), direction, trace: None }, [gates.into(), recurrent.into()]);
+    let lengths = Buffer::of_ids(indices(lengths.iter().copied(), &gates.device()));
+    let [states] = run(Walk { lengths, direction, trace: None }, [gates.into(), recurrent.into()]);
     states
 }
 
 #[derive(Debug)]
 struct Walk {
-    lengths: Vec<usize>,
+    lengths: Buffer,
     direction: Direction,
     /// The whole gates [B, S, 4H], and the cell and the state [B, S, H] that each step was given.
     trace: Option<[Buffer; 3]>,
@@ -47,7 +48,7 @@ impl Kernel<2, 1> for Walk {
             input_gates.arg(),
             // So that neighbouring threads read neighbouring weights.
             Buffer::of(recurrent.clone().into_tensor::<2>().transpose()).arg(),
-            states.upload_ids(&self.lengths).arg(),
+            self.lengths.arg(),
             gates.arg(),
             given_cells.arg(),
             given_states.arg(),
@@ -69,7 +70,7 @@ impl Kernel<2, 1> for Walk {
             gates.arg(),
             given_cells.arg(),
             recurrent.arg(),
-            gates.upload_ids(&self.lengths).arg(),
+            self.lengths.arg(),
             to_states.arg(),
             to_gates.arg(),
             gates.blank([rows, recurrent.width()]).arg(),
