@@ -12,15 +12,14 @@ pub const SPEED_PANEL: &str = "speed-panel";
 
 #[component]
 pub fn SpeedPanel() -> impl IntoView {
-    let (worker, is_running) = (StoredValue::new_local(None::<Worker>), RwSignal::new(false));
+    let worker = RwSignal::new_local(None::<Worker>);
     let (rows, verdict) = (RwSignal::new(Vec::new()), RwSignal::new(String::new()));
     let end = move |found: Vec<[String; 3]>, said: String| {
-        worker.set_value(None);
-        is_running.set(false);
+        worker.set(None);
         rows.set(found);
         verdict.set(said);
     };
-    let send = move |request| worker.read_value().iter().for_each(|worker| worker.send(&request));
+    let send = move |request| worker.read_untracked().iter().for_each(|worker| worker.send(&request));
     let fail = move |fault: &str| end(Vec::new(), format!("The test could not finish. The cause: {fault}."));
     let hear = move |reply| match reply {
         Reply::Listening => send(Request::Start {
@@ -34,12 +33,11 @@ pub fn SpeedPanel() -> impl IntoView {
         Reply::Failed(fault) | Reply::GpuFailed(fault) => fail(&fault),
         _ => {}
     };
-    let toggle = move |_| match is_running.get_untracked() {
+    let toggle = move |_| match worker.with_untracked(Option::is_some) {
         true => end(Vec::new(), String::new()),
         false => {
             end(Vec::new(), "Measuring. This takes about half a minute.".into());
-            is_running.set(true);
-            Worker::start(MODEL_WORKER, Reply::Failed, hear).map_or_else(fail, |it| worker.set_value(Some(it)));
+            Worker::start(MODEL_WORKER, Reply::Failed, hear).map_or_else(fail, |it| worker.set(Some(it)));
         }
     };
     let table = move || {
@@ -51,7 +49,7 @@ pub fn SpeedPanel() -> impl IntoView {
     view! {
         <section id=SPEED_PANEL class="speed" popover="auto" aria-label="Speed">
             <p>"Askwright uses this device’s graphics card (GPU) where that is faster than its processor (CPU)."</p>
-            <button on:click=toggle>{move || if is_running.get() { "Stop the test" } else { "Test the speed" }}</button>
+            <button on:click=toggle>{move || if worker.with(Option::is_some) { "Stop the test" } else { "Test the speed" }}</button>
             <div aria-live="polite">{table} <p>{verdict}</p></div>
         </section>
     }
