@@ -91,8 +91,6 @@ pub fn decode(file: &str, bytes: &[u8], device: &Device) -> Result<Weights> {
             return Err(fault("holds a number that is not finite"));
         }
         weights.insert(name.into(), floats(values, [rows, columns], device));
-        // Otherwise every matrix would wait in memory for the GPU's first work.
-        device.flush().map_err(|fault| Error::Gpu(fault.to_string()))?;
     }
     Ok(weights)
 }
