@@ -40,6 +40,27 @@ test("a reload in mid-edit loses nothing, and the teacher's choices are remember
   assert.deepEqual(await app.listed(1), ["Tarn"]);
 });
 
+test("a new quiz stays, even if it is begun before storage has given the last one", async (t) => {
+  const app = await openWithoutModels(t);
+  await app.openQuiz(TARN);
+  await app.saved();
+  // While this transaction lasts, every read waits.
+  const other = await app.anotherTab();
+  await other.items.first().waitFor();
+  await other.page.evaluate(async () => {
+    const opening = indexedDB.open("askwright");
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const store = opening.result.transaction("quizzes", "readwrite").objectStore("quizzes");
+    const hold = () => window.isReleased || (store.count().onsuccess = hold);
+    await new Promise((resolve) => (store.count().onsuccess = () => resolve(hold())));
+  });
+  await app.page.reload();
+  await app.button("New quiz").click();
+  await other.page.evaluate("window.isReleased = true");
+  assert.deepEqual(await app.listed(1), ["Tarn"]);
+  assert.equal(await app.page.locator("#reading").inputValue(), "");
+});
+
 test("quizzes are searched, renamed, duplicated, deleted, brought back and merged", async (t) => {
   const app = await openWithoutModels(t);
   await app.openQuiz(TARN);

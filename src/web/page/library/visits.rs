@@ -62,6 +62,7 @@ impl Library {
 
     pub(super) async fn resume_last_visit(self) {
         let key = storages().find_map(|storage| storage.get_item(OPEN_KEY).ok()?);
+        let era = self.bench.era.get_untracked();
         // One at a time, since two tabs may have left changes to the same quiz.
         for change in rescued() {
             self.waiting.write().insert(change.key.clone(), change.into());
@@ -71,7 +72,8 @@ impl Library {
         let stored = store::read(&key).await;
         let waiting = self.waiting.read_untracked().get(&key).cloned();
         match (waiting, stored) {
-            _ if !self.bench.quiz.read_untracked().is_blank() => {}
+            // The teacher was quicker than storage, and has begun something else.
+            _ if self.bench.era.get_untracked() != era || !self.bench.quiz.read_untracked().is_blank() => {}
             (Some(change), _) => self.edit(&key, &change.record),
             (_, Ok(Some(Entry::Readable(record)))) => self.edit(&key, &record),
             (_, Ok(Some(Entry::Unreadable { .. }))) => {
