@@ -3,7 +3,7 @@
 use std::{ops::ControlFlow, path::Path};
 
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     author::write_quiz,
     clean,
     cli::bundles::{self, BuiltIn},
@@ -26,7 +26,7 @@ use crate::{
 /// assert!(writer.ask(" ", 1).is_err());
 /// # Ok::<(), askwright::Error>(())
 /// ```
-pub struct Writer(Asker);
+pub struct Writer(ModelSet);
 
 /// A question, with its key.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,18 +50,21 @@ pub struct Question {
 pub struct Error(crate::error::Error);
 
 impl Writer {
-    /// Loads the models in a folder that has an `index.json`: this crate's `www/models`, or a built site's `models`.
+    /// Loads the models in a folder that has an `index.json`: this crate's `www/models`, or a built
+    /// site's `models`.
     pub fn open(models: impl AsRef<Path>) -> Result<Self, Error> {
         load(models.as_ref()).map(Self).map_err(Error)
     }
 
-    /// Up to `count` questions on English plain text, in its order. They are the same for the same text.
+    /// Up to `count` questions on English plain text, in its order. They are the same for the same
+    /// text.
     ///
     /// A reading that is empty, or is longer than a million characters, is an error.
     pub fn ask(&mut self, reading: &str, count: usize) -> Result<Vec<Question>, Error> {
         check_reading(reading).map_err(Error)?;
         let clean::Cleaned { text, skipped, key_terms, .. } = clean::plain_text(reading);
-        let order = Order { count, kinds: vec![Kind::ShortAnswer], skipped, key_terms, ..Order::default() };
+        let order =
+            Order { count, kinds: vec![Kind::ShortAnswer], skipped, key_terms, ..Order::default() };
         let mut made = Vec::new();
         let listen = async |event| {
             if let Event::Question(question) = event {
@@ -82,11 +85,12 @@ impl Writer {
     }
 }
 
-fn load(models: &Path) -> crate::error::Result<Asker> {
+fn load(models: &Path) -> crate::error::Result<ModelSet> {
     let index = bundles::read_index(models)?;
     // With its "./", no folder is taken for a built-in model's name.
     let open = |folder: &String| BuiltIn(|_| None).open(&Path::new(".").join(models).join(folder));
-    let mut asker = Asker::new(&open(&index.tagger)?, open(&index.generator)?)?;
-    asker.checker = index.checker.as_ref().map(|folder| Checker::load(&open(folder)?, &cpu())).transpose()?;
+    let mut asker = ModelSet::new(&open(&index.tagger)?, open(&index.generator)?)?;
+    asker.checker =
+        index.checker.as_ref().map(|folder| Checker::load(&open(folder)?, &cpu())).transpose()?;
     Ok(asker)
 }

@@ -31,6 +31,9 @@ impl Error {
     }
 
     pub fn too_large(file: impl Display, most_bytes: usize) -> Self {
-        Self::file(file, format!("the file is too large. The limit is {} MB", most_bytes / 1_000_000))
+        Self::file(
+            file,
+            format!("the file is too large. The limit is {} MB", most_bytes / 1_000_000),
+        )
     }
 }

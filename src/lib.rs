@@ -1,8 +1,10 @@
 //! Askwright turns a reading into a quiz, on the user's own device.
 //!
-//! The `askwright` command and the web page are built from this library. For programs of your own, it has `Writer`.
+//! The `askwright` command and the web page are built from this library. For programs of your own,
+//! it has `Writer`.
 
-// Each binary uses a part of the shared modules. The native build, which uses the most, checks for dead code.
+// Each binary uses a part of the shared modules. The native build, which uses the most, checks for
+// dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod checksum;

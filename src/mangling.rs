@@ -1,4 +1,5 @@
-//! Every parser of ours, given seeded cuts and alterations of a sound file, reads it or names it. None panics.
+//! Every parser of ours, given seeded cuts and alterations of a sound file, reads it or names it.
+//! None panics.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -6,7 +7,7 @@ use clap::ValueEnum;
 use fastrand::Rng;
 
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     cli::bundles::BuiltIn,
     corpus::{conllu, examples, pairs, predictions, rows, vectors, verdicts},
     error::Result,
@@ -26,11 +27,13 @@ use crate::{
 
 const FILE: &str = "the-file";
 const CASES: u64 = 300;
-const ODD_NUMBERS: [&str; 8] = ["0", "1", "7", "-1", "4096", "4294967296", "18446744073709551615", "1e39"];
+const ODD_NUMBERS: [&str; 8] =
+    ["0", "1", "7", "-1", "4096", "4294967296", "18446744073709551615", "1e39"];
 const ODD_TEXT: [&str; 8] = ["\"", "\n", "\t", ",", "é", "🌱", "null", "[]"];
 
 fn mangle(sound: &[u8], random: &mut Rng) -> Vec<u8> {
-    let (mut bytes, at) = (sound.to_vec(), random.usize(..sound.len()));
+    let mut bytes = sound.to_vec();
+    let at = random.usize(..sound.len());
     let end = sound.len().min(at + random.usize(1..40));
     let mut put = |range, text: &[u8]| drop(bytes.splice(range, text.to_vec()));
     match random.u8(..8) {
@@ -42,7 +45,8 @@ fn mangle(sound: &[u8], random: &mut Rng) -> Vec<u8> {
         // A changed number leaves the syntax whole, and so reaches furthest.
         _ => {
             let is_digit = |at: &usize| sound[*at].is_ascii_digit();
-            let starts = (1..sound.len()).filter(|at| is_digit(at) && b" \t:,[".contains(&sound[at - 1]));
+            let starts =
+                (1..sound.len()).filter(|at| is_digit(at) && b" \t:,[".contains(&sound[at - 1]));
             let start = random.choice(Vec::from_iter(starts)).unwrap_or(at);
             let length = (start..sound.len()).take_while(is_digit).count();
             put(start..start + length, random.choice(ODD_NUMBERS).unwrap().as_bytes());
@@ -77,7 +81,7 @@ fn stored_bundle(folder: &str) -> Bundle {
 }
 
 /// Whatever loads must also write, or say why it cannot.
-fn exercise(mut asker: Asker) {
+fn exercise(mut asker: ModelSet) {
     let reading = Reading::new("Ilsa Varn founded the guild in 1604.".into());
     let prompts = pollster::block_on(asker.prompts(&[(&reading, 6..7)])).unwrap();
     pollster::block_on(asker.write(&[&prompts[0]], true)).ok();
@@ -85,7 +89,8 @@ fn exercise(mut asker: Asker) {
 
 #[test]
 fn a_quiz_file() {
-    let formats = Vec::from_iter(Format::value_variants().iter().filter(|format| !format.is_binary()));
+    let formats =
+        Vec::from_iter(Format::value_variants().iter().filter(|format| !format.is_binary()));
     text_survives(stored("quiz.json"), |file, json| {
         let quiz = Quiz::parse(file, json)?;
         formats.iter().for_each(|format| drop(format.write(&quiz, Default::default())));
@@ -95,13 +100,16 @@ fn a_quiz_file() {
 
 #[test]
 fn a_bundle() {
-    let (tagger, sound) = (stored_bundle("run/tagger"), stored_bundle("run"));
+    let tagger = stored_bundle("run/tagger");
+    let sound = stored_bundle("run");
     survives(stored("run/manifest.json"), |bytes| {
         let manifest = Manifest::parse(FILE, bytes)?;
-        let contents =
-            manifest.files().zip(sound.files()).map(|(entry, (_, bytes))| entry.verify(FILE, bytes.to_vec().into()));
+        let contents = manifest
+            .files()
+            .zip(sound.files())
+            .map(|(entry, (_, bytes))| entry.verify(FILE, bytes.to_vec().into()));
         let contents = contents.collect::<Result<_>>()?;
-        Asker::new(&tagger, Bundle::new(FILE, manifest, contents)).map(exercise)
+        ModelSet::new(&tagger, Bundle::new(FILE, manifest, contents)).map(exercise)
     });
     survives(sound.files().last().unwrap().1, |bytes| storage::decode(FILE, bytes, &cpu()));
     survives(include_str!("../www/models/index.json"), |bytes| Index::parse(FILE, bytes));
@@ -109,9 +117,11 @@ fn a_bundle() {
 
 #[test]
 fn an_adapter() {
-    let (tagger, base) = (stored_bundle("run/tagger"), stored_bundle("run"));
+    let tagger = stored_bundle("run/tagger");
+    let base = stored_bundle("run");
     text_survives(stored("mine.adapter"), |file, json| {
-        let (adapter, mut asker) = (Adapter::parse(file, json)?, Asker::new(&tagger, base.clone())?);
+        let adapter = Adapter::parse(file, json)?;
+        let mut asker = ModelSet::new(&tagger, base.clone())?;
         if asker.adapt(Some(adapter)).is_ok() {
             exercise(asker);
         }
@@ -122,7 +132,8 @@ fn an_adapter() {
 #[test]
 fn a_checkpoint() {
     let sound = stored("run/checkpoint.safetensors");
-    let metadata = safetensors::SafeTensors::read_metadata(&sound).unwrap().1.metadata().clone().unwrap();
+    let metadata =
+        safetensors::SafeTensors::read_metadata(&sound).unwrap().1.metadata().clone().unwrap();
     let header: serde_json::Value = serde_json::from_str(&metadata["askwright"]).unwrap();
     let data = header["data"].as_str().unwrap();
     survives(sound, |bytes| checkpoint::decode::<HybridConfig>(FILE, bytes, data, &cpu()));
@@ -138,18 +149,30 @@ fn questions_in_any_format() {
         survives(sound, |bytes| rows::read(FILE, bytes, drop));
     }
     survives(sheet, |bytes| examples::read(FILE, bytes));
-    survives(include_bytes!("../tests/fixtures/examples.xlsx"), |bytes| examples::read(FILE, bytes));
+    survives(include_bytes!("../tests/fixtures/examples.xlsx"), |bytes| {
+        examples::read(FILE, bytes)
+    });
 }
 
 #[test]
 fn the_other_corpora() {
     text_survives(include_str!("../tests/fixtures/founders.conllu"), |file, text| {
-        conllu::parse(file, text).map(|sentences| Vec::from_iter(sentences.iter().map(conllu::retokenize)))
+        conllu::parse(file, text)
+            .map(|sentences| Vec::from_iter(sentences.iter().map(conllu::retokenize)))
     });
-    text_survives("question1\tquestion2\tis_duplicate\nWho?\tWhich one?\t1\nWho?\tWhen?\t0\n", pairs::parse);
-    text_survives("{\"id\": 1, \"question\": \"Who?\"}\n{\"id\": \"b\", \"question\": \"\"}\n", predictions::parse);
-    let judged = r#"{"verdict": "usable", "question": "Who rowed?", "answer": "Ada", "answer_start": 0}"#;
+    text_survives(
+        "question1\tquestion2\tis_duplicate\nWho?\tWhich one?\t1\nWho?\tWhen?\t0\n",
+        pairs::parse,
+    );
+    text_survives(
+        "{\"id\": 1, \"question\": \"Who?\"}\n{\"id\": \"b\", \"question\": \"\"}\n",
+        predictions::parse,
+    );
+    let judged =
+        r#"{"verdict": "usable", "question": "Who rowed?", "answer": "Ada", "answer_start": 0}"#;
     text_survives(format!("{{\"text\": \"Ada rowed.\"}}\n{judged}"), verdicts::parse);
     let vocabulary = crate::models::testing::design(()).vocabulary;
-    survives("2 3\nguild 1 0 0.5\nfounded 0 1 -2\n", |bytes| vectors::parse(FILE, bytes, &vocabulary));
+    survives("2 3\nguild 1 0 0.5\nfounded 0 1 -2\n", |bytes| {
+        vectors::parse(FILE, bytes, &vocabulary)
+    });
 }

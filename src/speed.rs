@@ -1,10 +1,11 @@
-//! The benchmark that anyone can run: the hybrid writes and trains on the CPU and on a GPU, and the two are compared.
+//! The benchmark that anyone can run: the hybrid writes and trains on the CPU and on a GPU, and the
+//! two are compared.
 
 use burn::tensor::Device;
 use web_time::Instant;
 
 use crate::{
-    ask::{Asker, as_gpu_fault},
+    ask::{ModelSet, as_gpu_fault},
     error::Result,
     job::speed::{Speed, Speeds},
     models::{
@@ -24,7 +25,8 @@ use crate::{
     },
 };
 
-/// Rounds double in size from the smallest, so that a slow device is soon done and a fast one has enough to do.
+/// Rounds double in size from the smallest, so that a slow device is soon done and a fast one has
+/// enough to do.
 const SMALLEST_ROUND: usize = 4;
 const LARGEST_BATCH: usize = 64;
 const PROMPTS: usize = 128;
@@ -33,13 +35,15 @@ const SECONDS: f64 = 3.0;
 const TOLERANCE: f32 = 0.02;
 
 /// `gpu` has its name, or says why there is none.
-pub async fn compare(asker: &Asker, gpu: Result<(Device, String), String>) -> Result<Speeds> {
+pub async fn compare(asker: &ModelSet, gpu: Result<(Device, String), String>) -> Result<Speeds> {
     let bundle = asker.bundle();
-    let (model, prompts) = (Hybrid::load(bundle, &cpu())?, asker.sample_prompts(PROMPTS).await?);
+    let model = Hybrid::load(bundle, &cpu())?;
+    let prompts = asker.sample_prompts(PROMPTS).await?;
     // The CPU's own questions are what both learn.
     let all = Vec::from_iter(&prompts);
     let questions = model.write(&all[..LARGEST_BATCH], model.search(), true).await?;
-    let words = |wordings: Vec<Wording>| wordings.into_iter().next().map(|it| it.words).unwrap_or_default();
+    let words =
+        |wordings: Vec<Wording>| wordings.into_iter().next().map(|it| it.words).unwrap_or_default();
     let examples = prompts.iter().cloned().zip(questions.into_iter().map(words)).collect();
     let work = Work { bundle, prompts: &all, examples };
     drop(model);
@@ -68,7 +72,8 @@ struct Outcome {
 impl Work<'_> {
     async fn measure(&self, device: &Device, name: String) -> Result<Outcome> {
         let (design, weights) = self.bundle.unpack::<HybridConfig>(device)?;
-        let (model, mut written) = (design.build(&weights)?, Vec::new());
+        let model = design.build(&weights)?;
+        let mut written = Vec::new();
         let questions = best_rate(PROMPTS * workers(device), async |count| {
             let prompts = Vec::from_iter(self.prompts.iter().copied().cycle().take(count));
             written = model.write(&prompts, model.search(), true).await?;
@@ -77,14 +82,21 @@ impl Work<'_> {
         let questions = questions.await?;
         drop(model);
 
-        let (mut learned, mut reports) = ((weights, Weights::new()), Vec::new());
+        let mut learned = (weights, Weights::new());
+        let mut reports = Vec::new();
         let examples = best_rate(LARGEST_BATCH, async |count| {
-            let recipe =
-                Recipe { batch_size: count, learning_rate: 2e-4, freeze_vectors: true, ..tuning::recipe(count) };
+            let recipe = Recipe {
+                batch_size: count,
+                learning_rate: 2e-4,
+                freeze_vectors: true,
+                ..tuning::recipe(count)
+            };
             let (weights, moments) = std::mem::take(&mut learned);
             let state = State { moments, ..State::new(recipe, 0, weights) };
-            let mut trainer =
-                Trainer::new(TuningTask::of_every_weight(design.clone(), &self.examples[..count]), state)?;
+            let mut trainer = Trainer::new(
+                TuningTask::of_every_weight(design.clone(), &self.examples[..count]),
+                state,
+            )?;
             reports.push(trainer.step().await?.await?);
             learned = (trainer.state.weights, trainer.state.moments);
             // The report does not wait for the update.
@@ -95,31 +107,43 @@ impl Work<'_> {
     }
 }
 
-/// Things a second in the best `round`. One that is not timed comes first, and has the shaders compiled.
+/// Things a second in the best `round`. One that is not timed comes first, and has the shaders
+/// compiled.
 async fn best_rate(largest: usize, mut round: impl AsyncFnMut(usize) -> Result<()>) -> Result<f64> {
     round(SMALLEST_ROUND).await?;
-    let (mut count, mut best, mut spent) = (SMALLEST_ROUND, 0.0_f64, 0.0);
+    let mut count = SMALLEST_ROUND;
+    let mut best = 0.0_f64;
+    let mut spent = 0.0;
     while spent < SECONDS {
         let began = Instant::now();
         round(count).await?;
         let seconds = began.elapsed().as_secs_f64();
-        (best, spent, count) = (best.max(count as f64 / seconds), spent + seconds, largest.min(2 * count));
+        (best, spent, count) =
+            (best.max(count as f64 / seconds), spent + seconds, largest.min(2 * count));
     }
     Ok(best)
 }
 
 impl Outcome {
     fn beside(self, on_gpu: Self) -> Speeds {
-        let pairs =
-            Vec::from_iter(self.written.iter().zip(&on_gpu.written).map(|(one, other)| [one.first(), other.first()]));
-        let same = pairs.iter().filter(|[one, other]| one.map(|it| &it.words) == other.map(|it| &it.words)).count();
+        let pairs = Vec::from_iter(
+            self.written
+                .iter()
+                .zip(&on_gpu.written)
+                .map(|(one, other)| [one.first(), other.first()]),
+        );
+        let same = pairs
+            .iter()
+            .filter(|[one, other]| one.map(|it| &it.words) == other.map(|it| &it.words))
+            .count();
         // Where two wordings nearly tie, rounding may pick either.
         let is_near = |[one, other]: &[Option<&Wording>; 2]| match (one, other) {
             (Some(one), Some(other)) => (one.score - other.score).abs() < TOLERANCE,
             _ => one.is_none() && other.is_none(),
         };
         let near = pairs.iter().filter(|pair| is_near(pair)).count();
-        let [expected, found] = [&self.second_step, &on_gpu.second_step].map(|it| [it.loss, it.gradient_norm]);
+        let [expected, found] =
+            [&self.second_step, &on_gpu.second_step].map(|it| [it.loss, it.gradient_norm]);
         let gap = (found[0] / expected[0] - 1.0).abs().max((found[1] / expected[1] - 1.0).abs());
         // A near tie early in a search can lose a wording for good.
         let disagree = near < pairs.len() - pairs.len() / 20 || gap > TOLERANCE;

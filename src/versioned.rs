@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::error::{Error, Result};
 
-/// Reads the version first, so that a newer file is called newer, not damaged. Whether it may be missing is
-/// up to `T`. `file` names it in errors.
+/// Reads the version first, so that a newer file is called newer, not damaged. Whether it may be
+/// missing is up to `T`. `file` names it in errors.
 pub fn parse<T: DeserializeOwned>(file: &str, json: &[u8], supported: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Header {

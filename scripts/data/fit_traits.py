@@ -1,4 +1,4 @@
-"""Fit a logistic regression over named traits, and write it as one of the tables in src/author."""
+"""Fit a logistic regression over named features, and write it as one of the tables in src/author."""
 
 import argparse
 import json
@@ -26,10 +26,10 @@ def area_under_curve(scores: Any, is_good: Any) -> float:  # noqa: ANN401
 def fit(rows: list[tuple[bool, list[str]]], held_out: list[bool], prior: Table | None = None) -> Table:
     """Where the rows say little of a trait, it keeps its `prior` weight."""
     prior = prior or {}
-    uses = Counter(name for _, traits in rows for name in traits)
+    uses = Counter(name for _, features in rows for name in features)
     names = sorted({name for name, count in uses.items() if count >= MIN_USES} | prior.keys() - {"usual"})
     ids = {name: number for number, name in enumerate(names)}
-    pairs = [(row, ids[name]) for row, (_, traits) in enumerate(rows) for name in traits if name in ids]
+    pairs = [(row, ids[name]) for row, (_, features) in enumerate(rows) for name in features if name in ids]
     row_of, trait_of = np.array(pairs).T
     is_good, is_held = np.array([is_good for is_good, _ in rows]), np.array(held_out)
 

@@ -38,20 +38,20 @@ def run_probe(probe: Path, *arguments: object, inputs: list[str]) -> Any:  # noq
 
 def with_traits(judged: list[Any], facts: list[Any]) -> list[Any]:
     """The judged questions that the generator still writes."""
-    traits = {
-        (fact["answer_start"], fact["answer"], wording["question"].lower()): wording["traits"]
+    features = {
+        (fact["answer_start"], fact["answer"], wording["question"].lower()): wording["features"]
         for fact in facts
         for wording in fact["wordings"]
     }
-    found = [(row, traits.get((row["answer_start"], row["answer"], row["question"].lower()))) for row in judged]
-    return [row | {"traits": traits} for row, traits in found if traits]
+    found = [(row, features.get((row["answer_start"], row["answer"], row["question"].lower()))) for row in judged]
+    return [row | {"features": features} for row, features in found if features]
 
 
 def options_of(judged: list[Any], facts: list[Any]) -> list[tuple[bool, list[str]]]:
     """The judged options that are still offered."""
     verdicts = {(row["answer_start"], row["answer"]): row["options"] for row in judged if "options" in row}
     return [
-        (verdict == "plausible", option["traits"])
+        (verdict == "plausible", option["features"])
         for fact in facts
         for option in fact["options"]
         if (verdict := verdicts.get((fact["answer_start"], fact["answer"]), {}).get(option["text"]))
@@ -64,7 +64,7 @@ def log_odds(chances: Any) -> Any:  # noqa: ANN401
 
 
 def print_checked_weights(rows: list[Any], findings: list[Any], table: Table) -> None:
-    promise = np.array([sum(table.get(name, 0) for name in ["usual", *row["traits"]]) for row in rows])
+    promise = np.array([sum(table.get(name, 0) for name in ["usual", *row["features"]]) for row in rows])
     verdict = log_odds([found["sound"] * found["useful"] for [found] in findings])
     agreement = np.log([max(found["agreement"], 0.01) for [found] in findings])
     measures = np.stack([np.ones(len(rows)), promise, verdict, agreement], axis=1)
@@ -98,7 +98,7 @@ def main() -> None:
         for number, ((text, judged), facts) in enumerate(zip(texts, written, strict=True))
         for row in with_traits(judged, facts)
     ]
-    table = fit([(row["verdict"] == "usable", row["traits"]) for row in rows], [row["is_held_out"] for row in rows])
+    table = fit([(row["verdict"] == "usable", row["features"]) for row in rows], [row["is_held_out"] for row in rows])
     write_table(table, arguments.out / "wording/promise.tsv")
     options = [
         (option, number % HELD_OUT_EVERY == 0)

@@ -35,7 +35,7 @@ const SAMPLES: [&str; 2] =
     [include_str!("../../www/samples/history.txt"), include_str!("../../www/samples/science.txt")];
 
 /// The models, on the CPU or on a GPU that has earned trust.
-pub struct Asker {
+pub struct ModelSet {
     /// Always on the CPU, so that the tags are the same wherever questions are written.
     pub tagger: Tagger,
     /// On the CPU too.
@@ -49,9 +49,10 @@ pub struct Asker {
     gpu_fault: Option<String>,
 }
 
-impl Asker {
+impl ModelSet {
     pub fn new(tagger: &Bundle, bundle: Bundle) -> Result<Self> {
-        let (loaded_tagger, generator) = (Tagger::load(tagger, &cpu())?, AnyGenerator::load(&bundle, None, &cpu())?);
+        let loaded_tagger = Tagger::load(tagger, &cpu())?;
+        let generator = AnyGenerator::load(&bundle, None, &cpu())?;
         bundle.check_tagger(tagger)?;
         Ok(Self {
             tagger: loaded_tagger,
@@ -82,7 +83,9 @@ impl Asker {
 
     /// Writes with `adapter` from now on, or with none. One that is refused changes nothing.
     pub fn adapt(&mut self, adapter: Option<Adapter>) -> Result<()> {
-        if let Some(other) = adapter.as_ref().map(|adapter| &adapter.base).filter(|base| **base != self.base_id()) {
+        if let Some(other) =
+            adapter.as_ref().map(|adapter| &adapter.base).filter(|base| **base != self.base_id())
+        {
             return Err(Error::Weights(format!(
                 "this adapter was trained on another base model ({other:.12}) than `{}` ({:.12}). \
                  Train it again from its examples",
@@ -145,7 +148,8 @@ impl Asker {
 
     /// Gives `prompts` their trees, if a generator reads them.
     pub async fn parse(&self, prompts: Vec<&mut Prompt>) -> Result<()> {
-        let is_needed = self.generator.reads_trees() || self.rival.as_ref().is_some_and(|(it, _)| it.reads_trees());
+        let is_needed = self.generator.reads_trees()
+            || self.rival.as_ref().is_some_and(|(it, _)| it.reads_trees());
         if is_needed { parse(&self.tagger, prompts).await } else { Ok(()) }
     }
 
@@ -153,12 +157,18 @@ impl Asker {
     pub async fn sample_prompts(&self, count: usize) -> Result<Vec<Prompt>> {
         let reading = Reading::new(SAMPLES.join("\n\n"));
         let words = reading.words(0..reading.tokens().len());
-        let answers = (0..words.len()).filter(|&at| is_content_word(&fold(words[at]))).map(|at| (&reading, at..at + 1));
+        let answers = (0..words.len())
+            .filter(|&at| is_content_word(&fold(words[at])))
+            .map(|at| (&reading, at..at + 1));
         self.prompts(&Vec::from_iter(answers.take(count))).await
     }
 
     /// Each prompt's best wordings. If the GPU fails, the CPU writes them, and all later ones.
-    pub async fn write(&mut self, prompts: &[&Prompt], hide_answer: bool) -> Result<Vec<Vec<Wording>>> {
+    pub async fn write(
+        &mut self,
+        prompts: &[&Prompt],
+        hide_answer: bool,
+    ) -> Result<Vec<Vec<Wording>>> {
         let search = self.generator.search_for(&self.habits());
         match self.generator.write(prompts, search, hide_answer).await {
             Err(fault) if self.is_on_gpu() => {
@@ -169,13 +179,22 @@ impl Asker {
         }
     }
 
-    /// As [`Self::write`] with the answers hidden, by each generator. A rival knows nothing of an adapter's style.
-    pub async fn write_with_each(&mut self, prompts: &[&Prompt]) -> Result<Vec<(Origin, Vec<Vec<Wording>>)>> {
+    /// As [`Self::write`] with the answers hidden, by each generator. A rival knows nothing of an
+    /// adapter's style.
+    pub async fn write_with_each(
+        &mut self,
+        prompts: &[&Prompt],
+    ) -> Result<Vec<(Origin, Vec<Vec<Wording>>)>> {
         let mut all = vec![(self.generator.origin(), self.write(prompts, true).await?)];
-        while let Some((rival, bundle)) = self.rival.as_ref().filter(|_| self.adapter.is_none() && all.len() == 1) {
+        while let Some((rival, bundle)) =
+            self.rival.as_ref().filter(|_| self.adapter.is_none() && all.len() == 1)
+        {
             match rival.write(prompts, rival.search_for(&Habits::default()), true).await {
                 Err(fault) if self.is_on_gpu() => self.leave_gpu(fault)?,
-                written => all.push((rival.origin(), written.map_err(|fault| Error::file(&bundle.folder, fault))?)),
+                written => all.push((
+                    rival.origin(),
+                    written.map_err(|fault| Error::file(&bundle.folder, fault))?,
+                )),
             }
         }
         Ok(all)
@@ -187,12 +206,15 @@ impl Asker {
         self.move_rival()
     }
 
-    /// How the model comes to each word of `question`. Its own sentence is enough, so its reading may have changed.
+    /// How the model comes to each word of `question`. Its own sentence is enough, so its reading
+    /// may have changed.
     pub async fn explain(&self, question: &Question) -> Result<Explanation> {
-        let (reading, text) = (Reading::new(question.sentence.clone()), &question.question);
+        let reading = Reading::new(question.sentence.clone());
+        let text = &question.question;
         let tokens = question.answer_in_sentence().and_then(|answer| reading.tokens_in(answer));
         let tokens = tokens.ok_or(Error::Setting("the answer is not in its sentence".into()))?;
-        let words: Vec<String> = tokenize(text).into_iter().map(|token| token.of(text).into()).collect();
+        let words: Vec<String> =
+            tokenize(text).into_iter().map(|token| token.of(text).into()).collect();
         self.generator.explain(&self.prompts(&[(&reading, tokens)]).await?[0], &words).await
     }
 

@@ -8,11 +8,21 @@ use crate::{
     text::Reading,
 };
 
-/// Tagged windows for answers, which are ranges of their readings' tokens. A window is tagged only once.
-pub async fn prompts(tagger: &Tagger, answers: &[(&Reading, Range<usize>)], neighbours: bool) -> Result<Vec<Prompt>> {
-    let (mut windows, mut placed) = (Distinct::default(), Vec::new());
+/// Tagged windows for answers, which are ranges of their readings' tokens. A window is tagged only
+/// once.
+pub async fn prompts(
+    tagger: &Tagger,
+    answers: &[(&Reading, Range<usize>)],
+    neighbours: bool,
+) -> Result<Vec<Prompt>> {
+    let mut windows = Distinct::default();
+    let mut placed = Vec::new();
     for (reading, answer) in answers {
-        let window = if neighbours { reading.window_with_neighbours(answer) } else { reading.window(answer) };
+        let window = if neighbours {
+            reading.window_with_neighbours(answer)
+        } else {
+            reading.window(answer)
+        };
         let answer = answer.start - window.start..answer.end.min(window.end) - window.start;
         placed.push((windows.add(reading.words(window)), answer));
     }

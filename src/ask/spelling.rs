@@ -22,12 +22,21 @@ pub struct Speller<'a> {
 
 impl<'a> Speller<'a> {
     pub fn new(reading: &'a Reading, vocabulary: Arc<Vocabulary>, habits: Habits) -> Self {
-        Self { reading, vocabulary, habits, written: reading.words(0..reading.tokens().len()).into_iter().collect() }
+        Self {
+            reading,
+            vocabulary,
+            habits,
+            written: reading.words(0..reading.tokens().len()).into_iter().collect(),
+        }
     }
 
     /// `words` are folded, and were written for `prompt`, which was made for the tokens `answer`.
     pub fn spell(&self, words: &[String], prompt: &Prompt, answer: &Range<usize>) -> String {
-        self.spell_from(words, prompt, &Vec::from_iter((answer.start - prompt.answer.start..).take(prompt.words.len())))
+        self.spell_from(
+            words,
+            prompt,
+            &Vec::from_iter((answer.start - prompt.answer.start..).take(prompt.words.len())),
+        )
     }
 
     /// For a prompt whose words are these `tokens` of the reading.
@@ -43,7 +52,8 @@ impl<'a> Speller<'a> {
     /// `statement` begins as `prompt` does, or with a word that has taken its first one's place.
     pub fn with_lead_in(&self, statement: &str, prompt: &Prompt) -> String {
         let Some(lead_in) = self.habits.statement_lead_in() else { return statement.into() };
-        let (first, rest) = statement.split_at(statement.find(|letter: char| !letter.is_alphabetic()).unwrap_or(0));
+        let (first, rest) =
+            statement.split_at(statement.find(|letter: char| !letter.is_alphabetic()).unwrap_or(0));
         let first = match first {
             _ if lead_in.ends_with(':') => first.into(),
             _ if first == prompt.words[0] => self.copied(prompt, 0, false),
@@ -62,18 +72,30 @@ impl<'a> Speller<'a> {
         };
         let kept = kept_marks(words, self.habits.has_own_stops);
         let mut question = String::new();
-        let (mut in_quote, mut after_opening) = (false, true);
+        let mut in_quote = false;
+        let mut after_opening = true;
         for (at, word) in words.iter().enumerate().filter(|&(at, _)| kept[at]) {
             let is_quote = word == "\"";
-            let gap = match places[at].filter(|_| follows_source(at) && kept[at - 1] && !question.is_empty()) {
-                Some(place) => match &self.reading.text()[spans[tokens[place] - 1].end..spans[tokens[place]].start] {
+            let gap = match places[at]
+                .filter(|_| follows_source(at) && kept[at - 1] && !question.is_empty())
+            {
+                Some(place) => match &self.reading.text()
+                    [spans[tokens[place] - 1].end..spans[tokens[place]].start]
+                {
                     _ if is_closing(word) && word != "%" => "",
                     "" => "",
-                    // It ties a number to its unit. Between words it is an accident of the source's format.
+                    // It ties a number to its unit. Between words it is an accident of the source's
+                    // format.
                     gap @ ("\u{a0}" | "\u{202f}") if question.ends_with(char::is_numeric) => gap,
                     _ => " ",
                 },
-                None if after_opening || is_closing(word) || is_dash(word) || (is_quote && in_quote) => "",
+                None if after_opening
+                    || is_closing(word)
+                    || is_dash(word)
+                    || (is_quote && in_quote) =>
+                {
+                    ""
+                }
                 None => " ",
             };
             let begins_sentence = question.ends_with('?');
@@ -90,7 +112,9 @@ impl<'a> Speller<'a> {
                 {
                     prompt.words[place].to_lowercase()
                 }
-                Some(place) => self.copied(prompt, place, follows_source(at) || follows_source(at + 1)),
+                Some(place) => {
+                    self.copied(prompt, place, follows_source(at) || follows_source(at + 1))
+                }
                 None => self.vocabulary.spelling(word).unwrap_or(word).into(),
             };
             question += gap;
@@ -103,34 +127,46 @@ impl<'a> Speller<'a> {
 
     /// A word of the source, without a capital that it owes only to its place.
     fn copied(&self, prompt: &Prompt, place: usize, in_phrase: bool) -> String {
-        let (word, tag) = (prompt.words[place].replace('\u{ad}', ""), prompt.tags[place]);
-        let (folded, lower) = (fold(&word), word.to_lowercase());
+        let word = prompt.words[place].replace('\u{ad}', "");
+        let tag = prompt.tags[place];
+        let folded = fold(&word);
+        let lower = word.to_lowercase();
         if !is_capitalised(&word) || word.chars().skip(1).any(char::is_uppercase) || word == "I" {
             return word;
         }
-        let opens =
-            place == 0 || matches!(fold(&prompt.words[place - 1]).as_str(), "." | "!" | "?" | ":" | "\"" | "(" | "•");
+        let opens = place == 0
+            || matches!(
+                fold(&prompt.words[place - 1]).as_str(),
+                "." | "!" | "?" | ":" | "\"" | "(" | "•"
+            );
         let is_common = if is_function_word(&folded) {
             (opens || !in_phrase) && !tag.pos.is_proper_noun()
         } else {
-            let known_in_lower_case =
-                self.written.contains(lower.as_str()) || self.vocabulary.spelling(&folded) == Some(folded.as_str());
+            let known_in_lower_case = self.written.contains(lower.as_str())
+                || self.vocabulary.spelling(&folded) == Some(folded.as_str());
             // The tagger takes many a first word for a name, by its capital alone.
             let is_plain = tag.entity.entity().is_none();
-            let is_no_name = !tag.pos.is_proper_noun() || is_plain && self.written.contains(lower.as_str());
+            let is_no_name =
+                !tag.pos.is_proper_noun() || is_plain && self.written.contains(lower.as_str());
             opens && is_no_name && (known_in_lower_case || is_plain && tag.pos.name() == "NNS")
         };
         if is_common { lower } else { word }
     }
 }
 
-/// Where in the source each word stands, if anywhere. Of several places, one that its neighbours share wins.
+/// Where in the source each word stands, if anywhere. Of several places, one that its neighbours
+/// share wins.
 fn trace(words: &[String], prompt: &Prompt) -> Vec<Option<usize>> {
     let source: Vec<String> = prompt.words.iter().map(|word| fold(word)).collect();
     let shared = |(word, other): &(&String, &String)| word == other;
     let best_place = |at: usize| {
         (0..source.len()).filter(|&place| source[place] == words[at]).max_by_key(|&place| {
-            let before = words[..at].iter().rev().zip(source[..place].iter().rev()).take_while(shared).count();
+            let before = words[..at]
+                .iter()
+                .rev()
+                .zip(source[..place].iter().rev())
+                .take_while(shared)
+                .count();
             let after = words[at..].iter().zip(&source[place..]).take_while(shared).count();
             (before + after, !is_capitalised(&prompt.words[place]), place)
         })
@@ -138,16 +174,26 @@ fn trace(words: &[String], prompt: &Prompt) -> Vec<Option<usize>> {
     (0..words.len()).map(best_place).collect()
 }
 
-/// Leaves out brackets and quotes without a partner and, unless it `keeps_stops`, those for which one question mark stands.
+/// Leaves out brackets and quotes without a partner and, unless it `keeps_stops`, those for which
+/// one question mark stands.
 fn kept_marks(words: &[String], keeps_stops: bool) -> Vec<bool> {
     let is_stop = |word: &str| matches!(word, "?" | "." | "," | ";" | ":" | "!");
-    let end = words.iter().rposition(|word| keeps_stops || !is_stop(word)).map_or(0, |last| last + 1);
-    let start = words.iter().position(|word| is_word(word) || is_opening(word) || word == "\"").unwrap_or(0);
-    let mut kept: Vec<bool> =
-        words.iter().enumerate().map(|(at, word)| (start..end).contains(&at) && (keeps_stops || word != "?")).collect();
+    let end =
+        words.iter().rposition(|word| keeps_stops || !is_stop(word)).map_or(0, |last| last + 1);
+    let start = words
+        .iter()
+        .position(|word| is_word(word) || is_opening(word) || word == "\"")
+        .unwrap_or(0);
+    let mut kept: Vec<bool> = words
+        .iter()
+        .enumerate()
+        .map(|(at, word)| (start..end).contains(&at) && (keeps_stops || word != "?"))
+        .collect();
     for (opening, closing) in [("(", ")"), ("[", "]"), ("\"", "\"")] {
         let mut open = None;
-        for (at, word) in words.iter().enumerate().filter(|(_, word)| *word == opening || *word == closing) {
+        for (at, word) in
+            words.iter().enumerate().filter(|(_, word)| *word == opening || *word == closing)
+        {
             kept[at] = false;
             match open.take() {
                 Some(first) if word == closing => (kept[first], kept[at]) = (true, true),
@@ -159,7 +205,8 @@ fn kept_marks(words: &[String], keeps_stops: bool) -> Vec<bool> {
 }
 
 fn is_closing(word: &str) -> bool {
-    matches!(word, "," | "." | "?" | "!" | ";" | ":" | "%" | ")" | "]" | "'" | "..." | "tm" | "®") || is_clitic(word)
+    matches!(word, "," | "." | "?" | "!" | ";" | ":" | "%" | ")" | "]" | "'" | "..." | "tm" | "®")
+        || is_clitic(word)
 }
 
 fn is_opening(word: &str) -> bool {
@@ -179,24 +226,41 @@ mod tests {
     };
 
     /// Words in `names` are tagged as proper nouns.
-    fn with_speller(text: &str, names: &[&str], habits: Habits, work: impl Fn(Speller, &Prompt) -> String) -> String {
+    fn with_speller(
+        text: &str,
+        names: &[&str],
+        habits: Habits,
+        work: impl Fn(Speller, &Prompt) -> String,
+    ) -> String {
         let reading = Reading::new(text.into());
-        let source: Vec<String> = reading.words(0..reading.tokens().len()).into_iter().map(String::from).collect();
+        let source: Vec<String> =
+            reading.words(0..reading.tokens().len()).into_iter().map(String::from).collect();
         let tag = |word: &String| Tag {
             pos: Pos::named(if names.contains(&word.as_str()) { "NNP" } else { "NN" }).unwrap(),
             entity: EntityTag::Outside,
         };
-        let prompt = Prompt { tags: source.iter().map(tag).collect(), words: source, answer: 0..1, heads: Vec::new() };
-        work(Speller::new(&reading, Arc::new(Vocabulary::new(words("plants English mark"))), habits), &prompt)
+        let prompt = Prompt {
+            tags: source.iter().map(tag).collect(),
+            words: source,
+            answer: 0..1,
+            heads: Vec::new(),
+        };
+        work(
+            Speller::new(&reading, Arc::new(Vocabulary::new(words("plants English mark"))), habits),
+            &prompt,
+        )
     }
 
     fn spell(text: &str, names: &[&str], question: &str) -> String {
-        with_speller(text, names, Habits::default(), |speller, prompt| speller.spell(&words(question), prompt, &(0..1)))
+        with_speller(text, names, Habits::default(), |speller, prompt| {
+            speller.spell(&words(question), prompt, &(0..1))
+        })
     }
 
     #[test]
     fn a_teachers_lead_in_and_stops_are_kept() {
-        let habits = Habits { lead_in: "In Unit 4,".into(), has_own_stops: true, ..Habits::default() };
+        let habits =
+            Habits { lead_in: "In Unit 4,".into(), has_own_stops: true, ..Habits::default() };
         let asked = with_speller("Plants need light.", &[], habits.clone(), |speller, prompt| {
             speller.spell(&words("in unit 4 , what do plants need ? say why ."), prompt, &(0..1))
         });
@@ -206,7 +270,9 @@ mod tests {
             ("Plants need light.", "Light need light.", "In Unit 4, light need light."),
             ("Mark needs light.", "Mark needs _____.", "In Unit 4, Mark needs _____."),
         ] {
-            let led = with_speller(text, &["Mark"], habits.clone(), |speller, it| speller.with_lead_in(statement, it));
+            let led = with_speller(text, &["Mark"], habits.clone(), |speller, it| {
+                speller.with_lead_in(statement, it)
+            });
             assert_eq!(led, expected);
         }
     }
@@ -217,12 +283,18 @@ mod tests {
             spell("Plants need light.", &[], "what do plants need in english ?"),
             "What do plants need in English?"
         );
-        assert_eq!(spell("Mark needs light.", &["Mark"], "what does mark need ?"), "What does Mark need?");
+        assert_eq!(
+            spell("Mark needs light.", &["Mark"], "what does mark need ?"),
+            "What does Mark need?"
+        );
         assert_eq!(
             spell("Quorvexine binds DNA.", &[], "what does quorvexine do to dna"),
             "What does Quorvexine do to DNA?"
         );
-        assert_eq!(spell("Loam is wet, and loam is dark.", &[], "why is loam is wet ?"), "Why is loam is wet?");
+        assert_eq!(
+            spell("Loam is wet, and loam is dark.", &[], "why is loam is wet ?"),
+            "Why is loam is wet?"
+        );
         assert_eq!(
             spell("The court sits in The Hague.", &[], "is the judge in the hague ?"),
             "Is the judge in The Hague?"
@@ -233,8 +305,14 @@ mod tests {
     fn spacing_follows_the_source_and_the_rules_of_english() {
         let text = "Zoë’s “Aqualift™” pump didn't move 40\u{a0}litres at 5\u{a0}°C for $1,250.50 (in 1939–45).";
         for (question, expected) in [
-            ("what did zoë 's \" aqualift tm \" pump do ?", "What did Zoë’s \"Aqualift™\" pump do?"),
-            ("what did n't move 40 litres at 5 ° c ?", "What didn't move 40\u{a0}litres at 5\u{a0}°C?"),
+            (
+                "what did zoë 's \" aqualift tm \" pump do ?",
+                "What did Zoë’s \"Aqualift™\" pump do?",
+            ),
+            (
+                "what did n't move 40 litres at 5 ° c ?",
+                "What didn't move 40\u{a0}litres at 5\u{a0}°C?",
+            ),
             ("in 1939 – 45 , what cost $ 1,250.50 . ?", "In 1939–45, what cost $1,250.50?"),
             ("what is the pump 's \" name ) ?", "What is the pump’s name?"),
         ] {

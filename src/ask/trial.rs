@@ -1,8 +1,9 @@
-//! A GPU must earn trust. The trial needs no [`Asker`] once it has begun, so that one goes on writing on the CPU.
+//! A GPU must earn trust. The trial needs no [`ModelSet`] once it has begun, so that one goes on
+//! writing on the CPU.
 
 use burn::tensor::Device;
 
-use super::{Asker, as_gpu_fault};
+use super::{ModelSet, as_gpu_fault};
 use crate::{
     error::{Error, Result},
     models::{
@@ -22,7 +23,7 @@ pub struct Trial {
     adapter: Option<String>,
 }
 
-impl Asker {
+impl ModelSet {
     /// Moves to `gpu` if it reproduces what the CPU makes of a known sentence.
     pub async fn move_to(&mut self, gpu: &Device) -> Result<()> {
         let trial = self.trial(gpu).await?;
@@ -34,9 +35,11 @@ impl Asker {
     pub async fn trial(&self, gpu: &Device) -> Result<Trial> {
         let reading = Reading::new("Ilsa Varn founded the guild in 1604.".into());
         let known = self.prompts(&[(&reading, 6..7)]).await?.remove(0);
-        let mut candidates = vec![(self.load(self.adapter(), gpu)?, first_words(&self.generator, &known).await?)];
+        let mut candidates =
+            vec![(self.load(self.adapter(), gpu)?, first_words(&self.generator, &known).await?)];
         if let Some((rival, bundle)) = &self.rival {
-            candidates.push((AnyGenerator::load(bundle, None, gpu)?, first_words(rival, &known).await?));
+            candidates
+                .push((AnyGenerator::load(bundle, None, gpu)?, first_words(rival, &known).await?));
         }
         Ok(Trial { candidates, known, adapter: self.adapter().map(Adapter::id) })
     }
@@ -73,7 +76,10 @@ impl Trial {
 
 /// Two steps run every kernel, for one beam and for several.
 async fn first_words(generator: &AnyGenerator, prompt: &Prompt) -> Result<Vec<Wording>> {
-    Ok(generator.write(&[prompt], Search { max_words: 1, ..Search::default() }, false).await?.concat())
+    Ok(generator
+        .write(&[prompt], Search { max_words: 1, ..Search::default() }, false)
+        .await?
+        .concat())
 }
 
 #[cfg(test)]
@@ -88,7 +94,8 @@ mod tests {
 
     #[test]
     fn a_device_is_trusted_only_if_it_reproduces_the_known_answer() {
-        let mut trial = block_on(Asker::new(&tiny_tagger(), tiny_hybrid(1)).unwrap().trial(&cpu())).unwrap();
+        let mut trial =
+            block_on(ModelSet::new(&tiny_tagger(), tiny_hybrid(1)).unwrap().trial(&cpu())).unwrap();
         assert!(block_on(trial.check()).is_ok());
         trial.candidates[0].0 = AnyGenerator::load(&tiny_hybrid(2), None, &cpu()).unwrap();
         assert!(matches!(block_on(trial.check()), Err(Error::Gpu(_))));

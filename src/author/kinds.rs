@@ -18,24 +18,35 @@ fn wording(kind: Kind, question: &str, answer: &str) -> Wording {
 
 /// The sentence with a gap wherever it has the answer.
 pub fn fill_in(reading: &Reading, source: Source) -> Wording {
-    let (text, Source { answer, sentence }) = (reading.text(), source);
+    let text = reading.text();
+    let Source { answer, sentence } = source;
     let answer_start = answer.start.clamp(sentence.start, sentence.end);
-    let (before, after) = (&text[sentence.start..answer_start], &text[answer.end.min(sentence.end)..sentence.end]);
+    let before = &text[sentence.start..answer_start];
+    let after = &text[answer.end.min(sentence.end)..sentence.end];
     let hidden = |part: &str| hide(part, answer.of(text));
     wording(Kind::FillIn, &format!("{}{GAP}{}", hidden(before), hidden(after)), answer.of(text))
 }
 
 /// The sentence of `fact` as a true claim, and as a false one for each of the first `changes`.
-pub fn claims(reading: &Reading, fact: &Fact, changes: &[Change], is_false_first: bool) -> Vec<Wording> {
+pub fn claims(
+    reading: &Reading,
+    fact: &Fact,
+    changes: &[Change],
+    is_false_first: bool,
+) -> Vec<Wording> {
     let text = reading.text();
     let sentence = reading.span(fact.tree.tokens(fact.tree.places()));
     let falsified = |change: &Change| {
         let changed = reading.span(fact.tree.tokens(change.places.clone()));
-        let claim = join(&text[sentence.start..changed.start], &change.text) + &text[changed.end..sentence.end];
+        let claim = join(&text[sentence.start..changed.start], &change.text)
+            + &text[changed.end..sentence.end];
         wording(Kind::TrueFalse, &claim, FALSE)
     };
     let mut claims = Vec::from_iter(changes.iter().take(FALSE_CLAIMS).map(falsified));
-    claims.insert(usize::from(is_false_first).min(claims.len()), wording(Kind::TrueFalse, sentence.of(text), TRUE));
+    claims.insert(
+        usize::from(is_false_first).min(claims.len()),
+        wording(Kind::TrueFalse, sentence.of(text), TRUE),
+    );
     claims
 }
 
@@ -55,9 +66,12 @@ pub fn join(before: &str, option: &str) -> String {
         None => capitalised(option),
         Some(article @ ("a" | "an" | "A" | "An")) => {
             let opening = &before[..before.trim_end().len() - article.len()];
-            let starts = |starts: &[&str]| starts.iter().any(|start| option.to_lowercase().starts_with(start));
-            let opens_with_vowel = starts(&["a", "e", "i", "o", "u", "hour", "honor", "honest", "heir"])
-                && !starts(&["uni", "use", "ura", "ure", "uri", "ute", "eu", "one "]);
+            let starts = |starts: &[&str]| {
+                starts.iter().any(|start| option.to_lowercase().starts_with(start))
+            };
+            let opens_with_vowel =
+                starts(&["a", "e", "i", "o", "u", "hour", "honor", "honest", "heir"])
+                    && !starts(&["uni", "use", "ura", "ure", "uri", "ute", "eu", "one "]);
             let ending = if opens_with_vowel { "n" } else { "" };
             format!("{opening}{}{ending} {option}", if is_capitalised(article) { 'A' } else { 'a' })
         }
@@ -75,8 +89,14 @@ mod tests {
     #[test]
     fn a_fill_in_hides_every_occurrence() {
         let reading = Reading::new("Ferrite is a ceramic,\nand ferrite is not ferritic.".into());
-        let source = Source { answer: reading.find("Ferrite").unwrap(), sentence: Span::new(0, reading.text().len()) };
-        assert_eq!(fill_in(&reading, source).question, "_____ is a ceramic, and _____ is not ferritic.");
+        let source = Source {
+            answer: reading.find("Ferrite").unwrap(),
+            sentence: Span::new(0, reading.text().len()),
+        };
+        assert_eq!(
+            fill_in(&reading, source).question,
+            "_____ is a ceramic, and _____ is not ferritic."
+        );
     }
 
     #[test]
@@ -86,9 +106,14 @@ mod tests {
         let fact = Fact { tree: Rc::new(tree(0, rows)), places: 0..1, merit: 0.0, is_term: false };
         let claimed = |places, text: &str| {
             let claims = claims(&reading, &fact, &[Change { places, text: text.into() }], true);
-            Vec::from_iter(claims.iter().map(|claim| format!("{}: {}", claim.answer, claim.question)))
+            Vec::from_iter(
+                claims.iter().map(|claim| format!("{}: {}", claim.answer, claim.question)),
+            )
         };
-        assert_eq!(claimed(3..4, "alloy"), ["False: Ferrite is an alloy.", "True: Ferrite is a ceramic."]);
+        assert_eq!(
+            claimed(3..4, "alloy"),
+            ["False: Ferrite is an alloy.", "True: Ferrite is a ceramic."]
+        );
         assert_eq!(claimed(3..4, "unit")[0], "False: Ferrite is a unit.");
         assert_eq!(claimed(0..1, "clay")[0], "False: Clay is a ceramic.");
     }

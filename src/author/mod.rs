@@ -1,4 +1,5 @@
-//! From a reading to a quiz: choose answers, ask about many, and keep the best from each part of the text.
+//! From a reading to a quiz: choose answers, ask about many, and keep the best from each part of
+//! the text.
 
 mod choosing;
 pub mod drafting;
@@ -24,7 +25,7 @@ use self::{
     sections::Section,
 };
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     error::Result,
     job::{Answer, Event, Order},
     quiz::{FALSE, Kind, Question, WRONG_OPTIONS},
@@ -36,22 +37,25 @@ const SENTENCES_PER_VISIT: usize = 4;
 const FACTS_PER_VISIT: usize = 7;
 /// In log-odds, as a fact's merit is.
 const APTNESS_WEIGHT: f32 = 6.0;
-/// How often a section is visited before it is given up, which bounds the time on a text that yields nothing.
+/// How often a section is visited before it is given up, which bounds the time on a text that
+/// yields nothing.
 const MAX_VISITS: usize = 3;
-/// Few facts rule out three options, so multiple choice is given more visits before it gives way to short answer.
+/// Few facts rule out three options, so multiple choice is given more visits before it gives way to
+/// short answer.
 const VISITS_FOR_OPTIONS: usize = 2;
 
 /// Reports questions to `listen` as they are made, and stops when it says so.
 pub async fn write_quiz(
-    asker: &mut Asker,
+    models: &mut ModelSet,
     text: &str,
     order: &Order,
     listen: impl AsyncFnMut(Event) -> ControlFlow<()>,
 ) -> Result<()> {
     check_reading(text)?;
     let reading = Reading::new(text.into());
-    let (drafter, passed_over) = Drafter::new(asker, &reading, order);
-    let mut author = Author { drafter, order, listen, chosen: Vec::new(), spare: Vec::new(), cancelled: false };
+    let (drafter, passed_over) = Drafter::new(models, &reading, order);
+    let mut author =
+        Author { drafter, order, listen, chosen: Vec::new(), spare: Vec::new(), cancelled: false };
     author.ask_given().await?;
     author.ask_key_terms().await?;
     author.choose_more().await?;
@@ -81,21 +85,27 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         let reading = self.drafter.reading;
         for answer in &self.order.answers {
             let (span, missing) = match answer {
-                Answer::Typed(phrase) => {
-                    (reading.find(phrase), format!("“{phrase}” is not in the reading, so it has no question."))
+                Answer::Typed(phrase) => (
+                    reading.find(phrase),
+                    format!("“{phrase}” is not in the reading, so it has no question."),
+                ),
+                Answer::Selected(span) => {
+                    (reading.snap(*span), "Select at least one word to ask about.".into())
                 }
-                Answer::Selected(span) => (reading.snap(*span), "Select at least one word to ask about.".into()),
             };
             match span.and_then(|span| Some((span, reading.tokens_in(span)?))) {
                 _ if self.cancelled => break,
                 Some((span, _)) if self.chosen.iter().any(|draft| draft.span == span) => {}
                 Some((span, tokens)) => {
-                    let fact = self.drafter.facts.given(&self.drafter.asker.tagger, &tokens).await?;
+                    let fact =
+                        self.drafter.facts.given(&self.drafter.models.tagger, &tokens).await?;
                     let mut draft = self.draft(vec![fact], Chooser::Teacher).await?.remove(0);
                     let kinds = in_turn(&self.order.kinds, &self.chosen);
-                    let suiting = |least| kinds.iter().copied().find(|&kind| draft.chance(kind) > least);
+                    let suiting =
+                        |least| kinds.iter().copied().find(|&kind| draft.chance(kind) > least);
                     // The answer may be part of a token, as "15" is of "15-year".
-                    (draft.span, draft.kind) = (span, suiting(SURE).or(suiting(0.0)).unwrap_or_default());
+                    (draft.span, draft.kind) =
+                        (span, suiting(SURE).or(suiting(0.0)).unwrap_or_default());
                     self.accept(draft).await?;
                 }
                 None => self.report(Event::Notice(missing)).await,
@@ -104,19 +114,29 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         Ok(())
     }
 
-    /// Of more terms than questions, an even spread is taken. A term with no sound question gets none.
+    /// Of more terms than questions, an even spread is taken. A term with no sound question gets
+    /// none.
     async fn ask_key_terms(&mut self) -> Result<()> {
-        let (facts, wanted) = (&self.drafter.facts, self.order.count.saturating_sub(self.chosen.len()));
-        let is_stated = |term: &&Range<usize>| facts.statements.iter().any(|tokens| tokens.contains(&term.start));
+        let facts = &self.drafter.facts;
+        let wanted = self.order.count.saturating_sub(self.chosen.len());
+        let is_stated = |term: &&Range<usize>| {
+            facts.statements.iter().any(|tokens| tokens.contains(&term.start))
+        };
         let terms = Vec::from_iter(
-            facts.centrality.key_terms.iter().filter(is_stated).filter(|term| self.is_free(term)).cloned(),
+            facts
+                .centrality
+                .key_terms
+                .iter()
+                .filter(is_stated)
+                .filter(|term| self.is_free(term))
+                .cloned(),
         );
         let count = wanted.min(terms.len());
         for term in (0..count).map(|index| &terms[index * terms.len() / count]) {
             if self.cancelled {
                 break;
             }
-            let fact = self.drafter.facts.given(&self.drafter.asker.tagger, term).await?;
+            let fact = self.drafter.facts.given(&self.drafter.models.tagger, term).await?;
             let mut drafts = self.draft(vec![fact], Chooser::Author).await?;
             if let Some(draft) = take_best(&mut drafts, &self.chosen, &self.due_kinds(), SURE) {
                 self.accept(draft).await?;
@@ -127,18 +147,22 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
 
     /// Whether these `tokens` are not taken, here or elsewhere in the reading.
     fn is_free(&self, tokens: &Range<usize>) -> bool {
-        let (text, span) = (self.drafter.reading.text(), self.drafter.reading.span(tokens.clone()));
+        let text = self.drafter.reading.text();
+        let span = self.drafter.reading.span(tokens.clone());
         let phrase = fold(span.of(text));
         !self.order.taken.iter().any(|other| other.overlaps(span) || fold(other.of(text)) == phrase)
     }
 
-    /// Takes a good question from each section that has one, and then the best of what is left anywhere.
+    /// Takes a good question from each section that has one, and then the best of what is left
+    /// anywhere.
     async fn choose_more(&mut self) -> Result<()> {
         let Order { count, taken, kinds, .. } = self.order;
         let wanted = count.saturating_sub(self.chosen.len());
-        let mut sections = sections::divide(self.drafter.reading, &self.drafter.facts, taken, wanted);
+        let mut sections =
+            sections::divide(self.drafter.reading, &self.drafter.facts, taken, wanted);
         for visit in 0..MAX_VISITS {
-            // Sections that have a question are visited again only if the quiz could not be filled otherwise.
+            // Sections that have a question are visited again only if the quiz could not be filled
+            // otherwise.
             let is_last = visit == MAX_VISITS - 1;
             if is_last {
                 self.fill(&[], FAIR).await?;
@@ -147,7 +171,8 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
                 if self.is_done() {
                     return Ok(());
                 }
-                // In a long text, a fair question from this part is worth more than a better one from another.
+                // In a long text, a fair question from this part is worth more than a better one
+                // from another.
                 let is_long = section.unread.len() > SENTENCES_PER_VISIT;
                 let least = match visit {
                     0 => GOOD,
@@ -157,8 +182,10 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
                 self.visit(section, least).await?;
             }
         }
-        // A fact with no good question becomes a fill-in, and one with no wrong options a short answer.
-        let fallback = if kinds.contains(&Kind::MultipleChoice) { &[Kind::ShortAnswer][..] } else { &[] };
+        // A fact with no good question becomes a fill-in, and one with no wrong options a short
+        // answer.
+        let fallback =
+            if kinds.contains(&Kind::MultipleChoice) { &[Kind::ShortAnswer][..] } else { &[] };
         self.fill(kinds, SURE).await?;
         for _ in 0..if fallback.is_empty() { 0 } else { VISITS_FOR_OPTIONS } {
             for section in &mut sections {
@@ -172,7 +199,8 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         self.fill(&[kinds, fallback].concat(), PASSABLE).await?;
         // A doubtful question is better than none at all, but is never padding.
         if self.chosen.is_empty() && taken.is_empty() && !self.is_done() {
-            let any = take_best(&mut self.spare, &[], &[kinds, fallback].concat(), f32::MIN_POSITIVE);
+            let any =
+                take_best(&mut self.spare, &[], &[kinds, fallback].concat(), f32::MIN_POSITIVE);
             if let Some(best) = any {
                 self.accept(best).await?;
             }
@@ -191,7 +219,9 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
     async fn visit(&mut self, section: &mut Section, least: f32) -> Result<()> {
         let facts = self.next_facts(section).await?;
         let mut drafts = self.draft(facts, Chooser::Author).await?;
-        drafts.extend(self.spare.extract_if(.., |draft| section.tokens.contains(&draft.fact.tokens().start)));
+        drafts.extend(
+            self.spare.extract_if(.., |draft| section.tokens.contains(&draft.fact.tokens().start)),
+        );
         let best = take_best(&mut drafts, &self.chosen, &self.due_kinds(), least);
         self.spare.extend(drafts);
         match best {
@@ -217,26 +247,44 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
 
     /// The section's best facts that have not been tried.
     async fn next_facts(&mut self, section: &mut Section) -> Result<Vec<Fact>> {
-        let sentences = Vec::from_iter(section.unread.drain(..SENTENCES_PER_VISIT.min(section.unread.len())));
-        let facts = self.drafter.facts.of(&self.drafter.asker.tagger, &sentences).await?;
+        let sentences =
+            Vec::from_iter(section.unread.drain(..SENTENCES_PER_VISIT.min(section.unread.len())));
+        let facts = self.drafter.facts.of(&self.drafter.models.tagger, &sentences).await?;
         let kind = self.due_kinds().first().copied().unwrap_or_default();
         for fact in Vec::from_iter(facts.into_iter().filter(|fact| self.is_free(&fact.tokens()))) {
             // Few facts have three good options, or a false claim.
-            section.untried.push((fact.merit + APTNESS_WEIGHT * self.drafter.aptness(&fact, kind).await?, fact));
+            section.untried.push((
+                fact.merit + APTNESS_WEIGHT * self.drafter.aptness(&fact, kind).await?,
+                fact,
+            ));
         }
         section.untried.sort_by(|left, right| right.0.total_cmp(&left.0));
-        Ok(section.untried.drain(..FACTS_PER_VISIT.min(section.untried.len())).map(|(_, fact)| fact).collect())
+        Ok(section
+            .untried
+            .drain(..FACTS_PER_VISIT.min(section.untried.len()))
+            .map(|(_, fact)| fact)
+            .collect())
     }
 
     async fn explain_shortfalls(&mut self, passed_over: &PassedOver) {
-        for notice in notices::after_choosing(self.drafter.reading.text(), self.order, &self.chosen, passed_over) {
+        for notice in notices::after_choosing(
+            self.drafter.reading.text(),
+            self.order,
+            &self.chosen,
+            passed_over,
+        ) {
             self.report(Event::Notice(notice)).await;
         }
     }
 
     async fn add_spares(&mut self) -> Result<()> {
         for _ in 0..self.order.spares {
-            let best = take_best(&mut self.spare, &self.chosen, &in_turn(&self.order.kinds, &self.chosen), SURE);
+            let best = take_best(
+                &mut self.spare,
+                &self.chosen,
+                &in_turn(&self.order.kinds, &self.chosen),
+                SURE,
+            );
             let Some(best) = best.filter(|_| !self.cancelled) else { break };
             let spare = self.complete(best).await?;
             self.report(Event::Spare(spare)).await;
@@ -245,9 +293,13 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
     }
 
     async fn draft(&mut self, facts: Vec<Fact>, chooser: Chooser) -> Result<Vec<Draft>> {
-        let needs_options = self.order.kinds.iter().any(|kind| matches!(kind, Kind::MultipleChoice | Kind::TrueFalse));
+        let needs_options = self
+            .order
+            .kinds
+            .iter()
+            .any(|kind| matches!(kind, Kind::MultipleChoice | Kind::TrueFalse));
         let drafts = self.drafter.draft(facts, needs_options, chooser).await?;
-        if let Some(fault) = self.drafter.asker.take_gpu_fault() {
+        if let Some(fault) = self.drafter.models.take_gpu_fault() {
             self.report(Event::MovedToCpu(fault)).await;
         }
         self.report_progress().await;
@@ -269,8 +321,10 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
     async fn complete(&mut self, mut draft: Draft) -> Result<Question> {
         draft.is_false = draft.toss(&self.chosen);
         let mut question = self.drafter.complete(&draft).await?;
-        let lacks_options = draft.kind == Kind::MultipleChoice && question.other_distractors.len() < WRONG_OPTIONS;
-        let lacks_wording = draft.wordings.is_empty() && draft.kind.worded_as() == Kind::ShortAnswer;
+        let lacks_options =
+            draft.kind == Kind::MultipleChoice && question.other_distractors.len() < WRONG_OPTIONS;
+        let lacks_wording =
+            draft.wordings.is_empty() && draft.kind.worded_as() == Kind::ShortAnswer;
         if !lacks_options && !lacks_wording {
             question.change_kind(draft.kind);
         }

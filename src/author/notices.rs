@@ -1,4 +1,5 @@
-//! What the teacher is told about a quiz: what was passed over, and why it has fewer questions than were wanted.
+//! What the teacher is told about a quiz: what was passed over, and why it has fewer questions than
+//! were wanted.
 
 use super::{choosing::Draft, grounds::Status};
 use crate::{job::Order, quiz::Kind, text::Span};
@@ -21,18 +22,30 @@ impl PassedOver {
                 "Askwright writes questions in English only, and this reading seems to be in another language.".into(),
             ];
         }
-        let with = |status| Vec::from_iter(self.untrue.iter().filter(|(it, _)| *it == status).map(|(_, span)| *span));
+        let with = |status| {
+            Vec::from_iter(
+                self.untrue.iter().filter(|(it, _)| *it == status).map(|(_, span)| *span),
+            )
+        };
         let groups = [
-            (self.foreign.clone(), ["it does not seem to be English", "they do not seem to be English"]),
+            (
+                self.foreign.clone(),
+                ["it does not seem to be English", "they do not seem to be English"],
+            ),
             (with(Status::Exercise), ["it is an exercise", "they are exercises"]),
-            (with(Status::Refuted), ["the reading calls it false or a myth", "the reading calls them false or myths"]),
+            (
+                with(Status::Refuted),
+                ["the reading calls it false or a myth", "the reading calls them false or myths"],
+            ),
             (with(Status::Instruction), ["it is an instruction", "they are instructions"]),
         ];
         let notice = |(spans, [one, many]): (Vec<Span>, [&str; 2])| {
             let first = quoted(spans.first()?.of(text));
             Some(match spans.len() {
                 1 => format!("One sentence was skipped, because {one}: “{first}”"),
-                count => format!("{count} sentences were skipped, because {many}. The first is “{first}”"),
+                count => format!(
+                    "{count} sentences were skipped, because {many}. The first is “{first}”"
+                ),
             })
         };
         groups.into_iter().filter_map(notice).collect()
@@ -42,11 +55,21 @@ impl PassedOver {
 fn quoted(sentence: &str) -> String {
     const MAX_LETTERS: usize = 100;
     let words = Vec::from_iter(sentence.split_whitespace().take(QUOTED_WORDS + 1));
-    let opening: String = words[..words.len().min(QUOTED_WORDS)].join(" ").chars().take(MAX_LETTERS).collect();
-    if words.len() > QUOTED_WORDS || opening.chars().count() == MAX_LETTERS { opening + "…" } else { opening }
+    let opening: String =
+        words[..words.len().min(QUOTED_WORDS)].join(" ").chars().take(MAX_LETTERS).collect();
+    if words.len() > QUOTED_WORDS || opening.chars().count() == MAX_LETTERS {
+        opening + "…"
+    } else {
+        opening
+    }
 }
 
-pub fn after_choosing(text: &str, order: &Order, chosen: &[Draft], passed_over: &PassedOver) -> Vec<String> {
+pub fn after_choosing(
+    text: &str,
+    order: &Order,
+    chosen: &[Draft],
+    passed_over: &PassedOver,
+) -> Vec<String> {
     let mut notices = if order.count > 0 { passed_over.notices(text) } else { Vec::new() };
     if chosen.len() < order.count && !passed_over.is_all_foreign {
         notices.push(shortfall(chosen.len(), order));

@@ -1,4 +1,4 @@
-//! Logistic regressions over named traits. `scripts/data/fit_traits.py` writes their tables.
+//! Logistic regressions over named features. `scripts/data/fit_traits.py` writes their tables.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,10 @@ impl Table {
     /// Each line has a trait, a tab and its weight.
     pub fn new(lines: &'static str) -> Self {
         let rows = lines.lines().filter_map(|line| line.split_once('\t'));
-        Self(rows.map(|(name, weight)| (name, weight.parse().expect("a number in each row"))).collect())
+        Self(
+            rows.map(|(name, weight)| (name, weight.parse().expect("a number in each row")))
+                .collect(),
+        )
     }
 
     /// The log-odds of a usual case.
@@ -17,8 +20,8 @@ impl Table {
     }
 
     /// In log-odds, less those of a usual case.
-    pub fn score(&self, traits: &[String]) -> f32 {
-        traits.iter().filter_map(|name| self.0.get(name.as_str())).sum()
+    pub fn score(&self, features: &[String]) -> f32 {
+        features.iter().filter_map(|name| self.0.get(name.as_str())).sum()
     }
 }
 

@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use include_dir::Dir;
 
-/// Training frees and allocates the same large buffers at every step; this allocator keeps their pages.
+/// Training frees and allocates the same large buffers at every step; this allocator keeps their
+/// pages.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -4,7 +4,8 @@ use std::{cell::OnceCell, collections::HashSet};
 
 use super::{Block, letters::SOFT_HYPHEN};
 
-/// The words among the tagger's 30,000 commonest tokens. The page carries them, and sorted they gzip a third smaller.
+/// The words among the tagger's 30,000 commonest tokens. The page carries them, and sorted they
+/// gzip a third smaller.
 const COMMON_WORDS: &str = include_str!("common-words.txt");
 
 pub struct Joiner<'a> {
@@ -18,19 +19,22 @@ impl<'a> Joiner<'a> {
         Self { blocks, words: OnceCell::new() }
     }
 
-    /// Takes a hyphen that only broke a word off the end of `text`. Returns what goes between that and `next`.
+    /// Takes a hyphen that only broke a word off the end of `text`. Returns what goes between that
+    /// and `next`.
     pub fn prepare(&self, text: &mut String, next: &str) -> &'static str {
         if text.ends_with(SOFT_HYPHEN) {
             text.pop();
             return "";
         }
-        let Some(stem) = text.strip_suffix(['-', '–', '—']).filter(|stem| stem.ends_with(char::is_alphanumeric))
+        let Some(stem) =
+            text.strip_suffix(['-', '–', '—']).filter(|stem| stem.ends_with(char::is_alphanumeric))
         else {
             return " ";
         };
-        let (left, right) =
-            (stem.rsplit(is_break).next().unwrap_or_default(), next.split(is_break).next().unwrap_or_default());
-        let is_cased_alike = right.starts_with(char::is_lowercase) || !left.contains(char::is_lowercase);
+        let left = stem.rsplit(is_break).next().unwrap_or_default();
+        let right = next.split(is_break).next().unwrap_or_default();
+        let is_cased_alike =
+            right.starts_with(char::is_lowercase) || !left.contains(char::is_lowercase);
         if !text.ends_with('-') || left.is_empty() || right.is_empty() || !is_cased_alike {
             return "";
         }
@@ -39,7 +43,8 @@ impl<'a> Joiner<'a> {
             // As in "pre- and post-war".
             return " ";
         }
-        let is_compound = self.knows(&format!("{left}-{right}")) || (self.knows(left) && self.knows(right));
+        let is_compound =
+            self.knows(&format!("{left}-{right}")) || (self.knows(left) && self.knows(right));
         if is_joined_known || !is_compound {
             text.pop();
         }
@@ -64,8 +69,11 @@ fn is_break(letter: char) -> bool {
 fn whole_words(block: &Block) -> impl Iterator<Item = &str> {
     let is_cut = |index: usize| block.lines[index].text.ends_with(['-', SOFT_HYPHEN]);
     block.lines.iter().enumerate().flat_map(move |(index, line)| {
-        let words: Vec<&str> =
-            line.text.split(|letter| is_break(letter) && letter != '-').filter(|it| !it.is_empty()).collect();
+        let words: Vec<&str> = line
+            .text
+            .split(|letter| is_break(letter) && letter != '-')
+            .filter(|it| !it.is_empty())
+            .collect();
         let end = words.len().saturating_sub(is_cut(index).into());
         words.into_iter().take(end).skip((index > 0 && is_cut(index - 1)).into())
     })

@@ -7,15 +7,18 @@ const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
 const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋";
 const MAX_CITATION_BYTES: usize = 48;
 /// After these, a raised digit is a power.
-const UNITS: [&str; 9] = ["metre", "meter", "mile", "inch", "inche", "feet", "foot", "yard", "second"];
+const UNITS: [&str; 9] =
+    ["metre", "meter", "mile", "inch", "inche", "feet", "foot", "yard", "second"];
 
-/// Only ligatures are decomposed: a full normalisation would turn 10² into 102. A soft hyphen stays only at the end.
+/// Only ligatures are decomposed: a full normalisation would turn 10² into 102. A soft hyphen stays
+/// only at the end.
 pub fn mended(line: &str) -> String {
     let mut text = String::with_capacity(line.len());
     let mut letters = line.nfc().peekable();
     while let Some(letter) = letters.next() {
         // A no-break space belongs only beside a number. Elsewhere a web page left it.
-        let is_by_number = text.ends_with(char::is_numeric) || letters.peek().is_some_and(|next| next.is_numeric());
+        let is_by_number = text.ends_with(char::is_numeric)
+            || letters.peek().is_some_and(|next| next.is_numeric());
         let letter = if letter == '\u{a0}' && !is_by_number { ' ' } else { letter };
         match letter {
             '\u{fb00}'..='\u{fb06}' => text.extend(letter.nfkc()),
@@ -31,11 +34,14 @@ pub fn mended(line: &str) -> String {
         }
     }
     let mut text = text.trim().to_string();
-    text.extend((!text.is_empty() && line.trim_end().ends_with(SOFT_HYPHEN)).then_some(SOFT_HYPHEN));
+    text.extend(
+        (!text.is_empty() && line.trim_end().ends_with(SOFT_HYPHEN)).then_some(SOFT_HYPHEN),
+    );
     text
 }
 
-/// Text that is set above or below the line, in characters that keep it apart: 10², CO₂ and 2^n, but 19th.
+/// Text that is set above or below the line, in characters that keep it apart: 10², CO₂ and 2^n,
+/// but 19th.
 #[cfg(feature = "files")]
 pub fn shifted(text: &str, is_raised: bool) -> String {
     let forms = if is_raised { RAISED } else { LOWERED };
@@ -44,14 +50,16 @@ pub fn shifted(text: &str, is_raised: bool) -> String {
         '−' | '–' => forms.chars().last(),
         _ => forms.chars().nth("0123456789+-".find(letter)?),
     };
-    let is_power =
-        is_raised && text.starts_with(char::is_lowercase) && !matches!(text.trim(), "st" | "nd" | "rd" | "th");
+    let is_power = is_raised
+        && text.starts_with(char::is_lowercase)
+        && !matches!(text.trim(), "st" | "nd" | "rd" | "th");
     let as_it_is = || if is_power { format!("^{text}") } else { text.into() };
     text.chars().map(shift).collect::<Option<String>>().unwrap_or_else(as_it_is)
 }
 
 pub fn without_citations(line: &str) -> String {
-    let (mut text, mut rest) = (String::with_capacity(line.len()), line);
+    let mut text = String::with_capacity(line.len());
+    let mut rest = line;
     while let Some(letter) = rest.chars().next() {
         match citation_length(&text, rest) {
             Some(length) => {
@@ -72,10 +80,14 @@ pub fn without_citations(line: &str) -> String {
 /// The bytes of the citation mark with which `rest` starts, if it does.
 fn citation_length(before: &str, rest: &str) -> Option<usize> {
     let is_raised_digit = |letter: char| letter.is_numeric() && RAISED.contains(letter);
-    let last_word = || before.rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    let last_word =
+        || before.rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
     let follows_stop = || before.ends_with(['.', ',', ';', ':', '!', '?', '”', '"']);
     let inside = |closing: char| {
-        let end = rest.char_indices().take_while(|(at, _)| *at <= MAX_CITATION_BYTES).find(|(_, it)| *it == closing)?;
+        let end = rest
+            .char_indices()
+            .take_while(|(at, _)| *at <= MAX_CITATION_BYTES)
+            .find(|(_, it)| *it == closing)?;
         Some(&rest[1..end.0])
     };
     match rest.chars().next()? {
@@ -84,17 +96,24 @@ fn citation_length(before: &str, rest: &str) -> Option<usize> {
                 .split([',', '-', '–'])
                 .all(|it| it.trim().parse::<u16>().is_ok_and(|it| (1..1000).contains(&it)));
             // As in x[1].
-            let is_index = last_word().chars().count() == 1 && last_word().starts_with(char::is_lowercase);
-            let is_note = inside.len() == 1 && inside.starts_with(char::is_lowercase) && follows_stop();
-            let is_remark =
-                inside.ends_with(" needed") || inside.starts_with("note ") || matches!(*inside, "edit" | "edit source");
+            let is_index =
+                last_word().chars().count() == 1 && last_word().starts_with(char::is_lowercase);
+            let is_note =
+                inside.len() == 1 && inside.starts_with(char::is_lowercase) && follows_stop();
+            let is_remark = inside.ends_with(" needed")
+                || inside.starts_with("note ")
+                || matches!(*inside, "edit" | "edit source");
             (is_numbers && !is_index) || is_note || is_remark
         }),
-        '(' => inside(')').filter(|it| it.contains(" et al") && it.ends_with(|letter: char| letter.is_ascii_digit())),
+        '(' => inside(')').filter(|it| {
+            it.contains(" et al") && it.ends_with(|letter: char| letter.is_ascii_digit())
+        }),
         letter if is_raised_digit(letter) => {
             let word = last_word();
             let is_unit = UNITS.iter().any(|unit| word.trim_end_matches('s').ends_with(unit));
-            let follows_word = word.chars().count() > 3 && word.chars().skip(1).all(char::is_lowercase) && !is_unit;
+            let follows_word = word.chars().count() > 3
+                && word.chars().skip(1).all(char::is_lowercase)
+                && !is_unit;
             let length = rest.find(|letter| !is_raised_digit(letter)).unwrap_or(rest.len());
             return (follows_stop() || follows_word).then_some(length);
         }
@@ -110,14 +129,19 @@ mod tests {
     #[test]
     fn citation_marks_go_and_powers_stay() {
         for (line, expected) in [
-            ("Loam holds water.[12][a] Clay[3, 4] cracks [5–7].[citation needed]", "Loam holds water. Clay cracks."),
+            (
+                "Loam holds water.[12][a] Clay[3, 4] cracks [5–7].[citation needed]",
+                "Loam holds water. Clay cracks.",
+            ),
             ("Soils [edit]", "Soils"),
             ("It sank (Varn et al., 2019), as rumour⁴ had it.¹²", "It sank, as rumour had it."),
         ] {
             assert_eq!(without_citations(line), expected);
         }
-        for line in ["10² m, 4 km², 3 metres², CO₂ and ¹⁴C", "x[1] lies in [0, 1] [sic] in [1604] (Paris, 1889)"]
-        {
+        for line in [
+            "10² m, 4 km², 3 metres², CO₂ and ¹⁴C",
+            "x[1] lies in [0, 1] [sic] in [1604] (Paris, 1889)",
+        ] {
             assert_eq!(without_citations(&mended(line)), line);
         }
     }

@@ -1,4 +1,5 @@
-//! From the blocks of any document, or from pasted text, to a reading. It needs no library, so the page links it too.
+//! From the blocks of any document, or from pasted text, to a reading. It needs no library, so the
+//! page links it too.
 
 mod joining;
 pub mod letters;
@@ -49,7 +50,12 @@ pub struct Block {
 
 impl Block {
     pub fn new(role: Role, text: &str, page: Option<u32>) -> Self {
-        Self { role, lines: vec![Line { text: text.into(), page }], bold: Vec::new(), is_aside: false }
+        Self {
+            role,
+            lines: vec![Line { text: text.into(), page }],
+            bold: Vec::new(),
+            is_aside: false,
+        }
     }
 
     pub fn text(&self) -> String {
@@ -85,9 +91,11 @@ pub fn plain_text(text: &str) -> Cleaned {
     assemble(&settle(plain::blocks(text)))
 }
 
-/// Mends the letters, drops captions and page numbers, finds typed lists and headings, and rejoins what they cut.
+/// Mends the letters, drops captions and page numbers, finds typed lists and headings, and rejoins
+/// what they cut.
 pub fn settle(blocks: Vec<Block>) -> Vec<Block> {
-    let (mut settled, mut loose_bullets) = (Vec::<Block>::new(), 0);
+    let mut settled = Vec::<Block>::new();
+    let mut loose_bullets = 0;
     for mut block in blocks {
         for line in &mut block.lines {
             line.text = letters::mended(&line.text);
@@ -119,14 +127,17 @@ pub fn settle(blocks: Vec<Block>) -> Vec<Block> {
             _ => settled.push(block),
         }
     }
-    for block in settled.iter_mut().filter(|block| block.role == Role::Paragraph && block.lines.len() == 1) {
+    for block in
+        settled.iter_mut().filter(|block| block.role == Role::Paragraph && block.lines.len() == 1)
+    {
         block.role = shapes::heading_level(&block.lines[0].text).map_or(block.role, Role::Heading);
     }
     settled
 }
 
 fn is_continued(block: &Block, next: &Block) -> bool {
-    let (end, start) = (&block.lines[block.lines.len() - 1].text, &next.lines[0].text);
+    let end = &block.lines[block.lines.len() - 1].text;
+    let start = &next.lines[0].text;
     let is_long = block.lines.len() > 1 || block.words() >= MIN_BROKEN_WORDS;
     block.is_prose()
         && next.role == Role::Paragraph
@@ -137,14 +148,19 @@ fn is_continued(block: &Block, next: &Block) -> bool {
 
 /// `blocks` must have been settled.
 pub fn assemble(blocks: &[Block]) -> Cleaned {
-    let (joiner, asides) = (Joiner::new(blocks), textbook::asides(blocks));
-    let (mut cleaned, mut spans) = (Cleaned::default(), Vec::new());
-    let (text, pages) = (&mut cleaned.text, &mut cleaned.pages);
-    let bullet_length = |block: &Block| shapes::bullet(&block.lines[0].text).filter(|_| block.role == Role::Item);
+    let joiner = Joiner::new(blocks);
+    let asides = textbook::asides(blocks);
+    let mut cleaned = Cleaned::default();
+    let mut spans = Vec::new();
+    let text = &mut cleaned.text;
+    let pages = &mut cleaned.pages;
+    let bullet_length =
+        |block: &Block| shapes::bullet(&block.lines[0].text).filter(|_| block.role == Role::Item);
     for (index, block) in blocks.iter().enumerate() {
         if let Some(last) = blocks[..index].last() {
             let are_bulleted = bullet_length(last).and(bullet_length(block)).is_some();
-            let is_close = are_bulleted || (last.role == Role::Display && block.role == Role::Display);
+            let is_close =
+                are_bulleted || (last.role == Role::Display && block.role == Role::Display);
             text.push_str(if is_close { "\n" } else { "\n\n" });
         }
         let start = text.len();
@@ -154,7 +170,9 @@ pub fn assemble(blocks: &[Block]) -> Cleaned {
                 Some(length) => ("• ", line.text[length..].trim_start()),
                 None => ("", &*line.text),
             };
-            if let Some(page) = line.page.filter(|&page| pages.last().is_none_or(|last| last.number != page)) {
+            if let Some(page) =
+                line.page.filter(|&page| pages.last().is_none_or(|last| last.number != page))
+            {
                 pages.push(Page { number: page, span: Span::new(text.len(), text.len()) });
             }
             text.extend([opening, rest]);

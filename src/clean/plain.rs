@@ -25,14 +25,21 @@ pub fn of_lines(mut lines: Vec<Line>) -> Vec<Block> {
     lines.iter_mut().for_each(|line| line.text = letters::mended(&line.text));
     running_heads::remove(&mut lines);
     let width = wrapped_width(&lines);
-    let (mut blocks, mut is_open) = (Vec::<Block>::new(), false);
+    let mut blocks = Vec::<Block>::new();
+    let mut is_open = false;
     for line in lines {
         let is_row = line.text.contains(" | ") && !is_stopped(&line.text);
         match blocks.last_mut() {
             _ if line.text.is_empty() => is_open = false,
-            Some(block) if is_open && !is_row && is_wrap(block, &line.text, width) => block.lines.push(line),
+            Some(block) if is_open && !is_row && is_wrap(block, &line.text, width) => {
+                block.lines.push(line)
+            }
             _ => {
-                blocks.push(Block::new(if is_row { Role::Display } else { Role::Paragraph }, &line.text, line.page));
+                blocks.push(Block::new(
+                    if is_row { Role::Display } else { Role::Paragraph },
+                    &line.text,
+                    line.page,
+                ));
                 is_open = !is_row;
             }
         }
@@ -42,25 +49,31 @@ pub fn of_lines(mut lines: Vec<Line>) -> Vec<Block> {
 
 /// A table that is copied from a document has tabs between its cells.
 fn with_cells(line: &str) -> String {
-    let cells: Vec<&str> = line.split('\t').map(str::trim).filter(|cell| !cell.is_empty()).collect();
-    let is_row = cells.len() > 1 && !is_stopped(line.trim_end()) && marker(&cells.join(" ")).is_none();
+    let cells: Vec<&str> =
+        line.split('\t').map(str::trim).filter(|cell| !cell.is_empty()).collect();
+    let is_row =
+        cells.len() > 1 && !is_stopped(line.trim_end()) && marker(&cells.join(" ")).is_none();
     if is_row { cells.join(" | ") } else { line.into() }
 }
 
 /// The usual width of a line that ends in the middle of a sentence, if there are any.
 fn wrapped_width(lines: &[Line]) -> Option<usize> {
-    let is_cut = |pair: &&[Line]| !is_stopped(&pair[0].text) && pair[1].text.starts_with(char::is_lowercase);
-    let mut widths: Vec<usize> = lines.windows(2).filter(is_cut).map(|pair| pair[0].text.chars().count()).collect();
+    let is_cut =
+        |pair: &&[Line]| !is_stopped(&pair[0].text) && pair[1].text.starts_with(char::is_lowercase);
+    let mut widths: Vec<usize> =
+        lines.windows(2).filter(is_cut).map(|pair| pair[0].text.chars().count()).collect();
     widths.retain(|&width| width > 0);
     widths.sort_unstable();
     widths.get(widths.len() / 2).copied().filter(|&width| width <= MAX_WRAPPED_WIDTH)
 }
 
 fn is_wrap(block: &Block, next: &str, width: Option<usize>) -> bool {
-    let (first, last) = (&block.lines[0].text, letters::without_citations(&block.lines[block.lines.len() - 1].text));
+    let first = &block.lines[0].text;
+    let last = letters::without_citations(&block.lines[block.lines.len() - 1].text);
     let length = last.chars().count();
     let next_word = next.split(' ').next().map_or(0, |word| word.chars().count());
-    let is_full = width.is_some_and(|width| 10 * (length + next_word) >= 9 * width && length <= 2 * width);
+    let is_full =
+        width.is_some_and(|width| 10 * (length + next_word) >= 9 * width && length <= 2 * width);
     let is_unfinished = !is_stopped(&last) && (is_full || hangs(&last));
     if bullet(next).is_some() || is_page_label(next) {
         false
@@ -71,9 +84,13 @@ fn is_wrap(block: &Block, next: &str, width: Option<usize>) -> bool {
     } else if next.starts_with(char::is_lowercase) || is_unfinished {
         true
     } else if is_stopped(&last) {
-        is_full && !is_caption(first) && super::shapes::heading_level(next).is_none_or(|_| is_wide(next, width))
+        is_full
+            && !is_caption(first)
+            && super::shapes::heading_level(next).is_none_or(|_| is_wide(next, width))
     } else {
-        marker(first).is_none() && !is_caption(first) && (block.lines.len() > 1 || length > MAX_HEADING_WIDTH)
+        marker(first).is_none()
+            && !is_caption(first)
+            && (block.lines.len() > 1 || length > MAX_HEADING_WIDTH)
     }
 }
 

@@ -12,11 +12,14 @@ const MIN_SPACING: usize = 8;
 
 /// What stays the same from page to page.
 pub fn without_page_number(line: &str) -> &str {
-    line.trim_matches(|letter: char| letter.is_ascii_digit() || matches!(letter, ' ' | '|' | '·' | '•'))
+    line.trim_matches(|letter: char| {
+        letter.is_ascii_digit() || matches!(letter, ' ' | '|' | '·' | '•')
+    })
 }
 
 pub fn remove(lines: &mut Vec<Line>) {
-    let filled: Vec<usize> = (0..lines.len()).filter(|&index| !lines[index].text.is_empty()).collect();
+    let filled: Vec<usize> =
+        (0..lines.len()).filter(|&index| !lines[index].text.is_empty()).collect();
     // From here on, places count only the lines that are filled.
     let text = |place: usize| filled.get(place).map_or("", |&index| lines[index].text.as_str());
     let neighbours = |place: usize| [text(place.wrapping_sub(1)), text(place + 1)];
@@ -28,19 +31,31 @@ pub fn remove(lines: &mut Vec<Line>) {
     };
     let mut repeats: HashMap<&str, Vec<usize>> = HashMap::new();
     for place in 0..filled.len() {
-        let (line, head) = (text(place), without_page_number(text(place)));
+        let line = text(place);
+        let head = without_page_number(text(place));
         let is_short = line.split(' ').nth(MAX_HEADING_WORDS).is_none() && !is_stopped(line);
         let is_listed = marker(line).is_some() && !line.ends_with(char::is_numeric);
-        if is_short && !is_listed && head.contains(char::is_alphabetic) && !head.starts_with(char::is_lowercase) {
+        if is_short
+            && !is_listed
+            && head.contains(char::is_alphabetic)
+            && !head.starts_with(char::is_lowercase)
+        {
             repeats.entry(head).or_default().push(place);
         }
     }
     let is_running = |(head, places): &(&str, Vec<usize>)| {
-        let is_numbered =
-            |&place: &usize| text(place).split(' ').any(is_bare_number) && text(place) != *head && head.contains(' ');
-        let is_by_number = |&place: &usize| is_page_number(place.wrapping_sub(1)) || is_page_number(place + 1);
-        let starts_page = |&place: &usize| place > 0 && lines[filled[place - 1]].page != lines[filled[place]].page;
-        let signs = places.iter().filter(|it| is_numbered(it) || is_by_number(it) || starts_page(it)).count();
+        let is_numbered = |&place: &usize| {
+            text(place).split(' ').any(is_bare_number) && text(place) != *head && head.contains(' ')
+        };
+        let is_by_number =
+            |&place: &usize| is_page_number(place.wrapping_sub(1)) || is_page_number(place + 1);
+        let starts_page = |&place: &usize| {
+            place > 0 && lines[filled[place - 1]].page != lines[filled[place]].page
+        };
+        let signs = places
+            .iter()
+            .filter(|it| is_numbered(it) || is_by_number(it) || starts_page(it))
+            .count();
         signs >= 2 && places.windows(2).all(|pair| pair[1] - pair[0] >= MIN_SPACING)
     };
     let mut is_kept = vec![true; lines.len()];

@@ -3,8 +3,19 @@
 use crate::text::words::{fold, is_function_word};
 
 const BULLETS: [char; 14] = ['•', '◦', '▪', '▫', '■', '□', '●', '○', '‣', '⁃', '·', '►', '➢', '✓'];
-const CAPTION_WORDS: [&str; 11] =
-    ["figure", "fig.", "fig", "table", "photo", "plate", "exhibit", "map", "chart", "diagram", "illustration"];
+const CAPTION_WORDS: [&str; 11] = [
+    "figure",
+    "fig.",
+    "fig",
+    "table",
+    "photo",
+    "plate",
+    "exhibit",
+    "map",
+    "chart",
+    "diagram",
+    "illustration",
+];
 pub const MAX_HEADING_WORDS: usize = 12;
 /// Below any level that a document's own styles are likely to use.
 const TYPED_HEADING_LEVEL: u8 = 7;
@@ -23,8 +34,11 @@ pub fn marker(line: &str) -> Option<usize> {
         let name = label.trim_start_matches('(').strip_suffix(['.', ')'])?;
         let is_number = name.len() <= 2 && name.parse::<u8>().is_ok();
         let is_letter = name.len() == 1
-            && name.starts_with(|it: char| it.is_lowercase() || (it.is_uppercase() && label.ends_with(')')));
-        let is_roman = (2..=4).contains(&name.len()) && name.chars().all(|letter| "ivx".contains(letter));
+            && name.starts_with(|it: char| {
+                it.is_lowercase() || (it.is_uppercase() && label.ends_with(')'))
+            });
+        let is_roman =
+            (2..=4).contains(&name.len()) && name.chars().all(|letter| "ivx".contains(letter));
         (is_number || is_letter || is_roman).then_some(label.len())
     };
     bullet(line).or_else(label)
@@ -36,7 +50,8 @@ pub fn without_marker(line: &str) -> &str {
 
 /// Whether it ends as a sentence or a lead-in does.
 pub fn is_stopped(line: &str) -> bool {
-    line.trim_end_matches(['"', '\'', '”', '’', ')', ']']).ends_with(['.', '!', '?', ':', '…', '。'])
+    line.trim_end_matches(['"', '\'', '”', '’', ')', ']'])
+        .ends_with(['.', '!', '?', ':', '…', '。'])
 }
 
 /// Whether its last word needs another.
@@ -50,14 +65,17 @@ pub fn hangs(line: &str) -> bool {
 /// "Figure 3" and "Table 2.1: Soils", but not "Figure 3 shows".
 pub fn is_caption(line: &str) -> bool {
     let mut words = line.split([' ', '\u{a0}']);
-    let is_named =
-        line.starts_with(char::is_uppercase) && words.next().is_some_and(|it| CAPTION_WORDS.contains(&&*fold(it)));
-    let number =
-        words.next().filter(|word| is_named && word.len() <= 9 && word.starts_with(|it: char| it.is_ascii_digit()));
+    let is_named = line.starts_with(char::is_uppercase)
+        && words.next().is_some_and(|it| CAPTION_WORDS.contains(&&*fold(it)));
+    let number = words.next().filter(|word| {
+        is_named && word.len() <= 9 && word.starts_with(|it: char| it.is_ascii_digit())
+    });
     number.is_some_and(|number| {
         number.ends_with(['.', ':'])
             || (!number.ends_with(',')
-                && words.next().is_none_or(|word| !word.starts_with(|it: char| it.is_lowercase() || it == '(')))
+                && words.next().is_none_or(|word| {
+                    !word.starts_with(|it: char| it.is_lowercase() || it == '(')
+                }))
     })
 }
 
@@ -65,7 +83,9 @@ pub fn is_caption(line: &str) -> bool {
 pub fn is_page_label(line: &str) -> bool {
     let is_number = |word: &str| word.parse::<u16>().is_ok();
     match line.split(' ').take(5).collect::<Vec<_>>()[..] {
-        [page, number] | [page, number, "of" | "/", _] => page.eq_ignore_ascii_case("page") && is_number(number),
+        [page, number] | [page, number, "of" | "/", _] => {
+            page.eq_ignore_ascii_case("page") && is_number(number)
+        }
         ["-" | "–" | "—", number, "-" | "–" | "—"] => is_number(number),
         _ => false,
     }
@@ -81,14 +101,20 @@ pub fn heading_level(line: &str) -> Option<u8> {
     let is_complete = !is_stopped(line) && !line.ends_with([',', ';']);
     let ends_well = line.rsplit(' ').next().is_some_and(|word| !is_function_word(word));
     let first = line.split(' ').next()?;
-    let is_numbered = first.contains('.') && first.chars().all(|letter| letter.is_ascii_digit() || letter == '.');
+    let is_numbered =
+        first.contains('.') && first.chars().all(|letter| letter.is_ascii_digit() || letter == '.');
     let level = match &*fold(first) {
         "chapter" | "unit" | "part" | "lesson" => 1,
-        _ if is_numbered => first.split('.').filter(|part| !part.is_empty()).take(6).count().max(1) as u8,
+        _ if is_numbered => {
+            first.split('.').filter(|part| !part.is_empty()).take(6).count().max(1) as u8
+        }
         _ => TYPED_HEADING_LEVEL,
     };
-    (is_short && is_complete && ends_well && line.starts_with(|it: char| it.is_uppercase() || it.is_ascii_digit()))
-        .then_some(level)
+    (is_short
+        && is_complete
+        && ends_well
+        && line.starts_with(|it: char| it.is_uppercase() || it.is_ascii_digit()))
+    .then_some(level)
 }
 
 #[cfg(test)]
@@ -97,10 +123,14 @@ mod tests {
 
     #[test]
     fn a_sentence_about_a_figure_is_no_caption_and_an_initial_no_marker() {
-        for line in ["Figure 3", "FIGURE 7-26. Self-locking nuts.", "Table 2.1: Soils", "Fig. 4 A clay pit"] {
+        for line in
+            ["Figure 3", "FIGURE 7-26. Self-locking nuts.", "Table 2.1: Soils", "Fig. 4 A clay pit"]
+        {
             assert!(is_caption(line), "{line}");
         }
-        for line in ["Figure 3 shows a pit.", "Figure 3, above, is a pit.", "Table salt is white.", "Map"] {
+        for line in
+            ["Figure 3 shows a pit.", "Figure 3, above, is a pit.", "Table salt is white.", "Map"]
+        {
             assert!(!is_caption(line), "{line}");
         }
         assert_eq!(

@@ -9,7 +9,10 @@ fn phrases<'a>(cleaned: &'a Cleaned, spans: &[Span]) -> Vec<&'a str> {
 #[test]
 fn ligatures_and_broken_words_are_mended() {
     for (typed, expected) in [
-        ("The \u{fb01}rst \u{fb02}ood closed the o\u{fb03}ce in 1931.", "The first flood closed the office in 1931."),
+        (
+            "The \u{fb01}rst \u{fb02}ood closed the o\u{fb03}ce in 1931.",
+            "The first flood closed the office in 1931.",
+        ),
         (
             "Water leaves by evapo-\nration, a well-\nknown process in the\nsalt pans of Mer\u{ad}row.",
             "Water leaves by evaporation, a well-known process in the salt pans of Merrow.",
@@ -65,16 +68,21 @@ fn a_sentence_runs_on_past_a_running_head_and_knows_its_pages() {
     let cleaned = cleaned(&pages.collect::<Vec<_>>().join("\u{c}"));
     assert_eq!(cleaned.text, body.repeat(3).trim().replace('\n', " "));
     let quiz = crate::quiz::Quiz::from(cleaned);
-    assert_eq!([0, body.len() + 1, 3 * body.len() - 2].map(|at| quiz.page_at(at)), [Some(1), Some(2), Some(3)]);
+    assert_eq!(
+        [0, body.len() + 1, 3 * body.len() - 2].map(|at| quiz.page_at(at)),
+        [Some(1), Some(2), Some(3)]
+    );
 }
 
 #[test]
 fn objectives_and_exercises_are_skipped_but_prose_under_a_like_heading_is_not() {
-    let objectives =
-        "Learning Objectives\n\nBy the end of this section, you will be able to:\n\n• Describe loam\n• Soil types";
-    let exercises = "Review Questions\n\n1. Clay cracks in summer. Explain why.\n\n2. Sand drains quickly.";
+    let objectives = "Learning Objectives\n\nBy the end of this section, you will be able to:\n\n• Describe loam\n• Soil types";
+    let exercises =
+        "Review Questions\n\n1. Clay cracks in summer. Explain why.\n\n2. Sand drains quickly.";
     let prose = "Problems\n\nThe farms of Tarn had three.\n\n• Floods came each May.";
-    let cleaned = cleaned(&format!("{objectives}\n\nLoam holds water.\n\n{exercises}\n\nSilt is fine.\n\n{prose}"));
+    let cleaned = cleaned(&format!(
+        "{objectives}\n\nLoam holds water.\n\n{exercises}\n\nSilt is fine.\n\n{prose}"
+    ));
     assert_eq!(phrases(&cleaned, &cleaned.skipped), [objectives, exercises]);
 }
 
@@ -104,9 +112,11 @@ fn no_text_leaves_a_span_outside_the_reading() {
     ];
     let mut random = Rng::with_seed(1);
     for _ in 0..1000 {
-        let text: String = (0..random.usize(..30)).map(|_| random.choice(pieces).unwrap()).collect();
+        let text: String =
+            (0..random.usize(..30)).map(|_| random.choice(pieces).unwrap()).collect();
         let Cleaned { text: reading, skipped, pages, key_terms } = cleaned(&text);
-        let mut spans = skipped.into_iter().chain(key_terms).chain(pages.into_iter().map(|page| page.span));
+        let mut spans =
+            skipped.into_iter().chain(key_terms).chain(pages.into_iter().map(|page| page.span));
         assert!(spans.all(|span| span.is_in(&reading)), "{text:?}");
     }
 }

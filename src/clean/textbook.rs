@@ -54,7 +54,8 @@ const SOURCES: [&str; 13] = [
     "index",
     "answer key",
 ];
-const TERM_LISTS: [&str; 5] = ["key terms", "key words", "keywords", "vocabulary", "key vocabulary"];
+const TERM_LISTS: [&str; 5] =
+    ["key terms", "key words", "keywords", "vocabulary", "key vocabulary"];
 const COMMANDS: [&str; 32] = [
     "analyse",
     "analyze",
@@ -94,53 +95,71 @@ const COMMANDS: [&str; 32] = [
 pub fn asides(blocks: &[Block]) -> Vec<bool> {
     let mut asides: Vec<bool> = blocks
         .iter()
-        .map(|it| it.is_aside || it.role == Role::Display || inline_terms(it).is_some() || is_reference(it))
+        .map(|it| {
+            it.is_aside
+                || it.role == Role::Display
+                || inline_terms(it).is_some()
+                || is_reference(it)
+        })
         .collect();
     let mut index = 0;
     while index < blocks.len() {
-        let count = aside_length(&blocks[index], &blocks[index + 1..]).map_or(0, |length| length + 1);
+        let count =
+            aside_length(&blocks[index], &blocks[index + 1..]).map_or(0, |length| length + 1);
         asides[index..index + count].fill(true);
         index += count.max(1);
     }
     asides
 }
 
-/// Marks the `chosen` blocks that only the `whole`, which has the pages before them too, shows to be asides. Returns
-/// whether there are any.
+/// Marks the `chosen` blocks that only the `whole`, which has the pages before them too, shows to
+/// be asides. Returns whether there are any.
 pub fn mark_continued_asides(chosen: &mut [Block], whole: &[Block]) -> bool {
     let skipped = whole.iter().zip(asides(whole)).filter(|(_, is_aside)| *is_aside);
-    let lines: HashSet<_> = skipped.flat_map(|(block, _)| &block.lines).map(|line| (line.page, &line.text)).collect();
+    let lines: HashSet<_> =
+        skipped.flat_map(|(block, _)| &block.lines).map(|line| (line.page, &line.text)).collect();
     let known = asides(chosen);
     for (block, is_known) in chosen.iter_mut().zip(known) {
-        block.is_aside = !is_known && block.lines.iter().all(|line| lines.contains(&(line.page, &line.text)));
+        block.is_aside =
+            !is_known && block.lines.iter().all(|line| lines.contains(&(line.page, &line.text)));
     }
     chosen.iter().any(|block| block.is_aside)
 }
 
-/// How many of the blocks after `opening` belong to the objectives, exercises or sources that it opens.
+/// How many of the blocks after `opening` belong to the objectives, exercises or sources that it
+/// opens.
 fn aside_length(opening: &Block, after: &[Block]) -> Option<usize> {
     let title = title(opening)?;
     let names = |titles: &[&str]| {
-        title.split(' ').nth(4).is_none() && titles.iter().any(|it| title == *it || title.ends_with(&format!(" {it}")))
+        title.split(' ').nth(4).is_none()
+            && titles.iter().any(|it| title == *it || title.ends_with(&format!(" {it}")))
     };
     let level = if let Role::Heading(level) = opening.role { level } else { u8::MAX };
     let section = || {
-        let is_end = |block: &Block| matches!(block.role, Role::Heading(other) if other <= level) && !is_task(block);
+        let is_end = |block: &Block| {
+            matches!(block.role, Role::Heading(other) if other <= level) && !is_task(block)
+        };
         &after[..after.iter().position(is_end).unwrap_or(after.len())]
     };
     if promises(&title) || names(&OBJECTIVES) {
         let is_goal = |block: &&Block| {
-            block.role == Role::Item || is_task(block) || self::title(block).is_some_and(|it| promises(&it))
+            block.role == Role::Item
+                || is_task(block)
+                || self::title(block).is_some_and(|it| promises(&it))
         };
         let goals = &after[..after.iter().take_while(is_goal).count()];
         // A war has objectives too, but they are not set for the reader.
-        (title.contains("learn") || promises(&title) || goals.iter().any(is_task)).then_some(goals.len())
+        (title.contains("learn") || promises(&title) || goals.iter().any(is_task))
+            .then_some(goals.len())
     } else if names(&EXERCISES) {
-        // The same goes for problems. Prose after the last task is the text again, under no heading.
+        // The same goes for problems. Prose after the last task is the text again, under no
+        // heading.
         let section = section();
-        let tasks = &section[..=section.iter().rposition(|block| is_task(block) || block.role == Role::Item)?];
+        let tasks = &section
+            [..=section.iter().rposition(|block| is_task(block) || block.role == Role::Item)?];
         let is_certain = title.ends_with("exercises") || title.ends_with("questions");
-        (is_certain || 2 * tasks.iter().filter(|block| is_task(block)).count() >= tasks.len()).then_some(tasks.len())
+        (is_certain || 2 * tasks.iter().filter(|block| is_task(block)).count() >= tasks.len())
+            .then_some(tasks.len())
     } else {
         (opening.role != Role::Paragraph && SOURCES.contains(&&*title)).then(|| section().len())
     }
@@ -148,14 +167,17 @@ fn aside_length(opening: &Block, after: &[Block]) -> Option<usize> {
 
 fn is_reference(block: &Block) -> bool {
     block.role == Role::Item
-        && block.lines.iter().any(|line| ["ISBN", "doi:", "doi.org"].iter().any(|it| line.text.contains(it)))
+        && block
+            .lines
+            .iter()
+            .any(|line| ["ISBN", "doi:", "doi.org"].iter().any(|it| line.text.contains(it)))
 }
 
 /// In lower case, without its number, if it is a heading or a short lead-in.
 fn title(block: &Block) -> Option<String> {
     let text = (block.words() <= MAX_TITLE_WORDS).then(|| block.text())?;
-    let is_title =
-        matches!(block.role, Role::Heading(_)) || (block.role == Role::Paragraph && text.ends_with([':', '…']));
+    let is_title = matches!(block.role, Role::Heading(_))
+        || (block.role == Role::Paragraph && text.ends_with([':', '…']));
     let words = text.trim_matches(|letter: char| !letter.is_alphabetic()).split(' ').map(fold);
     is_title.then(|| words.collect::<Vec<_>>().join(" "))
 }
@@ -175,7 +197,8 @@ fn is_task(block: &Block) -> bool {
             .next()
             .is_some_and(|word| COMMANDS.contains(&&*fold(word)))
     };
-    let commands = is_command(without_marker(&text)) || text.rsplit(". ").next().is_some_and(is_command);
+    let commands =
+        is_command(without_marker(&text)) || text.rsplit(". ").next().is_some_and(is_command);
     let asks = if block.role == Role::Item { text.contains('?') } else { text.ends_with('?') };
     let is_sentence = block.is_prose() || text.split(' ').nth(3).is_some();
     (block.is_prose() && asks) || text.contains("___") || (is_sentence && commands)
@@ -187,43 +210,67 @@ fn inline_terms(block: &Block) -> Option<String> {
     TERM_LISTS.contains(&&*label.to_lowercase()).then(|| block.text()[label.len() + 1..].into())
 }
 
-/// Where the prose first has each term that the document lists as key or sets in bold. `spans` are the blocks' own.
+/// Where the prose first has each term that the document lists as key or sets in bold. `spans` are
+/// the blocks' own.
 pub fn key_terms(text: &str, blocks: &[Block], spans: &[Span], asides: &[bool]) -> Vec<Span> {
-    let (mut terms, mut is_listing) = (Vec::<(String, usize)>::new(), false);
+    let mut terms = Vec::<(String, usize)>::new();
+    let mut is_listing = false;
     for (index, block) in blocks.iter().enumerate() {
         let words = spans[index].of(text);
         is_listing = match title(block) {
             Some(title) if TERM_LISTS.contains(&&*title) => true,
             _ if is_listing && (block.role == Role::Item || block.words() <= MAX_TERM_WORDS) => {
-                terms.extend(without_marker(words).split([':', '–', '—']).next().map(|term| (term.into(), 0)));
+                terms.extend(
+                    without_marker(words)
+                        .split([':', '–', '—'])
+                        .next()
+                        .map(|term| (term.into(), 0)),
+                );
                 true
             }
             _ => false,
         };
-        terms.extend(inline_terms(block).iter().flat_map(|list| list.split([',', ';'])).map(|term| (term.into(), 0)));
+        terms.extend(
+            inline_terms(block)
+                .iter()
+                .flat_map(|list| list.split([',', ';']))
+                .map(|term| (term.into(), 0)),
+        );
         // A paragraph's bold lead-in, such as "Note:", is not a term. In a list, it is.
-        let is_lead_in = |bold: &str| [".", ":"].iter().any(|stop| words.starts_with(&format!("{}{stop}", bare(bold))));
-        let bold = block.bold.iter().map(|bold| letters::mended(bold)).filter(|bold| !is_lead_in(bold));
-        terms.extend(bold.filter(|_| block.is_prose() && !asides[index]).map(|bold| (bold, spans[index].start)));
+        let is_lead_in = |bold: &str| {
+            [".", ":"].iter().any(|stop| words.starts_with(&format!("{}{stop}", bare(bold))))
+        };
+        let bold =
+            block.bold.iter().map(|bold| letters::mended(bold)).filter(|bold| !is_lead_in(bold));
+        terms.extend(
+            bold.filter(|_| block.is_prose() && !asides[index])
+                .map(|bold| (bold, spans[index].start)),
+        );
     }
-    let (lower, mut seen) = (text.to_ascii_lowercase(), HashSet::new());
+    let lower = text.to_ascii_lowercase();
+    let mut seen = HashSet::new();
     let is_in_prose = |span: Span| {
         let index = spans.partition_point(|block| block.end < span.end);
         blocks[index].is_prose() && !asides[index] && blocks[index].words() > MAX_TERM_WORDS + 1
     };
-    let terms = terms.iter().map(|(term, from)| (bare(term).to_ascii_lowercase(), *from)).filter(|(term, _)| {
-        let is_wordy = term
-            .split(' ')
-            .any(|word| is_content_word(word) && word.chars().filter(|it| it.is_alphabetic()).count() > 2);
-        is_wordy
-            && !term.contains(['(', ')'])
-            && term.split(' ').nth(MAX_TERM_WORDS).is_none()
-            && seen.insert(term.clone())
-    });
+    let terms = terms.iter().map(|(term, from)| (bare(term).to_ascii_lowercase(), *from)).filter(
+        |(term, _)| {
+            let is_wordy = term.split(' ').any(|word| {
+                is_content_word(word) && word.chars().filter(|it| it.is_alphabetic()).count() > 2
+            });
+            is_wordy
+                && !term.contains(['(', ')'])
+                && term.split(' ').nth(MAX_TERM_WORDS).is_none()
+                && seen.insert(term.clone())
+        },
+    );
     let place = |(term, from): (String, usize)| {
-        let places = lower[from..].match_indices(&term).map(|(at, _)| Span::new(from + at, from + at + term.len()));
+        let places = lower[from..]
+            .match_indices(&term)
+            .map(|(at, _)| Span::new(from + at, from + at + term.len()));
         let is_whole = |span: &Span| {
-            !text[..span.start].ends_with(char::is_alphanumeric) && !text[span.end..].starts_with(char::is_alphanumeric)
+            !text[..span.start].ends_with(char::is_alphanumeric)
+                && !text[span.end..].starts_with(char::is_alphanumeric)
         };
         places.filter(is_whole).find(|span| is_in_prose(*span))
     };

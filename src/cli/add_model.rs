@@ -14,7 +14,7 @@ use super::{
     progress::notice,
 };
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     checksum::sha256,
     error::{Error, Result},
     models::{
@@ -34,8 +34,8 @@ const RELEASE_VERSION: u32 = 1;
 
 #[derive(Args)]
 pub struct AddModel {
-    /// A generator's or a checker's folder, such as a training run's --out; or `hybrid`, `siriqg` or `checker`,
-    /// which are built in
+    /// A generator's or a checker's folder, such as a training run's --out; or `hybrid`, `siriqg`
+    /// or `checker`, which are built in
     #[arg(value_name = "NAME|DIR")]
     model: PathBuf,
     /// The folder that has the site's index.html
@@ -59,23 +59,26 @@ pub fn run(arguments: &AddModel, built_in: BuiltIn) -> Result<()> {
         let fault = format!("this is not a built site: it has no {MODELS}/{INDEX}");
         return Err(Error::file(files::name(&arguments.site), fault));
     }
-    let (mut index, release) = (bundles::read_index(&models)?, Release::read(&arguments.site)?);
+    let mut index = bundles::read_index(&models)?;
+    let release = Release::read(&arguments.site)?;
     let bundle = built_in.open(&arguments.model)?;
     let role = if bundle.manifest.model == CheckerConfig::NAME && !arguments.better {
         Checker::load(&bundle, &cpu())?;
         index.checker = Some(copy(&bundle, &models)?);
         "checker"
     } else if arguments.better {
-        Asker::new(&built_in.open(&models.join(&index.tagger))?, bundle.clone())?;
+        ModelSet::new(&built_in.open(&models.join(&index.tagger))?, bundle.clone())?;
         index.better = Some(copy(&bundle, &models)?);
         "larger question writer"
     } else {
         let tagger = built_in.open_tagger(None, Some(&arguments.model))?;
-        Asker::new(&tagger, bundle.clone())?;
+        ModelSet::new(&tagger, bundle.clone())?;
         if tagger.id() != built_in.open(&models.join(&index.tagger))?.id() {
             index.tagger = copy(&tagger, &models)?;
             if index.better.take().is_some() {
-                notice("The site now has no “Better questions”: that model was trained with another tagger.");
+                notice(
+                    "The site now has no “Better questions”: that model was trained with another tagger.",
+                );
             }
         }
         index.generator = copy(&bundle, &models)?;
@@ -84,7 +87,11 @@ pub fn run(arguments: &AddModel, built_in: BuiltIn) -> Result<()> {
     let json = serde_json::to_string_pretty(&index).expect("plain data") + "\n";
     outputs::write_atomically(&models.join(INDEX), json.as_bytes())?;
     release.map(|release| release.write(&index, &arguments.site)).transpose()?;
-    notice(format_args!("{} is now the {role} of {}.", bundle.folder, files::name(&arguments.site)));
+    notice(format_args!(
+        "{} is now the {role} of {}.",
+        bundle.folder,
+        files::name(&arguments.site)
+    ));
     Ok(())
 }
 
@@ -115,9 +122,16 @@ impl Release {
             let bytes = files::read(&site.join(&folder).join(MANIFEST))?;
             self.files.insert(format!("{folder}/{MANIFEST}"), sha256(&bytes));
             let manifest = Manifest::parse(&folder, &bytes)?;
-            self.files.extend(manifest.files().map(|file| (format!("{folder}/{}", file.name), file.sha256.clone())));
+            self.files.extend(
+                manifest
+                    .files()
+                    .map(|file| (format!("{folder}/{}", file.name), file.sha256.clone())),
+            );
         }
         let json = serde_json::to_string(&self).expect("plain data");
-        outputs::write_atomically(&site.join(RELEASE), format!("{RELEASE_START}{json};\n").as_bytes())
+        outputs::write_atomically(
+            &site.join(RELEASE),
+            format!("{RELEASE_START}{json};\n").as_bytes(),
+        )
     }
 }

@@ -3,8 +3,9 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    add_model::AddModel, bench::Bench, data::Data, evaluate::args::Evaluate, evaluate_tagger::EvaluateTagger,
-    export::Export, finetune::Finetune, generate::Generate, predict::Predict, read::Read, train::args::Train,
+    add_model::AddModel, bench::Bench, data::Data, evaluate::args::Evaluate,
+    evaluate_tagger::EvaluateTagger, export::Export, finetune::Finetune, generate::Generate,
+    predict::Predict, read::Read, train::args::Train,
 };
 
 /// Turns a reading into a quiz, on your own device.
@@ -27,13 +28,19 @@ pub enum Command {
     )]
     Generate(Generate),
     /// Print a document's text, as it is cleaned for questions
-    #[command(after_help = "Examples:\n  askwright read book.epub --contents\n  askwright read book.epub --chapters 3")]
+    #[command(
+        after_help = "Examples:\n  askwright read book.epub --contents\n  askwright read book.epub --chapters 3"
+    )]
     Read(Read),
     /// Write a quiz file in another format
-    #[command(after_help = "Example:\n  askwright export quiz.json --format qti --output canvas.zip")]
+    #[command(
+        after_help = "Example:\n  askwright export quiz.json --format qti --output canvas.zip"
+    )]
     Export(Export),
     /// Write the model's first choice of question for each row of a data file
-    #[command(after_help = "Example:\n  askwright predict --data dev.json.gz --model siriqg --output new.jsonl")]
+    #[command(
+        after_help = "Example:\n  askwright predict --data dev.json.gz --model siriqg --output new.jsonl"
+    )]
     Predict(Predict),
     /// Score predicted questions against a data file's own
     #[command(

@@ -24,17 +24,21 @@ impl BuiltIn {
     /// Any name but those of [`BUILT_IN`] is a folder's.
     pub fn open(self, model: &Path) -> Result<Bundle> {
         let folder = files::name(model);
-        let read = |file: &str| match BUILT_IN.contains(&folder.as_str()) {
+        let read = |file: &str| {
+            match BUILT_IN.contains(&folder.as_str()) {
             true => self.0(&format!("{folder}/{file}")).map(Cow::Borrowed).ok_or_else(|| {
                 Error::Setting(format!(
                     "this build has no built-in {folder}. Name a bundle's folder, such as www/models/{folder}"
                 ))
             }),
             false => files::read(&model.join(file)).map(Cow::Owned),
+        }
         };
         let manifest = Manifest::parse(&folder, &read(MANIFEST)?)?;
-        let contents =
-            manifest.files().map(|entry| entry.verify(&folder, read(&entry.name)?)).collect::<Result<_>>()?;
+        let contents = manifest
+            .files()
+            .map(|entry| entry.verify(&folder, read(&entry.name)?))
+            .collect::<Result<_>>()?;
         Ok(Bundle::new(&folder, manifest, contents))
     }
 
@@ -64,13 +68,17 @@ pub fn read_index(models: &Path) -> Result<Index> {
 /// The manifest is replaced last, so a save that is cut short leaves the old bundle whole.
 pub fn save(bundle: &Bundle, folder: &Path) -> Result<()> {
     outputs::create_folder(folder)?;
-    let old = fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| Manifest::parse("", &bytes).ok());
+    let old =
+        fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| Manifest::parse("", &bytes).ok());
     for (name, bytes) in bundle.files() {
         outputs::write_atomically(&folder.join(name), bytes)?;
     }
     let manifest = serde_json::to_string_pretty(&bundle.manifest).expect("plain data") + "\n";
     outputs::write_atomically(&folder.join(MANIFEST), manifest.as_bytes())?;
-    for entry in old.iter().flat_map(Manifest::files).filter(|entry| bundle.files().all(|(name, _)| name != entry.name))
+    for entry in old
+        .iter()
+        .flat_map(Manifest::files)
+        .filter(|entry| bundle.files().all(|(name, _)| name != entry.name))
     {
         // A file that stays behind only takes room.
         fs::remove_file(folder.join(&entry.name)).ok();

@@ -51,7 +51,11 @@ pub fn for_predicting(path: &Path) -> Result<Vec<Passage>> {
     })?;
     if flaws.flawed() > 0 {
         let file = files::name(path);
-        notice(format_args!("{file}: {} of {} rows get an empty question:{flaws}", flaws.flawed(), flaws.rows));
+        notice(format_args!(
+            "{file}: {} of {} rows get an empty question:{flaws}",
+            flaws.flawed(),
+            flaws.rows
+        ));
     }
     Ok(dataset.passages)
 }
@@ -64,7 +68,11 @@ fn report_skipped(path: &Path, flaws: &Flaws) -> Result<()> {
             format!("no row has both a question and an answer that is in its passage:{flaws}"),
         ));
     } else if flaws.flawed() > 0 {
-        notice(format_args!("{file}: {} of {} rows are skipped:{flaws}", flaws.flawed(), flaws.rows));
+        notice(format_args!(
+            "{file}: {} of {} rows are skipped:{flaws}",
+            flaws.flawed(),
+            flaws.rows
+        ));
     }
     Ok(())
 }
@@ -78,14 +86,20 @@ fn read(path: &Path, mut keeps: impl FnMut(bool, &Row) -> bool) -> Result<Datase
             "prepared examples serve only for training. Use the file that they were made from",
         ));
     }
-    let mut text = Metered { text: files::open_data(path)?, hasher: Sha256::new(), bar: bar(0, "Reading {bytes}") };
+    let mut text = Metered {
+        text: files::open_data(path)?,
+        hasher: Sha256::new(),
+        bar: bar(0, "Reading {bytes}"),
+    };
     let mut passages: Vec<Passage> = Vec::new();
     rows::read(&file, BufReader::new(&mut text), |mut passage| {
         let is_squad = passage.article.is_some();
         passage.rows.retain(|row| keeps(is_squad, row));
         // SQuAD's paragraphs all keep their places, by which a resumed run holds out the same ones.
         match passages.last_mut() {
-            Some(last) if !is_squad && last.text == passage.text => last.rows.append(&mut passage.rows),
+            Some(last) if !is_squad && last.text == passage.text => {
+                last.rows.append(&mut passage.rows)
+            }
             _ if is_squad || !passage.rows.is_empty() => passages.push(passage),
             _ => {}
         }

@@ -19,11 +19,15 @@ pub struct EvaluateTagger {
 }
 
 pub fn run(arguments: &EvaluateTagger, built_in: BuiltIn) -> Result<()> {
-    let mut sentences = conllu::parse(&files::name(&arguments.data), &files::read_data(&arguments.data)?)?;
+    let mut sentences =
+        conllu::parse(&files::name(&arguments.data), &files::read_data(&arguments.data)?)?;
     if arguments.retokenize {
         sentences = sentences.iter().map(conllu::retokenize).collect();
     }
     let tagger = Tagger::load(&built_in.open(&arguments.tagger)?, &cpu())?;
     let scores = pollster::block_on(train::tagger::score(&tagger, &sentences))?;
-    outputs::write_result(None, &(serde_json::to_string(&crate::metrics::rounded(scores)).expect("plain data") + "\n"))
+    outputs::write_result(
+        None,
+        &(serde_json::to_string(&crate::metrics::rounded(scores)).expect("plain data") + "\n"),
+    )
 }

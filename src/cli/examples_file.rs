@@ -33,7 +33,9 @@ struct Header {
 /// Whether `path` is such a file. A pipe never is: a look at its start would use that up.
 pub fn is_at(path: &Path) -> bool {
     let mut start = [0; MARK.len()];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MARK
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == MARK
 }
 
 pub fn encode(prepared: &Prepared, tagger: &Bundle) -> Vec<u8> {
@@ -46,9 +48,12 @@ pub fn encode(prepared: &Prepared, tagger: &Bundle) -> Vec<u8> {
 
 /// `file` names the bytes in errors.
 pub fn decode(file: &str, bytes: &[u8], tagger: &Bundle) -> Result<Prepared> {
-    let damaged = |fault| Error::file(file, format!("the file is damaged: {fault}. Copy or prepare it again"));
+    let damaged = |fault| {
+        Error::file(file, format!("the file is damaged: {fault}. Copy or prepare it again"))
+    };
     let mut parts = bytes.strip_prefix(MARK).unwrap_or_default().splitn(2, |&byte| byte == b'\n');
-    let (header, body) = parts.next().zip(parts.next()).ok_or_else(|| damaged("its header is cut short"))?;
+    let (header, body) =
+        parts.next().zip(parts.next()).ok_or_else(|| damaged("its header is cut short"))?;
     let header: Header = versioned::parse(file, header, VERSION)?;
     if header.sha256 != sha256(body) {
         return Err(damaged("its SHA-256 checksum differs from its header's"));
@@ -63,8 +68,10 @@ pub fn decode(file: &str, bytes: &[u8], tagger: &Bundle) -> Result<Prepared> {
         return Err(Error::file(file, fault));
     }
     let mut plain = Vec::new();
-    let prepared =
-        GzDecoder::new(body).read_to_end(&mut plain).ok().and_then(|_| postcard::from_bytes::<Prepared>(&plain).ok());
+    let prepared = GzDecoder::new(body)
+        .read_to_end(&mut plain)
+        .ok()
+        .and_then(|_| postcard::from_bytes::<Prepared>(&plain).ok());
     prepared.filter(is_consistent).ok_or_else(|| damaged("it does not hold examples"))
 }
 
@@ -76,7 +83,8 @@ fn is_consistent(prepared: &Prepared) -> bool {
             && prompt.answer.start < prompt.answer.end
             && prompt.answer.end <= prompt.words.len()
             && prompt.tags.iter().all(|tag| {
-                tag.pos.index() < Pos::COUNT && tag.entity.entity().is_none_or(|entity| entity.index() < Entity::COUNT)
+                tag.pos.index() < Pos::COUNT
+                    && tag.entity.entity().is_none_or(|entity| entity.index() < Entity::COUNT)
             })
     };
     !prepared.examples.is_empty() && prepared.examples.iter().all(fits)

@@ -53,7 +53,10 @@ pub fn run(arguments: &Export) -> Result<()> {
     check(&arguments.writing, &Inputs::default().files([&arguments.quiz]))?;
     let quiz = files::read_quiz(&arguments.quiz)?;
     if quiz.questions.is_empty() {
-        return Err(Error::file(files::input_name(&arguments.quiz), "there is no question to export"));
+        return Err(Error::file(
+            files::input_name(&arguments.quiz),
+            "there is no question to export",
+        ));
     }
     write(&quiz, &arguments.writing)
 }
@@ -62,7 +65,9 @@ pub fn run(arguments: &Export) -> Result<()> {
 pub fn check(writing: &Writing, inputs: &Inputs) -> Result<()> {
     let format = writing.format();
     if format.is_binary() && writing.is_to_standard_output() && io::stdout().is_terminal() {
-        return Err(Error::Setting("This format is not text. Name a file for it with --output.".into()));
+        return Err(Error::Setting(
+            "This format is not text. Name a file for it with --output.".into(),
+        ));
     } else if format != Format::Docx && (writing.versions.is_some() || writing.paper.is_some()) {
         return Err(Error::Setting("--versions and --paper apply only to --format docx.".into()));
     }
@@ -74,13 +79,19 @@ pub fn write(quiz: &Quiz, writing: &Writing) -> Result<()> {
     let format = writing.format();
     let usual = Layout::default();
     for (number, question) in (1..).zip(&quiz.questions) {
-        question.flaw().into_iter().for_each(|flaw| notice(format_args!("Question {number}: {flaw}.")));
+        question
+            .flaw()
+            .into_iter()
+            .for_each(|flaw| notice(format_args!("Question {number}: {flaw}.")));
     }
     format.fit(quiz)?.notices.iter().for_each(notice);
     if format == Format::Html {
         notice(KEY_WARNING);
     }
-    let layout =
-        Layout { versions: versions.map_or(usual.versions, usize::from), paper: paper.unwrap_or(usual.paper), ..usual };
+    let layout = Layout {
+        versions: versions.map_or(usual.versions, usize::from),
+        paper: paper.unwrap_or(usual.paper),
+        ..usual
+    };
     outputs::write_result(output.as_deref(), format.write(quiz, layout)?)
 }

@@ -9,27 +9,30 @@ use crate::export::Format;
 
 /// The programs that open files of these kinds refuse plain text.
 const NOT_TEXT: [&str; 17] = [
-    "apkg", "doc", "docm", "docx", "epub", "imscc", "odp", "ods", "odt", "pages", "pdf", "ppt", "pptx", "rtf", "xls",
-    "xlsx", "zip",
+    "apkg", "doc", "docm", "docx", "epub", "imscc", "odp", "ods", "odt", "pages", "pdf", "ppt",
+    "pptx", "rtf", "xls", "xlsx", "zip",
 ];
 
 fn extension(output: Option<&Path>) -> String {
     output.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The format of a quiz that is written to `output` without `--format`, or why the name does not settle it.
+/// The format of a quiz that is written to `output` without `--format`, or why the name does not
+/// settle it.
 fn implied_format(output: Option<&Path>) -> Result<Format, String> {
     match extension(output).as_str() {
         "htm" => Ok(Format::Html),
         "xml" => Ok(Format::MoodleXml),
         "zip" => Ok(Format::Qti),
         "gs" => Ok(Format::GoogleForms),
-        "xlsx" => Err("two formats are workbooks. Add --format kahoot or --format wayground".into()),
+        "xlsx" => {
+            Err("two formats are workbooks. Add --format kahoot or --format wayground".into())
+        }
         other => match Format::from_str(other, true) {
             Ok(format) => Ok(format),
-            Err(_) if NOT_TEXT.contains(&other) => {
-                Err(format!("no format makes a .{other} file. Name one such as quiz.docx, quiz.html or quiz.txt"))
-            }
+            Err(_) if NOT_TEXT.contains(&other) => Err(format!(
+                "no format makes a .{other} file. Name one such as quiz.docx, quiz.html or quiz.txt"
+            )),
             Err(_) => Ok(Format::Text),
         },
     }
@@ -40,11 +43,15 @@ pub fn format_for(output: Option<&Path>) -> Format {
     implied_format(output).unwrap_or_else(|fault| refuse(output, &fault))
 }
 
-/// Ends the program, as clap would, if `output` is named as a document, for a command that writes none.
+/// Ends the program, as clap would, if `output` is named as a document, for a command that writes
+/// none.
 pub fn check_is_plain(output: Option<&Path>) {
     let extension = extension(output);
     if NOT_TEXT.contains(&extension.as_str()) {
-        refuse(output, &format!("this command cannot make a .{extension} file. Choose another name"));
+        refuse(
+            output,
+            &format!("this command cannot make a .{extension} file. Choose another name"),
+        );
     }
 }
 

@@ -35,13 +35,17 @@ pub fn open_data(path: &Path) -> Result<impl BufRead + use<>> {
 
 /// A document from a file, or from standard input for `-`.
 pub fn read_document(path: &Path) -> Result<Vec<u8>> {
-    bytes_up_to(path, MAX_DOCUMENT_BYTES)?.ok_or_else(|| Error::too_large(input_name(path), MAX_DOCUMENT_BYTES))
+    bytes_up_to(path, MAX_DOCUMENT_BYTES)?
+        .ok_or_else(|| Error::too_large(input_name(path), MAX_DOCUMENT_BYTES))
 }
 
 /// A quiz from a file, or from standard input for `-`.
 pub fn read_quiz(path: &Path) -> Result<Quiz> {
     let json = read_up_to(path, MAX_FILE_BYTES)?;
-    Quiz::parse(&input_name(path), &json.ok_or_else(|| Error::too_large(input_name(path), MAX_FILE_BYTES))?)
+    Quiz::parse(
+        &input_name(path),
+        &json.ok_or_else(|| Error::too_large(input_name(path), MAX_FILE_BYTES))?,
+    )
 }
 
 pub fn read_adapter(path: &Path) -> Result<Adapter> {
@@ -54,8 +58,11 @@ pub fn read_adapter(path: &Path) -> Result<Adapter> {
 
 /// A teacher's examples. A text file of them may be gzipped.
 pub fn read_examples(path: &Path) -> Result<Harvest> {
-    let (limit, mut bytes) = (teaching::MAX_FILE_BYTES as u64 + 1, Vec::new());
-    let read = File::open(path).and_then(unpacked).and_then(|(file, _)| file.take(limit).read_to_end(&mut bytes));
+    let limit = teaching::MAX_FILE_BYTES as u64 + 1;
+    let mut bytes = Vec::new();
+    let read = File::open(path)
+        .and_then(unpacked)
+        .and_then(|(file, _)| file.take(limit).read_to_end(&mut bytes));
     read.map_err(|fault| Error::file(name(path), fault))?;
     corpus::examples::read(&name(path), &bytes)
 }

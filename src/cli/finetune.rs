@@ -20,8 +20,8 @@ use crate::{
 
 #[derive(Args)]
 pub struct Finetune {
-    /// CSV, TSV or XLSX with text, answer and question columns, SQuAD JSON, a quiz file, or an adapter to train again.
-    /// May be given many times
+    /// CSV, TSV or XLSX with text, answer and question columns, SQuAD JSON, a quiz file, or an
+    /// adapter to train again. May be given many times
     #[arg(long, value_name = "FILE", required = true)]
     pub examples: Vec<PathBuf>,
     /// The adapter, which is written only if the model improves; - for standard output
@@ -38,9 +38,17 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
     let output = &arguments.output;
     extensions::check_is_plain(Some(output));
     outputs::check_output(Some(output), &arguments.models.inputs().files(&arguments.examples))?;
-    let name = arguments.name.clone().unwrap_or(output.file_stem().unwrap_or_default().to_string_lossy().into());
+    let name = arguments
+        .name
+        .clone()
+        .unwrap_or(output.file_stem().unwrap_or_default().to_string_lossy().into());
     // If a GPU fails, the CPU goes on from the last snapshot.
-    let lesson = Lesson { name, examples: examples(arguments)?, seed: arguments.models.runtime.seed, snapshot: None };
+    let lesson = Lesson {
+        name,
+        examples: examples(arguments)?,
+        seed: arguments.models.runtime.seed,
+        snapshot: None,
+    };
     let snapshot = RefCell::new(None);
     let outcome = with_asker(&arguments.models, built_in, None, |asker| {
         let lesson = Lesson { snapshot: snapshot.borrow().clone(), ..lesson.clone() };
@@ -78,21 +86,33 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
 }
 
 fn examples(arguments: &Finetune) -> Result<Vec<Example>> {
-    let (mut examples, mut seen) = (Vec::new(), HashSet::new());
+    let mut examples = Vec::new();
+    let mut seen = HashSet::new();
     for path in &arguments.examples {
-        let (harvest, file) = (files::read_examples(path)?, files::name(path));
+        let harvest = files::read_examples(path)?;
+        let file = files::name(path);
         harvest.skipped.iter().for_each(|skipped| notice(format_args!("{file}: {skipped}")));
-        notice(format_args!("{file}: {} examples, {} skipped", harvest.examples.len(), harvest.skipped.len()));
-        examples.extend(harvest.examples.into_iter().filter(|example| seen.insert(example.clone())));
+        notice(format_args!(
+            "{file}: {} examples, {} skipped",
+            harvest.examples.len(),
+            harvest.skipped.len()
+        ));
+        examples
+            .extend(harvest.examples.into_iter().filter(|example| seen.insert(example.clone())));
     }
     check_count(examples.len())?;
     Ok(examples)
 }
 
 fn describe(proof: &Proof) -> String {
-    let Proof { held_out, loss_before, loss_after, likeness_before, likeness_after, comparisons } = proof;
+    let Proof { held_out, loss_before, loss_after, likeness_before, likeness_after, comparisons } =
+        proof;
     let compared = comparisons.iter().map(|Comparison { example, before, after }| {
-        format!("Answer: {}\nYours:  {}\nBefore: {before}\nAfter:  {after}\n\n", example.parts()[1], example.question)
+        format!(
+            "Answer: {}\nYours:  {}\nBefore: {before}\nAfter:  {after}\n\n",
+            example.parts()[1],
+            example.question
+        )
     });
     let summary = format!(
         "On {held_out} held-out examples: loss {loss_before:.3} before, {loss_after:.3} after; \

@@ -13,7 +13,7 @@ use super::{
     read::{self, Part},
 };
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     author::write_quiz,
     error::{Error, Result},
     export::Format,
@@ -28,7 +28,8 @@ const DEFAULT_COUNT: usize = 10;
 
 #[derive(Args)]
 pub struct Generate {
-    /// PDF, Word, PowerPoint, OpenDocument, EPUB, HTML, Markdown, subtitles or text; - for standard input
+    /// PDF, Word, PowerPoint, OpenDocument, EPUB, HTML, Markdown, subtitles or text; - for standard
+    /// input
     #[arg(default_value = "-")]
     pub file: PathBuf,
     #[command(flatten)]
@@ -51,10 +52,12 @@ pub struct Generate {
     /// A phrase to ask about before others, if it makes a good question; may be given many times
     #[arg(long = "key-term", value_name = "TEXT", allow_hyphen_values = true)]
     pub key_terms: Vec<String>,
-    /// `checker`, which is built in, a bundle's folder, or `none` for faster and unchecked questions
+    /// `checker`, which is built in, a bundle's folder, or `none` for faster and unchecked
+    /// questions
     #[arg(long, value_name = "NAME|DIR", default_value = "checker")]
     pub checker: PathBuf,
-    /// A second generator, whose wordings compete with --model's [default: `hybrid` beside `siriqg`]
+    /// A second generator, whose wordings compete with --model's [default: `hybrid` beside
+    /// `siriqg`]
     #[arg(long, value_name = "NAME|DIR")]
     pub rival: Option<PathBuf>,
     #[command(flatten)]
@@ -65,7 +68,10 @@ pub struct Generate {
 
 pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     let inputs = arguments.models.inputs().files([&arguments.file]);
-    export::check(&arguments.writing, &inputs.bundles([&arguments.checker]).bundles(&arguments.rival))?;
+    export::check(
+        &arguments.writing,
+        &inputs.bundles([&arguments.checker]).bundles(&arguments.rival),
+    )?;
     let (reading, notices) = read::reading(&arguments.file, &arguments.part)?;
     let mut blank = Quiz::from(reading);
     blank.notices = notices;
@@ -73,26 +79,37 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     let mut key_terms = blank.key_terms.clone();
     for term in &arguments.key_terms {
         let places = reading.find_all(term);
-        blank.notices.extend(places.is_empty().then(|| format!("The key term “{term}” is not in the reading.")));
+        blank.notices.extend(
+            places.is_empty().then(|| format!("The key term “{term}” is not in the reading.")),
+        );
         key_terms.extend(places);
     }
     let order = Order {
         key_terms,
         answers: arguments.answers.iter().cloned().map(Answer::Typed).collect(),
-        count: arguments.count.map_or(if arguments.answers.is_empty() { DEFAULT_COUNT } else { 0 }, usize::from),
+        count: arguments
+            .count
+            .map_or(if arguments.answers.is_empty() { DEFAULT_COUNT } else { 0 }, usize::from),
         kinds: arguments.kinds.clone(),
         skipped: blank.skipped.clone(),
         ..Order::default()
     };
     // A build without models has only those that are named.
-    let has_checker = arguments.checker != *"none" && (arguments.checker != *"checker" || built_in.has("checker"));
+    let has_checker = arguments.checker != *"none"
+        && (arguments.checker != *"checker" || built_in.has("checker"));
     let checker = has_checker.then(|| built_in.open(&arguments.checker)).transpose()?;
-    let rival = arguments.rival.as_deref().or((arguments.models.model == *"siriqg").then_some(Path::new("hybrid")));
+    let rival = arguments
+        .rival
+        .as_deref()
+        .or((arguments.models.model == *"siriqg").then_some(Path::new("hybrid")));
     let mut quiz = with_asker(&arguments.models, built_in, rival, |asker| {
         asker.checker = checker.as_ref().map(|bundle| Checker::load(bundle, &cpu())).transpose()?;
         let mut quiz = make_quiz(asker, &blank, &order)?;
         // The model writes neither fill-ins nor claims.
-        let written = quiz.questions.iter_mut().filter(|question| question.kind.worded_as() == Kind::ShortAnswer);
+        let written = quiz
+            .questions
+            .iter_mut()
+            .filter(|question| question.kind.worded_as() == Kind::ShortAnswer);
         for question in written.filter(|_| arguments.explain) {
             question.explanation = Some(pollster::block_on(asker.explain(question))?);
         }
@@ -113,7 +130,8 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     export::write(&quiz, &arguments.writing)
 }
 
-/// No file is touched. A program that reads JSON from standard output still gets the notices that say why.
+/// No file is touched. A program that reads JSON from standard output still gets the notices that
+/// say why.
 fn fail_without_questions(quiz: &Quiz, writing: &Writing) -> Result<()> {
     if writing.format() == Format::Json && writing.is_to_standard_output() {
         export::write(quiz, writing)?;
@@ -121,15 +139,18 @@ fn fail_without_questions(quiz: &Quiz, writing: &Writing) -> Result<()> {
     Err(Error::Setting("No question could be made.".into()))
 }
 
-fn make_quiz(asker: &mut Asker, blank: &Quiz, order: &Order) -> Result<Quiz> {
-    let (mut quiz, bar) = (blank.clone(), counter("Writing", order.count));
+fn make_quiz(asker: &mut ModelSet, blank: &Quiz, order: &Order) -> Result<Quiz> {
+    let mut quiz = blank.clone();
+    let bar = counter("Writing", order.count);
     pollster::block_on(write_quiz(asker, &blank.reading, order, async |event| {
         match event {
             Event::Progress { done, total } => bar.update(|state| {
                 state.set_len(total as u64);
                 state.set_pos(done as u64);
             }),
-            Event::Question(question) => quiz.questions.push(quiz.with_id(quiz.with_page(question))),
+            Event::Question(question) => {
+                quiz.questions.push(quiz.with_id(quiz.with_page(question)))
+            }
             Event::Spare(spare) => quiz.spares.push(quiz.with_id(quiz.with_page(spare))),
             Event::Notice(text) => quiz.notices.push(text),
             Event::MovedToCpu(fault) => bar.suspend(|| moved_to_cpu(&fault)),

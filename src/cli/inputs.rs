@@ -27,13 +27,18 @@ impl Inputs {
         self
     }
 
-    /// The files of each model's bundle, and of the tagger that is kept with it. Other files may lie beside those.
+    /// The files of each model's bundle, and of the tagger that is kept with it. Other files may
+    /// lie beside those.
     pub fn bundles(mut self, models: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         for model in models.into_iter().filter(|model| !is_built_in(model.as_ref())) {
             for folder in [model.as_ref().into(), model.as_ref().join(TAGGER_FOLDER)] {
                 // A bundle that cannot be read is refused when it is opened.
-                let manifest = fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| Manifest::parse("", &bytes).ok());
-                self.0.extend(manifest.iter().flat_map(Manifest::files).map(|file| folder.join(&file.name)));
+                let manifest = fs::read(folder.join(MANIFEST))
+                    .ok()
+                    .and_then(|bytes| Manifest::parse("", &bytes).ok());
+                self.0.extend(
+                    manifest.iter().flat_map(Manifest::files).map(|file| folder.join(&file.name)),
+                );
                 self.0.push(folder.join(MANIFEST));
             }
         }

@@ -38,7 +38,8 @@ use crate::error::Result;
 
 /// `built_in` gives the files of `www/models` that the binary holds.
 pub fn run_cli(built_in: fn(&str) -> Option<&'static [u8]>) -> ExitCode {
-    // Without a desktop, Mesa's adapter-sorting layer prints errors that mean nothing. wgpu sorts adapters itself.
+    // Without a desktop, Mesa's adapter-sorting layer prints errors that mean nothing. wgpu sorts
+    // adapters itself.
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         // SAFETY: `main` calls this first, when there is no other thread.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };

@@ -11,7 +11,7 @@ use pollster::block_on;
 
 use super::{bundles::BuiltIn, files, inputs::Inputs, progress::notice};
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     error::{Error, Result},
     job::DeviceChoice,
     nn::device,
@@ -40,7 +40,8 @@ pub struct Runtime {
     /// A tagger's folder [default: the one that the model was trained with, or the built-in one]
     #[arg(long, value_name = "DIR")]
     pub tagger: Option<PathBuf>,
-    /// `auto` takes a real GPU if there is one, `gpu` takes any, and `gpu:N` takes card N, counted from 0
+    /// `auto` takes a real GPU if there is one, `gpu` takes any, and `gpu:N` takes card N, counted
+    /// from 0
     #[arg(long, value_name = "auto|gpu|gpu:N|cpu", default_value = "auto", value_parser = device_choice)]
     pub device: DeviceChoice,
     /// Seeds all that is random in training; writing questions involves no chance
@@ -65,18 +66,24 @@ pub fn with_asker<T>(
     arguments: &Models,
     built_in: BuiltIn,
     rival: Option<&Path>,
-    job: impl Fn(&mut Asker) -> Result<T>,
+    job: impl Fn(&mut ModelSet) -> Result<T>,
 ) -> Result<T> {
     let generator = built_in.open(&arguments.model)?;
-    let tagger = built_in.open_tagger(arguments.runtime.tagger.as_deref(), Some(&arguments.model))?;
+    let tagger =
+        built_in.open_tagger(arguments.runtime.tagger.as_deref(), Some(&arguments.model))?;
     let rival = rival.map(|rival| built_in.open(rival)).transpose()?;
-    let adapter =
-        arguments.adapter.as_deref().map(|path| files::read_adapter(path).map(|it| (path, it))).transpose()?;
+    let adapter = arguments
+        .adapter
+        .as_deref()
+        .map(|path| files::read_adapter(path).map(|it| (path, it)))
+        .transpose()?;
     let on_cpu = || {
-        let mut asker = Asker::new(&tagger, generator.clone())?;
+        let mut asker = ModelSet::new(&tagger, generator.clone())?;
         rival.iter().try_for_each(|rival| asker.add_rival(&tagger, rival.clone()))?;
         if let Some((path, adapter)) = &adapter {
-            asker.adapt(Some(adapter.clone())).map_err(|fault| Error::file(files::name(path), fault))?;
+            asker
+                .adapt(Some(adapter.clone()))
+                .map_err(|fault| Error::file(files::name(path), fault))?;
         }
         Ok(asker)
     };
@@ -100,11 +107,16 @@ pub fn with_asker<T>(
 /// Burn reports most faults of a GPU by panicking.
 pub fn catch_gpu_faults<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     // The first may be on one of Burn's threads, and the later ones only follow from it.
-    let (usual_hook, (sender, faults)) = (panic::take_hook(), mpsc::channel());
-    panic::set_hook(Box::new(move |fault| drop(sender.send(fault.payload_as_str().map(String::from)))));
+    let usual_hook = panic::take_hook();
+    let (sender, faults) = mpsc::channel();
+    panic::set_hook(Box::new(move |fault| {
+        drop(sender.send(fault.payload_as_str().map(String::from)))
+    }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     panic::set_hook(usual_hook);
-    outcome.unwrap_or_else(|_| Err(Error::Gpu(faults.try_iter().flatten().next().unwrap_or("it failed".into()))))
+    outcome.unwrap_or_else(|_| {
+        Err(Error::Gpu(faults.try_iter().flatten().next().unwrap_or("it failed".into())))
+    })
 }
 
 pub fn moved_to_cpu(fault: &str) {

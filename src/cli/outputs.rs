@@ -21,7 +21,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// As [`write_atomically`], with what `fill` writes.
-pub fn fill_atomically(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
+pub fn fill_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<()> {
     let write = || {
         let draft = draft_of(path)?;
         if let Ok(old) = path.metadata() {
@@ -38,14 +41,16 @@ pub fn fill_atomically(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> 
 
 fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
     // Opened as any other file, it gets the usual permissions, not a temporary file's private ones.
-    tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new("")), |path| File::create_new(path))
+    tempfile::Builder::new()
+        .make_in(path.parent().unwrap_or(Path::new("")), |path| File::create_new(path))
 }
 
 fn unwritable(path: &Path, fault: io::Error) -> Error {
     Error::file(name(path), format!("cannot be written: {fault}"))
 }
 
-/// Refuses, before any long work, an output that cannot be written or that would replace one of the `inputs`.
+/// Refuses, before any long work, an output that cannot be written or that would replace one of the
+/// `inputs`.
 pub(super) fn check_output(output: Option<&Path>, inputs: &Inputs) -> Result<()> {
     let Some(output) = output.filter(|path| *path != "-") else { return Ok(()) };
     if output.is_dir() {
@@ -61,25 +66,33 @@ pub(super) fn check_output(output: Option<&Path>, inputs: &Inputs) -> Result<()>
     }
 }
 
-/// The plain file that `path` names or links to, which may not exist yet. A pipe or a device is written through, and a
-/// read-only file is left to refuse.
+/// The plain file that `path` names or links to, which may not exist yet. A pipe or a device is
+/// written through, and a read-only file is left to refuse.
 fn replaceable(path: &Path) -> Option<PathBuf> {
     // The shell holds open the file that /dev/stdout links to, and would not see it replaced.
     let is_descriptor = path.starts_with("/dev") || path.starts_with("/proc");
-    let file = if path.is_symlink() && !is_descriptor { path.canonicalize().ok()? } else { path.into() };
-    file.symlink_metadata().map_or(true, |it| it.is_file() && !it.permissions().readonly()).then_some(file)
+    let file =
+        if path.is_symlink() && !is_descriptor { path.canonicalize().ok()? } else { path.into() };
+    file.symlink_metadata()
+        .map_or(true, |it| it.is_file() && !it.permissions().readonly())
+        .then_some(file)
 }
 
-/// Writes a result to a file, or to standard output, where a closed pipe is no error. It never empties a file.
+/// Writes a result to a file, or to standard output, where a closed pipe is no error. It never
+/// empties a file.
 pub fn write_result(output: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
     let bytes = bytes.as_ref();
     let (file, result) = match output.filter(|path| *path != "-") {
-        Some(path) if bytes.is_empty() => return Err(Error::file(name(path), "there is nothing to write to it")),
+        Some(path) if bytes.is_empty() => {
+            return Err(Error::file(name(path), "there is nothing to write to it"));
+        }
         Some(path) => match replaceable(path) {
             Some(file) => return write_atomically(&file, bytes),
             None => (name(path), fs::write(path, bytes)),
         },
         None => ("standard output".into(), io::stdout().write_all(bytes)),
     };
-    result.or_else(|fault| if fault.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(Error::file(file, fault)) })
+    result.or_else(|fault| {
+        if fault.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(Error::file(file, fault)) }
+    })
 }

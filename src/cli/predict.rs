@@ -12,7 +12,7 @@ use super::{
     progress::counter,
 };
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     corpus::passage::{self, Passage},
     error::Result,
     text::Reading,
@@ -41,11 +41,14 @@ pub struct Predict {
 
 pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
     extensions::check_is_plain(arguments.output.as_deref());
-    outputs::check_output(arguments.output.as_deref(), &arguments.models.inputs().files([&arguments.data]))?;
+    outputs::check_output(
+        arguments.output.as_deref(),
+        &arguments.models.inputs().files([&arguments.data]),
+    )?;
     let passages = dataset::for_predicting(&arguments.data)?;
     let lines = with_asker(&arguments.models, built_in, None, |asker| {
-        let (mut lines, bar) =
-            (Vec::new(), counter("Writing", passages.iter().map(|passage| passage.rows.len()).sum()));
+        let mut lines = Vec::new();
+        let bar = counter("Writing", passages.iter().map(|passage| passage.rows.len()).sum());
         for passages in passages.chunks(PASSAGES_AT_ONCE) {
             lines.extend(block_on(predict(asker, passages))?);
             asker.take_gpu_fault().inspect(|fault| bar.suspend(|| moved_to_cpu(fault)));
@@ -53,12 +56,14 @@ pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
         }
         Ok(lines)
     })?;
-    let output: String = lines.iter().map(|line| serde_json::to_string(line).expect("plain data") + "\n").collect();
+    let output: String =
+        lines.iter().map(|line| serde_json::to_string(line).expect("plain data") + "\n").collect();
     outputs::write_result(arguments.output.as_deref(), &output)
 }
 
-async fn predict<'a>(asker: &mut Asker, passages: &'a [Passage]) -> Result<Vec<Line<'a>>> {
-    let readings: Vec<Reading> = passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
+async fn predict<'a>(asker: &mut ModelSet, passages: &'a [Passage]) -> Result<Vec<Line<'a>>> {
+    let readings: Vec<Reading> =
+        passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
     let prompts = asker.prompts(&passage::answers(passages, &readings)).await?;
     let written = asker.write(&prompts.iter().collect::<Vec<_>>(), false).await?;
     let mut written = prompts.iter().zip(written);

@@ -11,7 +11,8 @@ pub fn notice(message: impl Display) {
 
 /// A bar that shows only on a terminal, and clears itself when dropped.
 pub fn bar(total: usize, template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).expect("a valid template").progress_chars("=> ");
+    let style =
+        ProgressStyle::with_template(template).expect("a valid template").progress_chars("=> ");
     ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 

@@ -19,7 +19,8 @@ const PARSER_STACK_BYTES: usize = 256 << 20;
 
 #[derive(Args)]
 pub struct Read {
-    /// PDF, Word, PowerPoint, OpenDocument, EPUB, HTML, Markdown, subtitles or text; - for standard input
+    /// PDF, Word, PowerPoint, OpenDocument, EPUB, HTML, Markdown, subtitles or text; - for standard
+    /// input
     pub file: PathBuf,
     #[command(flatten)]
     pub part: Part,
@@ -55,7 +56,8 @@ pub fn run(arguments: &Read) -> Result<()> {
     let (reading, notices) = reading(file, part)?;
     notices.iter().for_each(notice);
     if !reading.key_terms.is_empty() {
-        let terms: Vec<&str> = reading.key_terms.iter().map(|term| term.of(&reading.text)).collect();
+        let terms: Vec<&str> =
+            reading.key_terms.iter().map(|term| term.of(&reading.text)).collect();
         notice(format_args!("Key terms: {}", terms.join("; ")));
     }
     outputs::write_result(output.as_deref(), reading.text + "\n")
@@ -70,13 +72,21 @@ pub fn reading(path: &Path, part: &Part) -> Result<(Cleaned, Vec<String>)> {
 impl Part {
     fn choice(&self) -> Choice {
         let Self { pages, chapters, password } = self;
-        Choice { pages: pages.clone(), chapters: chapters.clone(), password: password.clone(), asks_first: false }
+        Choice {
+            pages: pages.clone(),
+            chapters: chapters.clone(),
+            password: password.clone(),
+            asks_first: false,
+        }
     }
 }
 
 fn listing(contents: &Contents) -> String {
     let chapters = (1..).zip(&contents.chapters).map(|(number, chapter)| {
-        let pages = chapter.pages.map(|(first, last)| format!(" (pages {first}-{last})")).unwrap_or_default();
+        let pages = chapter
+            .pages
+            .map(|(first, last)| format!(" (pages {first}-{last})"))
+            .unwrap_or_default();
         format!("{number}\t{}{pages}\n", chapter.title)
     });
     contents.pages.map(|count| format!("Pages: {count}\n")).into_iter().chain(chapters).collect()
@@ -84,8 +94,10 @@ fn listing(contents: &Contents) -> String {
 
 /// On a thread of its own, so that a parser's panic or endless loop ends in a message.
 fn open(path: &Path, choice: Choice) -> Result<Opened> {
-    let (name, bytes) = (files::input_name(path), files::read_document(path)?);
-    let (file, (sender, receiver)) = (name.clone(), std::sync::mpsc::channel());
+    let name = files::input_name(path);
+    let bytes = files::read_document(path)?;
+    let file = name.clone();
+    let (sender, receiver) = std::sync::mpsc::channel();
     let usual_hook = std::panic::take_hook();
     // The PDF parser has helper threads of its own, so no thread's panic is printed meanwhile.
     std::panic::set_hook(Box::new(|_| {}));

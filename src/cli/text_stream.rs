@@ -23,7 +23,9 @@ pub struct TextStream {
 pub fn unpacked(source: impl Read + 'static) -> io::Result<(Box<dyn BufRead>, bool)> {
     let mut source = BufReader::with_capacity(BUFFER_BYTES, source);
     Ok(match source.fill_buf()?.starts_with(&GZIP_MAGIC) {
-        true => (Box::new(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(source))), true),
+        true => {
+            (Box::new(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(source))), true)
+        }
         false => (Box::new(source), false),
     })
 }
@@ -42,13 +44,16 @@ impl BufRead for TextStream {
             && let Some(decoder) = &mut self.decoder
         {
             let bytes = self.bytes.fill_buf().map_err(|fault| match self.is_gzipped {
-                true => io::Error::other(format!("the gzip data is damaged or cut short ({fault})")),
+                true => {
+                    io::Error::other(format!("the gzip data is damaged or cut short ({fault})"))
+                }
                 false => fault,
             })?;
             let is_last = bytes.is_empty();
             self.part.clear();
             self.used = 0;
-            let (result, read, is_malformed) = decoder.decode_to_string(bytes, &mut self.part, is_last);
+            let (result, read, is_malformed) =
+                decoder.decode_to_string(bytes, &mut self.part, is_last);
             self.bytes.consume(read);
             if is_last && result == CoderResult::InputEmpty {
                 self.decoder = None;

@@ -29,28 +29,40 @@ pub fn read(file: &str, bytes: &[u8]) -> Result<Harvest> {
     match (harvest.examples.len(), harvest.skipped.len()) {
         (0, 0) => Err(Error::file(file, "the file has no questions")),
         (..=MAX_EXAMPLES, _) => Ok(harvest),
-        _ => Err(Error::file(file, format!("the file has too many examples. The limit is {MAX_EXAMPLES}"))),
+        _ => Err(Error::file(
+            file,
+            format!("the file has too many examples. The limit is {MAX_EXAMPLES}"),
+        )),
     }
 }
 
 fn read_workbook(file: &str, bytes: &[u8], harvest: &mut Harvest) -> Result<()> {
-    let (sheets, mut has_header) = (workbook::sheets(file, bytes)?, false);
+    let sheets = workbook::sheets(file, bytes)?;
+    let mut has_header = false;
     for (name, text) in &sheets {
         let of_sheet = if sheets.len() > 1 { format!(" of “{name}”") } else { String::new() };
         has_header |= read_sheet(file, text, &of_sheet, harvest)?;
     }
-    has_header.then_some(()).ok_or(Error::file(file, format!("no sheet has a header row that names {NEEDED_NAMES}")))
+    has_header
+        .then_some(())
+        .ok_or(Error::file(file, format!("no sheet has a header row that names {NEEDED_NAMES}")))
 }
 
 /// Whether `text` is a sheet of examples.
 fn read_sheet(file: &str, text: &str, of_sheet: &str, harvest: &mut Harvest) -> Result<bool> {
-    let Some(header) = sheet::find_header(&text[..text.floor_char_boundary(HEAD_BYTES as usize)]) else {
+    let Some(header) = sheet::find_header(&text[..text.floor_char_boundary(HEAD_BYTES as usize)])
+    else {
         return Ok(false);
     };
     if !header.names_question() {
-        return Err(Error::file(file, format!("the header row{of_sheet} has no column named `question`")));
+        return Err(Error::file(
+            file,
+            format!("the header row{of_sheet} has no column named `question`"),
+        ));
     }
-    sheet::read(file, text, &header, |number, passage| add(harvest, passage, |_| format!("Row {number}{of_sheet}")))?;
+    sheet::read(file, text, &header, |number, passage| {
+        add(harvest, passage, |_| format!("Row {number}{of_sheet}"))
+    })?;
     Ok(true)
 }
 
@@ -65,7 +77,10 @@ fn read_text(file: &str, text: &str, harvest: &mut Harvest) -> Result<()> {
     }
     match serde_json::from_str(text).ok().filter(|_| text.trim_start().starts_with('{')) {
         Some(Keys { quizzes: Some(_), .. }) => {
-            return Err(Error::file(file, "this is a backup. Restore it in “My quizzes”, or save one quiz to a file"));
+            return Err(Error::file(
+                file,
+                "this is a backup. Restore it in “My quizzes”, or save one quiz to a file",
+            ));
         }
         Some(Keys { questions: Some(_), .. }) => {
             let quiz = Quiz::parse(file, text)?;
@@ -74,13 +89,21 @@ fn read_text(file: &str, text: &str, harvest: &mut Harvest) -> Result<()> {
                 harvest.add(format!("Question {number}"), Example::of_question(question, &reading));
             }
         }
-        _ if Adapter::is_claimed_by(text) => harvest.examples = Adapter::parse(file, text)?.examples,
-        _ => rows::read(file, text.as_bytes(), |passage| add(harvest, passage, |id| format!("Question {id}")))?,
+        _ if Adapter::is_claimed_by(text) => {
+            harvest.examples = Adapter::parse(file, text)?.examples
+        }
+        _ => rows::read(file, text.as_bytes(), |passage| {
+            add(harvest, passage, |id| format!("Question {id}"))
+        })?,
     }
     Ok(())
 }
 
-fn add(harvest: &mut Harvest, Passage { article, text, rows }: Passage, place: impl Fn(String) -> String) {
+fn add(
+    harvest: &mut Harvest,
+    Passage { article, text, rows }: Passage,
+    place: impl Fn(String) -> String,
+) {
     // The file will be refused, and should be so quickly.
     if harvest.examples.len() > MAX_EXAMPLES {
         return;
@@ -89,7 +112,8 @@ fn add(harvest: &mut Harvest, Passage { article, text, rows }: Passage, place: i
     for row in rows {
         let example = row.answer.map_err(|flaw| flaw.reason()).and_then(|span| {
             let answer = span.of(reading.text());
-            // Only SQuAD's format always states the place. Elsewhere it may be merely the first that was found.
+            // Only SQuAD's format always states the place. Elsewhere it may be merely the first
+            // that was found.
             match article.is_none() && reading.find(answer) == Some(span) {
                 true => Example::searching(&reading, answer, &row.question),
                 false => Example::new(&reading, span, &row.question),
@@ -106,7 +130,8 @@ mod tests {
 
     fn shown(bytes: &[u8]) -> (Vec<String>, Vec<String>) {
         let Harvest { examples, skipped, .. } = read("file", bytes).unwrap();
-        let example = |example: &Example| format!("{} {}", example.parts().join("|"), example.question);
+        let example =
+            |example: &Example| format!("{} {}", example.parts().join("|"), example.question);
         (examples.iter().map(example).collect(), skipped.iter().map(ToString::to_string).collect())
     }
 
@@ -117,8 +142,17 @@ mod tests {
         for ending in ["\n", "\r\n", "\r"] {
             let (examples, skipped) = shown(sheet.replace('\n', ending).as_bytes());
             assert_eq!(examples, ["|Ada| ran. Who?", "Ada |ran|. What?"]);
-            let reasons = ["an answer that is not in the text", "no question", "the same question as an earlier one"];
-            assert_eq!(skipped, Vec::from_iter((7..).zip(reasons).map(|(row, why)| format!("Row {row} has {why}."))));
+            let reasons = [
+                "an answer that is not in the text",
+                "no question",
+                "the same question as an earlier one",
+            ];
+            assert_eq!(
+                skipped,
+                Vec::from_iter(
+                    (7..).zip(reasons).map(|(row, why)| format!("Row {row} has {why}."))
+                )
+            );
         }
     }
 
@@ -136,7 +170,10 @@ mod tests {
 
     #[test]
     fn quizzes_and_squad_files_give_examples_too() {
-        assert_eq!(shown(quiz().to_json().as_bytes()).0[2], "|Tarn| exports salt. Who exports salt?");
+        assert_eq!(
+            shown(quiz().to_json().as_bytes()).0[2],
+            "|Tarn| exports salt. Who exports salt?"
+        );
         let squad = r#"{"data": [{"paragraphs": [{"context": "Salt fell. Salt rose.", "qas": [
             {"question": "What rose?", "answers": [{"text": "Salt", "answer_start": 0}]}, {"id": "b", "question": "Why?"}]}]}]}"#;
         assert_eq!(
@@ -147,7 +184,8 @@ mod tests {
 
     #[test]
     fn a_file_that_cannot_be_used_says_why() {
-        let many: String = (0..=MAX_EXAMPLES).map(|number| format!("Ada ran.,Ada,Who {number}?\n")).collect();
+        let many: String =
+            (0..=MAX_EXAMPLES).map(|number| format!("Ada ran.,Ada,Who {number}?\n")).collect();
         for (bytes, cause) in [
             (&b"text,answer\nAda ran.,Ada"[..], "no column named `question`"),
             (b"text,answer,question\n", "no questions"),

@@ -6,13 +6,18 @@ use std::{
     marker::PhantomData,
 };
 
-use serde::de::{DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer};
+use serde::de::{
+    DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer,
+};
 use serde_json::Value;
 
 use crate::error::Error;
 
 /// Gives `take` each object of JSON lines, or of an array.
-pub fn each_object<T: DeserializeOwned>(text: impl Read, mut take: impl FnMut(T)) -> serde_json::Result<()> {
+pub fn each_object<T: DeserializeOwned>(
+    text: impl Read,
+    mut take: impl FnMut(T),
+) -> serde_json::Result<()> {
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(text));
     // `end` passes over white space, and finds a syntax fault if anything else is left.
     while let Err(fault) = json.end() {

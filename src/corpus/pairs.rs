@@ -1,4 +1,5 @@
-//! Pairs of questions that do or do not ask the same, as Quora's are: CSV or TSV, with a row on each line.
+//! Pairs of questions that do or do not ask the same, as Quora's are: CSV or TSV, with a row on
+//! each line.
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -25,22 +26,30 @@ pub fn parse(file: &str, text: &str) -> Result<(Vec<Pair>, Vec<usize>)> {
         SEPARATORS.into_iter().find_map(|separator| {
             let names: Vec<String> = cells(line, separator).iter().map(plain_name).collect();
             let column = |name: &str| names.iter().position(|other| other == name);
-            Some((separator, [column(NEEDED[0])?, column(NEEDED[1])?, column(NEEDED[2])?], column("source")))
+            Some((
+                separator,
+                [column(NEEDED[0])?, column(NEEDED[1])?, column(NEEDED[2])?],
+                column("source"),
+            ))
         })
     });
-    let no_header = || Error::file(file, "no header row names `question1`, `question2` and `is_duplicate`");
+    let no_header =
+        || Error::file(file, "no header row names `question1`, `question2` and `is_duplicate`");
     let (separator, [first, second, label], source) = header.ok_or_else(no_header)?;
     let pair = |row: &StringRecord| {
         let question = |column| row.get(column).filter(|cell| !cell.is_empty()).map(String::from);
         let is_duplicate = match row.get(label)?.to_lowercase().as_str() {
             "true" | "yes" => true,
             "false" | "no" => false,
-            number => number.parse().ok().filter(|number: &f32| [0.0, 1.0].contains(number))? == 1.0,
+            number => {
+                number.parse().ok().filter(|number: &f32| [0.0, 1.0].contains(number))? == 1.0
+            }
         };
         let source = source.and_then(|column| row.get(column)).unwrap_or_default().to_lowercase();
         Some(Pair { questions: [question(first)?, question(second)?], is_duplicate, source })
     };
-    let (mut pairs, mut skipped) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut skipped = Vec::new();
     for (number, row) in lines.map(|(number, line)| (number, cells(line, separator))) {
         match pair(&row) {
             Some(pair) => pairs.push(pair),
@@ -53,7 +62,8 @@ pub fn parse(file: &str, text: &str) -> Result<(Vec<Pair>, Vec<usize>)> {
 
 /// Line by line, since copies of Quora's file have quotes that are never closed.
 fn cells(line: &str, separator: u8) -> StringRecord {
-    let mut reader = ReaderBuilder::new().delimiter(separator).has_headers(false).from_reader(line.as_bytes());
+    let mut reader =
+        ReaderBuilder::new().delimiter(separator).has_headers(false).from_reader(line.as_bytes());
     let mut row = reader.records().flatten().next().unwrap_or_default();
     row.trim();
     row
@@ -69,7 +79,11 @@ mod tests {
 
     #[test]
     fn a_sheet_as_people_save_it_reads_as_a_clean_one() {
-        let clean = parse("file", "id\tquestion1\tquestion2\tis_duplicate\n7\tWho; why?\tWho is \"he\"?\t1\n").unwrap();
+        let clean = parse(
+            "file",
+            "id\tquestion1\tquestion2\tis_duplicate\n7\tWho; why?\tWho is \"he\"?\t1\n",
+        )
+        .unwrap();
         let saved = "Pairs\r\n\r\nIs duplicate;Question 2;QUESTION 1\r\n;;\rTRUE;\"Who is \"\"he\"\"?\";\"Who; why?\"";
         assert_eq!(parse("file", saved).unwrap(), clean);
         assert_eq!(clean.0[0].questions, ["Who; why?", "Who is \"he\"?"]);
@@ -77,8 +91,14 @@ mod tests {
 
     #[test]
     fn a_flawed_line_costs_only_itself_and_a_missing_column_is_named() {
-        let (pairs, skipped) = parse("file", "question1,question2,is_duplicate\n\"a,b,1\na,,0\na,b,2\na,b,0").unwrap();
+        let (pairs, skipped) =
+            parse("file", "question1,question2,is_duplicate\n\"a,b,1\na,,0\na,b,2\na,b,0").unwrap();
         assert_eq!((pairs.len(), skipped), (1, vec![2, 3, 4]));
-        assert!(parse("file", "question1,question2\na,b").unwrap_err().to_string().contains("`is_duplicate`"));
+        assert!(
+            parse("file", "question1,question2\na,b")
+                .unwrap_err()
+                .to_string()
+                .contains("`is_duplicate`")
+        );
     }
 }

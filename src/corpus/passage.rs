@@ -45,7 +45,9 @@ impl Flaw {
             Self::NoSelectedPassage => "no selected passage",
             Self::YesOrNo => "only yes or no for an answer",
             Self::AnswerNotInText => "an answer that is not in the text",
-            Self::ExtraCells => "more cells than the header; put quotes around a cell that holds the separator",
+            Self::ExtraCells => {
+                "more cells than the header; put quotes around a cell that holds the separator"
+            }
         }
     }
 }
@@ -75,9 +77,14 @@ pub fn id_text(id: &Value) -> String {
 }
 
 /// The answers of all rows that have one, in order. `readings` are those of `passages`.
-pub fn answers<'a>(passages: &[Passage], readings: &'a [Reading]) -> Vec<(&'a Reading, Range<usize>)> {
-    let rows =
-        passages.iter().zip(readings).flat_map(|(passage, reading)| passage.rows.iter().map(move |row| (row, reading)));
+pub fn answers<'a>(
+    passages: &[Passage],
+    readings: &'a [Reading],
+) -> Vec<(&'a Reading, Range<usize>)> {
+    let rows = passages
+        .iter()
+        .zip(readings)
+        .flat_map(|(passage, reading)| passage.rows.iter().map(move |row| (row, reading)));
     rows.filter_map(|(row, reading)| Some((reading, row.answer_tokens(reading)?))).collect()
 }
 
@@ -107,6 +114,8 @@ impl Flaws {
 impl fmt::Display for Flaws {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut found = self.found.iter();
-        found.try_for_each(|(flaw, (count, id))| write!(out, "\n  {count} with {} (first: row {id})", flaw.reason()))
+        found.try_for_each(|(flaw, (count, id))| {
+            write!(out, "\n  {count} with {} (first: row {id})", flaw.reason())
+        })
     }
 }

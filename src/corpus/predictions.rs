@@ -25,7 +25,10 @@ pub fn parse(file: &str, text: &str) -> Result<HashMap<String, String>> {
     let mut questions = HashMap::new();
     for Line { id, question } in lines {
         let question = question.unwrap_or_default();
-        if questions.insert(id_text(&id), question.clone()).is_some_and(|earlier| earlier != question) {
+        if questions
+            .insert(id_text(&id), question.clone())
+            .is_some_and(|earlier| earlier != question)
+        {
             return Err(Error::file(
                 file,
                 format!("the id {id} has two different questions. Each row needs its own id"),

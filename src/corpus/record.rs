@@ -87,7 +87,11 @@ impl<S: AsRef<str>> FromIterator<(S, Value)> for Record {
 
 impl Record {
     fn get(&self, field: Field) -> Option<&Value> {
-        NAMES.iter().zip(&self.0).filter(|((_, named), _)| *named == field).find_map(|(_, value)| value.as_ref())
+        NAMES
+            .iter()
+            .zip(&self.0)
+            .filter(|((_, named), _)| *named == field)
+            .find_map(|(_, value)| value.as_ref())
     }
 
     fn value(&self, field: Field) -> &Value {
@@ -96,7 +100,8 @@ impl Record {
 
     /// Whether it names what a question is written from.
     pub fn is_complete(&self) -> bool {
-        self.get(Field::Passages).is_some() || self.get(Field::Text).and(self.get(Field::Answer)).is_some()
+        self.get(Field::Passages).is_some()
+            || self.get(Field::Text).and(self.get(Field::Answer)).is_some()
     }
 
     /// A passage of one row.
@@ -112,11 +117,17 @@ impl Record {
                 Err(flaw) => (String::new(), Err(flaw)),
             },
         };
-        let (id, question) = (self.value(Field::Id).clone(), text_of(self.value(Field::Question)).trim().into());
-        Passage { article: None, text, rows: vec![Row { id, question, answer, other_answers: Vec::new() }] }
+        let id = self.value(Field::Id).clone();
+        let question = text_of(self.value(Field::Question)).trim().into();
+        Passage {
+            article: None,
+            text,
+            rows: vec![Row { id, question, answer, other_answers: Vec::new() }],
+        }
     }
 
-    /// Each answer's text and offset. Hugging Face's SQuAD has a list of texts beside a list of offsets.
+    /// Each answer's text and offset. Hugging Face's SQuAD has a list of texts beside a list of
+    /// offsets.
     fn answers(&self) -> Vec<(String, Option<usize>)> {
         let mut answers = Vec::new();
         for answer in listed(self.value(Field::Answer)) {
@@ -125,7 +136,8 @@ impl Record {
                 _ => (answer, self.value(Field::Start)),
             };
             let mut starts = listed(starts).iter().map(squad::offset);
-            answers.extend(listed(texts).iter().map(|text| (text_of(text), starts.next().flatten())));
+            answers
+                .extend(listed(texts).iter().map(|text| (text_of(text), starts.next().flatten())));
         }
         answers.retain(|(text, _)| !is_blank(text) && text != MARCO_NO_ANSWER);
         answers
@@ -151,17 +163,23 @@ impl Record {
     /// The first selected passage that holds an answer.
     fn answer_in_selected(&self, results: &Value) -> Result<(String, Span), Flaw> {
         let mut answers = self.answers();
-        let selected: Vec<_> = listed(results).iter().filter(|result| is_selected(result)).collect();
+        let selected: Vec<_> =
+            listed(results).iter().filter(|result| is_selected(result)).collect();
         if answers.is_empty() {
             return Err(Flaw::NoAnswer);
         } else if selected.is_empty() {
             return Err(Flaw::NoSelectedPassage);
         }
         // A passage that happens to hold the word "no" does not hold that answer.
-        answers.retain(|(answer, _)| !matches!(fold(answer.trim().trim_end_matches('.')).as_str(), "yes" | "no"));
+        answers.retain(|(answer, _)| {
+            !matches!(fold(answer.trim().trim_end_matches('.')).as_str(), "yes" | "no")
+        });
         let find = |result: &Value| {
             let reading = Reading::new(text_of(&result["passage_text"]));
-            answers.iter().find_map(|(answer, _)| reading.find(answer)).map(|span| (reading.text().to_string(), span))
+            answers
+                .iter()
+                .find_map(|(answer, _)| reading.find(answer))
+                .map(|span| (reading.text().to_string(), span))
         };
         selected.into_iter().find_map(find).ok_or(if answers.is_empty() {
             Flaw::YesOrNo
@@ -173,11 +191,14 @@ impl Record {
 
 /// A spreadsheet stores "1,250" as 1250, "2.50" as 2.5 and "71%" as 0.71.
 fn find_number(reading: &Reading, answer: &str) -> Option<Span> {
-    let (wanted, words) = (answer.parse::<f64>().ok()?, reading.words(0..reading.tokens().len()));
+    let wanted = answer.parse::<f64>().ok()?;
+    let words = reading.words(0..reading.tokens().len());
     (0..words.len()).find_map(|at| {
         let is_percentage = words.get(at + 1) == Some(&"%");
-        let number = words[at].replace(',', "").parse::<f64>().ok()? / if is_percentage { 100.0 } else { 1.0 };
-        ((number - wanted).abs() < 1e-9).then(|| reading.span(at..at + 1 + usize::from(is_percentage)))
+        let number = words[at].replace(',', "").parse::<f64>().ok()?
+            / if is_percentage { 100.0 } else { 1.0 };
+        ((number - wanted).abs() < 1e-9)
+            .then(|| reading.span(at..at + 1 + usize::from(is_percentage)))
     })
 }
 

@@ -54,7 +54,10 @@ pub fn read(file: &str, mut text: impl BufRead, mut take: impl FnMut(Passage)) -
     if begins_columns(head) {
         // They wait in temporary files, which a browser lacks.
         #[cfg(not(feature = "cli"))]
-        return Err(Error::file(file, "the page does not read JSON that is laid out by columns. Save it as CSV"));
+        return Err(Error::file(
+            file,
+            "the page does not read JSON that is laid out by columns. Save it as CSV",
+        ));
         #[cfg(feature = "cli")]
         super::columns::read(file, text, |record| take(passage_of(record)))?;
     } else if begins_json(head) {
@@ -62,20 +65,26 @@ pub fn read(file: &str, mut text: impl BufRead, mut take: impl FnMut(Passage)) -
             Some(articles) => squad::passages(articles).for_each(&mut take),
             None => take(passage_of(values.into_iter().collect())),
         };
-        json::each_object(text, take_object).map_err(|fault| json::error(file, "SQuAD JSON or JSON lines", fault))?;
+        json::each_object(text, take_object)
+            .map_err(|fault| json::error(file, "SQuAD JSON or JSON lines", fault))?;
     } else if let Some(header) = sheet::find_header(head) {
         let mut whole = String::new();
         text.read_to_string(&mut whole).map_err(unreadable)?;
         sheet::read(file, &whole, &header, |_, passage| take(passage))?;
     } else {
         let fault = match head.lines().find(|line| !line.trim().is_empty()) {
-            Some(line) => format!("it begins with `{line:.60}`, and has no header row that names {NEEDED_NAMES}"),
+            Some(line) => format!(
+                "it begins with `{line:.60}`, and has no header row that names {NEEDED_NAMES}"
+            ),
             None => "it is empty".into(),
         };
         return Err(Error::file(file, format!("this is not {FORMATS}: {fault}")));
     }
     if has_names == Some(false) {
-        Err(Error::file(file, format!("the JSON has neither SQuAD's key `data`, nor the keys {NEEDED_NAMES}")))
+        Err(Error::file(
+            file,
+            format!("the JSON has neither SQuAD's key `data`, nor the keys {NEEDED_NAMES}"),
+        ))
     } else if count == 0 {
         Err(Error::file(file, "the file has no questions"))
     } else {
@@ -85,7 +94,8 @@ pub fn read(file: &str, mut text: impl BufRead, mut take: impl FnMut(Passage)) -
 
 /// Whether the first value of the object that `head` begins is an object of numbered rows.
 fn begins_columns(head: &str) -> bool {
-    let parts: Vec<String> = head.split('"').take(4).map(|part| part.split_whitespace().collect()).collect();
+    let parts: Vec<String> =
+        head.split('"').take(4).map(|part| part.split_whitespace().collect()).collect();
     matches!(&parts[..], [open, _, between, row] if open == "{" && between == ":{" && row.parse::<u64>().is_ok())
 }
 
@@ -110,16 +120,17 @@ pub mod tests {
     /// Each row as "id text [answer] question", or as its flaw.
     fn shown(text: &str) -> Vec<Result<String, Flaw>> {
         let show = |Passage { text, rows, .. }: Passage| {
-            rows[0]
-                .answer
-                .map(|span| format!("{} {text} [{}] {}", id_text(&rows[0].id), span.of(&text), rows[0].question))
+            rows[0].answer.map(|span| {
+                format!("{} {text} [{}] {}", id_text(&rows[0].id), span.of(&text), rows[0].question)
+            })
         };
         parse(text).unwrap().into_iter().map(show).collect()
     }
 
     #[test]
     fn ones_own_rows_read_the_same_however_they_are_saved() {
-        let first = json!({"text": "Zoë sold salt, \"dry\".", "answer": "Salt", "question": "What?"});
+        let first =
+            json!({"text": "Zoë sold salt, \"dry\".", "answer": "Salt", "question": "What?"});
         let second = json!({"Context": "It fell in 1604.", "ANSWER": 1604, "Question ": "When?", "note": null});
         for text in [
             "text,answer,question\n\"Zoë sold salt, \"\"dry\"\".\",Salt,What?\nIt fell in 1604.,1604,When?",
@@ -131,7 +142,8 @@ pub mod tests {
             r#"{"text": {"0": "Zoë sold salt, \"dry\".", "1": "It fell in 1604."}, "other": 5,
                 "answer": {"0": "Salt", "1": "1604"}, "question": {"0": "What?", "1": "When?"}}"#,
         ] {
-            let expected = ["1 Zoë sold salt, \"dry\". [salt] What?", "2 It fell in 1604. [1604] When?"];
+            let expected =
+                ["1 Zoë sold salt, \"dry\". [salt] What?", "2 It fell in 1604. [1604] When?"];
             assert_eq!(shown(text), expected.map(|row| Ok(row.into())), "{text}");
         }
     }
@@ -150,14 +162,21 @@ pub mod tests {
     #[test]
     fn a_sheets_flawed_rows_say_why() {
         let rows = shown("text,answer,question\n,a,Q\nmiller,,Q\nmiller,mill,Q\nsalt, salt,salt,Q");
-        assert_eq!(rows, [Flaw::NoText, Flaw::NoAnswer, Flaw::AnswerNotInText, Flaw::ExtraCells].map(Err));
+        assert_eq!(
+            rows,
+            [Flaw::NoText, Flaw::NoAnswer, Flaw::AnswerNotInText, Flaw::ExtraCells].map(Err)
+        );
     }
 
     #[test]
     fn both_layouts_of_ms_marco_give_spans_of_selected_passages() {
         let query = |id: usize, answers: &[&str], selected: usize| {
-            let results = [(0, "Tarn has salt."), (selected, "It has no wool."), (selected, "Salt is mined.")]
-                .map(|(mark, text)| json!({"is_selected": mark, "url": "", "passage_text": text}));
+            let results = [
+                (0, "Tarn has salt."),
+                (selected, "It has no wool."),
+                (selected, "Salt is mined."),
+            ]
+            .map(|(mark, text)| json!({"is_selected": mark, "url": "", "passage_text": text}));
             json!({"query_id": id, "query": "q", "answers": answers, "passages": results, "wellFormedAnswers": "[]"})
         };
         let queries = [
@@ -169,10 +188,17 @@ pub mod tests {
         ];
         let mut columns = json!({});
         for (row, query) in queries.iter().enumerate() {
-            query.as_object().unwrap().iter().for_each(|(name, cell)| columns[name][row.to_string()] = cell.clone());
+            query
+                .as_object()
+                .unwrap()
+                .iter()
+                .for_each(|(name, cell)| columns[name][row.to_string()] = cell.clone());
         }
         let mut expected = vec![Ok("50 Salt is mined. [Salt] q".into())];
-        expected.extend([Flaw::NoAnswer, Flaw::NoSelectedPassage, Flaw::YesOrNo, Flaw::AnswerNotInText].map(Err));
+        expected.extend(
+            [Flaw::NoAnswer, Flaw::NoSelectedPassage, Flaw::YesOrNo, Flaw::AnswerNotInText]
+                .map(Err),
+        );
         assert_eq!(shown(&queries.map(|query| format!("{query}\n")).concat()), expected);
         assert_eq!(shown(&columns.to_string()), expected);
     }
@@ -187,7 +213,10 @@ pub mod tests {
             ("{\"story\": \"a\"}", "nor the keys `text`"),
             ("{\"text\": \"a\", \"answer\": \"a\"}\n{\"text\": oops}", "line 2"),
             ("{\"text\": \"a\", \"answer\": \"a\"}\n7", "expected an object at line 2"),
-            (r#"{"text": {"0": "a", "1": "b"}, "answer": {"0": "a"}}"#, "same rows, from row \"1\""),
+            (
+                r#"{"text": {"0": "a", "1": "b"}, "answer": {"0": "a"}}"#,
+                "same rows, from row \"1\"",
+            ),
         ] {
             let error = parse(text).unwrap_err().to_string();
             assert!(error.contains(fault), "{error}");

@@ -14,10 +14,16 @@ pub enum Unit {
 }
 
 /// Deals units at random, in the proportions of `shares`. Each part keeps the file's order.
-pub fn deal<const N: usize>(passages: Vec<Passage>, unit: Unit, shares: [usize; N], seed: u64) -> [Vec<Passage>; N] {
+pub fn deal<const N: usize>(
+    passages: Vec<Passage>,
+    unit: Unit,
+    shares: [usize; N],
+    seed: u64,
+) -> [Vec<Passage>; N] {
     let units = number_units(&passages, unit);
     let count = units.iter().max().map_or(0, |last| last + 1);
-    let (mut part_of, mut dealt) = (Vec::new(), 0);
+    let mut part_of = Vec::new();
+    let mut dealt = 0;
     for (part, share) in shares.iter().enumerate() {
         dealt += share;
         let end = (count * dealt) as f64 / shares.iter().sum::<usize>() as f64;
@@ -25,7 +31,8 @@ pub fn deal<const N: usize>(passages: Vec<Passage>, unit: Unit, shares: [usize; 
     }
     fastrand::Rng::with_seed(seed).shuffle(&mut part_of);
 
-    let (mut parts, mut units) = ([const { Vec::new() }; N], units.into_iter());
+    let mut parts = [const { Vec::new() }; N];
+    let mut units = units.into_iter();
     for mut passage in passages {
         let mut hands = [const { Vec::new() }; N];
         for (row, unit) in std::mem::take(&mut passage.rows).into_iter().zip(&mut units) {
@@ -58,7 +65,8 @@ fn number_units(passages: &[Passage], unit: Unit) -> Vec<usize> {
 pub fn spread_answers(Passage { text, rows, .. }: &mut Passage) {
     for row in std::mem::take(rows) {
         let mut seen = HashSet::new();
-        let distinct = row.answer.iter().chain(&row.other_answers).filter(|span| seen.insert(span.of(text)));
+        let distinct =
+            row.answer.iter().chain(&row.other_answers).filter(|span| seen.insert(span.of(text)));
         rows.extend((1..).zip(distinct).map(|(number, &span)| Row {
             id: format!("{}-{number}", id_text(&row.id)).into(),
             question: row.question.clone(),
@@ -113,7 +121,8 @@ mod tests {
     fn distinct_answers_become_rows() {
         let mut passage = passages().remove(0);
         spread_answers(&mut passage);
-        let rows: Vec<_> = passage.rows.iter().map(|row| (id_text(&row.id), row.answer.unwrap().start)).collect();
+        let rows: Vec<_> =
+            passage.rows.iter().map(|row| (id_text(&row.id), row.answer.unwrap().start)).collect();
         assert_eq!((rows.len(), &rows[..2]), (6, &[("0-1".into(), 0), ("0-2".into(), 4)][..]));
     }
 }

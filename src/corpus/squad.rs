@@ -42,7 +42,9 @@ struct Answer {
 
 pub fn passages(articles: Vec<Article>) -> impl Iterator<Item = Passage> {
     (1_usize..).zip(articles).flat_map(|(number, Article { title, paragraphs })| {
-        let title = Some(text_of(&title)).filter(|title| !title.is_empty()).unwrap_or_else(|| number.to_string());
+        let title = Some(text_of(&title))
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| number.to_string());
         paragraphs.into_iter().map(move |Paragraph { context, qas }| {
             let text = text_of(&context);
             Passage {
@@ -55,7 +57,9 @@ pub fn passages(articles: Vec<Article>) -> impl Iterator<Item = Passage> {
 }
 
 fn row(Entry { id, question, answers }: Entry, context: &str) -> Row {
-    let located = |answer: &Answer| locate(context, &text_of(&answer.text), offset(&answer.answer_start).unwrap_or(0));
+    let located = |answer: &Answer| {
+        locate(context, &text_of(&answer.text), offset(&answer.answer_start).unwrap_or(0))
+    };
     let mut answers = answers.iter().flatten().map(located);
     let answer = answers.next().unwrap_or(Err(Flaw::NoAnswer));
     Row { id, question: text_of(&question), answer, other_answers: answers.flatten().collect() }
@@ -67,7 +71,8 @@ pub fn offset(start: &Value) -> Option<usize> {
     (number >= 0.0).then_some(number as usize)
 }
 
-/// `offset` counts code points. Other tools often count bytes or UTF-16 units, so the nearest occurrence is taken.
+/// `offset` counts code points. Other tools often count bytes or UTF-16 units, so the nearest
+/// occurrence is taken.
 pub fn locate(context: &str, answer: &str, offset: usize) -> Result<Span, Flaw> {
     let answer = answer.trim();
     if is_blank(context) {
@@ -76,9 +81,13 @@ pub fn locate(context: &str, answer: &str, offset: usize) -> Result<Span, Flaw> 
         return Err(Flaw::NoAnswer);
     }
     let stated = context.char_indices().nth(offset).map_or(context.len(), |(at, _)| at);
-    let nearest = || context.match_indices(answer).map(|(at, _)| at).min_by_key(|at| at.abs_diff(stated));
-    let start =
-        context[stated..].starts_with(answer).then_some(stated).or_else(nearest).ok_or(Flaw::AnswerNotInText)?;
+    let nearest =
+        || context.match_indices(answer).map(|(at, _)| at).min_by_key(|at| at.abs_diff(stated));
+    let start = context[stated..]
+        .starts_with(answer)
+        .then_some(stated)
+        .or_else(nearest)
+        .ok_or(Flaw::AnswerNotInText)?;
     Ok(Span::new(start, start + answer.len()))
 }
 
@@ -123,12 +132,17 @@ mod tests {
         let second = Ok(Span::new(26, 30));
         let answers: Vec<_> = rows.iter().map(|row| row.answer).collect();
         assert_eq!(answers, [second, second, Err(Flaw::AnswerNotInText), Err(Flaw::NoAnswer)]);
-        assert_eq!(rows.iter().map(|row| row.id.to_string()).collect::<Vec<_>>(), ["\"a\"", "7", "3", "\"d\""]);
+        assert_eq!(
+            rows.iter().map(|row| row.id.to_string()).collect::<Vec<_>>(),
+            ["\"a\"", "7", "3", "\"d\""]
+        );
     }
 
     #[test]
     fn an_offset_may_be_text_a_float_or_null() {
-        for (offset, start) in [("\" 11\"", 26), ("11.0", 26), ("\"11.0\"", 26), ("null", 21), ("-1", 21)] {
+        for (offset, start) in
+            [("\" 11\"", 26), ("11.0", 26), ("\"11.0\"", 26), ("null", 21), ("-1", 21)]
+        {
             let rows = &parse(&SALT.replace("11", offset)).unwrap()[0].rows;
             assert_eq!(rows[0].answer, Ok(Span::new(start, start + 4)), "{offset}");
         }

@@ -40,8 +40,14 @@ pub fn parse(file: &str, contents: &str) -> Result<Vec<(String, Vec<Judged>)>> {
         let fault = |fault: &str| Error::file(file, format!("line {number} {fault}"));
         match (serde_json::from_str(line), texts.last_mut()) {
             (Ok(Line::Text { text }), _) => texts.push((text, Vec::new())),
-            (Ok(Line::Judged(judged)), Some((text, all))) if text.contains(judged.answer.trim()) => all.push(judged),
-            (Ok(Line::Judged(_)), _) => return Err(fault("has an answer that is in no `text` line above it")),
+            (Ok(Line::Judged(judged)), Some((text, all)))
+                if text.contains(judged.answer.trim()) =>
+            {
+                all.push(judged)
+            }
+            (Ok(Line::Judged(_)), _) => {
+                return Err(fault("has an answer that is in no `text` line above it"));
+            }
             (Err(_), _) => {
                 return Err(fault(
                     "has neither a `text`, nor a `question`, `answer`, `answer_start` and `verdict` \
@@ -51,7 +57,9 @@ pub fn parse(file: &str, contents: &str) -> Result<Vec<(String, Vec<Judged>)>> {
         }
     }
     texts.retain(|(_, questions)| !questions.is_empty());
-    Some(texts).filter(|texts| !texts.is_empty()).ok_or(Error::file(file, "the file has no verdicts"))
+    Some(texts)
+        .filter(|texts| !texts.is_empty())
+        .ok_or(Error::file(file, "the file has no verdicts"))
 }
 
 #[cfg(test)]
@@ -62,8 +70,12 @@ mod tests {
     fn a_question_belongs_to_the_text_above_it_and_a_faulty_line_is_named() {
         let text = r#"{"text": "Ada rowed."}"#;
         let question = r#"{"verdict": "wrong-key", "question": "Who rowed?", "answer": "rowed", "answer_start": 4}"#;
-        let texts = parse("file", &format!("{text}\r\n\r\n{question}\n{question}\n{text}")).unwrap();
-        assert_eq!((texts.len(), texts[0].1.len(), texts[0].1[0].verdict), (1, 2, Verdict::WrongKey));
+        let texts =
+            parse("file", &format!("{text}\r\n\r\n{question}\n{question}\n{text}")).unwrap();
+        assert_eq!(
+            (texts.len(), texts[0].1.len(), texts[0].1[0].verdict),
+            (1, 2, Verdict::WrongKey)
+        );
         for (contents, cause) in [
             (question.into(), "line 1 has an answer that is in no `text`"),
             (format!("{text}\n{}", question.replace("wrong-key", "good")), "line 2 has neither"),

@@ -29,7 +29,8 @@ pub fn sheets(file: &str, bytes: &[u8]) -> Result<Vec<(String, String)>> {
         Error::file(file, format!("this cannot be read as XLSX ({fault}). {advice}"))
     };
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let (mut sheets, mut room) = (Vec::new(), MAX_FILE_BYTES);
+    let mut sheets = Vec::new();
+    let mut room = MAX_FILE_BYTES;
     for name in workbook.sheet_names() {
         match cells(&mut workbook, &name, &mut room) {
             Ok(Some(cells)) if cells.is_empty() => {}
@@ -43,7 +44,11 @@ pub fn sheets(file: &str, bytes: &[u8]) -> Result<Vec<(String, String)>> {
 }
 
 /// Nothing if their text needs more bytes than there is `room` for.
-fn cells(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str, room: &mut usize) -> Result<Option<Cells>, XlsxError> {
+fn cells(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    sheet: &str,
+    room: &mut usize,
+) -> Result<Option<Cells>, XlsxError> {
     let mut put = |cells: &mut Cells, (row, column): (u32, u32), text: String| {
         *room = room.checked_sub(text.len())?;
         if row < MAX_ROWS && column < MAX_COLUMNS && !text.is_empty() {
@@ -51,19 +56,31 @@ fn cells(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str, room: &mut usize) -> R
         }
         Some(())
     };
-    let (mut cells, mut reader) = (Cells::new(), workbook.worksheet_cells_reader(sheet)?);
+    let mut cells = Cells::new();
+    let mut reader = workbook.worksheet_cells_reader(sheet)?;
     while let Some(cell) = reader.next_cell()? {
-        if put(&mut cells, cell.get_position(), Data::from(cell.get_value().clone()).to_string()).is_none() {
+        if put(&mut cells, cell.get_position(), Data::from(cell.get_value().clone()).to_string())
+            .is_none()
+        {
             return Ok(None);
         }
     }
     drop(reader);
     // A text that is merged down several rows belongs to each.
     for merged in workbook.merge_cells_by_sheet_name(sheet)? {
-        let ((top, column), (bottom, _)) = (merged.start, merged.end);
-        let Some(text) = cells.get(&top).and_then(|row| row.get(&column)).cloned() else { continue };
-        let rows: Vec<u32> = cells.range(top..).map(|(&row, _)| row).take_while(|&row| row <= bottom).collect();
-        if rows.into_iter().skip(1).try_for_each(|row| put(&mut cells, (row, column), text.clone())).is_none() {
+        let (top, column) = merged.start;
+        let (bottom, _) = merged.end;
+        let Some(text) = cells.get(&top).and_then(|row| row.get(&column)).cloned() else {
+            continue;
+        };
+        let rows: Vec<u32> =
+            cells.range(top..).map(|(&row, _)| row).take_while(|&row| row <= bottom).collect();
+        if rows
+            .into_iter()
+            .skip(1)
+            .try_for_each(|row| put(&mut cells, (row, column), text.clone()))
+            .is_none()
+        {
             return Ok(None);
         }
     }
@@ -72,12 +89,17 @@ fn cells(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str, room: &mut usize) -> R
 
 /// Each row keeps its number, as a line.
 fn to_csv(cells: &Cells) -> String {
-    let (mut csv, mut line) = (String::new(), 0);
+    let mut csv = String::new();
+    let mut line = 0;
     for (&row, cells) in cells {
         csv += &"\n".repeat((row - line) as usize);
         let mut place = 0;
         for (&column, text) in cells {
-            csv += &format!("{}\"{}\"", ",".repeat((column - place) as usize), text.replace('"', "\"\""));
+            csv += &format!(
+                "{}\"{}\"",
+                ",".repeat((column - place) as usize),
+                text.replace('"', "\"\"")
+            );
             place = column;
         }
         line = row;

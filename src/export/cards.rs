@@ -10,16 +10,27 @@ pub fn anki(quiz: &Quiz) -> String {
         let pieces: Vec<String> = question.between_gaps().into_iter().map(for_anki).collect();
         let (kind, front, key) = match pieces.len() {
             1 => ("Basic", for_anki(&front(question)), Some(back(question))),
-            _ => ("Cloze", pieces.join(&format!("{{{{c1::{}}}}}", for_anki(&question.answer))), variants(question)),
+            _ => (
+                "Cloze",
+                pieces.join(&format!("{{{{c1::{}}}}}", for_anki(&question.answer))),
+                variants(question),
+            ),
         };
         let back: Vec<String> = key.into_iter().chain(question.feedback_and_source()).collect();
         format!("{kind}\t\"{front}\"\t\"{}\"\n", for_anki(&back.join("\n")))
     });
-    format!("#separator:Tab\n#html:true\n#notetype column:1\n#deck:{}\n{}", quiz.heading(), notes.collect::<String>())
+    format!(
+        "#separator:Tab\n#html:true\n#notetype column:1\n#deck:{}\n{}",
+        quiz.heading(),
+        notes.collect::<String>()
+    )
 }
 
 pub fn quizlet(quiz: &Quiz) -> String {
-    quiz.questions.iter().map(|it| format!("{}\t{}\n", one_line(&front(it)), one_line(&back(it)))).collect()
+    quiz.questions
+        .iter()
+        .map(|it| format!("{}\t{}\n", one_line(&front(it)), one_line(&back(it))))
+        .collect()
 }
 
 fn front(question: &Question) -> String {
@@ -27,7 +38,8 @@ fn front(question: &Question) -> String {
         Kind::TrueFalse => format!("True or false? {}", question.question),
         _ => {
             let options = question.options(0).into_iter().enumerate();
-            let options = options.map(|(place, option)| format!("\n{}. {}", letter(place), option.text));
+            let options =
+                options.map(|(place, option)| format!("\n{}. {}", letter(place), option.text));
             once(question.question.clone()).chain(options).collect()
         }
     }
@@ -38,7 +50,9 @@ fn back(question: &Question) -> String {
 }
 
 fn variants(question: &Question) -> Option<String> {
-    Some(question.variants()).filter(|it| !it.is_empty()).map(|it| format!("(also: {})", it.join("; ")))
+    Some(question.variants())
+        .filter(|it| !it.is_empty())
+        .map(|it| format!("(also: {})", it.join("; ")))
 }
 
 /// HTML in which nothing ends the quoted field, or is taken for a cloze, a sound or a formula.

@@ -81,12 +81,20 @@ pub const DESTINATIONS: [Destination; 12] = [
         "xml",
         &[MOODLE_BANK, "Choose Moodle XML format, and upload the file.", MOODLE_QUIZ],
     ),
-    file("Moodle (GIFT)", Format::Gift, "txt", &[MOODLE_BANK, "Choose GIFT format, and upload the file.", MOODLE_QUIZ]),
+    file(
+        "Moodle (GIFT)",
+        Format::Gift,
+        "txt",
+        &[MOODLE_BANK, "Choose GIFT format, and upload the file.", MOODLE_QUIZ],
+    ),
     file(
         "Kahoot",
         Format::Kahoot,
         "xlsx",
-        &["Create a kahoot, and choose Add question.", "Choose Import spreadsheet, and upload the file."],
+        &[
+            "Create a kahoot, and choose Add question.",
+            "Choose Import spreadsheet, and upload the file.",
+        ],
     ),
     file(
         "Wayground (Quizizz)",
@@ -94,17 +102,33 @@ pub const DESTINATIONS: [Destination; 12] = [
         "xlsx",
         &["Create an assessment.", "Choose to import from a spreadsheet, and upload the file."],
     ),
-    file("Blooket", Format::Blooket, "csv", &["Create a set, and choose CSV Import.", "Upload the file as it is."]),
+    file(
+        "Blooket",
+        Format::Blooket,
+        "csv",
+        &["Create a set, and choose CSV Import.", "Upload the file as it is."],
+    ),
     pasted(
         "Quizlet",
         Format::Quizlet,
-        &["Create a flashcard set, and choose Import.", "Paste, and keep Tab and New line as the separators."],
+        &[
+            "Create a flashcard set, and choose Import.",
+            "Paste, and keep Tab and New line as the separators.",
+        ],
     ),
     file(
         "Anki",
         Format::Anki,
         "txt",
-        &["In Anki on a computer, choose File, then Import.", "Choose the file, check the deck, and press Import."],
+        &[
+            "In Anki on a computer, choose File, then Import.",
+            "Choose the file, check the deck, and press Import.",
+        ],
     ),
-    file("A spreadsheet", Format::Csv, "csv", &["Open the file in Excel, or import it into Google Sheets."]),
+    file(
+        "A spreadsheet",
+        Format::Csv,
+        "csv",
+        &["Open the file in Excel, or import it into Google Sheets."],
+    ),
 ];

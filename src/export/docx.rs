@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use docx_rs::{
-    BreakType, Docx, LineSpacing, PageMargin, Paragraph, Run, RunFonts, SpecialIndentType, Style, StyleType, Tab,
-    TabLeaderType, TabValueType,
+    BreakType, Docx, LineSpacing, PageMargin, Paragraph, Run, RunFonts, SpecialIndentType, Style,
+    StyleType, Tab, TabLeaderType, TabValueType,
 };
 
 use super::{Written, one_line};
@@ -26,17 +26,22 @@ pub fn worksheets(quiz: &Quiz, layout: Layout) -> Written {
         Paper::Letter => (12240, 15840),
     };
     let size = if layout.large_print { 36 } else { 23 };
-    let heading =
-        Style::new("Heading1", StyleType::Paragraph).name("Heading 1").size(size * 3 / 2).bold().outline_lvl(0);
+    let heading = Style::new("Heading1", StyleType::Paragraph)
+        .name("Heading 1")
+        .size(size * 3 / 2)
+        .bold()
+        .outline_lvl(0);
     let document = Docx::new()
         .page_size(width, height)
         .page_margin(PageMargin::new().top(MARGIN).bottom(MARGIN).left(MARGIN).right(MARGIN))
         .default_fonts(RunFonts::new().ascii("Arial").hi_ansi("Arial").cs("Arial"))
         .default_size(size)
         .add_style(heading);
-    let (versions, line_end) = (Version::all(quiz, layout), width as usize - 2 * MARGIN as usize);
+    let versions = Version::all(quiz, layout);
+    let line_end = width as usize - 2 * MARGIN as usize;
     let keys = versions.iter().filter(|_| layout.keys).map(key);
-    let sheets = versions.iter().map(|version| worksheet(version, line_end)).chain(keys).enumerate();
+    let sheets =
+        versions.iter().map(|version| worksheet(version, line_end)).chain(keys).enumerate();
     let paragraphs = sheets.flat_map(|(index, mut sheet)| {
         sheet[0] = sheet[0].clone().page_break_before(index > 0);
         sheet
@@ -49,10 +54,17 @@ pub fn for_microsoft_forms(quiz: &Quiz) -> Written {
     for (number, question) in (1..).zip(&quiz.questions) {
         lines.extend([String::new(), format!("{number}. {}", one_line(&question.question))]);
         lines.extend(
-            question.options(0).iter().enumerate().map(|(place, it)| format!("{}. {}", letter(place), it.text)),
+            question
+                .options(0)
+                .iter()
+                .enumerate()
+                .map(|(place, it)| format!("{}. {}", letter(place), it.text)),
         );
         if let Some(right) = question.right_place() {
-            lines.extend([format!("ANSWER: {}", letter(right)), format!("POINT: {}", question.points)]);
+            lines.extend([
+                format!("ANSWER: {}", letter(right)),
+                format!("POINT: {}", question.points),
+            ]);
         }
     }
     pack(Docx::new(), lines.iter().map(|line| Paragraph::new().add_run(run(line))))
@@ -65,14 +77,23 @@ fn pack(document: Docx, paragraphs: impl Iterator<Item = Paragraph>) -> Written 
 }
 
 fn worksheet(version: &Version, line_end: usize) -> Vec<Paragraph> {
-    let rule_to = |end: usize| Tab::new().val(TabValueType::Left).leader(TabLeaderType::Underscore).pos(end);
-    let student =
-        run("Name ").add_tab().add_text("  Date ").add_tab().add_text(format!("  / {}", version.quiz.points()));
+    let rule_to =
+        |end: usize| Tab::new().val(TabValueType::Left).leader(TabLeaderType::Underscore).pos(end);
+    let student = run("Name ")
+        .add_tab()
+        .add_text("  Date ")
+        .add_tab()
+        .add_text(format!("  / {}", version.quiz.points()));
     let mut sheet = vec![
-        spaced(0).add_tab(rule_to(line_end / 2)).add_tab(rule_to(line_end * 17 / 20)).add_run(student),
+        spaced(0)
+            .add_tab(rule_to(line_end / 2))
+            .add_tab(rule_to(line_end * 17 / 20))
+            .add_run(student),
         heading(version, version.quiz.heading()),
     ];
-    let texts = [&*version.quiz.instructions].into_iter().chain(version.reading().unwrap_or_default().split("\n\n"));
+    let texts = [&*version.quiz.instructions]
+        .into_iter()
+        .chain(version.reading().unwrap_or_default().split("\n\n"));
     sheet.extend(texts.filter(|text| !text.is_empty()).map(|text| spaced(160).add_run(run(text))));
     let bank = version.word_bank().map(|words| run(&words.join("  ·  ")));
     sheet.extend(bank.map(|words| spaced(240).add_run(run("Word bank: ").bold()).add_run(words)));
@@ -80,14 +101,23 @@ fn worksheet(version: &Version, line_end: usize) -> Vec<Paragraph> {
         let stem = with_worth(version, question, question.between_gaps().join(GAP));
         let mut parts = vec![labelled(&format!("{number}."), 1, 280).add_run(run(&stem))];
         parts.extend(question.options(version.number).iter().enumerate().map(|(place, option)| {
-            let label = if question.kind == Kind::TrueFalse { "○".into() } else { format!("{}.", letter(place)) };
+            let label = if question.kind == Kind::TrueFalse {
+                "○".into()
+            } else {
+                format!("{}.", letter(place))
+            };
             labelled(&label, 2, 80).add_run(run(option.text))
         }));
         let rule = || indented(280).add_tab(rule_to(line_end)).add_run(Run::new().add_tab());
         parts.extend((0..question.answer_lines()).map(|_| rule()));
         // No page ends inside a question.
         let last = parts.len() - 1;
-        sheet.extend(parts.into_iter().enumerate().map(|(index, part)| part.keep_lines(true).keep_next(index < last)));
+        sheet.extend(
+            parts
+                .into_iter()
+                .enumerate()
+                .map(|(index, part)| part.keep_lines(true).keep_next(index < last)),
+        );
     }
     sheet
 }
@@ -95,11 +125,19 @@ fn worksheet(version: &Version, line_end: usize) -> Vec<Paragraph> {
 fn key(version: &Version) -> Vec<Paragraph> {
     let mut sheet = vec![heading(version, &format!("Answer key: {}", version.quiz.heading()))];
     for (number, question) in (1..).zip(&version.questions) {
-        let variants =
-            Some(question.variants().join("; ")).filter(|it| !it.is_empty()).map(|it| format!(" (also: {it})"));
-        let answer = labelled(&format!("{number}."), 1, 160).add_run(run(&question.key(version.number)).bold());
-        sheet.push(answer.add_run(run(&with_worth(version, question, variants.unwrap_or_default()))).keep_next(true));
-        let notes = [question.reminder(), question.feedback.clone()].into_iter().filter(|note| !note.is_empty());
+        let variants = Some(question.variants().join("; "))
+            .filter(|it| !it.is_empty())
+            .map(|it| format!(" (also: {it})"));
+        let answer = labelled(&format!("{number}."), 1, 160)
+            .add_run(run(&question.key(version.number)).bold());
+        sheet.push(
+            answer
+                .add_run(run(&with_worth(version, question, variants.unwrap_or_default())))
+                .keep_next(true),
+        );
+        let notes = [question.reminder(), question.feedback.clone()]
+            .into_iter()
+            .filter(|note| !note.is_empty());
         sheet.extend(notes.map(|note| indented(20).add_run(run(&note).color("555555"))));
     }
     sheet

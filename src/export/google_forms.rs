@@ -10,13 +10,16 @@ const PLAIN_SPELLINGS: usize = 4;
 
 pub fn write(quiz: &Quiz) -> String {
     let questions: Value = quiz.questions.iter().map(as_asked).collect();
-    let data = json!({"title": quiz.heading(), "instructions": quiz.instructions, "questions": questions});
+    let data =
+        json!({"title": quiz.heading(), "instructions": quiz.instructions, "questions": questions});
     format!("{SCRIPT}\nconst QUIZ = {data:#};\n")
 }
 
 fn as_asked(question: &Question) -> Value {
-    let options =
-        question.options(0).into_iter().map(|option| json!({"text": option.text, "isRight": option.is_right}));
+    let options = question
+        .options(0)
+        .into_iter()
+        .map(|option| json!({"text": option.text, "isRight": option.is_right}));
     let mut answers = question.typed_answers();
     answers.truncate(question.given_answers().len() + PLAIN_SPELLINGS);
     let key = question.kind.is_typed().then(|| format!("Answer: {}\n", answers.join("; ")));

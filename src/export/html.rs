@@ -5,11 +5,13 @@ use serde_json::{Value, json};
 use crate::quiz::{Question, Quiz};
 
 const SCRIPT: &str = include_str!("../../www/student.js");
-const STYLES: [&str; 2] = [include_str!("../../www/styles/base.css"), include_str!("../../www/styles/student.css")];
+const STYLES: [&str; 2] =
+    [include_str!("../../www/styles/base.css"), include_str!("../../www/styles/student.css")];
 
 pub fn write(quiz: &Quiz) -> String {
     // With no "<" in it, the data cannot end its element.
-    let (data, styles) = (student_json(quiz).replace('<', "\\u003c"), STYLES.concat());
+    let data = student_json(quiz).replace('<', "\\u003c");
+    let styles = STYLES.concat();
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -42,8 +44,10 @@ pub fn student_json(quiz: &Quiz) -> String {
 }
 
 fn as_asked(question: &Question) -> Value {
-    let options =
-        question.options(0).into_iter().map(|option| json!({"text": option.text, "isRight": option.is_right}));
+    let options = question
+        .options(0)
+        .into_iter()
+        .map(|option| json!({"text": option.text, "isRight": option.is_right}));
     json!({
         "kind": question.kind, "question": question.question, "answer": question.answer, "options": Value::from_iter(options),
         "accepted": question.other_answers(), "points": question.points, "feedback": question.feedback,

@@ -69,11 +69,11 @@ pub enum Format {
     Csv,
 }
 
-pub const KEY_WARNING: &str =
-    "This file holds the key: a student who looks inside it can read the answers. Use it for practice, not for a test.";
+pub const KEY_WARNING: &str = "This file holds the key: a student who looks inside it can read the answers. Use it for practice, not for a test.";
 
 impl Format {
-    /// What the format cannot hold is left out: show [`Self::fit`]'s notices first. Only `Docx` has a `layout`.
+    /// What the format cannot hold is left out: show [`Self::fit`]'s notices first. Only `Docx` has
+    /// a `layout`.
     #[cfg(feature = "files")]
     pub fn write(
         self,
@@ -98,7 +98,9 @@ impl Format {
             Self::Quizlet => Ok(cards::quizlet(quiz).into()),
             Self::Csv => sheets::csv(quiz),
         };
-        written.map_err(|fault| crate::error::Error::Setting(format!("The file could not be made: {fault}")))
+        written.map_err(|fault| {
+            crate::error::Error::Setting(format!("The file could not be made: {fault}"))
+        })
     }
 
     /// Whether it holds only questions that have options to choose from.
@@ -108,7 +110,10 @@ impl Format {
     }
 
     pub fn is_binary(self) -> bool {
-        matches!(self, Self::Docx | Self::Qti | Self::MicrosoftForms | Self::Kahoot | Self::Wayground)
+        matches!(
+            self,
+            Self::Docx | Self::Qti | Self::MicrosoftForms | Self::Kahoot | Self::Wayground
+        )
     }
 }
 

@@ -6,8 +6,13 @@ use super::wording::{as_html_in_xml, without_wildcards};
 use crate::quiz::{Kind, Question, Quiz};
 
 pub fn write(quiz: &Quiz) -> String {
-    let questions = (1..).zip(&quiz.questions).map(|(number, it)| element(it, &it.name(number, quiz.questions.len())));
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n{}</quiz>\n", questions.collect::<String>())
+    let questions = (1..)
+        .zip(&quiz.questions)
+        .map(|(number, it)| element(it, &it.name(number, quiz.questions.len())));
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n{}</quiz>\n",
+        questions.collect::<String>()
+    )
 }
 
 fn element(question: &Question, name: &str) -> String {
@@ -41,7 +46,8 @@ fn element(question: &Question, name: &str) -> String {
         format!("<defaultgrade>{}</defaultgrade>", question.points),
         settings,
     ];
-    let lines: String = head.into_iter().chain(answers).map(|line| format!("    {line}\n")).collect();
+    let lines: String =
+        head.into_iter().chain(answers).map(|line| format!("    {line}\n")).collect();
     format!("  <question type=\"{kind}\">\n{lines}  </question>\n")
 }
 

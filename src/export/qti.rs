@@ -9,7 +9,8 @@ use super::{Written, wording::as_html_in_xml};
 use crate::quiz::{Kind, Question, Quiz, versions::hash};
 
 pub fn write(quiz: &Quiz) -> Written {
-    // Canvas overwrites what it has imported under the same identifier, so only the same quiz may have it.
+    // Canvas overwrites what it has imported under the same identifier, so only the same quiz may
+    // have it.
     let id = format!("askwright_{:08x}", hash(quiz.to_json().bytes()));
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, xml) in [
@@ -42,7 +43,9 @@ fn manifest(id: &str) -> String {
 }
 
 fn settings(quiz: &Quiz, id: &str) -> String {
-    let (title, description, points) = (escape(quiz.heading()), as_html_in_xml(&quiz.instructions), quiz.points());
+    let title = escape(quiz.heading());
+    let description = as_html_in_xml(&quiz.instructions);
+    let points = quiz.points();
     format!(
         r#"<quiz identifier="{id}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">
   <title>{title}</title>
@@ -58,7 +61,8 @@ fn settings(quiz: &Quiz, id: &str) -> String {
 
 fn assessment(quiz: &Quiz, id: &str) -> String {
     let title = escape(quiz.heading());
-    let items: String = (1..).zip(&quiz.questions).map(|(number, question)| item(question, number, id)).collect();
+    let items: String =
+        (1..).zip(&quiz.questions).map(|(number, question)| item(question, number, id)).collect();
     format!(
         r#"<questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">
   <assessment ident="{id}" title="{title}">
@@ -77,16 +81,23 @@ fn item(question: &Question, number: usize, quiz_id: &str) -> String {
         Kind::Open => "essay_question",
     };
     let field = |label: &str, entry: &str| {
-        format!("<qtimetadatafield><fieldlabel>{label}</fieldlabel><fieldentry>{entry}</fieldentry></qtimetadatafield>")
+        format!(
+            "<qtimetadatafield><fieldlabel>{label}</fieldlabel><fieldentry>{entry}</fieldentry></qtimetadatafield>"
+        )
     };
-    let fields = field("question_type", kind) + &field("points_possible", &question.points.to_string());
-    let (stem, (response, marking)) = (html(&question.question), response_and_marking(question, number));
+    let fields =
+        field("question_type", kind) + &field("points_possible", &question.points.to_string());
+    let stem = html(&question.question);
+    let (response, marking) = response_and_marking(question, number);
     let afterword = Some(question.afterword()).filter(|text| !text.is_empty());
     let showing = afterword.as_ref().map_or("", |_| {
         r#"<respcondition continue="Yes"><conditionvar><other/></conditionvar><displayfeedback feedbacktype="Response" linkrefid="general_fb"/></respcondition>"#
     });
     let feedback = afterword.map_or(String::new(), |text| {
-        format!(r#"<itemfeedback ident="general_fb"><flow_mat>{}</flow_mat></itemfeedback>"#, html(&text))
+        format!(
+            r#"<itemfeedback ident="general_fb"><flow_mat>{}</flow_mat></itemfeedback>"#,
+            html(&text)
+        )
     });
     format!(
         r#"
@@ -103,7 +114,9 @@ fn item(question: &Question, number: usize, quiz_id: &str) -> String {
 
 fn response_and_marking(question: &Question, number: usize) -> (String, String) {
     let right_if = |responses: Vec<String>| {
-        let tests = responses.iter().map(|it| format!(r#"<varequal respident="response1">{}</varequal>"#, escape(it)));
+        let tests = responses
+            .iter()
+            .map(|it| format!(r#"<varequal respident="response1">{}</varequal>"#, escape(it)));
         format!(
             r#"<respcondition continue="No"><conditionvar>{}</conditionvar><setvar action="Set" varname="SCORE">100</setvar></respcondition>"#,
             tests.collect::<String>()
@@ -111,15 +124,24 @@ fn response_and_marking(question: &Question, number: usize) -> (String, String) 
     };
     let Some(right) = question.right_place() else {
         let response = r#"<response_str ident="response1" rcardinality="Single"><render_fib><response_label ident="answer1" rshuffle="No"/></render_fib></response_str>"#;
-        let by_hand = r#"<respcondition continue="No"><conditionvar><other/></conditionvar></respcondition>"#;
+        let by_hand =
+            r#"<respcondition continue="No"><conditionvar><other/></conditionvar></respcondition>"#;
         return (
             response.into(),
-            if question.kind == Kind::Open { by_hand.into() } else { right_if(question.typed_answers()) },
+            if question.kind == Kind::Open {
+                by_hand.into()
+            } else {
+                right_if(question.typed_answers())
+            },
         );
     };
     let option_id = |place: usize| format!("{number}{place:03}");
     let labels = question.options(0).into_iter().enumerate().map(|(place, option)| {
-        format!(r#"<response_label ident="{}">{}</response_label>"#, option_id(place), option_material(option.text))
+        format!(
+            r#"<response_label ident="{}">{}</response_label>"#,
+            option_id(place),
+            option_material(option.text)
+        )
     });
     let labels: String = labels.collect();
     let response = format!(
@@ -128,8 +150,9 @@ fn response_and_marking(question: &Question, number: usize) -> (String, String) 
     (response, right_if(vec![option_id(right)]))
 }
 
-/// New Quizzes may take even a plain option for HTML, so only one that reads the same either way is written plain.
-/// Classic Quizzes shows both forms rightly, but drops the entities from the plain copy that it keeps of HTML.
+/// New Quizzes may take even a plain option for HTML, so only one that reads the same either way is
+/// written plain. Classic Quizzes shows both forms rightly, but drops the entities from the plain
+/// copy that it keeps of HTML.
 fn option_material(text: &str) -> String {
     if text.contains(['<', '&']) {
         return html(text);

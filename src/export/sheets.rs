@@ -42,7 +42,11 @@ fn right_number(question: &Question) -> Cell {
 fn numbered_rows(quiz: &Quiz) -> impl Iterator<Item = Vec<Cell>> {
     (1..).zip(&quiz.questions).map(|(number, question)| {
         let opening = [Cell::Number(number), Cell::Text(question.question.clone())];
-        opening.into_iter().chain(options(question, 4)).chain([Cell::Number(SECONDS), right_number(question)]).collect()
+        opening
+            .into_iter()
+            .chain(options(question, 4))
+            .chain([Cell::Number(SECONDS), right_number(question)])
+            .collect()
     })
 }
 
@@ -119,7 +123,10 @@ pub fn blooket(quiz: &Quiz) -> Written {
     let mut rows: Vec<Vec<Cell>> = [title, header].into_iter().chain(numbered_rows(quiz)).collect();
     // The tenth column, which has no heading, marks a typed answer.
     if quiz.questions.iter().any(|question| question.kind.is_typed()) {
-        let marks = quiz.questions.iter().map(|question| if question.kind.is_typed() { "typing" } else { "" });
+        let marks = quiz
+            .questions
+            .iter()
+            .map(|question| if question.kind.is_typed() { "typing" } else { "" });
         for (row, mark) in rows.iter_mut().zip(["", ""].into_iter().chain(marks)) {
             row.extend(texts(["", mark]));
         }
@@ -129,8 +136,10 @@ pub fn blooket(quiz: &Quiz) -> Written {
 
 pub fn csv(quiz: &Quiz) -> Written {
     let wrong = |question: &Question| -> Vec<String> {
-        let options =
-            question.options(0).into_iter().filter(|it| !it.is_right && question.kind == Kind::MultipleChoice);
+        let options = question
+            .options(0)
+            .into_iter()
+            .filter(|it| !it.is_right && question.kind == Kind::MultipleChoice);
         options.map(|option| option.text.into()).collect()
     };
     let columns = quiz.questions.iter().map(|question| wrong(question).len()).max().unwrap_or(0);
@@ -141,10 +150,19 @@ pub fn csv(quiz: &Quiz) -> Written {
         let opening = [it.kind.name().into(), it.question.clone(), it.answer.clone()];
         let wrong = wrong(it).into_iter().chain(repeat(String::new())).take(columns);
         let page = it.page.map(|page| page.to_string()).unwrap_or_default();
-        let closing = [it.variants().join("\n"), it.points.to_string(), it.feedback.clone(), it.sentence.clone(), page];
-        let guarded =
-            |text: String| Cell::Text(if text.starts_with(FORMULA_STARTS) { format!("'{text}") } else { text });
-        once(Cell::Number(number)).chain(opening.into_iter().chain(wrong).chain(closing).map(guarded)).collect()
+        let closing = [
+            it.variants().join("\n"),
+            it.points.to_string(),
+            it.feedback.clone(),
+            it.sentence.clone(),
+            page,
+        ];
+        let guarded = |text: String| {
+            Cell::Text(if text.starts_with(FORMULA_STARTS) { format!("'{text}") } else { text })
+        };
+        once(Cell::Number(number))
+            .chain(opening.into_iter().chain(wrong).chain(closing).map(guarded))
+            .collect()
     });
     // Without the byte-order mark, Excel does not read UTF-8.
     comma_separated("\u{feff}", QuoteStyle::Always, once(header).chain(rows))
@@ -165,9 +183,15 @@ fn workbook(first_row: u32, rows: impl Iterator<Item = Vec<Cell>>) -> Written {
     Ok(workbook.save_to_buffer()?)
 }
 
-fn comma_separated(opening: &str, quoting: QuoteStyle, rows: impl Iterator<Item = Vec<Cell>>) -> Written {
-    let mut writer =
-        WriterBuilder::new().quote_style(quoting).terminator(Terminator::CRLF).from_writer(Vec::from(opening));
+fn comma_separated(
+    opening: &str,
+    quoting: QuoteStyle,
+    rows: impl Iterator<Item = Vec<Cell>>,
+) -> Written {
+    let mut writer = WriterBuilder::new()
+        .quote_style(quoting)
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::from(opening));
     for cells in rows {
         writer.write_record(cells.into_iter().map(|cell| match cell {
             Cell::Text(text) => text,

@@ -4,8 +4,10 @@ use super::one_line;
 use crate::quiz::{Kind, Question, Quiz, explanation::Explanation, versions::letter};
 
 pub fn write(quiz: &Quiz) -> String {
-    let headings =
-        [&quiz.title, &quiz.instructions].map(|text| text.trim()).into_iter().filter(|text| !text.is_empty());
+    let headings = [&quiz.title, &quiz.instructions]
+        .map(|text| text.trim())
+        .into_iter()
+        .filter(|text| !text.is_empty());
     let questions = (1..).zip(&quiz.questions).map(|(number, question)| {
         let label = format!("{number}. ");
         format!("{label}{}\n", lines(question).join(&format!("\n{}", " ".repeat(label.len()))))
@@ -15,12 +17,18 @@ pub fn write(quiz: &Quiz) -> String {
 
 fn lines(question: &Question) -> Vec<String> {
     let opening = if question.kind == Kind::TrueFalse { "True or false? " } else { "" };
-    let points = if question.points == 1.0 { String::new() } else { format!(" ({} points)", question.points) };
+    let points = if question.points == 1.0 {
+        String::new()
+    } else {
+        format!(" ({} points)", question.points)
+    };
     let warning = if question.doubtful { "  (check the wording)" } else { "" };
     let mut lines = vec![format!("{opening}{}{points}{warning}", one_line(&question.question))];
     if question.kind == Kind::MultipleChoice {
         let options = question.options(0).into_iter().enumerate();
-        lines.extend(options.map(|(place, option)| format!("{}. {}", letter(place), one_line(option.text))));
+        lines.extend(
+            options.map(|(place, option)| format!("{}. {}", letter(place), one_line(option.text))),
+        );
     }
     let notes = [
         (if question.kind == Kind::Open { "Model answer" } else { "Answer" }, question.key(0)),

@@ -5,10 +5,11 @@ use quick_xml::escape::partial_escape;
 use crate::quiz::{Kind, Question};
 
 impl Question {
-    /// What a student reads after answering: an open question's model answer, the teacher's words, and the source.
+    /// What a student reads after answering: an open question's model answer, the teacher's words,
+    /// and the source.
     pub(super) fn afterword(&self) -> String {
-        let model =
-            (self.kind == Kind::Open && !self.answer.is_empty()).then(|| format!("Model answer: {}", self.answer));
+        let model = (self.kind == Kind::Open && !self.answer.is_empty())
+            .then(|| format!("Model answer: {}", self.answer));
         let lines: Vec<String> = model.into_iter().chain(self.feedback_and_source()).collect();
         lines.join("\n")
     }
@@ -27,8 +28,12 @@ impl Question {
     /// A name that keeps the quiz's order in a question bank.
     pub(super) fn name(&self, number: usize, count: usize) -> String {
         const WORDS: usize = 8;
-        let words = self.question.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        let opening: String = words.take(WORDS).collect::<Vec<_>>().join(" ").chars().take(80).collect();
+        let words = self
+            .question
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        let opening: String =
+            words.take(WORDS).collect::<Vec<_>>().join(" ").chars().take(80).collect();
         format!("{number:0width$} {opening}", width = count.to_string().len().max(2)).trim().into()
     }
 }

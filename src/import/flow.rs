@@ -6,7 +6,9 @@ const MIN_SENTENCE_WORDS: usize = 5;
 
 /// A row with a sentence in it gives its cells' own blocks. Any other gives one line.
 pub fn table_row(cells: Vec<Vec<Block>>) -> Vec<Block> {
-    let is_sentence = |text: String| is_stopped(text.trim()) && text.split_whitespace().count() >= MIN_SENTENCE_WORDS;
+    let is_sentence = |text: String| {
+        is_stopped(text.trim()) && text.split_whitespace().count() >= MIN_SENTENCE_WORDS
+    };
     if cells.len() == 1 || cells.iter().flatten().any(|block| is_sentence(block.text())) {
         return cells.concat();
     }
@@ -47,7 +49,9 @@ impl Words {
         let start = self.text.len();
         self.text += &text.replace(['\n', '\r', '\t'], " ");
         match self.bold.last_mut() {
-            Some(last) if is_bold && self.text[last.1..start].trim().is_empty() => last.1 = self.text.len(),
+            Some(last) if is_bold && self.text[last.1..start].trim().is_empty() => {
+                last.1 = self.text.len()
+            }
             _ if is_bold => self.bold.push((start, self.text.len())),
             _ => {}
         }
@@ -57,13 +61,14 @@ impl Words {
     pub fn paragraphs(self) -> Vec<Block> {
         let mut blocks = match self.text.trim() {
             "" => Vec::new(),
-            text if text.contains('\n') => {
-                plain::of_lines(text.lines().map(|it| Line { text: it.into(), page: None }).collect())
-            }
+            text if text.contains('\n') => plain::of_lines(
+                text.lines().map(|it| Line { text: it.into(), page: None }).collect(),
+            ),
             text => vec![Block::new(Role::Paragraph, text, None)],
         };
         if let Some(first) = blocks.first_mut() {
-            first.bold = self.bold.iter().map(|&(start, end)| self.text[start..end].into()).collect();
+            first.bold =
+                self.bold.iter().map(|&(start, end)| self.text[start..end].into()).collect();
         }
         blocks
     }

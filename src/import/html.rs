@@ -19,13 +19,14 @@ const NOT_THE_TEXT: &str = "script, style, noscript, template, svg, nav, aside, 
     del, s, strike, rt, annotation, [hidden], [role=navigation], [role=note], [role=doc-noteref], sup:has(a), \
     .footnote-definition, .footnotes, .references, .mw-editsection, body > footer";
 const PHRASING: [&str; 27] = [
-    "a", "abbr", "b", "bdi", "big", "cite", "code", "data", "dfn", "em", "font", "i", "img", "ins", "kbd", "label",
-    "mark", "q", "ruby", "samp", "small", "span", "strong", "time", "tt", "u", "var",
+    "a", "abbr", "b", "bdi", "big", "cite", "code", "data", "dfn", "em", "font", "i", "img", "ins",
+    "kbd", "label", "mark", "q", "ruby", "samp", "small", "span", "strong", "time", "tt", "u",
+    "var",
 ];
 /// Tags that need no end tag.
 const LEFT_OPEN: [&str; 23] = [
-    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr", "p", "li",
-    "dd", "dt", "tr", "td", "th", "option", "param", "path",
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
+    "wbr", "p", "li", "dd", "dt", "tr", "td", "th", "option", "param", "path",
 ];
 
 /// Only its article, if it has one.
@@ -36,7 +37,9 @@ pub fn page_blocks(file: &str, html: &str) -> Result<Vec<Block>> {
     let whole = blocks_of(&page.root());
     // Without menus to find, looking for the article could only lose a part of it.
     let has_menus = page.select("a[href]").length() > whole.len() / 4;
-    let article = has_menus.then(|| Readability::with_document(page, None, Some(config)).ok()?.parse().ok()).flatten();
+    let article = has_menus
+        .then(|| Readability::with_document(page, None, Some(config)).ok()?.parse().ok())
+        .flatten();
     let Some(article) = article else { return Ok(whole) };
     let mut blocks = blocks_of(&Document::from(article.content).root());
     if blocks.first().is_none_or(|first| first.text().trim() != title.trim()) {
@@ -50,14 +53,20 @@ pub fn markdown_blocks(file: &str, markdown: &str) -> Result<Vec<Block>> {
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let (markdown, mut html) = (markdown.replace("\r\n", "\n").replace('\r', "\n"), String::new());
+    let markdown = markdown.replace("\r\n", "\n").replace('\r', "\n");
+    let mut html = String::new();
     push_html(&mut html, Parser::new_ext(&markdown, options));
     Ok(blocks_of(&parsed(file, &html)?.root()))
 }
 
 fn parsed(file: &str, html: &str) -> Result<Document> {
     let refusal = || {
-        Error::file(file, format!("the page is too involved. The limits are {MAX_TAGS} tags, nested {MAX_DEPTH} deep"))
+        Error::file(
+            file,
+            format!(
+                "the page is too involved. The limits are {MAX_TAGS} tags, nested {MAX_DEPTH} deep"
+            ),
+        )
     };
     let page = is_within_limits(html).then(|| Document::from(html)).ok_or_else(refusal)?;
     // Tags that the first check passed over can nest too.
@@ -71,7 +80,8 @@ fn parsed(file: &str, html: &str) -> Result<Document> {
 /// The parser's time grows with the square of the depth, so this comes first.
 fn is_within_limits(html: &str) -> bool {
     static TAGS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?is-u)<!--(?u:.)*?-->|<script(?u:.)*?</script|<(/?)([a-z][a-z0-9-]*)").expect("a valid pattern")
+        Regex::new(r"(?is-u)<!--(?u:.)*?-->|<script(?u:.)*?</script|<(/?)([a-z][a-z0-9-]*)")
+            .expect("a valid pattern")
     });
     let mut open = Vec::new();
     TAGS.captures_iter(html).filter(|tag| tag.get(2).is_some()).enumerate().all(|(count, tag)| {
@@ -86,7 +96,8 @@ fn is_within_limits(html: &str) -> bool {
 }
 
 fn blocks_of(node: &NodeRef) -> Vec<Block> {
-    let (mut blocks, mut words) = (Vec::new(), Words::default());
+    let mut blocks = Vec::new();
+    let mut words = Words::default();
     gather(node, false, &mut words, &mut blocks);
     blocks.extend(words.paragraphs());
     blocks
@@ -100,11 +111,14 @@ fn gather(parent: &NodeRef, is_bold: bool, words: &mut Words, blocks: &mut Vec<B
             None | Some("head" | "wbr") => {}
             Some("br") => words.text.push('\n'),
             Some("math") => words.push(&node.text(), false),
-            Some(name @ ("sup" | "sub")) => words.push(&shifted(&node.text(), name == "sup"), is_bold),
+            Some(name @ ("sup" | "sub")) => {
+                words.push(&shifted(&node.text(), name == "sup"), is_bold)
+            }
             Some(name) if PHRASING.contains(&name) => {
                 gather(&node, is_bold || matches!(name, "b" | "strong" | "dfn"), words, blocks)
             }
-            Some(name) => blocks.extend(take(words).paragraphs().into_iter().chain(element_blocks(&node, name))),
+            Some(name) => blocks
+                .extend(take(words).paragraphs().into_iter().chain(element_blocks(&node, name))),
         }
     }
 }

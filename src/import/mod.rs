@@ -1,4 +1,5 @@
-//! From a file's bytes to a reading, with a module for each family of formats. `docs/imports.md` has the rules.
+//! From a file's bytes to a reading, with a module for each family of formats. `docs/imports.md`
+//! has the rules.
 
 mod flow;
 mod html;
@@ -22,7 +23,8 @@ const MAX_TEXT_BYTES: usize = 20_000_000;
 /// A text of more bytes is a book, of which a quiz will want a part.
 const BOOK_BYTES: usize = 120_000;
 const PICTURE_SIGNATURES: [&[u8]; 5] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"];
-const PICTURE_EXTENSIONS: [&str; 10] = ["png", "jpg", "jpeg", "gif", "webp", "heic", "avif", "bmp", "tiff", "svg"];
+const PICTURE_EXTENSIONS: [&str; 10] =
+    ["png", "jpg", "jpeg", "gif", "webp", "heic", "avif", "bmp", "tiff", "svg"];
 const GETTING_TEXT: &str = "To get the text, upload the file to Google Drive and open it with Google Docs, or use Adobe Acrobat's “Scan & OCR”";
 
 /// What a reader found of the chosen part.
@@ -57,15 +59,24 @@ pub fn read(file: &str, bytes: &[u8], choice: &Choice) -> Result<Opened> {
 
 /// Of any format that has no pages.
 fn flowing_blocks(file: &str, bytes: &[u8]) -> Result<Vec<Block>> {
-    let extension = file.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase());
+    let extension =
+        file.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase());
     if package::begins(bytes) || office::begins(bytes) {
         return office::blocks(file, bytes, Format::from_extension(&extension));
-    } else if PICTURE_SIGNATURES.iter().any(|it| bytes.starts_with(it)) || PICTURE_EXTENSIONS.contains(&&*extension) {
-        return Err(Error::file(file, format!("this is a picture, and Askwright reads only text. {GETTING_TEXT}")));
+    } else if PICTURE_SIGNATURES.iter().any(|it| bytes.starts_with(it))
+        || PICTURE_EXTENSIONS.contains(&&*extension)
+    {
+        return Err(Error::file(
+            file,
+            format!("this is a picture, and Askwright reads only text. {GETTING_TEXT}"),
+        ));
     } else if matches!(&*extension, "pdf" | "docx" | "pptx" | "odt" | "epub") {
         return Err(damaged(file, format!("it does not start as a .{extension} file does")));
     } else if matches!(&*extension, "gdoc" | "gslides") {
-        return Err(Error::file(file, "this is only a link. In Google Docs or Slides, choose File, then Download"));
+        return Err(Error::file(
+            file,
+            "this is only a link. In Google Docs or Slides, choose File, then Download",
+        ));
     } else if bytes.len() > MAX_TEXT_BYTES {
         return Err(Error::too_large(file, MAX_TEXT_BYTES));
     }
@@ -75,35 +86,51 @@ fn flowing_blocks(file: &str, bytes: &[u8]) -> Result<Vec<Block>> {
         _ if opening.is_empty() => Err(Error::NoText),
         "md" | "markdown" => html::markdown_blocks(file, &text),
         "html" | "htm" | "xhtml" => html::page_blocks(file, &text),
-        _ if opening.starts_with("<!doctype html") || opening.starts_with("<html") => html::page_blocks(file, &text),
-        _ if matches!(&*extension, "srt" | "vtt") || subtitles::begins(&opening) => subtitles::blocks(file, &text),
+        _ if opening.starts_with("<!doctype html") || opening.starts_with("<html") => {
+            html::page_blocks(file, &text)
+        }
+        _ if matches!(&*extension, "srt" | "vtt") || subtitles::begins(&opening) => {
+            subtitles::blocks(file, &text)
+        }
         _ => Ok(plain::blocks(&text)),
     }
 }
 
 fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {
-    Error::file(file, format!("the file is damaged ({cause}). Download or save it again, or paste its text"))
+    Error::file(
+        file,
+        format!("the file is damaged ({cause}). Download or save it again, or paste its text"),
+    )
 }
 
 /// The highest level at which headings have several titles.
 fn chapter_level(headings: impl Iterator<Item = (usize, String)>) -> Option<usize> {
-    let mut headings: Vec<_> = headings.map(|(level, title)| (level, title.to_lowercase())).collect();
+    let mut headings: Vec<_> =
+        headings.map(|(level, title)| (level, title.to_lowercase())).collect();
     headings.sort_unstable();
     headings.dedup();
     headings.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].0)
 }
 
 fn chosen_chapters(file: &str, blocks: Vec<Block>, choice: &Choice) -> Result<Found> {
-    let level = |block: &Block| if let Role::Heading(level) = block.role { Some(usize::from(level)) } else { None };
+    let level = |block: &Block| {
+        if let Role::Heading(level) = block.role { Some(usize::from(level)) } else { None }
+    };
     let top = chapter_level(blocks.iter().filter_map(|block| Some((level(block)?, block.text()))));
     let starts_chapter = |block: &Block| top.is_some() && level(block) == top;
-    let chapters =
-        blocks.iter().filter(|block| starts_chapter(block)).map(|block| Chapter { title: block.text(), pages: None });
+    let chapters = blocks
+        .iter()
+        .filter(|block| starts_chapter(block))
+        .map(|block| Chapter { title: block.text(), pages: None });
     let contents = Contents { pages: None, chapters: chapters.collect() };
     if choice.pages.is_some() {
-        return Err(Error::file(file, "only a PDF has pages to choose from. Choose chapters instead"));
+        return Err(Error::file(
+            file,
+            "only a PDF has pages to choose from. Choose chapters instead",
+        ));
     }
-    let size: usize = blocks.iter().flat_map(|block| &block.lines).map(|line| line.text.len()).sum();
+    let size: usize =
+        blocks.iter().flat_map(|block| &block.lines).map(|line| line.text.len()).sum();
     let blocks = match chapter_numbers(file, &contents, choice)? {
         None if choice.asks_first && top.is_some() && size > BOOK_BYTES => None,
         None => Some(blocks),

@@ -21,21 +21,28 @@ const LINES_PER_PARAGRAPH: usize = 12;
 pub fn begins(opening: &str) -> bool {
     let mut lines = opening.split(['\n', '\r']).filter(|line| !line.is_empty());
     let is_numbered = lines.next().is_some_and(|line| line.trim().parse::<u32>().is_ok());
-    opening.starts_with("webvtt") || (is_numbered && lines.next().is_some_and(|line| line.contains(" --> ")))
+    opening.starts_with("webvtt")
+        || (is_numbered && lines.next().is_some_and(|line| line.contains(" --> ")))
 }
 
 pub fn blocks(file: &str, text: &str) -> Result<Vec<Block>> {
     let text = text.trim_start().replace("\r\n", "\n").replace('\r', "\n");
     let cues: Vec<String> = if text.starts_with("WEBVTT") {
-        let cue = |block| if let Ok(vtt::Block::Cue(cue)) = block { Some(spoken(cue.body())) } else { None };
+        let cue = |block| {
+            if let Ok(vtt::Block::Cue(cue)) = block { Some(spoken(cue.body())) } else { None }
+        };
         vtt::Parser::new(&text).filter_map(cue).collect()
     } else {
-        srt::Parser::lossy(&text).flatten().map(|entry| PlainText::new(entry.body()).normalize().into()).collect()
+        srt::Parser::lossy(&text)
+            .flatten()
+            .map(|entry| PlainText::new(entry.body()).normalize().into())
+            .collect()
     };
     if cues.is_empty() {
         return Err(damaged(file, "it has no cue with a time that can be read"));
     }
-    let is_sound = |line: &str| (line.starts_with('[') && line.ends_with(']')) || line.starts_with('♪');
+    let is_sound =
+        |line: &str| (line.starts_with('[') && line.ends_with(']')) || line.starts_with('♪');
     let lines = cues
         .iter()
         .flat_map(|cue| cue.lines())
@@ -47,7 +54,8 @@ pub fn blocks(file: &str, text: &str) -> Result<Vec<Block>> {
     for line in lines {
         match blocks.last_mut() {
             Some(Block { lines, .. })
-                if lines.len() < LINES_PER_PARAGRAPH || !is_stopped(&lines[lines.len() - 1].text) =>
+                if lines.len() < LINES_PER_PARAGRAPH
+                    || !is_stopped(&lines[lines.len() - 1].text) =>
             {
                 lines.push(Line { text: line.into(), page: None });
             }
@@ -58,6 +66,8 @@ pub fn blocks(file: &str, text: &str) -> Result<Vec<Block>> {
 }
 
 fn spoken(cue: &str) -> String {
-    let text = |token| if let CueToken::Text(text) = token { Some(text.normalize().to_string()) } else { None };
+    let text = |token| {
+        if let CueToken::Text(text) = token { Some(text.normalize().to_string()) } else { None }
+    };
     CueParser::new(cue).filter_map(text).collect()
 }

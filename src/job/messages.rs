@@ -32,7 +32,8 @@ pub enum Request {
         device: DeviceChoice,
         bypass_cache: bool,
         writer: Writer,
-        /// Whether it is to make quizzes. It then fetches the checker and tries the GPU after it is ready.
+        /// Whether it is to make quizzes. It then fetches the checker and tries the GPU after it is
+        /// ready.
         makes_quizzes: bool,
     },
     Write(Job),

@@ -45,10 +45,16 @@ pub struct Opened {
 }
 
 pub fn parser_stopped(file: &str) -> Error {
-    Error::file(file, "the file could not be read, and may be damaged. Save it again, or paste its text")
+    Error::file(
+        file,
+        "the file could not be read, and may be damaged. Save it again, or paste its text",
+    )
 }
 
 pub fn too_slow(file: &str) -> Error {
     let seconds = PATIENCE.as_secs();
-    Error::file(file, format!("reading it took over {seconds} seconds. Choose fewer pages, or paste its text"))
+    Error::file(
+        file,
+        format!("reading it took over {seconds} seconds. Choose fewer pages, or paste its text"),
+    )
 }

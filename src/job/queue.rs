@@ -95,6 +95,9 @@ mod tests {
         (1..=3).for_each(|item| queue.clone().push(item));
         assert!(woken.0.load(Ordering::Relaxed));
         assert_eq!(two.poll(&mut context), Poll::Ready([1, 2]));
-        assert_eq!((queue.taken(), queue.holds(|&item| item == 2), queue.holds(|&item| item == 3)), (2, false, true));
+        assert_eq!(
+            (queue.taken(), queue.holds(|&item| item == 2), queue.holds(|&item| item == 3)),
+            (2, false, true)
+        );
     }
 }

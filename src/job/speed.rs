@@ -23,7 +23,9 @@ impl Speeds {
     pub const HEADINGS: [&str; 3] = ["Device", "Questions/s", "Training examples/s"];
 
     pub fn rows(&self) -> Vec<[String; 3]> {
-        let row = |it: &Speed| [it.name.clone(), format!("{:.1}", it.questions), format!("{:.1}", it.examples)];
+        let row = |it: &Speed| {
+            [it.name.clone(), format!("{:.1}", it.questions), format!("{:.1}", it.examples)]
+        };
         self.devices.iter().map(row).collect()
     }
 }

@@ -5,13 +5,17 @@ pub type Counts = [f64; 10];
 
 /// The wanted length is that of the nearest reference, or the shorter of two.
 pub fn count(hypothesis: &[String], references: &[Vec<String>]) -> Counts {
-    let nearest = references.iter().map(Vec::len).min_by_key(|&length| (length.abs_diff(hypothesis.len()), length));
+    let nearest = references
+        .iter()
+        .map(Vec::len)
+        .min_by_key(|&length| (length.abs_diff(hypothesis.len()), length));
     let mut counts = Counts::default();
     (counts[0], counts[1]) = (hypothesis.len() as f64, nearest.unwrap_or(0) as f64);
     for order in 1..=4 {
         let allowed: Vec<_> = references.iter().map(|reference| grams(reference, order)).collect();
         for (gram, written) in grams(hypothesis, order) {
-            let most = allowed.iter().filter_map(|grams| grams.get(gram)).max().copied().unwrap_or(0);
+            let most =
+                allowed.iter().filter_map(|grams| grams.get(gram)).max().copied().unwrap_or(0);
             counts[1 + order] += f64::from(written.min(most));
             counts[5 + order] += f64::from(written);
         }
@@ -43,9 +47,12 @@ mod tests {
     fn clips_repeats_and_penalises_brevity() {
         let scores = super::scores(&count(&words("a b c d a"), &[words("a b c d e f")]));
         // The precisions are 4/5, 3/4, 2/3 and 1/2, and the penalty is e^(1 - 6/5).
-        let expected =
-            [0.8, 0.6_f64.sqrt(), 0.4_f64.cbrt(), 0.2_f64.powf(0.25)].map(|mean| 100.0 * mean * (-0.2_f64).exp());
-        assert!(scores.iter().zip(expected).all(|(score, expected)| (score - expected).abs() < 1e-9), "{scores:?}");
+        let expected = [0.8, 0.6_f64.sqrt(), 0.4_f64.cbrt(), 0.2_f64.powf(0.25)]
+            .map(|mean| 100.0 * mean * (-0.2_f64).exp());
+        assert!(
+            scores.iter().zip(expected).all(|(score, expected)| (score - expected).abs() < 1e-9),
+            "{scores:?}"
+        );
         assert_eq!(super::scores(&count(&[], &[words("a")])), [0.0; 4]);
     }
 

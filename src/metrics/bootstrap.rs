@@ -35,13 +35,19 @@ impl Estimate {
     }
 
     pub fn minus(&self, other: &Self) -> Self {
-        let resampled = self.resampled.iter().zip(&other.resampled).map(|(own, other)| own - other).collect();
+        let resampled =
+            self.resampled.iter().zip(&other.resampled).map(|(own, other)| own - other).collect();
         Self { value: self.value - other.value, resampled }
     }
 
-    /// Two-sided, for a true value of 0: how often a resample strays from the value as far as the value is from 0.
+    /// Two-sided, for a true value of 0: how often a resample strays from the value as far as the
+    /// value is from 0.
     pub fn p_value(&self) -> f64 {
-        let strays = self.resampled.iter().filter(|&drawn| (drawn - self.value).abs() >= self.value.abs()).count();
+        let strays = self
+            .resampled
+            .iter()
+            .filter(|&drawn| (drawn - self.value).abs() >= self.value.abs())
+            .count();
         (strays + 1) as f64 / (self.resampled.len() + 1) as f64
     }
 }
@@ -53,7 +59,9 @@ mod tests {
 
     /// SQWR on 400 rows, of which the first `right` have the wanted question word.
     fn sqwr(right: usize, seed: u64) -> Estimate {
-        let row = |row| Counts::of_row(&words(if row < right { "who" } else { "why" }), &[words("who")], None);
+        let row = |row| {
+            Counts::of_row(&words(if row < right { "who" } else { "why" }), &[words("who")], None)
+        };
         estimate(&(0..400).map(row).collect::<Vec<_>>(), 1000, seed).remove("sqwr").unwrap()
     }
 

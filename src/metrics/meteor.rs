@@ -15,7 +15,8 @@ const GAMMA: f64 = 0.6;
 const DELTA: f64 = 0.75;
 const STEM_WEIGHT: f64 = 0.6;
 
-/// The matched and the whole weight of the hypothesis, and of the reference; then the chunks, and the matches.
+/// The matched and the whole weight of the hypothesis, and of the reference; then the chunks, and
+/// the matches.
 pub type Counts = [f64; 6];
 
 /// Against the reference that scores best.
@@ -28,23 +29,32 @@ pub fn score(&[written_matched, written, wanted_matched, wanted, chunks, matches
     if matches == 0.0 {
         return 0.0;
     }
-    let (precision, recall) = (written_matched / written, wanted_matched / wanted);
+    let precision = written_matched / written;
+    let recall = wanted_matched / wanted;
     let mean = precision * recall / (ALPHA * precision + (1.0 - ALPHA) * recall);
     100.0 * mean * (1.0 - GAMMA * (chunks / matches).powf(BETA))
 }
 
 fn count_one(hypothesis: &[String], reference: &[String]) -> Counts {
     let stemmer = Stemmer::create(Algorithm::English);
-    let [written_stems, wanted_stems] =
-        [hypothesis, reference].map(|words| words.iter().map(|word| stemmer.stem(word)).collect::<Vec<_>>());
+    let [written_stems, wanted_stems] = [hypothesis, reference]
+        .map(|words| words.iter().map(|word| stemmer.stem(word)).collect::<Vec<_>>());
     let mut partners = vec![None; hypothesis.len()];
     align(hypothesis, reference, &mut partners);
     align(&written_stems, &wanted_stems, &mut partners);
 
-    let weight = |word: &String| if is_content_word(&word.to_lowercase()) { DELTA } else { 1.0 - DELTA };
-    let pairs: Vec<_> = partners.iter().enumerate().filter_map(|(place, partner)| Some((place, (*partner)?))).collect();
-    let (mut written_matched, mut wanted_matched) = (0.0, 0.0);
-    for (written, wanted) in pairs.iter().map(|&(place, partner)| (&hypothesis[place], &reference[partner])) {
+    let weight =
+        |word: &String| if is_content_word(&word.to_lowercase()) { DELTA } else { 1.0 - DELTA };
+    let pairs: Vec<_> = partners
+        .iter()
+        .enumerate()
+        .filter_map(|(place, partner)| Some((place, (*partner)?)))
+        .collect();
+    let mut written_matched = 0.0;
+    let mut wanted_matched = 0.0;
+    for (written, wanted) in
+        pairs.iter().map(|&(place, partner)| (&hypothesis[place], &reference[partner]))
+    {
         let closeness = if written == wanted { 1.0 } else { STEM_WEIGHT };
         written_matched += closeness * weight(written);
         wanted_matched += closeness * weight(wanted);
@@ -52,18 +62,33 @@ fn count_one(hypothesis: &[String], reference: &[String]) -> Counts {
     let chunks = pairs.chunk_by(|one, next| (one.0 + 1, one.1 + 1) == *next).count();
     let is_whole = chunks == 1 && pairs.len() == hypothesis.len().max(reference.len());
     let [written, wanted] = [hypothesis, reference].map(|words| words.iter().map(weight).sum());
-    [written_matched, written, wanted_matched, wanted, if is_whole { 0.0 } else { chunks as f64 }, pairs.len() as f64]
+    [
+        written_matched,
+        written,
+        wanted_matched,
+        wanted,
+        if is_whole { 0.0 } else { chunks as f64 },
+        pairs.len() as f64,
+    ]
 }
 
-/// Gives free words of `written` equal partners in `wanted`: the longest run first, and of those the nearest.
+/// Gives free words of `written` equal partners in `wanted`: the longest run first, and of those
+/// the nearest.
 fn align<T: PartialEq>(written: &[T], wanted: &[T], partners: &mut [Option<usize>]) {
-    let mut is_taken: Vec<bool> = (0..wanted.len()).map(|place| partners.contains(&Some(place))).collect();
+    let mut is_taken: Vec<bool> =
+        (0..wanted.len()).map(|place| partners.contains(&Some(place))).collect();
     loop {
-        let matches =
-            |&(from, to): &(usize, usize)| partners[from].is_none() && !is_taken[to] && written[from] == wanted[to];
-        let run = |(from, to)| ((from..written.len()).zip(to..wanted.len()).take_while(matches).count(), from, to);
-        let starts = (0..written.len()).flat_map(|from| (0..wanted.len()).map(move |to| (from, to)));
-        let best = starts.map(run).max_by_key(|&(length, from, to)| (length, std::cmp::Reverse(from.abs_diff(to))));
+        let matches = |&(from, to): &(usize, usize)| {
+            partners[from].is_none() && !is_taken[to] && written[from] == wanted[to]
+        };
+        let run = |(from, to)| {
+            ((from..written.len()).zip(to..wanted.len()).take_while(matches).count(), from, to)
+        };
+        let starts =
+            (0..written.len()).flat_map(|from| (0..wanted.len()).map(move |to| (from, to)));
+        let best = starts
+            .map(run)
+            .max_by_key(|&(length, from, to)| (length, std::cmp::Reverse(from.abs_diff(to))));
         let Some((length @ 1.., from, to)) = best else { return };
         for step in 0..length {
             (partners[from + step], is_taken[to + step]) = (Some(to + step), true);
@@ -78,10 +103,17 @@ mod tests {
 
     #[test]
     fn weighs_stems_and_function_words_and_counts_chunks() {
-        // "the mill" is a chunk, though the reference has an earlier "the". "founding" matches by its stem.
-        let counts = count(&words("founding of the mill"), &[words("wool"), words("the guild founded the mill")]);
+        // "the mill" is a chunk, though the reference has an earlier "the". "founding" matches by
+        // its stem.
+        let counts = count(
+            &words("founding of the mill"),
+            &[words("wool"), words("the guild founded the mill")],
+        );
         let expected = [1.45, 2.0, 1.45, 2.75, 2.0, 3.0];
-        assert!(counts.iter().zip(expected).all(|(count, expected)| (count - expected).abs() < 1e-9), "{counts:?}");
+        assert!(
+            counts.iter().zip(expected).all(|(count, expected)| (count - expected).abs() < 1e-9),
+            "{counts:?}"
+        );
         assert!((score(&counts) - 24.56).abs() < 0.01, "{}", score(&counts));
     }
 

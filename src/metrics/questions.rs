@@ -19,11 +19,17 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// The first reference is the row's own, by which the question word and the OOV words are judged.
-    pub fn of_row(hypothesis: &[String], references: &[Vec<String>], vocabulary: Option<&Vocabulary>) -> Self {
+    /// The first reference is the row's own, by which the question word and the OOV words are
+    /// judged.
+    pub fn of_row(
+        hypothesis: &[String],
+        references: &[Vec<String>],
+        vocabulary: Option<&Vocabulary>,
+    ) -> Self {
         let own = references.first().map_or(&[][..], Vec::as_slice);
         let sqwr = if question_word(hypothesis) == question_word(own) { 100.0 } else { 0.0 };
-        let [precision, recall] = vocabulary.map_or([0.0; 2], |vocabulary| oov(hypothesis, own, vocabulary));
+        let [precision, recall] =
+            vocabulary.map_or([0.0; 2], |vocabulary| oov(hypothesis, own, vocabulary));
         Self {
             rows: 1.0,
             bleu: bleu::count(hypothesis, references),
@@ -36,8 +42,13 @@ impl Counts {
     pub fn scores(&self) -> Scores {
         let [bleu1, bleu2, bleu3, bleu4] = bleu::scores(&self.bleu);
         let [rouge_l, sqwr, precision, recall] = self.means.map(|sum| sum / self.rows);
-        let mut scores = vec![("bleu1", bleu1), ("bleu2", bleu2), ("bleu3", bleu3), ("bleu4", bleu4)];
-        scores.extend([("rouge_l", rouge_l), ("meteor_exact_stem", meteor::score(&self.meteor)), ("sqwr", sqwr)]);
+        let mut scores =
+            vec![("bleu1", bleu1), ("bleu2", bleu2), ("bleu3", bleu3), ("bleu4", bleu4)];
+        scores.extend([
+            ("rouge_l", rouge_l),
+            ("meteor_exact_stem", meteor::score(&self.meteor)),
+            ("sqwr", sqwr),
+        ]);
         scores.push(("length_ratio", self.bleu[0] / self.bleu[1].max(1.0)));
         if self.has_vocabulary {
             scores.extend([("oov_precision", precision), ("oov_recall", recall)]);
@@ -61,13 +72,20 @@ impl<'a> Sum<&'a Self> for Counts {
 }
 
 fn question_word(question: &[String]) -> Option<&'static str> {
-    question.iter().find_map(|word| WH_WORDS.into_iter().find(|known| known.eq_ignore_ascii_case(word)))
+    question
+        .iter()
+        .find_map(|word| WH_WORDS.into_iter().find(|known| known.eq_ignore_ascii_case(word)))
 }
 
-/// Precision and recall of the distinct words outside `vocabulary`. With none to divide by, either is 0.
+/// Precision and recall of the distinct words outside `vocabulary`. With none to divide by, either
+/// is 0.
 fn oov(hypothesis: &[String], reference: &[String], vocabulary: &Vocabulary) -> [f64; 2] {
     let unknown = [hypothesis, reference].map(|words| {
-        words.iter().map(|word| fold(word)).filter(|word| vocabulary.get(word).is_none()).collect::<HashSet<_>>()
+        words
+            .iter()
+            .map(|word| fold(word))
+            .filter(|word| vocabulary.get(word).is_none())
+            .collect::<HashSet<_>>()
     });
     let shared = unknown[0].intersection(&unknown[1]).count();
     unknown.map(|words| 100.0 * shared as f64 / words.len().max(1) as f64)
@@ -81,10 +99,20 @@ mod tests {
     #[test]
     fn question_words_and_oov_words_are_means_over_all_rows() {
         let vocabulary = Vocabulary::new(words("who when left"));
-        let rows = [("Who left tarn when", "who left tarn orvale"), ("left", "left"), ("when", "who"), ("tarn", "who")]
-            .map(|(hypothesis, reference)| Counts::of_row(&words(hypothesis), &[words(reference)], Some(&vocabulary)));
+        let rows = [
+            ("Who left tarn when", "who left tarn orvale"),
+            ("left", "left"),
+            ("when", "who"),
+            ("tarn", "who"),
+        ]
+        .map(|(hypothesis, reference)| {
+            Counts::of_row(&words(hypothesis), &[words(reference)], Some(&vocabulary))
+        });
         let scores = rows.iter().sum::<Counts>().scores();
-        assert_eq!([scores["sqwr"], scores["oov_precision"], scores["oov_recall"]], [50.0, 25.0, 12.5]);
+        assert_eq!(
+            [scores["sqwr"], scores["oov_precision"], scores["oov_recall"]],
+            [50.0, 25.0, 12.5]
+        );
         assert!(!Counts::of_row(&[], &[words("who")], None).scores().contains_key("oov_recall"));
     }
 }

@@ -3,20 +3,26 @@ const BETA: f64 = 1.2;
 
 /// ROUGE-L of one row, from the best precision and the best recall over its references.
 pub fn rouge_l(hypothesis: &[String], references: &[Vec<String>]) -> f64 {
-    let (mut precision, mut recall) = (0.0_f64, 0.0_f64);
+    let mut precision = 0.0_f64;
+    let mut recall = 0.0_f64;
     for reference in references {
         let common = longest_common_subsequence(hypothesis, reference) as f64;
         precision = precision.max(common / hypothesis.len().max(1) as f64);
         recall = recall.max(common / reference.len().max(1) as f64);
     }
     let weight = BETA * BETA;
-    if precision == 0.0 { 0.0 } else { 100.0 * (1.0 + weight) * precision * recall / (recall + weight * precision) }
+    if precision == 0.0 {
+        0.0
+    } else {
+        100.0 * (1.0 + weight) * precision * recall / (recall + weight * precision)
+    }
 }
 
 fn longest_common_subsequence(one: &[String], other: &[String]) -> usize {
     let mut lengths = vec![0; other.len()];
     for word in one {
-        let (mut diagonal, mut left) = (0, 0);
+        let mut diagonal = 0;
+        let mut left = 0;
         for (length, other_word) in lengths.iter_mut().zip(other) {
             left = if word == other_word { diagonal + 1 } else { left.max(*length) };
             diagonal = std::mem::replace(length, left);

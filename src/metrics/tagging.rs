@@ -17,7 +17,8 @@ impl Share {
     }
 }
 
-/// Accuracy of parts of speech, attachment scores with punctuation counted, and F1 of whole entities.
+/// Accuracy of parts of speech, attachment scores with punctuation counted, and F1 of whole
+/// entities.
 #[derive(Default)]
 pub struct TaggingCounts {
     pos: Share,
@@ -39,7 +40,8 @@ impl TaggingCounts {
             }
         }
         if let Some(wanted) = wanted.iter().map(|word| word.entity).collect::<Option<Vec<_>>>() {
-            let (wanted, found) = (entities(wanted), entities(tags.iter().map(|tag| tag.entity)));
+            let wanted = entities(wanted);
+            let found = entities(tags.iter().map(|tag| tag.entity));
             for entity in wanted.iter().chain(&found) {
                 self.entities.count(wanted.contains(entity) && found.contains(entity));
             }
@@ -48,10 +50,16 @@ impl TaggingCounts {
 
     /// Only the scores that the data had labels for.
     pub fn scores(&self) -> Scores {
-        let shares =
-            [("pos", &self.pos), ("uas", &self.unlabelled), ("las", &self.labelled), ("entity_f1", &self.entities)];
+        let shares = [
+            ("pos", &self.pos),
+            ("uas", &self.unlabelled),
+            ("las", &self.labelled),
+            ("entity_f1", &self.entities),
+        ];
         let measured = shares.into_iter().filter(|(_, share)| share.all > 0);
-        measured.map(|(name, share)| (name.into(), 100.0 * share.right as f64 / share.all as f64)).collect()
+        measured
+            .map(|(name, share)| (name.into(), 100.0 * share.right as f64 / share.all as f64))
+            .collect()
     }
 }
 
@@ -63,13 +71,22 @@ mod tests {
     #[test]
     fn scores_each_task() {
         let read = |rows| parse("file", &table(rows)).unwrap().remove(0);
-        let wanted =
-            read("Ada NNP 2 nsubj NER=B-PERSON; left VBD 0 root NER=O; in IN 4 case NER=O; May NNP 2 obl NER=B-DATE");
-        let found = read("Ada NNP 2 obj NER=B-PERSON; left VBN 0 root NER=O; in IN 2 case NER=O; May NNP 2 obl NER=O");
-        let tags: Vec<_> =
-            found.iter().map(|word| Tag { pos: word.pos.unwrap(), entity: word.entity.unwrap() }).collect();
+        let wanted = read(
+            "Ada NNP 2 nsubj NER=B-PERSON; left VBD 0 root NER=O; in IN 4 case NER=O; May NNP 2 obl NER=B-DATE",
+        );
+        let found = read(
+            "Ada NNP 2 obj NER=B-PERSON; left VBN 0 root NER=O; in IN 2 case NER=O; May NNP 2 obl NER=O",
+        );
+        let tags: Vec<_> = found
+            .iter()
+            .map(|word| Tag { pos: word.pos.unwrap(), entity: word.entity.unwrap() })
+            .collect();
         let mut counts = TaggingCounts::default();
-        counts.add(&wanted, &tags, &found.iter().filter_map(|word| word.dependency).collect::<Vec<_>>());
+        counts.add(
+            &wanted,
+            &tags,
+            &found.iter().filter_map(|word| word.dependency).collect::<Vec<_>>(),
+        );
         let scores = counts.scores();
         assert_eq!(
             [scores["pos"], scores["uas"], scores["las"], scores["entity_f1"].round()],

@@ -7,14 +7,21 @@ use unicode_normalization::UnicodeNormalization;
 const CLITICS: [&str; 7] = ["n't", "'s", "'re", "'ve", "'ll", "'d", "'m"];
 
 pub fn tokens(question: &str) -> Vec<String> {
-    let plain = question.nfc().collect::<String>().to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"");
+    let plain = question
+        .nfc()
+        .collect::<String>()
+        .to_lowercase()
+        .replace(['‘', '’'], "'")
+        .replace(['“', '”'], "\"");
     let mut tokens = Vec::new();
     for chunk in plain.split_whitespace() {
         let letters: Vec<char> = chunk.chars().collect();
         let mut rest = &letters[..];
         while !rest.is_empty() {
-            let length =
-                negated(rest).or_else(|| clitic(rest)).or_else(|| initials(rest)).unwrap_or_else(|| word(rest));
+            let length = negated(rest)
+                .or_else(|| clitic(rest))
+                .or_else(|| initials(rest))
+                .unwrap_or_else(|| word(rest));
             let token = rest.split_off(..length.max(1));
             tokens.extend(token.map(String::from_iter));
         }
@@ -37,13 +44,18 @@ fn negated(text: &[char]) -> Option<usize> {
 
 fn clitic(text: &[char]) -> Option<usize> {
     let begins = |clitic: &&str| text.iter().copied().take(clitic.len()).eq(clitic.chars());
-    CLITICS.into_iter().filter(begins).map(str::len).find(|&length| !text.get(length).is_some_and(is_letter))
+    CLITICS
+        .into_iter()
+        .filter(begins)
+        .map(str::len)
+        .find(|&length| !text.get(length).is_some_and(is_letter))
 }
 
 /// "u.s."
 fn initials(text: &[char]) -> Option<usize> {
-    let pairs =
-        text.chunks(2).take_while(|pair| matches!(pair, [letter, '.'] if is_letter(letter) && !letter.is_numeric()));
+    let pairs = text.chunks(2).take_while(
+        |pair| matches!(pair, [letter, '.'] if is_letter(letter) && !letter.is_numeric()),
+    );
     Some(2 * pairs.count()).filter(|&length| length >= 4)
 }
 
@@ -68,7 +80,10 @@ mod tests {
     fn splits_clitics_and_keeps_numbers_and_initials_whole() {
         for (question, expected) in [
             ("Why didn’t Zoë's co-op pay $1,250.50?", "why did n't zoë 's co-op pay $ 1,250.50 ?"),
-            ("Did “Dr. O'Dell” of AT&T leave the U.S.?", "did \" dr . o ' dell \" of at&t leave the u.s. ?"),
+            (
+                "Did “Dr. O'Dell” of AT&T leave the U.S.?",
+                "did \" dr . o ' dell \" of at&t leave the u.s. ?",
+            ),
             ("In 1604, a.b - c-?", "in 1604 , a . b - c - ?"),
             ("Zoe\u{308}?", "zoë ?"),
         ] {

@@ -37,7 +37,9 @@ impl AnyGenerator {
     pub fn load(bundle: &Bundle, changes: Option<&Changes>, device: &Device) -> Result<Self> {
         Ok(match bundle.manifest.model == SiriConfig::NAME && changes.is_none() {
             true => Self::SiriQg(SiriQg::load(bundle, device)?.into()),
-            false => Self::Hybrid(Adaptable::load(bundle, device)?.adapted(changes)?.build()?.into()),
+            false => {
+                Self::Hybrid(Adaptable::load(bundle, device)?.adapted(changes)?.build()?.into())
+            }
         })
     }
 
@@ -65,7 +67,12 @@ impl AnyGenerator {
         either!(self, model => model.search_for(habits))
     }
 
-    pub async fn write(&self, prompts: &[&Prompt], search: Search, hide_answer: bool) -> Result<Vec<Vec<Wording>>> {
+    pub async fn write(
+        &self,
+        prompts: &[&Prompt],
+        search: Search,
+        hide_answer: bool,
+    ) -> Result<Vec<Vec<Wording>>> {
         either!(self, model => model.write(prompts, search, hide_answer).await)
     }
 

@@ -59,7 +59,9 @@ impl Manifest {
     pub fn parse(folder: &str, bytes: &[u8]) -> Result<Self> {
         let file = format!("{folder}/{MANIFEST}");
         let manifest: Self = versioned::parse(&file, bytes, VERSION)?;
-        let is_plain = |name: &str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
+        let is_plain = |name: &str| {
+            name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+        };
         if let Some(entry) = manifest.files().find(|entry| !is_plain(&entry.name)) {
             return Err(Error::file(
                 file,
@@ -80,15 +82,24 @@ impl Manifest {
 }
 
 impl Entry {
-    /// The name holds the hash, so that no cache serves an old file and no save overwrites a live one.
+    /// The name holds the hash, so that no cache serves an old file and no save overwrites a live
+    /// one.
     fn describing(stem: &str, extension: &str, contents: &[u8]) -> Self {
         let sha256 = sha256(contents);
-        Self { name: format!("{stem}-{}.{extension}", &sha256[..12]), bytes: contents.len(), sha256 }
+        Self {
+            name: format!("{stem}-{}.{extension}", &sha256[..12]),
+            bytes: contents.len(),
+            sha256,
+        }
     }
 
     pub fn verify(&self, folder: &str, bytes: Cow<'static, [u8]>) -> Result<Verified> {
         let fault = if bytes.len() != self.bytes {
-            format!("the file is damaged: it has {} bytes, but the manifest says {}", bytes.len(), self.bytes)
+            format!(
+                "the file is damaged: it has {} bytes, but the manifest says {}",
+                bytes.len(),
+                self.bytes
+            )
         } else if sha256(&bytes) != self.sha256 {
             "the file is damaged: its SHA-256 checksum differs from the manifest's".into()
         } else {
@@ -109,27 +120,42 @@ pub struct Bundle {
 
 impl Bundle {
     pub fn new(folder: &str, manifest: Manifest, contents: Vec<Verified>) -> Self {
-        Self { folder: folder.into(), manifest, contents: contents.into_iter().map(|file| file.0).collect() }
+        Self {
+            folder: folder.into(),
+            manifest,
+            contents: contents.into_iter().map(|file| file.0).collect(),
+        }
     }
 
-    pub async fn pack<A: Architecture>(design: &Design<A>, weights: &Weights, training: Training) -> Result<Self> {
+    pub async fn pack<A: Architecture>(
+        design: &Design<A>,
+        weights: &Weights,
+        training: Training,
+    ) -> Result<Self> {
         let mut shards: Vec<Vec<Stored>> = Vec::new();
         for matrix in storage::store(weights, Precision::EightBits).await? {
             match shards.last_mut() {
-                Some(shard) if shard.iter().map(Stored::size).sum::<usize>() + matrix.size() <= MAX_SHARD_BYTES => {
+                Some(shard)
+                    if shard.iter().map(Stored::size).sum::<usize>() + matrix.size()
+                        <= MAX_SHARD_BYTES =>
+                {
                     shard.push(matrix)
                 }
                 _ => shards.push(vec![matrix]),
             }
         }
         let vocabulary = (design.vocabulary.to_lines().join("\n") + "\n").into_bytes();
-        let shards: Vec<Vec<u8>> = shards.iter().map(|shard| storage::encode(shard, None)).collect();
+        let shards: Vec<Vec<u8>> =
+            shards.iter().map(|shard| storage::encode(shard, None)).collect();
         let manifest = Manifest {
             version: VERSION,
             model: A::NAME.into(),
             config: versioned::to_value(&design.config),
             vocabulary: Entry::describing("vocabulary", "txt", &vocabulary),
-            weights: shards.iter().map(|shard| Entry::describing("weights", "safetensors", shard)).collect(),
+            weights: shards
+                .iter()
+                .map(|shard| Entry::describing("weights", "safetensors", shard))
+                .collect(),
             training,
         };
         let contents = std::iter::once(vocabulary).chain(shards).map(Cow::Owned).collect();
@@ -148,10 +174,14 @@ impl Bundle {
         }
         let config = serde_json::from_value(self.manifest.config.clone())
             .map_err(|fault| in_manifest(format!("config: {fault}")))?;
-        let words: Vec<String> = String::from_utf8_lossy(&self.contents[0]).lines().map(String::from).collect();
+        let words: Vec<String> =
+            String::from_utf8_lossy(&self.contents[0]).lines().map(String::from).collect();
         if !words.iter().take(SYMBOLS.len()).eq(SYMBOLS) {
             let file = format!("{}/{}", self.folder, self.manifest.vocabulary.name);
-            return Err(Error::file(file, format!("a vocabulary must begin with {}", SYMBOLS.join(", "))));
+            return Err(Error::file(
+                file,
+                format!("a vocabulary must begin with {}", SYMBOLS.join(", ")),
+            ));
         }
         let mut weights = Weights::new();
         for (name, bytes) in self.files().skip(1) {
@@ -164,17 +194,24 @@ impl Bundle {
 
     /// The files that the manifest lists, by name.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.manifest.files().zip(&self.contents).map(|(entry, bytes)| (entry.name.as_str(), &**bytes))
+        self.manifest
+            .files()
+            .zip(&self.contents)
+            .map(|(entry, bytes)| (entry.name.as_str(), &**bytes))
     }
 
     pub fn id(&self) -> String {
         self.manifest.id()
     }
 
-    /// A model that meets other tags than it was trained on writes worse questions, and shows no other sign.
+    /// A model that meets other tags than it was trained on writes worse questions, and shows no
+    /// other sign.
     pub fn check_tagger(&self, tagger: &Bundle) -> Result<()> {
         if self.manifest.training.tagger.as_ref().is_some_and(|id| *id != tagger.id()) {
-            let fault = format!("this model was trained with another tagger than the one in {}", tagger.folder);
+            let fault = format!(
+                "this model was trained with another tagger than the one in {}",
+                tagger.folder
+            );
             return Err(Error::file(format!("{}/{MANIFEST}", self.folder), fault));
         }
         Ok(())

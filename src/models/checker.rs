@@ -1,4 +1,5 @@
-//! The checker: BERT reads a question and a few sentences. One layer finds the answer, and another judges the question.
+//! The checker: BERT reads a question and a few sentences. One layer finds the answer, and another
+//! judges the question.
 
 use std::{collections::HashSet, ops::Range};
 
@@ -9,13 +10,13 @@ use super::{Architecture, Design, Model, vocabulary::Vocabulary};
 use crate::{
     error::Result,
     nn::{
-        bert::{Bert, BertConfig, Mark, Sequence},
+        bert::{Bert, BertConfig, Sequence, SpecialToken},
         device::map_by_length,
         dropout::Dropout,
         linear::Linear,
         softmax::softmax,
-        tensors::{RULED_OUT, embed, floats, padded, presence, read},
-        weights::{Init, Source},
+        tensors::{MASKED_LOGIT, embed, floats, padded, padding_mask, read},
+        weights::{Init, WeightSource},
     },
     text::words::{fold, is_content_word, is_word, stem},
 };
@@ -36,7 +37,7 @@ pub struct CheckerConfig {
 
 pub struct Network {
     bert: Bert,
-    /// [3, W], by [`Exam::echoes`].
+    /// [3, W], by [`CheckerInput::echoes`].
     echo_marks: Tensor<2>,
     edges: Linear,
     verdicts: Linear,
@@ -55,7 +56,7 @@ impl Architecture for CheckerConfig {
         self.encoder.check()
     }
 
-    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn Source) -> Result<Network> {
+    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn WeightSource) -> Result<Network> {
         self.encoder.check_pieces(&vocabulary.pieces)?;
         let width = self.encoder.width;
         Ok(Network {
@@ -68,15 +69,17 @@ impl Architecture for CheckerConfig {
 }
 
 /// A question and its text, as ids.
-pub struct Exam {
+pub struct CheckerInput {
     sequence: Sequence,
-    /// For each piece: 1 if the other of the two has its word, and 2 if it has it after the same word.
+    /// For each piece: 1 if the other of the two has its word, and 2 if it has it after the same
+    /// word.
     echoes: Vec<usize>,
-    /// Where each of the text's words begins, and where the last one ends. Words that did not fit have none.
+    /// Where each of the text's words begins, and where the last one ends. Words that did not fit
+    /// have none.
     offsets: Vec<usize>,
 }
 
-impl Exam {
+impl CheckerInput {
     pub fn len(&self) -> usize {
         self.sequence.ids.len()
     }
@@ -88,20 +91,23 @@ impl Exam {
 }
 
 impl Design<CheckerConfig> {
-    pub fn exam(&self, question: &[impl AsRef<str>], text: &[impl AsRef<str>]) -> Exam {
+    pub fn input(&self, question: &[impl AsRef<str>], text: &[impl AsRef<str>]) -> CheckerInput {
         let question = Vec::from_iter(question.iter().map(|word| fold(word.as_ref())));
         let text = Vec::from_iter(text.iter().map(|word| fold(word.as_ref())));
-        let (asked, told) = (self.pieces(&question, &text), self.pieces(&text, &question));
+        let asked = self.pieces(&question, &text);
+        let told = self.pieces(&text, &question);
         let asked: Vec<_> = asked.concat().into_iter().take(MAX_QUESTION_PIECES).collect();
-        let (mut offsets, limit) = (vec![asked.len() + 2], MAX_PIECES.min(self.config.encoder.positions));
+        let mut offsets = vec![asked.len() + 2];
+        let limit = MAX_PIECES.min(self.config.encoder.positions);
         let ends = told.iter().scan(offsets[0], |end, word| {
             *end += word.len();
             Some(*end)
         });
         offsets.extend(ends.take_while(|&end| end < limit).collect::<Vec<_>>());
         let (first, first_echoes): (Vec<_>, Vec<_>) = asked.into_iter().unzip();
-        let (second, second_echoes): (Vec<_>, Vec<_>) = told[..offsets.len() - 1].concat().into_iter().unzip();
-        Exam {
+        let (second, second_echoes): (Vec<_>, Vec<_>) =
+            told[..offsets.len() - 1].concat().into_iter().unzip();
+        CheckerInput {
             sequence: Sequence::new(&self.vocabulary.pieces, &first, &second),
             echoes: [&[0], &first_echoes[..], &[0], &second_echoes, &[0]].concat(),
             offsets,
@@ -111,12 +117,13 @@ impl Design<CheckerConfig> {
     /// The pieces of each of `words`, at least one, and their echoes in `other`.
     fn pieces(&self, words: &[String], other: &[String]) -> Vec<Vec<(usize, usize)>> {
         let pieces = &self.vocabulary.pieces;
-        let stems: HashSet<&str> = other.iter().filter(|word| is_content_word(word)).map(|word| stem(word)).collect();
+        let stems: HashSet<&str> =
+            other.iter().filter(|word| is_content_word(word)).map(|word| stem(word)).collect();
         let of_word = |(at, word): (usize, &String)| {
             let follows_same = at > 0 && other.windows(2).any(|pair| *pair == words[at - 1..=at]);
             let echo = if follows_same { 2 } else { usize::from(stems.contains(stem(word))) };
-            let mut ids = pieces.cut(word, self.config.encoder.cased);
-            ids.resize(ids.len().clamp(1, MAX_WORD_PIECES), pieces.mark(Mark::Unknown));
+            let mut ids = pieces.tokenize(word, self.config.encoder.cased);
+            ids.resize(ids.len().clamp(1, MAX_WORD_PIECES), pieces.special(SpecialToken::Unk));
             ids.into_iter().map(|id| (id, echo)).collect()
         };
         words.iter().enumerate().map(of_word).collect()
@@ -126,12 +133,12 @@ impl Design<CheckerConfig> {
 pub struct Logits {
     /// [B, 2, S]: for the answer's first piece, and its last. The first place stands for no answer.
     pub edges: Tensor<3>,
-    /// [B, 2]: for [`Finding::sound`] and [`Finding::useful`].
+    /// [B, 2]: for [`Prediction::sound`] and [`Prediction::useful`].
     pub verdicts: Tensor<2>,
 }
 
-/// What the checker makes of an [`Exam`]. All are probabilities.
-pub struct Finding {
+/// What the checker makes of an [`CheckerInput`]. All are probabilities.
+pub struct Prediction {
     /// That the answer begins at each of the text's words, and that it ends there.
     starts: Vec<f32>,
     ends: Vec<f32>,
@@ -141,7 +148,7 @@ pub struct Finding {
     pub useful: f32,
 }
 
-impl Finding {
+impl Prediction {
     fn answers(&self) -> impl Iterator<Item = (Range<usize>, f32)> {
         (0..self.starts.len()).flat_map(move |first| {
             let lasts = first..self.ends.len().min(first + MAX_ANSWER_WORDS);
@@ -158,7 +165,9 @@ impl Finding {
     pub fn agreement(&self, text: &[impl AsRef<str>], key: &Range<usize>) -> f32 {
         let text = Vec::from_iter(text.iter().map(|word| fold(word.as_ref())));
         let likely = self.answers().filter(|(_, probability)| *probability > 1e-4);
-        likely.map(|(words, probability)| probability * overlap(&text[words], &text[key.clone()])).sum()
+        likely
+            .map(|(words, probability)| probability * overlap(&text[words], &text[key.clone()]))
+            .sum()
     }
 }
 
@@ -167,22 +176,38 @@ pub fn overlap(found: &[String], key: &[String]) -> f32 {
     let counts = |word: &&String| is_word(word) && !matches!(word.as_str(), "a" | "an" | "the");
     let [mut found, key] = [found, key].map(|words| Vec::from_iter(words.iter().filter(counts)));
     let total = found.len() + key.len();
-    let shared = key.iter().filter_map(|word| Some(found.swap_remove(found.iter().position(|it| it == word)?))).count();
+    let shared = key
+        .iter()
+        .filter_map(|word| Some(found.swap_remove(found.iter().position(|it| it == word)?)))
+        .count();
     2.0 * shared as f32 / total.max(1) as f32
 }
 
 impl Checker {
-    pub fn logits(&self, exams: &[&Exam], dropout: &mut Dropout) -> Logits {
-        let (network, device) = (&self.network, self.network.bert.device());
-        let marks = embed(&network.echo_marks, padded(exams.iter().map(|exam| &exam.echoes), &device));
-        let states = network.bert.forward(&Vec::from_iter(exams.iter().map(|it| &it.sequence)), Some(marks), dropout);
+    pub fn logits(&self, exams: &[&CheckerInput], dropout: &mut Dropout) -> Logits {
+        let network = &self.network;
+        let device = self.network.bert.device();
+        let marks =
+            embed(&network.echo_marks, padded(exams.iter().map(|input| &input.echoes), &device));
+        let states = network.bert.forward(
+            &Vec::from_iter(exams.iter().map(|it| &it.sequence)),
+            Some(marks),
+            dropout,
+        );
         let [rows, width, _] = states.dims();
 
-        let outside_text = exams.iter().flat_map(|exam| {
-            (0..width).map(|at| RULED_OUT * f32::from(at > 0 && !(exam.sequence.second..exam.len() - 1).contains(&at)))
+        let outside_text = exams.iter().flat_map(|input| {
+            (0..width).map(|at| {
+                MASKED_LOGIT
+                    * f32::from(at > 0 && !(input.sequence.second..input.len() - 1).contains(&at))
+            })
         });
         let penalty = floats(outside_text.collect(), [rows, 1, width], &device);
-        let asked = presence(&Vec::from_iter(exams.iter().map(|exam| exam.sequence.second)), width, &device);
+        let asked = padding_mask(
+            &Vec::from_iter(exams.iter().map(|input| input.sequence.second)),
+            width,
+            &device,
+        );
         let shares = (asked.clone() / asked.sum_dim(1)).unsqueeze_dim(2);
         Logits {
             edges: network.edges.forward(states.clone()).swap_dims(1, 2) + penalty,
@@ -190,20 +215,28 @@ impl Checker {
         }
     }
 
-    pub async fn examine(&self, exams: &[Exam]) -> Result<Vec<Finding>> {
-        let examine = async |batch: &[&Exam]| {
+    pub async fn examine(&self, exams: &[CheckerInput]) -> Result<Vec<Prediction>> {
+        let examine = async |batch: &[&CheckerInput]| {
             let Logits { edges, verdicts } = self.logits(batch, &mut Dropout::off());
             let width = edges.dims()[2];
-            let (edges, verdicts) = (read(softmax(edges)).await?, read(sigmoid(verdicts)).await?);
-            let finding = |((exam, edges), verdicts): ((&&Exam, &[f32]), &[f32])| Finding {
-                starts: exam.offsets.windows(2).map(|word| edges[word[0]]).collect(),
-                ends: exam.offsets.windows(2).map(|word| edges[width + word[1] - 1]).collect(),
-                sound: verdicts[0],
-                useful: verdicts[1],
-            };
-            Ok(batch.iter().zip(edges.chunks(2 * width)).zip(verdicts.chunks(2)).map(finding).collect())
+            let edges = read(softmax(edges)).await?;
+            let verdicts = read(sigmoid(verdicts)).await?;
+            let finding =
+                |((input, edges), verdicts): ((&&CheckerInput, &[f32]), &[f32])| Prediction {
+                    starts: input.offsets.windows(2).map(|word| edges[word[0]]).collect(),
+                    ends: input.offsets.windows(2).map(|word| edges[width + word[1] - 1]).collect(),
+                    sound: verdicts[0],
+                    useful: verdicts[1],
+                };
+            Ok(batch
+                .iter()
+                .zip(edges.chunks(2 * width))
+                .zip(verdicts.chunks(2))
+                .map(finding)
+                .collect())
         };
-        map_by_length(&self.network.bert.device(), exams, BATCH_SIZE, Exam::len, examine).await
+        map_by_length(&self.network.bert.device(), exams, BATCH_SIZE, CheckerInput::len, examine)
+            .await
     }
 }
 
@@ -218,10 +251,11 @@ mod tests {
     #[test]
     fn an_exam_marks_shared_words_and_leaves_out_what_does_not_fit() {
         let design = design(CheckerConfig { encoder: BertConfig::TINY });
-        let exam = design.exam(&words("Who founded the guild ?"), &words("Ilsa founded the guild ."));
-        assert_eq!(exam.echoes, [0, 0, 1, 2, 2, 0, 0, 0, 1, 2, 2, 0, 0]);
-        assert_eq!(exam.edges(&(2..4)), Some([9, 10]));
-        let long = design.exam(&["guild"; 100], &["guild"; 100]);
+        let input =
+            design.input(&words("Who founded the guild ?"), &words("Ilsa founded the guild ."));
+        assert_eq!(input.echoes, [0, 0, 1, 2, 2, 0, 0, 0, 1, 2, 2, 0, 0]);
+        assert_eq!(input.edges(&(2..4)), Some([9, 10]));
+        let long = design.input(&["guild"; 100], &["guild"; 100]);
         assert_eq!((long.len(), long.edges(&(90..91))), (BertConfig::TINY.positions, None));
     }
 
@@ -230,7 +264,7 @@ mod tests {
         let design = design(CheckerConfig { encoder: BertConfig::TINY });
         let checker = design.build(&design.initialise(1, &cpu()).unwrap()).unwrap();
         let exams = ["Ilsa left .", "Ilsa Varn founded the guild in 1604 ."]
-            .map(|text| design.exam(&words("Who founded the guild ?"), &words(text)));
+            .map(|text| design.input(&words("Who founded the guild ?"), &words(text)));
         let [alone, padded] = [&[&exams[0]][..], &[&exams[0], &exams[1]]].map(|batch| {
             let Logits { edges, verdicts } = checker.logits(batch, &mut Dropout::off());
             let edges = softmax(edges).narrow(2, 0, exams[0].len()).flatten::<2>(1, 2);
@@ -241,7 +275,16 @@ mod tests {
 
     #[test]
     fn agreement_is_the_expected_f1_with_the_key() {
-        let finding = Finding { starts: vec![0.0, 0.5, 0.5], ends: vec![0.0, 0.0, 1.0], sound: 1.0, useful: 1.0 };
-        assert_close(&[finding.agreement(&["the", "Mill", "Board"], &(0..3))], &[0.5 + 0.5 * 2.0 / 3.0], 1e-6);
+        let finding = Prediction {
+            starts: vec![0.0, 0.5, 0.5],
+            ends: vec![0.0, 0.0, 1.0],
+            sound: 1.0,
+            useful: 1.0,
+        };
+        assert_close(
+            &[finding.agreement(&["the", "Mill", "Board"], &(0..3))],
+            &[0.5 + 0.5 * 2.0 / 3.0],
+            1e-6,
+        );
     }
 }

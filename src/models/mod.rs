@@ -22,7 +22,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use self::{bundle::Bundle, vocabulary::Vocabulary};
 use crate::{
     error::{Error, Result},
-    nn::weights::{Source, Weights},
+    nn::weights::{WeightSource, Weights},
 };
 
 /// How well a model does, by the names of the measures.
@@ -31,7 +31,8 @@ pub type Scores = std::collections::BTreeMap<String, f64>;
 /// A kind of network. The implementing type is its settings.
 pub trait Architecture: Clone + Serialize + DeserializeOwned + Send + Sync {
     const NAME: &str;
-    /// The weights that hold the vocabulary's vectors, in its order. The last one's words are only read.
+    /// The weights that hold the vocabulary's vectors, in its order. The last one's words are only
+    /// read.
     const WORD_TABLES: &[&str];
     type Network;
 
@@ -40,7 +41,11 @@ pub trait Architecture: Clone + Serialize + DeserializeOwned + Send + Sync {
     /// Refuses settings that no network can have.
     fn check(&self) -> Result<()>;
 
-    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn Source) -> Result<Self::Network>;
+    fn network(
+        &self,
+        vocabulary: &Vocabulary,
+        source: &mut dyn WeightSource,
+    ) -> Result<Self::Network>;
 }
 
 /// All of a model but its weights.
@@ -56,9 +61,12 @@ pub struct Model<A: Architecture> {
 }
 
 impl<A: Architecture> Design<A> {
-    pub fn build(&self, mut source: impl Source) -> Result<Model<A>> {
+    pub fn build(&self, mut source: impl WeightSource) -> Result<Model<A>> {
         self.config.check()?;
-        Ok(Model { design: self.clone(), network: self.config.network(&self.vocabulary, &mut source)? })
+        Ok(Model {
+            design: self.clone(),
+            network: self.config.network(&self.vocabulary, &mut source)?,
+        })
     }
 
     /// Fresh weights.
@@ -82,16 +90,18 @@ const MAX_LAYER_SIZE: usize = 4096;
 
 fn check_sizes(sizes: &[(&str, usize)]) -> Result<()> {
     match sizes.iter().find(|(_, size)| !(2..=MAX_LAYER_SIZE).contains(size) || size % 2 == 1) {
-        Some((name, size)) => {
-            Err(Error::Setting(format!("`{name}` is {size}, but must be even and from 2 to {MAX_LAYER_SIZE}")))
-        }
+        Some((name, size)) => Err(Error::Setting(format!(
+            "`{name}` is {size}, but must be even and from 2 to {MAX_LAYER_SIZE}"
+        ))),
         None => Ok(()),
     }
 }
 
 fn check_rates(rates: &[(&str, f32)]) -> Result<()> {
     match rates.iter().find(|(_, rate)| !(0.0..1.0).contains(rate)) {
-        Some((name, rate)) => Err(Error::Setting(format!("`{name}` is {rate}, but must be at least 0 and below 1"))),
+        Some((name, rate)) => {
+            Err(Error::Setting(format!("`{name}` is {rate}, but must be at least 0 and below 1")))
+        }
         None => Ok(()),
     }
 }

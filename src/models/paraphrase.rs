@@ -13,7 +13,7 @@ use crate::{
         linear::Linear,
         softmax::softmax,
         tensors::read,
-        weights::Source,
+        weights::WeightSource,
     },
     text::words::fold,
 };
@@ -47,7 +47,7 @@ impl Architecture for ParaphraseConfig {
         self.encoder.check()
     }
 
-    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn Source) -> Result<Network> {
+    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn WeightSource) -> Result<Network> {
         self.encoder.check_pieces(&vocabulary.pieces)?;
         let judge = Linear::new(source, "judge", self.encoder.width, 2)?;
         Ok(Network { bert: Bert::new(&self.encoder, source)?, judge })
@@ -59,7 +59,9 @@ impl Design<ParaphraseConfig> {
     pub fn pair(&self, questions: [&[String]; 2]) -> Sequence {
         let pieces = &self.vocabulary.pieces;
         let [first, second] = questions.map(|words| {
-            let ids = words.iter().flat_map(|word| pieces.cut(&fold(word), self.config.encoder.cased));
+            let ids = words
+                .iter()
+                .flat_map(|word| pieces.tokenize(&fold(word), self.config.encoder.cased));
             Vec::from_iter(ids.take(MAX_QUESTION_PIECES))
         });
         Sequence::new(pieces, &first, &second)
@@ -74,8 +76,10 @@ impl Classifier {
 
     /// The probability that each pair asks the same.
     pub async fn sameness(&self, pairs: &[Sequence]) -> Result<Vec<f32>> {
-        let judge =
-            async |batch: &[&Sequence]| read(softmax(self.logits(batch, &mut Dropout::off())).narrow(2, 1, 1)).await;
-        map_by_length(&self.network.bert.device(), pairs, BATCH_SIZE, |pair| pair.ids.len(), judge).await
+        let judge = async |batch: &[&Sequence]| {
+            read(softmax(self.logits(batch, &mut Dropout::off())).narrow(2, 1, 1)).await
+        };
+        map_by_length(&self.network.bert.device(), pairs, BATCH_SIZE, |pair| pair.ids.len(), judge)
+            .await
     }
 }

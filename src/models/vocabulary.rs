@@ -7,7 +7,8 @@ use crate::{
     text::words::fold,
 };
 
-/// The ids of `nn::beam`. The tokenizer never makes such a token, so typed look-alikes stay plain text.
+/// The ids of `nn::beam`. The tokenizer never makes such a token, so typed look-alikes stay plain
+/// text.
 pub const SYMBOLS: [&str; 4] = ["<pad>", "<unk>", "<s>", "</s>"];
 
 /// The standard deviation of a word vector's numbers, whether random or pretrained.
@@ -33,7 +34,12 @@ impl Vocabulary {
     /// As it is stored: the words and then, after an empty line, any pieces.
     pub fn to_lines(&self) -> Vec<String> {
         let gap = (!self.pieces.spellings().is_empty()).then(String::new);
-        self.spellings.iter().cloned().chain(gap).chain(self.pieces.spellings().iter().cloned()).collect()
+        self.spellings
+            .iter()
+            .cloned()
+            .chain(gap)
+            .chain(self.pieces.spellings().iter().cloned())
+            .collect()
     }
 
     pub fn from_lines(lines: Vec<String>) -> Self {
@@ -43,7 +49,11 @@ impl Vocabulary {
     }
 
     /// [`SYMBOLS`], then the distinct words of `ranked` (folded), up to `size` in all.
-    pub fn ranked<'a>(ranked: impl IntoIterator<Item = &'a str>, size: usize, counts: &WordCounts) -> Self {
+    pub fn ranked<'a>(
+        ranked: impl IntoIterator<Item = &'a str>,
+        size: usize,
+        counts: &WordCounts,
+    ) -> Self {
         let mut seen = std::collections::HashSet::new();
         let distinct = SYMBOLS.into_iter().chain(ranked).filter(|word| seen.insert(*word));
         Self::new(distinct.take(size).map(|word| counts.usual_spelling(word).into()).collect())
@@ -106,17 +116,22 @@ impl WordCounts {
 
     /// Folded words, commonest first.
     pub fn ranking(&self) -> Vec<&str> {
-        let mut words: Vec<_> =
-            self.0.iter().map(|(word, usage)| (std::cmp::Reverse(usage.count), word.as_str())).collect();
+        let mut words: Vec<_> = self
+            .0
+            .iter()
+            .map(|(word, usage)| (std::cmp::Reverse(usage.count), word.as_str()))
+            .collect();
         words.sort_unstable();
         words.into_iter().map(|(_, word)| word).filter(|word| !word.is_empty()).collect()
     }
 
-    /// Titles and names lend capitals to many common words, so lower case wins with a fifth of the uses.
+    /// Titles and names lend capitals to many common words, so lower case wins with a fifth of the
+    /// uses.
     pub fn usual_spelling<'a>(&'a self, folded: &'a str) -> &'a str {
         let spellings = self.0.get(folded).into_iter().flat_map(|usage| &usage.spellings);
-        let weighed =
-            spellings.map(|(spelling, &count)| (if spelling == folded { 4 * count } else { count }, spelling));
+        let weighed = spellings.map(|(spelling, &count)| {
+            (if spelling == folded { 4 * count } else { count }, spelling)
+        });
         weighed.max().map_or(folded, |(_, spelling)| spelling)
     }
 }

@@ -1,14 +1,15 @@
 //! Additive attention (Bahdanau et al.): weights = softmax(v · tanh(key + query)).
 //!
-//! With coverage (See et al. 2017), a word's key also gains w times all the weight that the word has had.
+//! With coverage (See et al. 2017), a word's key also gains w times all the weight that the word
+//! has had.
 
 use burn::tensor::{Tensor, activation::softmax};
 
 use super::{
     cpu, gpu,
     linear::{Linear, project},
-    tensors::{Lengths, padding_penalty},
-    weights::{Init, Source},
+    tensors::{Lengths, padding_bias},
+    weights::{Init, WeightSource},
 };
 use crate::error::Result;
 
@@ -42,7 +43,13 @@ pub struct Attended {
 }
 
 impl Attention {
-    pub fn new(source: &mut dyn Source, name: &str, keyed: usize, queried: usize, width: usize) -> Result<Self> {
+    pub fn new(
+        source: &mut dyn WeightSource,
+        name: &str,
+        keyed: usize,
+        queried: usize,
+        width: usize,
+    ) -> Result<Self> {
         Ok(Self {
             key: Linear::new(source, &format!("{name}.key"), keyed, width)?,
             query: source.matrix(&format!("{name}.query"), [width, queried], Init::FanIn)?,
@@ -51,13 +58,28 @@ impl Attention {
         })
     }
 
-    pub fn with_coverage(self, source: &mut dyn Source, name: &str) -> Result<Self> {
-        Ok(Self { coverage: Some(source.matrix(&format!("{name}.coverage"), self.score.dims(), Init::Zeros)?), ..self })
+    pub fn with_coverage(self, source: &mut dyn WeightSource, name: &str) -> Result<Self> {
+        Ok(Self {
+            coverage: Some(source.matrix(
+                &format!("{name}.coverage"),
+                self.score.dims(),
+                Init::Zeros,
+            )?),
+            ..self
+        })
     }
 
-    /// Attends from each of `states` [B, T, H], whose earlier steps have `covered` [B, T, S] the source.
-    pub fn forward(&self, states: Tensor<3>, target: Target, covered: Option<Tensor<3>>) -> Attended {
-        let (keys, queries, score) = (target.keys.clone(), project(states, &self.query), self.score.clone());
+    /// Attends from each of `states` [B, T, H], whose earlier steps have `covered` [B, T, S] the
+    /// source.
+    pub fn forward(
+        &self,
+        states: Tensor<3>,
+        target: Target,
+        covered: Option<Tensor<3>>,
+    ) -> Attended {
+        let keys = target.keys.clone();
+        let queries = project(states, &self.query);
+        let score = self.score.clone();
         let covered = covered.zip(self.coverage.clone());
         if gpu::holds(&keys) {
             return gpu::attend(queries, score, target, covered);
@@ -84,10 +106,14 @@ fn plain_weights(
     lengths: &[usize],
     covered: Option<Covered>,
 ) -> Tensor<3> {
-    let ([rows, words, _], [_, steps, _]) = (keys.dims(), queries.dims());
-    let padding = padding_penalty(lengths, words, &keys.device());
+    let [rows, words, _] = keys.dims();
+    let [_, steps, _] = queries.dims();
+    let padding = padding_bias(lengths, words, &keys.device());
     let sums = keys.unsqueeze_dim::<4>(1) + queries.unsqueeze_dim(2); // [B, T, S, A]
-    let matches = covered.into_iter().fold(sums, |sums, (had, w)| sums + had.unsqueeze_dim(3) * w.unsqueeze()).tanh();
+    let matches = covered
+        .into_iter()
+        .fold(sums, |sums, (had, w)| sums + had.unsqueeze_dim(3) * w.unsqueeze())
+        .tanh();
     softmax((matches * score.unsqueeze()).sum_dim(3).reshape([rows, steps, words]) + padding, 2)
 }
 
@@ -113,17 +139,34 @@ mod tests {
     fn the_fused_weights_equal_the_plain_ones() {
         assert_twins(
             &[[3, 6, 37], [3, 4, 37], [1, 1, 37]],
-            |x| cpu::attention_weights(x[0].clone(), x[1].clone(), x[2].clone().squeeze_dim(0), &[6, 1, 4]),
-            |x| plain_weights(x[0].clone(), x[1].clone(), x[2].clone().squeeze_dim(0), &[6, 1, 4], None),
+            |x| {
+                cpu::attention_weights(
+                    x[0].clone(),
+                    x[1].clone(),
+                    x[2].clone().squeeze_dim(0),
+                    &[6, 1, 4],
+                )
+            },
+            |x| {
+                plain_weights(
+                    x[0].clone(),
+                    x[1].clone(),
+                    x[2].clone().squeeze_dim(0),
+                    &[6, 1, 4],
+                    None,
+                )
+            },
         );
     }
 
     #[test]
     fn coverage_moves_attention_as_worked_by_hand() {
-        // The scores are 2 tanh(0.5 + 0.25 - 1 × had), with had at 0.75, 0 and 0.25: 0, 1.2703 and 0.9242.
+        // The scores are 2 tanh(0.5 + 0.25 - 1 × had), with had at 0.75, 0 and 0.25: 0, 1.2703 and
+        // 0.9242.
         let numbers = |values: &[f32], shape| floats(values.into(), shape, &device::cpu());
         let [fused, plain] = [true, false].map(|is_fused| {
-            let (keys, queries) = (numbers(&[0.5; 3], [1, 3, 1]), numbers(&[0.25], [1, 1, 1]));
+            let keys = numbers(&[0.5; 3], [1, 3, 1]);
+            let queries = numbers(&[0.25], [1, 1, 1]);
             let [score, w] = [2.0, -1.0].map(|value| numbers(&[value], [1, 1, 1]).squeeze_dim(0));
             let covered = (numbers(&[0.75, 0.0, 0.25], [1, 1, 3]), w);
             values(match is_fused {

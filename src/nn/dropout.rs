@@ -31,7 +31,8 @@ impl Dropout {
     }
 }
 
-/// A hash of each number's place decides whether it is dropped, so a mask is never stored or sent to a device.
+/// A hash of each number's place decides whether it is dropped, so a mask is never stored or sent
+/// to a device.
 #[derive(Clone, Copy, Debug)]
 pub struct Mask {
     pub seed: i32,
@@ -46,7 +47,11 @@ impl Mask {
     pub const SHIFT: i32 = 15;
 
     fn new(seed: i32, rate: f32) -> Self {
-        Self { seed, threshold: ((2.0 * rate - 1.0) * i32::MAX as f32) as i32, gain: 1.0 / (1.0 - rate) }
+        Self {
+            seed,
+            threshold: ((2.0 * rate - 1.0) * i32::MAX as f32) as i32,
+            gain: 1.0 / (1.0 - rate),
+        }
     }
 
     #[inline(always)]
@@ -70,19 +75,24 @@ mod tests {
     impl Mask {
         fn plain_apply(self, input: Tensor<3>) -> Tensor<3> {
             let [first, rest @ ..] = Self::MULTIPLIERS;
-            let places =
-                Tensor::<1, Int>::arange(0..input.shape().num_elements() as i64, (&input.device(), DType::I32));
+            let places = Tensor::<1, Int>::arange(
+                0..input.shape().num_elements() as i64,
+                (&input.device(), DType::I32),
+            );
             let mut hash = places.bitwise_xor_scalar(self.seed) * first;
             for multiplier in rest {
-                hash = hash.clone().bitwise_xor(hash.bitwise_right_shift_scalar(Self::SHIFT)) * multiplier;
+                hash = hash.clone().bitwise_xor(hash.bitwise_right_shift_scalar(Self::SHIFT))
+                    * multiplier;
             }
-            (hash.greater_equal_elem(self.threshold).float() * self.gain).reshape(input.dims()) * input
+            (hash.greater_equal_elem(self.threshold).float() * self.gain).reshape(input.dims())
+                * input
         }
     }
 
     #[test]
     fn drops_its_share_independently_and_keeps_the_mean() {
-        let (ones, mut dropout) = (Tensor::<3>::ones([1, 1, 20_000], &Device::flex()), Dropout::seeded(1));
+        let ones = Tensor::<3>::ones([1, 1, 20_000], &Device::flex());
+        let mut dropout = Dropout::seeded(1);
         let [first, second] = [(); 2].map(|()| values(dropout.apply(ones.clone(), 0.25)));
         assert!((4800..5200).contains(&first.iter().filter(|&&value| value == 0.0).count()));
         assert!((first.iter().sum::<f32>() / 20_000.0 - 1.0).abs() < 0.02);
@@ -96,6 +106,10 @@ mod tests {
     #[test]
     fn the_fused_mask_equals_the_plain_one() {
         let mask = Mask::new(-77, 0.4);
-        assert_twins(&[[3, 5, 41]], |x| cpu::dropout(x[0].clone(), mask), |x| mask.plain_apply(x[0].clone()));
+        assert_twins(
+            &[[3, 5, 41]],
+            |x| cpu::dropout(x[0].clone(), mask),
+            |x| mask.plain_apply(x[0].clone()),
+        );
     }
 }

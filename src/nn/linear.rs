@@ -5,7 +5,7 @@ use super::{
     dropout::Dropout,
     gpu,
     tensors::join,
-    weights::{Init, Source},
+    weights::{Init, WeightSource},
 };
 use crate::error::Result;
 
@@ -17,19 +17,34 @@ pub struct Linear {
 }
 
 impl Linear {
-    pub fn new(source: &mut dyn Source, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+    pub fn new(
+        source: &mut dyn WeightSource,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Self> {
         Self::with_bias(source, name, [outputs, inputs], Init::Zeros)
     }
 
     /// A layer that adds nothing until it has learned to.
-    pub fn silent(source: &mut dyn Source, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+    pub fn silent(
+        source: &mut dyn WeightSource,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Self> {
         Ok(Self {
             weight: source.matrix(&format!("{name}.weight"), [outputs, inputs], Init::Zeros)?,
             bias: source.matrix(&format!("{name}.bias"), [1, outputs], Init::Zeros)?,
         })
     }
 
-    pub fn with_bias(source: &mut dyn Source, name: &str, shape: [usize; 2], bias: Init) -> Result<Self> {
+    pub fn with_bias(
+        source: &mut dyn WeightSource,
+        name: &str,
+        shape: [usize; 2],
+        bias: Init,
+    ) -> Result<Self> {
         Ok(Self {
             weight: source.matrix(&format!("{name}.weight"), shape, Init::FanIn)?,
             bias: source.matrix(&format!("{name}.bias"), [1, shape[0]], bias)?,
@@ -38,7 +53,8 @@ impl Linear {
 
     /// [B, T, inputs] to [B, T, outputs].
     pub fn forward(&self, input: Tensor<3>) -> Tensor<3> {
-        let (weight, bias) = (self.weight.clone(), self.bias.clone());
+        let weight = self.weight.clone();
+        let bias = self.bias.clone();
         if cpu::holds(&input) {
             cpu::affine(input, weight, bias)
         } else {
@@ -51,13 +67,20 @@ impl Linear {
         if gpu::holds_untracked(&parts[1]) {
             return gpu::affine_of_joined(parts, self);
         }
-        let ([rows, _, width], [_, steps, _]) = (parts[0].dims(), parts[1].dims());
+        let [rows, _, width] = parts[0].dims();
+        let [_, steps, _] = parts[1].dims();
         parts[0] = parts[0].clone().expand([rows, steps, width]);
         self.forward(join(parts))
     }
 
     /// Of `scale` times what `dropout` leaves of the maxout of `input` [B, T, 2 × inputs].
-    pub fn of_maxout(&self, input: Tensor<3>, scale: f32, dropout: &mut Dropout, rate: f32) -> Tensor<3> {
+    pub fn of_maxout(
+        &self,
+        input: Tensor<3>,
+        scale: f32,
+        dropout: &mut Dropout,
+        rate: f32,
+    ) -> Tensor<3> {
         if gpu::holds_untracked(&input) && dropout.is_off() {
             return gpu::affine_of_maxout(input, scale, self);
         }
@@ -85,12 +108,14 @@ pub fn project_onto(addend: Tensor<3>, input: Tensor<3>, weight: &Tensor<2>) -> 
 
 /// Multiplies [B, M, K] by [B, K, N].
 ///
-/// One call of `Tensor::matmul` outside the tests would link all of Burn's stock GPU products into every binary.
+/// One call of `Tensor::matmul` outside the tests would link all of Burn's stock GPU products into
+/// every binary.
 pub fn matmul(left: Tensor<3>, right: Tensor<3>) -> Tensor<3> {
     if gpu::holds(&left) { gpu::matmul(left, right) } else { cpu::matmul(left, right) }
 }
 
-/// The larger of each unit of the first half and its partner in the second: [B, T, 2H] to [B, T, H].
+/// The larger of each unit of the first half and its partner in the second: [B, T, 2H] to [B, T,
+/// H].
 fn maxout(input: Tensor<3>) -> Tensor<3> {
     if cpu::holds(&input) { cpu::maxout(input) } else { plain_maxout(input) }
 }
@@ -124,8 +149,12 @@ mod tests {
     use crate::nn::testing::assert_twins;
 
     fn plain_project(input: Tensor<3>, weight: Tensor<2>) -> Tensor<3> {
-        let ([rows, words, inputs], [outputs, _]) = (input.dims(), weight.dims());
-        input.reshape([rows * words, inputs]).matmul(weight.transpose()).reshape([rows, words, outputs])
+        let [rows, words, inputs] = input.dims();
+        let [outputs, _] = weight.dims();
+        input
+            .reshape([rows * words, inputs])
+            .matmul(weight.transpose())
+            .reshape([rows, words, outputs])
     }
 
     #[test]
@@ -144,7 +173,11 @@ mod tests {
 
     #[test]
     fn the_fused_gelu_equals_the_plain_one() {
-        assert_twins(&[[2, 3, 42]], |x| gelu(x[0].clone() * 9.0), |x| plain_gelu(x[0].clone() * 9.0));
+        assert_twins(
+            &[[2, 3, 42]],
+            |x| gelu(x[0].clone() * 9.0),
+            |x| plain_gelu(x[0].clone() * 9.0),
+        );
     }
 
     #[test]
@@ -153,7 +186,13 @@ mod tests {
         for [rows, inputs, outputs] in [[1, 1, 1], [3, 7, 5], [9, 700, 50], [150, 20, 97]] {
             assert_twins(
                 &[[2, rows, inputs], [1, outputs, inputs], [1, 1, outputs]],
-                |x| cpu::affine(x[0].clone(), x[1].clone().squeeze_dim(0), x[2].clone().squeeze_dim(0)),
+                |x| {
+                    cpu::affine(
+                        x[0].clone(),
+                        x[1].clone().squeeze_dim(0),
+                        x[2].clone().squeeze_dim(0),
+                    )
+                },
                 |x| plain_project(x[0].clone(), x[1].clone().squeeze_dim(0)) + x[2].clone(),
             );
         }

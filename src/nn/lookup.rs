@@ -17,21 +17,30 @@ pub struct Lookup {
 }
 
 impl Lookup {
-    /// The ids run on from one of `tables` to the next. Each look-up makes a gradient the size of its table,
-    /// so a training step should need only one.
+    /// The ids run on from one of `tables` to the next. Each look-up makes a gradient the size of
+    /// its table, so a training step should need only one.
     pub fn new(tables: &[Tensor<2>], ids: impl IntoIterator<Item = usize>) -> Self {
         let mut ids: Vec<usize> = ids.into_iter().collect();
         ids.sort_unstable();
         ids.dedup();
         if tables.iter().all(gpu::holds_untracked) {
-            return Self { rows: gpu::look_up(tables, padded([&ids], &tables[0].device())).squeeze_dim(0), ids };
+            return Self {
+                rows: gpu::look_up(tables, padded([&ids], &tables[0].device())).squeeze_dim(0),
+                ids,
+            };
         }
-        let (mut first, mut parts) = (0, Vec::new());
+        let mut first = 0;
+        let mut parts = Vec::new();
         for table in tables {
             let end = first + table.dims()[0];
-            let inside = &ids[ids.partition_point(|&id| id < first)..ids.partition_point(|&id| id < end)];
+            let inside =
+                &ids[ids.partition_point(|&id| id < first)..ids.partition_point(|&id| id < end)];
             if !inside.is_empty() {
-                parts.push(table.clone().select(0, indices(inside.iter().map(|id| id - first), &table.device())));
+                parts.push(
+                    table
+                        .clone()
+                        .select(0, indices(inside.iter().map(|id| id - first), &table.device())),
+                );
             }
             first = end;
         }
@@ -46,7 +55,8 @@ impl Lookup {
     /// [B, longest, width] for B lists of ids, each of which [`Lookup::new`] was given.
     pub fn get<R: AsRef<[usize]>>(&self, lists: impl IntoIterator<Item = R>) -> Tensor<3> {
         let place = |id: &usize| self.ids.binary_search(id).expect("an id that was looked up");
-        let places = lists.into_iter().map(|ids| ids.as_ref().iter().map(place).collect::<Vec<_>>());
+        let places =
+            lists.into_iter().map(|ids| ids.as_ref().iter().map(place).collect::<Vec<_>>());
         embed(&self.rows, padded(places, &self.rows.device()))
     }
 }
@@ -58,7 +68,8 @@ mod tests {
 
     #[test]
     fn ids_span_tables_and_each_is_worked_out_once() {
-        let tables = [[0.0, 1.0], [2.0, 3.0], [4.0, 5.0]].map(|rows| floats(rows.into(), [2, 1], &cpu()));
+        let tables =
+            [[0.0, 1.0], [2.0, 3.0], [4.0, 5.0]].map(|rows| floats(rows.into(), [2, 1], &cpu()));
         let lookup = Lookup::new(&tables, [5, 1, 5, 4]).map(|rows| {
             assert_eq!(rows.dims(), [1, 3, 1]);
             rows * 10.0

@@ -6,7 +6,7 @@ use super::{
     cpu, gpu,
     linear::Linear,
     tensors::join,
-    weights::{Init, Source},
+    weights::{Init, WeightSource},
 };
 use crate::error::Result;
 
@@ -18,10 +18,25 @@ pub struct Lstm {
 }
 
 impl Lstm {
-    pub fn new(source: &mut dyn Source, name: &str, inputs: usize, carried: usize, units: usize) -> Result<Self> {
+    pub fn new(
+        source: &mut dyn WeightSource,
+        name: &str,
+        inputs: usize,
+        carried: usize,
+        units: usize,
+    ) -> Result<Self> {
         Ok(Self {
-            input: Linear::with_bias(source, &format!("{name}.input"), [4 * units, inputs], Init::OpenForgetGate)?,
-            recurrent: source.matrix(&format!("{name}.recurrent"), [4 * units, carried], Init::FanIn)?,
+            input: Linear::with_bias(
+                source,
+                &format!("{name}.input"),
+                [4 * units, inputs],
+                Init::OpenForgetGate,
+            )?,
+            recurrent: source.matrix(
+                &format!("{name}.recurrent"),
+                [4 * units, carried],
+                Init::FanIn,
+            )?,
         })
     }
 }
@@ -35,7 +50,9 @@ pub enum Direction {
 impl Direction {
     /// The places of a sequence, in the order in which they are read.
     pub fn order(self, length: usize) -> Vec<usize> {
-        (0..length).map(|step| if self == Self::Rightward { step } else { length - 1 - step }).collect()
+        (0..length)
+            .map(|step| if self == Self::Rightward { step } else { length - 1 - step })
+            .collect()
     }
 }
 
@@ -46,14 +63,22 @@ pub struct BiLstm {
 
 impl BiLstm {
     /// Each direction has half of `outputs`.
-    pub fn new(source: &mut dyn Source, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
-        let mut half = |side| Lstm::new(source, &format!("{name}.{side}"), inputs, outputs / 2, outputs / 2);
+    pub fn new(
+        source: &mut dyn WeightSource,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Self> {
+        let mut half =
+            |side| Lstm::new(source, &format!("{name}.{side}"), inputs, outputs / 2, outputs / 2);
         Ok(Self { rightward: half("rightward")?, leftward: half("leftward")? })
     }
 
-    /// [B, S, inputs] to [B, S, outputs]: the rightward states, then the leftward ones; zero at padding.
+    /// [B, S, inputs] to [B, S, outputs]: the rightward states, then the leftward ones; zero at
+    /// padding.
     pub fn forward(&self, input: Tensor<3>, lengths: &[usize]) -> Tensor<3> {
-        let halves = [(&self.rightward, Direction::Rightward), (&self.leftward, Direction::Leftward)];
+        let halves =
+            [(&self.rightward, Direction::Rightward), (&self.leftward, Direction::Leftward)];
         let states = halves.map(|(lstm, direction)| {
             let run = if cpu::holds(&input) { cpu::lstm_sequence } else { gpu::lstm_sequence };
             run(lstm.input.forward(input.clone()), lstm.recurrent.clone(), lengths, direction)
@@ -73,7 +98,8 @@ pub fn cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
 
 fn plain_cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
     let units = cell.dims()[2];
-    let [input, forget, output, candidate] = [0, 1, 2, 3].map(|gate| gates.clone().narrow(2, gate * units, units));
+    let [input, forget, output, candidate] =
+        [0, 1, 2, 3].map(|gate| gates.clone().narrow(2, gate * units, units));
     let cell = sigmoid(forget) * cell + sigmoid(input) * candidate.tanh();
     (sigmoid(output) * cell.clone().tanh(), cell)
 }
@@ -83,19 +109,27 @@ mod tests {
     use super::*;
     use crate::nn::{
         linear::project,
-        tensors::presence,
+        tensors::padding_mask,
         testing::{assert_close, assert_twins, random, values},
     };
 
     /// The input's `gates` [B, S, 4H] to the states [B, S, H].
-    fn plain_sequence(gates: Tensor<3>, recurrent: Tensor<2>, lengths: &[usize], direction: Direction) -> Tensor<3> {
-        let ([rows, words, _], [_, units], device) = (gates.dims(), recurrent.dims(), gates.device());
-        let present = presence(lengths, words, &device).unsqueeze_dim::<3>(2);
+    fn plain_sequence(
+        gates: Tensor<3>,
+        recurrent: Tensor<2>,
+        lengths: &[usize],
+        direction: Direction,
+    ) -> Tensor<3> {
+        let [rows, words, _] = gates.dims();
+        let [_, units] = recurrent.dims();
+        let device = gates.device();
+        let present = padding_mask(lengths, words, &device).unsqueeze_dim::<3>(2);
         let mut state = Tensor::zeros([rows, 1, units], &device);
         let mut memory = state.clone();
         let mut states = vec![state.clone(); words];
         for place in direction.order(words) {
-            (state, memory) = plain_cell(gates.clone().narrow(1, place, 1) + project(state, &recurrent), memory);
+            (state, memory) =
+                plain_cell(gates.clone().narrow(1, place, 1) + project(state, &recurrent), memory);
             let present = present.clone().narrow(1, place, 1);
             (state, memory) = (state * present.clone(), memory * present);
             states[place] = state.clone();
@@ -108,8 +142,17 @@ mod tests {
         for direction in [Direction::Rightward, Direction::Leftward] {
             assert_twins(
                 &[[3, 5, 4 * 19], [1, 4 * 19, 19]],
-                |x| cpu::lstm_sequence(x[0].clone(), x[1].clone().squeeze_dim(0), &[5, 1, 3], direction),
-                |x| plain_sequence(x[0].clone(), x[1].clone().squeeze_dim(0), &[5, 1, 3], direction),
+                |x| {
+                    cpu::lstm_sequence(
+                        x[0].clone(),
+                        x[1].clone().squeeze_dim(0),
+                        &[5, 1, 3],
+                        direction,
+                    )
+                },
+                |x| {
+                    plain_sequence(x[0].clone(), x[1].clone().squeeze_dim(0), &[5, 1, 3], direction)
+                },
             );
         }
     }
@@ -117,8 +160,10 @@ mod tests {
     #[test]
     fn the_fused_cell_equals_the_plain_one_even_when_saturated() {
         for scale in [1.0, 300.0] {
-            let (gates, memory) = (random([2, 3, 4 * 21], 1) * scale, random([2, 3, 21], 2));
-            let (fused, plain) = (cell(gates.clone(), memory.clone()), plain_cell(gates, memory));
+            let gates = random([2, 3, 4 * 21], 1) * scale;
+            let memory = random([2, 3, 21], 2);
+            let fused = cell(gates.clone(), memory.clone());
+            let plain = plain_cell(gates, memory);
             assert_close(&values(fused.0), &values(plain.0), 1e-5);
             assert_close(&values(fused.1), &values(plain.1), 1e-5);
         }

@@ -1,4 +1,5 @@
-//! A switch between ways to choose a word: from a vocabulary of V, by copying one of S, or from a favoured few.
+//! A switch between ways to choose a word: from a vocabulary of V, by copying one of S, or from a
+//! favoured few.
 
 use burn::tensor::{Int, Tensor};
 
@@ -42,18 +43,24 @@ impl Mixture {
     fn pointers(&self) -> impl Iterator<Item = Pointers> {
         let favoured = self.favoured.clone().map(|Favoured { first, logits }| {
             let [rows, _, words] = logits.dims();
-            let ids = indices(first..first + words, &logits.device()).unsqueeze::<2>().expand([rows, words]);
+            let ids = indices(first..first + words, &logits.device())
+                .unsqueeze::<2>()
+                .expand([rows, words]);
             Pointers { ids, probabilities: softmax(logits) }
         });
         std::iter::once(self.copied.clone()).chain(favoured)
     }
 
     pub fn without_autodiff(self) -> Self {
-        let (Self { switch, logits, copied, favoured }, untracked) = (self, Tensor::without_autodiff);
+        let Self { switch, logits, copied, favoured } = self;
+        let untracked = Tensor::without_autodiff;
         Self {
             switch: untracked(switch),
             logits: untracked(logits),
-            copied: Pointers { ids: copied.ids.without_autodiff(), probabilities: untracked(copied.probabilities) },
+            copied: Pointers {
+                ids: copied.ids.without_autodiff(),
+                probabilities: untracked(copied.probabilities),
+            },
             favoured: favoured.map(|few| Favoured { logits: untracked(few.logits), ..few }),
         }
     }
@@ -65,23 +72,31 @@ impl Mixture {
         }
         let shares = softmax(self.switch.clone());
         let share = |way: usize| shares.clone().narrow(2, way, 1);
-        let (ids, probabilities) =
-            (1..).zip(self.pointers()).map(|(way, part)| (part.ids, part.probabilities * share(way))).unzip();
-        let pointers = Pointers { ids: Tensor::cat(ids, 1), probabilities: Tensor::cat(probabilities, 2) };
+        let (ids, probabilities) = (1..)
+            .zip(self.pointers())
+            .map(|(way, part)| (part.ids, part.probabilities * share(way)))
+            .unzip();
+        let pointers =
+            Pointers { ids: Tensor::cat(ids, 1), probabilities: Tensor::cat(probabilities, 2) };
         let outputs = self.logits.dims()[2] + self.copied.ids.dims()[1];
         cpu::mixture(self.logits, share(0), pointers, outputs)
     }
 
-    /// What each way adds [B, T, 2 or 3] to the probability of the outputs `words` [B, T] alone, which spares training
-    /// the whole distribution. Also returns the vocabulary's mean log-probability [B, T].
+    /// What each way adds [B, T, 2 or 3] to the probability of the outputs `words` [B, T] alone,
+    /// which spares training the whole distribution. Also returns the vocabulary's mean
+    /// log-probability [B, T].
     pub fn terms(&self, words: Tensor<2, Int>) -> (Tensor<3>, Tensor<2>) {
         let written = self.logits.dims()[2] as i32;
-        let (generated, mean) = log_probability_and_mean(self.logits.clone(), words.clone().clamp_max(written - 1));
-        let mut by_way = vec![(generated.exp() * words.clone().lower_elem(written).float()).unsqueeze_dim(2)];
+        let (generated, mean) =
+            log_probability_and_mean(self.logits.clone(), words.clone().clamp_max(written - 1));
+        let mut by_way =
+            vec![(generated.exp() * words.clone().lower_elem(written).float()).unsqueeze_dim(2)];
         by_way.extend(self.pointers().map(|Pointers { ids, probabilities }| {
             let shape = probabilities.dims();
-            let is_word =
-                ids.unsqueeze_dim::<3>(1).expand(shape).equal(words.clone().unsqueeze_dim::<3>(2).expand(shape));
+            let is_word = ids
+                .unsqueeze_dim::<3>(1)
+                .expand(shape)
+                .equal(words.clone().unsqueeze_dim::<3>(2).expand(shape));
             (probabilities * is_word.float()).sum_dim(2)
         }));
         (Tensor::cat(by_way, 2) * softmax(self.switch.clone()), mean)
@@ -110,9 +125,12 @@ mod tests {
                 favoured: favours.then(|| Favoured { first: 4, logits: random(20, 4) }),
             }
         };
-        for (device, favours) in devices().flat_map(|device| [(device.clone(), true), (device, false)]) {
+        for (device, favours) in
+            devices().flat_map(|device| [(device.clone(), true), (device, false)])
+        {
             let plain = mixture(&crate::nn::device::cpu(), favours);
-            let of_output = |id| plain.terms(padded([[id; 3]; 2], &plain.logits.device())).0.sum_dim(2);
+            let of_output =
+                |id| plain.terms(padded([[id; 3]; 2], &plain.logits.device())).0.sum_dim(2);
             let expected = values(Tensor::cat((0..144).map(of_output).collect(), 2));
             assert_close(&values(mixture(&device, favours).distribution()), &expected, 1e-5);
         }

@@ -3,8 +3,9 @@
 //! Shapes are written with B for rows of a batch, S for source words, T for target words or beams,
 //! H for hidden units and V for words of a vocabulary.
 //!
-//! Each heavy operation is one function with a fused kernel from [`cpu`] or from [`gpu`] behind it. It also has a
-//! plain twin in tensor operations, and tests hold all three to the same values and gradients.
+//! Each heavy operation is one function with a fused kernel from [`cpu`] or from [`gpu`] behind it.
+//! It also has a plain twin in tensor operations, and tests hold all three to the same values and
+//! gradients.
 
 pub mod attention;
 pub mod beam;
@@ -13,11 +14,11 @@ pub mod cpu;
 pub mod device;
 pub mod dropout;
 pub mod gpu;
+pub mod layer_norm;
 pub mod linear;
 pub mod lookup;
 pub mod lstm;
 pub mod mixture;
-pub mod normalise;
 pub mod recurrence;
 pub mod sampling;
 pub mod self_attention;

@@ -37,8 +37,14 @@ impl Carry {
 }
 
 impl Recurrence<'_> {
-    /// One step, from the sum of the last word's gates and the carried ones. Returns the state [B, T, H] too.
-    pub fn step(self, gates: Tensor<3>, cell: Tensor<3>, covered: Option<Tensor<3>>) -> (Tensor<3>, Attended, Carry) {
+    /// One step, from the sum of the last word's gates and the carried ones. Returns the state [B,
+    /// T, H] too.
+    pub fn step(
+        self,
+        gates: Tensor<3>,
+        cell: Tensor<3>,
+        covered: Option<Tensor<3>>,
+    ) -> (Tensor<3>, Attended, Carry) {
         let (state, cell) = lstm::cell(gates, cell);
         let attended = self.attention.forward(state.clone(), self.target, covered.clone());
         let sum = || covered.into_iter().fold(attended.weights.clone(), |now, before| now + before);
@@ -50,12 +56,18 @@ impl Recurrence<'_> {
     /// All steps from the state `start` [B, 1, H], when every word's gates [B, T, 4H] are known.
     /// Returns the states [B, T, H] and what they attended to.
     pub fn unroll(self, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
-        if cpu::holds(&start) { cpu::unroll(self, word_gates, start) } else { self.step_by_step(word_gates, start) }
+        if cpu::holds(&start) {
+            cpu::unroll(self, word_gates, start)
+        } else {
+            self.step_by_step(word_gates, start)
+        }
     }
 
     fn step_by_step(self, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
         let mut carry = Carry::starting_at(start);
-        let (mut states, mut weights, mut contexts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut states = Vec::new();
+        let mut weights = Vec::new();
+        let mut contexts = Vec::new();
         for gates in word_gates.split(1, 1) {
             let (state, attended);
             let gates = project_onto(gates, join(carry.carried.into()), self.recurrent);
@@ -64,7 +76,10 @@ impl Recurrence<'_> {
             weights.push(attended.weights);
             contexts.push(attended.context);
         }
-        (Tensor::cat(states, 1), Attended { weights: Tensor::cat(weights, 1), context: Tensor::cat(contexts, 1) })
+        (
+            Tensor::cat(states, 1),
+            Attended { weights: Tensor::cat(weights, 1), context: Tensor::cat(contexts, 1) },
+        )
     }
 }
 
@@ -86,13 +101,26 @@ mod tests {
                     score: matrix(4),
                     coverage: (x.len() > 7).then(|| matrix(7) * 3.0),
                 },
-                target: Target { keys: &x[5], values: &x[6], lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()) },
+                target: Target {
+                    keys: &x[5],
+                    values: &x[6],
+                    lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()),
+                },
             };
             let unroll = if fused { Recurrence::unroll } else { Recurrence::step_by_step };
             let (states, attended) = unroll(recurrence, x[0].clone(), x[1].clone());
             Tensor::cat(vec![states, attended.context, attended.weights], 2)
         };
-        let shapes = [[3, 4, 72], [3, 1, 18], [1, 72, 36], [1, 7, 18], [1, 1, 7], [3, 5, 7], [3, 5, 18], [1, 1, 7]];
+        let shapes = [
+            [3, 4, 72],
+            [3, 1, 18],
+            [1, 72, 36],
+            [1, 7, 18],
+            [1, 1, 7],
+            [3, 5, 7],
+            [3, 5, 18],
+            [1, 1, 7],
+        ];
         for shapes in [&shapes[..7], &shapes] {
             assert_twins(shapes, |x| run(x, true), |x| run(x, false));
         }

@@ -5,8 +5,9 @@ use fastrand::Rng;
 use super::beam::{Decoder, END, START, next_words};
 use crate::error::Result;
 
-/// Draws `width` outputs for each row, whose generator is in `randoms`. The first `greedy` of them take the likeliest
-/// word at each step. An output holds its `END`, unless it was cut at `max_words`.
+/// Draws `width` outputs for each row, whose generator is in `randoms`. The first `greedy` of them
+/// take the likeliest word at each step. An output holds its `END`, unless it was cut at
+/// `max_words`.
 pub async fn sample(
     decoder: &mut impl Decoder,
     randoms: &mut [Rng],
@@ -19,7 +20,10 @@ pub async fn sample(
     decoder.follow(&open, open.iter().flat_map(|&row| vec![row; width]).collect());
     let is_open = |words: &Vec<usize>| words.last() != Some(&END) && words.len() < max_words;
     while !open.is_empty() {
-        let previous = open.iter().flat_map(|&row| &outputs[row]).map(|words| words.last().copied().unwrap_or(START));
+        let previous = open
+            .iter()
+            .flat_map(|&row| &outputs[row])
+            .map(|words| words.last().copied().unwrap_or(START));
         let (probabilities, classes) = next_words(decoder, &previous.collect::<Vec<_>>()).await?;
         for (&row, probabilities) in open.iter().zip(probabilities.chunks_exact(width * classes)) {
             for (at, (words, probabilities)) in
@@ -34,17 +38,23 @@ pub async fn sample(
                 }
             }
         }
-        let kept: Vec<usize> = (0..open.len()).filter(|&place| outputs[open[place]].iter().any(is_open)).collect();
+        let kept: Vec<usize> =
+            (0..open.len()).filter(|&place| outputs[open[place]].iter().any(is_open)).collect();
         open = kept.iter().map(|&place| open[place]).collect();
         if !open.is_empty() {
-            decoder.follow(&kept, kept.iter().flat_map(|place| place * width..(place + 1) * width).collect());
+            decoder.follow(
+                &kept,
+                kept.iter().flat_map(|place| place * width..(place + 1) * width).collect(),
+            );
         }
     }
     Ok(outputs)
 }
 
 fn likeliest(probabilities: &[f32]) -> usize {
-    (END..probabilities.len()).max_by(|&one, &other| probabilities[one].total_cmp(&probabilities[other])).unwrap_or(END)
+    (END..probabilities.len())
+        .max_by(|&one, &other| probabilities[one].total_cmp(&probabilities[other]))
+        .unwrap_or(END)
 }
 
 fn draw(probabilities: &[f32], random: &mut Rng) -> usize {
@@ -75,10 +85,12 @@ mod tests {
             }
             probabilities
         };
-        let (mut toy, mut randoms) = (Toy::new([1, 0], language), [1, 2].map(Rng::with_seed));
+        let mut toy = Toy::new([1, 0], language);
+        let mut randoms = [1, 2].map(Rng::with_seed);
         let outputs = pollster::block_on(sample(&mut toy, &mut randoms, 500, 20, 5)).unwrap();
         assert!(outputs[0][..20].iter().all(|output| *output == [5, 6, END]));
-        let count = |words: [usize; 3]| outputs[0].iter().filter(|output| **output == words).count();
+        let count =
+            |words: [usize; 3]| outputs[0].iter().filter(|output| **output == words).count();
         assert!((75..125).contains(&count([4, 5, END])));
         assert_eq!(count([4, 5, END]) + count([5, 6, END]), 500);
         assert!(outputs[1].iter().all(|output| *output == [6; 5]));

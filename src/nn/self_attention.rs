@@ -1,4 +1,5 @@
-//! Multi-head self-attention (Vaswani et al. 2017), with its residual path. Its weights have BERT's names.
+//! Multi-head self-attention (Vaswani et al. 2017), with its residual path. Its weights have BERT's
+//! names.
 
 use std::sync::Arc;
 
@@ -7,31 +8,32 @@ use burn::tensor::{Tensor, activation::softmax};
 use super::{
     cpu,
     dropout::Dropout,
+    layer_norm::LayerNorm,
     linear::{Linear, matmul},
-    normalise::Normaliser,
-    tensors::{RULED_OUT, floats, padding_penalty, presence},
-    weights::Source,
+    tensors::{MASKED_LOGIT, floats, padding_bias, padding_mask},
+    weights::WeightSource,
 };
 use crate::error::Result;
 
 /// What each place of a batch may attend to.
 #[derive(Clone)]
-pub struct Sight {
+pub struct AttentionMask {
     pub lengths: Vec<usize>,
     /// For each row, [length, length]: whether a place sees another. With none, it sees all.
     pub masks: Option<Arc<[Vec<bool>]>>,
 }
 
-impl Sight {
+impl AttentionMask {
     pub fn mask(&self, row: usize) -> Option<&[bool]> {
         self.masks.as_ref().map(|masks| &masks[row][..])
     }
 
     /// [B, 1 or S, S], to be added to scores.
     fn penalty(&self, like: &Tensor<3>) -> Tensor<3> {
-        let ([rows, longest, _], device) = (like.dims(), like.device());
-        let Some(masks) = &self.masks else { return padding_penalty(&self.lengths, longest, &device) };
-        let mut penalty = vec![RULED_OUT; rows * longest * longest];
+        let [rows, longest, _] = like.dims();
+        let device = like.device();
+        let Some(masks) = &self.masks else { return padding_bias(&self.lengths, longest, &device) };
+        let mut penalty = vec![MASKED_LOGIT; rows * longest * longest];
         for (row, (mask, length)) in masks.iter().zip(&self.lengths).enumerate() {
             for pair in (0..mask.len()).filter(|&pair| mask[pair]) {
                 penalty[(row * longest + pair / length) * longest + pair % length] = 0.0;
@@ -45,41 +47,68 @@ pub struct SelfAttention {
     /// To the queries, keys and values.
     inputs: [Linear; 3],
     output: Linear,
-    normaliser: Normaliser,
+    norm: LayerNorm,
     heads: usize,
 }
 
 impl SelfAttention {
-    pub fn new(source: &mut dyn Source, name: &str, width: usize, heads: usize, epsilon: f32) -> Result<Self> {
+    pub fn new(
+        source: &mut dyn WeightSource,
+        name: &str,
+        width: usize,
+        heads: usize,
+        epsilon: f32,
+    ) -> Result<Self> {
         let mut layer = |part| Linear::new(source, &format!("{name}.{part}"), width, width);
         Ok(Self {
             inputs: [layer("self.query")?, layer("self.key")?, layer("self.value")?],
             output: layer("output.dense")?,
-            normaliser: Normaliser::new(source, &format!("{name}.output.LayerNorm"), width, epsilon)?,
+            norm: LayerNorm::new(source, &format!("{name}.output.LayerNorm"), width, epsilon)?,
             heads,
         })
     }
 
     /// [B, S, H] to the same.
-    pub fn forward(&self, states: Tensor<3>, sight: &Sight, dropout: &mut Dropout, rate: f32) -> Tensor<3> {
+    pub fn forward(
+        &self,
+        states: Tensor<3>,
+        mask: &AttentionMask,
+        dropout: &mut Dropout,
+        rate: f32,
+    ) -> Tensor<3> {
         let attend = if cpu::holds(&states) { cpu::attend_to_self } else { plain_attend };
-        let attended = attend(self.inputs.each_ref().map(|layer| layer.forward(states.clone())), self.heads, sight);
-        self.normaliser.forward([dropout.apply(self.output.forward(attended), rate), states])
+        let attended = attend(
+            self.inputs.each_ref().map(|layer| layer.forward(states.clone())),
+            self.heads,
+            mask,
+        );
+        self.norm.forward([dropout.apply(self.output.forward(attended), rate), states])
     }
 }
 
-/// Queries, keys and values [B, S, H] to the heads' results side by side, which are zero at padding.
-fn plain_attend(inputs: [Tensor<3>; 3], heads: usize, sight: &Sight) -> Tensor<3> {
-    let (shape @ [rows, longest, width], penalty) = (inputs[0].dims(), sight.penalty(&inputs[0]));
-    let present = presence(&sight.lengths, longest, &penalty.device()).unsqueeze_dim(2);
-    let (head_width, pairs) = (width / heads, [rows * heads, longest, longest]);
+/// Queries, keys and values [B, S, H] to the heads' results side by side, which are zero at
+/// padding.
+fn plain_attend(inputs: [Tensor<3>; 3], heads: usize, mask: &AttentionMask) -> Tensor<3> {
+    let shape @ [rows, longest, width] = inputs[0].dims();
+    let penalty = mask.penalty(&inputs[0]);
+    let present = padding_mask(&mask.lengths, longest, &penalty.device()).unsqueeze_dim(2);
+    let head_width = width / heads;
+    let pairs = [rows * heads, longest, longest];
     let [queries, keys, values] = inputs.map(|input| {
-        input.reshape([rows, longest, heads, head_width]).swap_dims(1, 2).reshape([rows * heads, longest, head_width])
+        input.reshape([rows, longest, heads, head_width]).swap_dims(1, 2).reshape([
+            rows * heads,
+            longest,
+            head_width,
+        ])
     });
-    let scores =
-        matmul(queries, keys.transpose()).reshape([rows, heads, longest, longest]) / (head_width as f32).sqrt();
+    let scores = matmul(queries, keys.transpose()).reshape([rows, heads, longest, longest])
+        / (head_width as f32).sqrt();
     let weights = softmax(scores + penalty.unsqueeze_dim(1), 3).reshape(pairs);
-    matmul(weights, values).reshape([rows, heads, longest, head_width]).swap_dims(1, 2).reshape(shape) * present
+    matmul(weights, values)
+        .reshape([rows, heads, longest, head_width])
+        .swap_dims(1, 2)
+        .reshape(shape)
+        * present
 }
 
 #[cfg(test)]
@@ -90,15 +119,16 @@ mod tests {
     #[test]
     fn the_fused_heads_equal_the_plain_ones_with_and_without_masks() {
         let lengths = vec![19, 1, 4];
-        let mask = |&length: &usize| (0..length * length).map(|at| at % 3 == 0 || at / length == at % length).collect();
+        let mask = |&length: &usize| {
+            (0..length * length).map(|at| at % 3 == 0 || at / length == at % length).collect()
+        };
         for masks in [None, Some(lengths.iter().map(mask).collect())] {
-            let (sight, inputs) = (Sight { lengths: lengths.clone(), masks }, |x: &[Tensor<3>]| {
-                [x[0].clone() * 4.0, x[1].clone(), x[2].clone()]
-            });
+            let mask = AttentionMask { lengths: lengths.clone(), masks };
+            let inputs = |x: &[Tensor<3>]| [x[0].clone() * 4.0, x[1].clone(), x[2].clone()];
             assert_twins(
                 &[[3, 19, 30]; 3],
-                |x| cpu::attend_to_self(inputs(x), 3, &sight),
-                |x| plain_attend(inputs(x), 3, &sight),
+                |x| cpu::attend_to_self(inputs(x), 3, &mask),
+                |x| plain_attend(inputs(x), 3, &mask),
             );
         }
     }

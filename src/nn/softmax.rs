@@ -5,7 +5,11 @@ use burn::tensor::{Int, Tensor, activation};
 use super::cpu;
 
 pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
-    if cpu::holds_untracked(&logits) { cpu::softmax(logits) } else { activation::softmax(logits, 2) }
+    if cpu::holds_untracked(&logits) {
+        cpu::softmax(logits)
+    } else {
+        activation::softmax(logits, 2)
+    }
 }
 
 /// The log-probability [B, T] that `logits` [B, T, V] give to `targets` [B, T].
@@ -14,8 +18,12 @@ pub fn log_probability(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<2> 
 }
 
 /// With the mean log-probability [B, T] of all V classes, which label smoothing raises.
-pub fn log_probability_and_mean(logits: Tensor<3>, targets: Tensor<2, Int>) -> (Tensor<2>, Tensor<2>) {
-    let measure = if cpu::holds(&logits) { cpu::log_probabilities } else { plain_log_probabilities };
+pub fn log_probability_and_mean(
+    logits: Tensor<3>,
+    targets: Tensor<2, Int>,
+) -> (Tensor<2>, Tensor<2>) {
+    let measure =
+        if cpu::holds(&logits) { cpu::log_probabilities } else { plain_log_probabilities };
     let both = measure(logits, targets);
     (both.clone().narrow(2, 0, 1).squeeze_dim(2), both.narrow(2, 1, 1).squeeze_dim(2))
 }
@@ -47,6 +55,10 @@ mod tests {
     #[test]
     fn the_fused_softmax_equals_the_plain_one() {
         let logits = random([2, 3, 41], 1) * 20.0;
-        assert_close(&values(softmax(logits.clone())), &values(activation::softmax(logits, 2)), 1e-6);
+        assert_close(
+            &values(softmax(logits.clone())),
+            &values(activation::softmax(logits, 2)),
+            1e-6,
+        );
     }
 }

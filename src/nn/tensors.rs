@@ -8,7 +8,7 @@ use super::gpu;
 use crate::error::{Error, Result};
 
 /// Added to a score to rule it out. It is finite because WGSL has no infinities.
-pub const RULED_OUT: f32 = -1e9;
+pub const MASKED_LOGIT: f32 = -1e9;
 
 pub fn floats<const D: usize>(values: Vec<f32>, shape: [usize; D], device: &Device) -> Tensor<D> {
     Tensor::from_data(TensorData::new(values, shape), device)
@@ -21,14 +21,20 @@ pub fn indices(values: impl IntoIterator<Item = usize>, device: &Device) -> Tens
 }
 
 /// Rows of unlike lengths as one [B, longest] tensor, with zeros after the shorter ones.
-pub fn padded<R: AsRef<[usize]>>(rows: impl IntoIterator<Item = R>, device: &Device) -> Tensor<2, Int> {
+pub fn padded<R: AsRef<[usize]>>(
+    rows: impl IntoIterator<Item = R>,
+    device: &Device,
+) -> Tensor<2, Int> {
     let rows: Vec<R> = rows.into_iter().collect();
     let longest = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
-    let values = rows.iter().flat_map(|row| row.as_ref().iter().copied().chain(std::iter::repeat(0)).take(longest));
+    let values = rows
+        .iter()
+        .flat_map(|row| row.as_ref().iter().copied().chain(std::iter::repeat(0)).take(longest));
     indices(values, device).reshape([rows.len(), longest])
 }
 
-/// How many words each row has. Sending them to a GPU at each step would cut its work into small pieces.
+/// How many words each row has. Sending them to a GPU at each step would cut its work into small
+/// pieces.
 pub struct Lengths {
     pub list: Vec<usize>,
     pub on_device: Tensor<1, Int>,
@@ -41,14 +47,15 @@ impl Lengths {
 }
 
 /// [B, width]: 1 at each row's words and 0 at its padding.
-pub fn presence(lengths: &[usize], width: usize, device: &Device) -> Tensor<2> {
-    let values = lengths.iter().flat_map(|&length| (0..width).map(move |place| f32::from(place < length)));
+pub fn padding_mask(lengths: &[usize], width: usize, device: &Device) -> Tensor<2> {
+    let values =
+        lengths.iter().flat_map(|&length| (0..width).map(move |place| f32::from(place < length)));
     floats(values.collect(), [lengths.len(), width], device)
 }
 
 /// [B, 1, width]: added to scores, it rules out each row's padding.
-pub fn padding_penalty(lengths: &[usize], width: usize, device: &Device) -> Tensor<3> {
-    ((presence(lengths, width, device) - 1.0) * -RULED_OUT).unsqueeze_dim(1)
+pub fn padding_bias(lengths: &[usize], width: usize, device: &Device) -> Tensor<3> {
+    ((padding_mask(lengths, width, device) - 1.0) * -MASKED_LOGIT).unsqueeze_dim(1)
 }
 
 /// The rows of `table` [V, H] for `ids` [B, S], as [B, S, H].
@@ -56,7 +63,8 @@ pub fn embed(table: &Tensor<2>, ids: Tensor<2, Int>) -> Tensor<3> {
     if gpu::holds_untracked(table) {
         return gpu::look_up(std::slice::from_ref(table), ids);
     }
-    let ([rows, words], [_, width]) = (ids.dims(), table.dims());
+    let [rows, words] = ids.dims();
+    let [_, width] = table.dims();
     table.clone().select(0, ids.reshape([rows * words])).reshape([rows, words, width])
 }
 
@@ -76,10 +84,19 @@ pub fn select_rows(values: Tensor<3>, rows: Tensor<1, Int>) -> Tensor<3> {
 }
 
 /// From `states` [B, S, H], the states at B lists of `places`, as [B, longest, H].
-pub fn states_at<R: AsRef<[usize]>>(states: Tensor<3>, places: impl IntoIterator<Item = R>) -> Tensor<3> {
-    let ([rows, words, width], device) = (states.dims(), states.device());
-    let in_all = |(row, places): (usize, R)| Vec::from_iter(places.as_ref().iter().map(|place| row * words + place));
-    embed(&states.reshape([rows * words, width]), padded(places.into_iter().enumerate().map(in_all), &device))
+pub fn states_at<R: AsRef<[usize]>>(
+    states: Tensor<3>,
+    places: impl IntoIterator<Item = R>,
+) -> Tensor<3> {
+    let [rows, words, width] = states.dims();
+    let device = states.device();
+    let in_all = |(row, places): (usize, R)| {
+        Vec::from_iter(places.as_ref().iter().map(|place| row * words + place))
+    };
+    embed(
+        &states.reshape([rows * words, width]),
+        padded(places.into_iter().enumerate().map(in_all), &device),
+    )
 }
 
 /// Waits for a tensor's values. This is where a lost GPU shows.
@@ -88,7 +105,8 @@ pub async fn read<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
     data.try_into_vec().map_err(|fault| Error::Gpu(fault.to_string()))
 }
 
-/// Like [`read`], but queues the copy at once, so that it does not wait for work that is queued later.
+/// Like [`read`], but queues the copy at once, so that it does not wait for work that is queued
+/// later.
 pub fn begin_read(tensor: Tensor<1>) -> impl Future<Output = Result<Vec<f32>>> {
     let mut reading = Box::pin(read(tensor));
     let first_try = reading.as_mut().poll(&mut Context::from_waker(Waker::noop()));

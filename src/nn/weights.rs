@@ -1,7 +1,8 @@
 //! A model's parameters, by name.
 //!
-//! A model is a view of these matrices, built by asking a [`Source`] for each. So one constructor serves
-//! to initialise, to load with checked shapes, and to attach fresh gradient leaves for a training step.
+//! A model is a view of these matrices, built by asking a [`WeightSource`] for each. So one
+//! constructor serves to initialise, to load with checked shapes, and to attach fresh gradient
+//! leaves for a training step.
 
 use std::collections::BTreeMap;
 
@@ -26,11 +27,11 @@ pub enum Init {
     OpenForgetGate,
 }
 
-pub trait Source {
+pub trait WeightSource {
     fn matrix(&mut self, name: &str, shape: [usize; 2], init: Init) -> Result<Tensor<2>>;
 }
 
-impl Source for &Weights {
+impl WeightSource for &Weights {
     fn matrix(&mut self, name: &str, shape: [usize; 2], _: Init) -> Result<Tensor<2>> {
         match self.get(name) {
             Some(matrix) if matrix.dims() == shape => Ok(matrix.clone()),
@@ -56,8 +57,13 @@ impl Initialiser {
     }
 }
 
-impl Source for Initialiser {
-    fn matrix(&mut self, name: &str, shape @ [rows, columns]: [usize; 2], init: Init) -> Result<Tensor<2>> {
+impl WeightSource for Initialiser {
+    fn matrix(
+        &mut self,
+        name: &str,
+        shape @ [rows, columns]: [usize; 2],
+        init: Init,
+    ) -> Result<Tensor<2>> {
         let value = |place| match init {
             Init::Zeros => 0.0,
             Init::Constant(value) => value,

@@ -22,21 +22,24 @@ use crate::{
 const BATCH_SIZE: usize = 64;
 const SHOWN_ROWS: usize = 8;
 
-/// The examples' texts and ids in the order of their lengths, some rows' states, and the seconds that a forward and
-/// backward pass over all takes.
+/// The examples' texts and ids in the order of their lengths, some rows' states, and the seconds
+/// that a forward and backward pass over all takes.
 pub fn measure(name: &Path, examples: &[Example]) -> Result<Value> {
-    let (pretrained, mut blank) = (Pretrained::open(name, None, 0.1)?, Initialiser::new(0, &cpu()));
+    let pretrained = Pretrained::open(name, None, 0.1)?;
+    let mut blank = Initialiser::new(0, &cpu());
     let Pretrained { config, pieces, .. } = &pretrained;
     Bert::new(config, &mut blank)?;
     pretrained.fill(&mut blank.weights)?;
     let row = |Example { prompt, .. }: &Example| {
-        let texts = [&prompt.words[..], &prompt.words[prompt.answer.clone()]].map(|words| words.join(" "));
-        let [first, second] = texts.each_ref().map(|text| pieces.cut(text, config.cased));
+        let texts =
+            [&prompt.words[..], &prompt.words[prompt.answer.clone()]].map(|words| words.join(" "));
+        let [first, second] = texts.each_ref().map(|text| pieces.tokenize(text, config.cased));
         (texts, Sequence::new(pieces, &first, &second))
     };
     let mut rows: Vec<_> = examples.iter().map(row).collect();
     rows.sort_by_key(|(_, sequence)| sequence.ids.len());
-    let (texts, sequences): (Vec<_>, Vec<_>) = rows.iter().map(|(texts, sequence)| (texts, sequence)).unzip();
+    let (texts, sequences): (Vec<_>, Vec<_>) =
+        rows.iter().map(|(texts, sequence)| (texts, sequence)).unzip();
 
     let pass = |batch: &[&Sequence]| {
         // Shifted, so that each batch meets weights that are not yet packed, as in training.
@@ -45,11 +48,14 @@ pub fn measure(name: &Path, examples: &[Example]) -> Result<Value> {
         }));
         let began = Instant::now();
         batch.par_chunks(batch.len().div_ceil(workers(&cpu()))).try_for_each(|share| {
-            let leaves = weights
-                .iter()
-                .map(|(name, it)| (name.clone(), it.clone().autodiff().set_require_grad(name != PIECE_TABLE)));
-            let states =
-                Bert::new(config, &mut &leaves.collect::<Weights>())?.forward(share, None, &mut Dropout::seeded(0));
+            let leaves = weights.iter().map(|(name, it)| {
+                (name.clone(), it.clone().autodiff().set_require_grad(name != PIECE_TABLE))
+            });
+            let states = Bert::new(config, &mut &leaves.collect::<Weights>())?.forward(
+                share,
+                None,
+                &mut Dropout::seeded(0),
+            );
             black_box(states.square().sum().backward());
             Result::Ok(())
         })?;
@@ -58,8 +64,11 @@ pub fn measure(name: &Path, examples: &[Example]) -> Result<Value> {
     pass(&sequences[..sequences.len().min(BATCH_SIZE)])?;
     let seconds: f64 = sequences.chunks(BATCH_SIZE).map(pass).sum::<Result<_>>()?;
 
-    let shown = Vec::from_iter(sequences.iter().copied().step_by(sequences.len().div_ceil(SHOWN_ROWS)));
+    let shown =
+        Vec::from_iter(sequences.iter().copied().step_by(sequences.len().div_ceil(SHOWN_ROWS)));
     let states = Bert::new(config, &mut &blank.weights)?.forward(&shown, None, &mut Dropout::off());
     let ids = Vec::from_iter(sequences.iter().map(|sequence| &sequence.ids));
-    Ok(json!({"texts": texts, "ids": ids, "shown": shown.len(), "states": block_on(read(states))?, "seconds": seconds}))
+    Ok(
+        json!({"texts": texts, "ids": ids, "shown": shown.len(), "states": block_on(read(states))?, "seconds": seconds}),
+    )
 }

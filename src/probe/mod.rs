@@ -17,7 +17,7 @@ use pollster::block_on;
 use serde_json::{Value, json};
 
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     author::write_quiz,
     cli::{bundles::BuiltIn, files, outputs, prepared},
     error::Result,
@@ -65,7 +65,7 @@ enum Probe {
     },
     /// The seconds that a quiz takes once the models are loaded
     Quiz { reading: PathBuf, count: usize },
-    /// The traits of the phrases in a data file's passages, and whether people asked for each
+    /// The features of the phrases in a data file's passages, and whether people asked for each
     Phrases { data: PathBuf, most: usize },
     /// The unchecked wordings of each sentence's best facts
     Wordings {
@@ -77,12 +77,14 @@ enum Probe {
     },
     /// What a checker finds of a JSON list of {"text", "answer", "questions"}
     Findings { checker: PathBuf, groups: PathBuf },
-    /// A pretrained BERT's pieces and states for the rows, and the seconds of its forward and backward pass
+    /// A pretrained BERT's pieces and states for the rows, and the seconds of its forward and
+    /// backward pass
     Encoder { name: PathBuf, data: PathBuf, most: usize },
 }
 
 pub fn run_probe() -> ExitCode {
-    let printed = probe(Arguments::parse()).and_then(|value| outputs::write_result(None, value.to_string()));
+    let printed =
+        probe(Arguments::parse()).and_then(|value| outputs::write_result(None, value.to_string()));
     printed.map_or_else(
         |error| {
             eprintln!("error: {error}");
@@ -94,17 +96,23 @@ pub fn run_probe() -> ExitCode {
 
 fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
     let open = |name| BuiltIn(|_| None).open(&models.join(name));
-    let (hybrid, tagger) = (open("hybrid")?, open("tagger")?);
-    let examples = |data: &Path, most| Ok(sample(prepared::load(data, &tagger, false, None)?.examples, most));
+    let hybrid = open("hybrid")?;
+    let tagger = open("tagger")?;
+    let examples =
+        |data: &Path, most| Ok(sample(prepared::load(data, &tagger, false, None)?.examples, most));
     match probe {
         Probe::Sgemm => Ok(json!(rayon::broadcast(|_| sgemm_rate()).iter().sum::<f64>() / 1e9)),
         Probe::Rows { data, most } => rows(&hybrid, &examples(&data, most)?),
-        Probe::Gradients { data, most, output } => gradients(&hybrid, &examples(&data, most)?, &output),
+        Probe::Gradients { data, most, output } => {
+            gradients(&hybrid, &examples(&data, most)?, &output)
+        }
         Probe::Search { data, most, gpu } => search(&hybrid, &examples(&data, most)?, gpu),
         Probe::Encoder { name, data, most } => encoder::measure(&name, &examples(&data, most)?),
-        Probe::Phrases { data, most } => author::phrases(Asker::new(&tagger, hybrid)?, &data, most),
+        Probe::Phrases { data, most } => {
+            author::phrases(ModelSet::new(&tagger, hybrid)?, &data, most)
+        }
         Probe::Wordings { most, readings, both } => {
-            let mut asker = Asker::new(&tagger, hybrid)?;
+            let mut asker = ModelSet::new(&tagger, hybrid)?;
             both.then(|| asker.add_rival(&tagger, open("siriqg")?)).transpose()?;
             author::wordings(asker, &readings, most)
         }
@@ -112,7 +120,7 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
             author::findings(&Checker::load(&BuiltIn(|_| None).open(&checker)?, &cpu())?, &groups)
         }
         Probe::Quiz { reading, count } => {
-            let mut asker = Asker::new(&tagger, hybrid)?;
+            let mut asker = ModelSet::new(&tagger, hybrid)?;
             asker.checker = Some(Checker::load(&open("checker")?, &cpu())?);
             quiz(asker, &files::read_data(&reading)?, count)
         }
@@ -122,7 +130,8 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
 fn rows(bundle: &Bundle, examples: &[Example]) -> Result<Value> {
     let (design, _) = bundle.unpack::<HybridConfig>(&cpu())?;
     let row = |Example { prompt, question, .. }: &Example| {
-        let (source, target) = (design.source(prompt), design.target(prompt, question));
+        let source = design.source(prompt);
+        let target = design.target(prompt, question);
         json!({
             "sentence": prompt.words, "span": [prompt.answer.start, prompt.answer.end],
             "ids": {
@@ -137,37 +146,50 @@ fn rows(bundle: &Bundle, examples: &[Example]) -> Result<Value> {
 
 fn gradients(bundle: &Bundle, examples: &[Example], output: &Path) -> Result<Value> {
     let (design, weights) = bundle.unpack::<HybridConfig>(&cpu())?;
-    let leaves: Weights = weights.into_iter().map(|(name, weight)| (name, weight.autodiff().require_grad())).collect();
+    let leaves: Weights = weights
+        .into_iter()
+        .map(|(name, weight)| (name, weight.autodiff().require_grad()))
+        .collect();
     let sources: Vec<_> = examples.iter().map(|example| design.source(&example.prompt)).collect();
-    let targets: Vec<_> = examples.iter().map(|example| design.target(&example.prompt, &example.question)).collect();
-    let (sources, targets) = (Vec::from_iter(&sources), Vec::from_iter(&targets));
-    let log_likelihood = design.build(&leaves)?.losses(&sources, &targets, 0.0, &mut Dropout::off()).log_likelihood;
+    let targets: Vec<_> =
+        examples.iter().map(|example| design.target(&example.prompt, &example.question)).collect();
+    let sources = Vec::from_iter(&sources);
+    let targets = Vec::from_iter(&targets);
+    let log_likelihood =
+        design.build(&leaves)?.losses(&sources, &targets, 0.0, &mut Dropout::off()).log_likelihood;
     let all = log_likelihood.clone().sum().backward();
     let gradient = |(name, leaf): (String, Tensor<2>)| Some((name, leaf.grad(&all)?));
-    let stored = block_on(storage::store(&leaves.into_iter().filter_map(gradient).collect(), Precision::Exact))?;
+    let stored = block_on(storage::store(
+        &leaves.into_iter().filter_map(gradient).collect(),
+        Precision::Exact,
+    ))?;
     outputs::write_atomically(output, &storage::encode(&stored, None))?;
     Ok(json!(block_on(read(log_likelihood))?))
 }
 
 fn search(bundle: &Bundle, examples: &[Example], on_gpu: bool) -> Result<Value> {
     let (device, _) = block_on(open(if on_gpu { DeviceChoice::Gpu } else { DeviceChoice::Cpu }))?;
-    let (model, prompts) =
-        (Hybrid::load(bundle, &device)?, Vec::from_iter(examples.iter().map(|example| &example.prompt)));
+    let model = Hybrid::load(bundle, &device)?;
+    let prompts = Vec::from_iter(examples.iter().map(|example| &example.prompt));
     // Shaders are compiled before the clock starts.
     block_on(model.write(&prompts[..1], model.search(), false))?;
     let began = Instant::now();
     let written = block_on(model.write(&prompts, model.search(), false))?;
     let seconds = began.elapsed().as_secs_f64();
     let best = written.iter().zip(prompts).map(|(wordings, prompt)| {
-        let mut ids = model.design.target(prompt, wordings.first().map_or(&[], |wording| &wording.words)).next;
+        let mut ids = model
+            .design
+            .target(prompt, wordings.first().map_or(&[], |wording| &wording.words))
+            .next;
         ids.pop();
         ids
     });
     Ok(json!({"seconds": seconds, "questions": best.collect::<Vec<_>>()}))
 }
 
-fn quiz(mut asker: Asker, text: &str, count: usize) -> Result<Value> {
-    let (order, began) = (Order::for_review(count, Kind::MADE.into()), Instant::now());
+fn quiz(mut asker: ModelSet, text: &str, count: usize) -> Result<Value> {
+    let order = Order::for_review(count, Kind::MADE.into());
+    let began = Instant::now();
     block_on(write_quiz(&mut asker, text, &order, async |event| {
         black_box(event);
         ControlFlow::Continue(())

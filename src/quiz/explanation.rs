@@ -63,27 +63,49 @@ impl Step {
 impl Explanation {
     /// The two words that `weights` favour most, such as `guild 62%, founded 20%`.
     pub fn favourites(&self, weights: &[f32]) -> String {
-        let mut ranked: Vec<(&String, f32)> = self.sentence.iter().zip(weights.iter().copied()).collect();
+        let mut ranked: Vec<(&String, f32)> =
+            self.sentence.iter().zip(weights.iter().copied()).collect();
         ranked.sort_by(|left, right| right.1.total_cmp(&left.1));
-        let shown = ranked.iter().take(2).enumerate().filter(|(rank, (_, weight))| *rank == 0 || *weight >= 0.1);
-        shown.map(|(_, (word, weight))| format!("{word} {:.0}%", 100.0 * weight)).collect::<Vec<_>>().join(", ")
+        let shown = ranked
+            .iter()
+            .take(2)
+            .enumerate()
+            .filter(|(rank, (_, weight))| *rank == 0 || *weight >= 0.1);
+        shown
+            .map(|(_, (word, weight))| format!("{word} {:.0}%", 100.0 * weight))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
 /// A table with a row for each word.
 impl fmt::Display for Explanation {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let names = self.steps.iter().take(1).flat_map(Step::attentions).map(|(name, _)| format!("{name} attention"));
-        let mut rows: Vec<Vec<String>> = vec![["word".into(), "mode".into()].into_iter().chain(names).collect()];
+        let names = self
+            .steps
+            .iter()
+            .take(1)
+            .flat_map(Step::attentions)
+            .map(|(name, _)| format!("{name} attention"));
+        let mut rows: Vec<Vec<String>> =
+            vec![["word".into(), "mode".into()].into_iter().chain(names).collect()];
         rows.extend(self.steps.iter().map(|step| {
             let (mode, share) = step.main_mode();
             let looked_at = step.attentions().map(|(_, weights)| self.favourites(weights));
-            [step.word.clone(), format!("{} {:.0}%", mode.name(), 100.0 * share)].into_iter().chain(looked_at).collect()
+            [step.word.clone(), format!("{} {:.0}%", mode.name(), 100.0 * share)]
+                .into_iter()
+                .chain(looked_at)
+                .collect()
         }));
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0) + 2;
+        let width = |column: usize| {
+            rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0) + 2
+        };
         for row in &rows {
-            let line: String =
-                row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column))).collect();
+            let line: String = row
+                .iter()
+                .enumerate()
+                .map(|(column, cell)| format!("{cell:0$}", width(column)))
+                .collect();
             writeln!(formatter, "{}", line.trim_end())?;
         }
         Ok(())

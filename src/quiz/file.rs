@@ -16,9 +16,12 @@ impl Quiz {
     pub fn parse(file: &str, json: &str) -> Result<Self> {
         let mut quiz: Self = versioned::parse(file, json.as_bytes(), VERSION)?;
         quiz.check_size().map_err(|error| Error::file(file, error))?;
-        let (questions, spares) = (take(&mut quiz.questions), take(&mut quiz.spares));
+        let questions = take(&mut quiz.questions);
+        let spares = take(&mut quiz.spares);
         let checked = |what: &str, number: usize, question: Question| {
-            question.checked().map_err(|fault| Error::file(file, format!("{what} {number} {fault}")))
+            question
+                .checked()
+                .map_err(|fault| Error::file(file, format!("{what} {number} {fault}")))
         };
         for (number, question) in (1..).zip(questions) {
             quiz.questions.push(quiz.with_id(checked("question", number, question)?));
@@ -49,11 +52,18 @@ impl Quiz {
 impl Question {
     fn checked(mut self) -> Result<Self, String> {
         if self.kind == Kind::TrueFalse {
-            let verdict = [TRUE, FALSE].into_iter().find(|verdict| verdict.eq_ignore_ascii_case(self.answer.trim()));
-            self.answer = verdict.ok_or(format!("is true/false, but its answer is “{}”", self.answer))?.into();
+            let verdict = [TRUE, FALSE]
+                .into_iter()
+                .find(|verdict| verdict.eq_ignore_ascii_case(self.answer.trim()));
+            self.answer = verdict
+                .ok_or(format!("is true/false, but its answer is “{}”", self.answer))?
+                .into();
         }
         if !(0.0..=MAX_POINTS).contains(&self.points) {
-            return Err(format!("has {} points, but must have from 0 to {MAX_POINTS}", self.points));
+            return Err(format!(
+                "has {} points, but must have from 0 to {MAX_POINTS}",
+                self.points
+            ));
         }
         Ok(self)
     }
@@ -73,7 +83,8 @@ mod tests {
 
     #[test]
     fn a_file_of_the_first_release_opens_whole() {
-        let source = json!({"answer": {"start": 25, "end": 29}, "sentence": {"start": 0, "end": 30}});
+        let source =
+            json!({"answer": {"start": 25, "end": 29}, "sentence": {"start": 0, "end": 30}});
         let sentence = "The guild was founded in 1604.";
         let question = json!({"kind": "short-answer", "question": "When?", "answer": "1604", "distractors": [], "sentence": sentence, "source": source, "doubtful": true});
         let old = json!({"version": 1, "questions": [question], "notices": ["Made 1."], "reading": sentence});
@@ -89,9 +100,16 @@ mod tests {
         let parse = |questions| Quiz::parse("quiz", &json!({"questions": questions}).to_string());
         let claim = json!({"kind": "true-false", "question": "Salt floats.", "answer": " FALSE"});
         let questions = parse(json!([claim, claim])).unwrap().questions;
-        assert!(questions[0].answer == FALSE && questions[0].points == 1.0 && questions[0].id != questions[1].id);
+        assert!(
+            questions[0].answer == FALSE
+                && questions[0].points == 1.0
+                && questions[0].id != questions[1].id
+        );
         for (question, cause) in [
-            (json!({"kind": "true-false", "question": "", "answer": "maybe"}), "question 2 is true/false"),
+            (
+                json!({"kind": "true-false", "question": "", "answer": "maybe"}),
+                "question 2 is true/false",
+            ),
             (json!({"question": "", "answer": "", "points": -1}), "question 2 has -1 points"),
             (json!({"question": ""}), "missing field `answer`"),
             (json!({"kind": "riddle", "question": "", "answer": ""}), "riddle"),

@@ -25,7 +25,14 @@ pub struct Layout {
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { paper: Paper::A4, versions: 1, reading: false, word_bank: false, large_print: false, keys: true }
+        Self {
+            paper: Paper::A4,
+            versions: 1,
+            reading: false,
+            word_bank: false,
+            large_print: false,
+            keys: true,
+        }
     }
 }
 
@@ -75,21 +82,29 @@ impl<'a> Version<'a> {
     /// Given only where questions differ in worth.
     pub fn worth(&self, question: &Question) -> Option<String> {
         let is_shown = self.questions.iter().any(|other| other.points != 1.0);
-        is_shown.then(|| format!("({} point{})", question.points, if question.points == 1.0 { "" } else { "s" }))
+        is_shown.then(|| {
+            format!("({} point{})", question.points, if question.points == 1.0 { "" } else { "s" })
+        })
     }
 
     /// If it is wanted. A first line that repeats the title is left out.
     pub fn reading(&self) -> Option<&'a str> {
         let Quiz { reading, .. } = self.quiz;
         let has_title = |(first_line, _): &(&str, &str)| first_line.trim() == self.quiz.heading();
-        let body = reading.trim().split_once('\n').filter(has_title).map_or(&**reading, |(_, body)| body).trim();
+        let body = reading
+            .trim()
+            .split_once('\n')
+            .filter(has_title)
+            .map_or(&**reading, |(_, body)| body)
+            .trim();
         (self.layout.reading && !body.is_empty()).then_some(body)
     }
 
     /// If it is wanted: the answers that are written by hand, in an order that tells nothing.
     pub fn word_bank(&self) -> Option<Vec<&'a str>> {
         let written = self.quiz.questions.iter().filter(|question| question.kind.is_typed());
-        let mut words: Vec<&str> = written.map(|it| it.answer.trim()).filter(|word| !word.is_empty()).collect();
+        let mut words: Vec<&str> =
+            written.map(|it| it.answer.trim()).filter(|word| !word.is_empty()).collect();
         words.sort_by_key(|word| word.to_lowercase());
         words.dedup_by_key(|word| word.to_lowercase());
         (self.layout.word_bank && !words.is_empty()).then_some(words)
@@ -100,7 +115,9 @@ impl Question {
     /// How many lines a student gets to write on.
     pub fn answer_lines(&self) -> usize {
         match self.kind {
-            Kind::ShortAnswer => self.answer.chars().count().div_ceil(LETTERS_PER_LINE).clamp(1, OPEN_ANSWER_LINES),
+            Kind::ShortAnswer => {
+                self.answer.chars().count().div_ceil(LETTERS_PER_LINE).clamp(1, OPEN_ANSWER_LINES)
+            }
             Kind::Open => OPEN_ANSWER_LINES,
             _ => 0,
         }
@@ -108,8 +125,11 @@ impl Question {
 
     /// Its text, cut at each of a fill-in's gaps.
     pub fn between_gaps(&self) -> Vec<&str> {
-        let (mut rest, mut pieces) = (self.question.as_str(), Vec::new());
-        while let Some((before, after)) = rest.split_once("__").filter(|_| self.kind == Kind::FillIn) {
+        let mut rest = self.question.as_str();
+        let mut pieces = Vec::new();
+        while let Some((before, after)) =
+            rest.split_once("__").filter(|_| self.kind == Kind::FillIn)
+        {
             pieces.push(before);
             rest = after.trim_start_matches('_');
         }

@@ -17,7 +17,9 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::question::{FALSE, GAP, Kind, Origin, Question, Source, TRUE, WRONG_OPTIONS, Wording};
+pub use self::question::{
+    FALSE, GAP, Kind, Origin, Question, Source, TRUE, WRONG_OPTIONS, Wording,
+};
 use crate::{
     clean::{Cleaned, Page},
     text::Span,
@@ -62,7 +64,8 @@ pub struct Quiz {
     /// The questions that are to be made again when the checker has arrived.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     awaiting_checker: Vec<UncheckedSet>,
-    /// Skipped text that was cut from the reading. It is not stored, since the teacher may have meant it to go.
+    /// Skipped text that was cut from the reading. It is not stored, since the teacher may have
+    /// meant it to go.
     #[cfg(any(feature = "page", test))]
     #[serde(skip)]
     cut_skips: skips::CutSkips,
@@ -137,24 +140,36 @@ impl Quiz {
 
     /// In all, to a hundredth.
     pub fn points(&self) -> f64 {
-        self.questions.iter().fold(0.0, |sum, question| sum + 100.0 * f64::from(question.points)).round() / 100.0
+        self.questions
+            .iter()
+            .fold(0.0, |sum, question| sum + 100.0 * f64::from(question.points))
+            .round()
+            / 100.0
     }
 
     pub fn page_at(&self, offset: usize) -> Option<u32> {
-        self.pages.iter().find(|page| (page.span.start..page.span.end).contains(&offset)).map(|page| page.number)
+        self.pages
+            .iter()
+            .find(|page| (page.span.start..page.span.end).contains(&offset))
+            .map(|page| page.number)
     }
 
     /// Gives `question` the page on which its answer stands.
     pub fn with_page(&self, question: Question) -> Question {
-        Question { page: question.source.and_then(|source| self.page_at(source.answer.start)), ..question }
+        Question {
+            page: question.source.and_then(|source| self.page_at(source.answer.start)),
+            ..question
+        }
     }
 
-    /// Gives `question` an id that no other has: its own if it can keep it, or else one made from its text.
+    /// Gives `question` an id that no other has: its own if it can keep it, or else one made from
+    /// its text.
     pub fn with_id(&self, mut question: Question) -> Question {
         if question.id == 0 {
             question.id = versions::hash(question.sentence.bytes().chain(question.answer.bytes()));
         }
-        let taken: HashSet<u32> = self.questions.iter().chain(&self.spares).map(|other| other.id).collect();
+        let taken: HashSet<u32> =
+            self.questions.iter().chain(&self.spares).map(|other| other.id).collect();
         while question.id == 0 || taken.contains(&question.id) {
             question.id = question.id.wrapping_add(1);
         }
@@ -166,7 +181,8 @@ impl Quiz {
 pub mod testing {
     use super::*;
 
-    pub const READING: &str = "Ilsa Varn founded the guild in 1604. Belmor opened a mill in 1822. Tarn exports salt.";
+    pub const READING: &str =
+        "Ilsa Varn founded the guild in 1604. Belmor opened a mill in 1822. Tarn exports salt.";
 
     /// A short-answer question about the first `answer` in [`READING`].
     pub fn asking(question: &str, answer: &str) -> Question {
@@ -186,7 +202,9 @@ pub mod testing {
 
     pub fn quiz() -> Quiz {
         let mut quiz = Quiz::new(READING.into());
-        for (question, answer) in [("When?", "1604"), ("What opened?", "a mill"), ("Who exports salt?", "Tarn")] {
+        for (question, answer) in
+            [("When?", "1604"), ("What opened?", "a mill"), ("Who exports salt?", "Tarn")]
+        {
             quiz.questions.push(quiz.with_id(asking(question, answer)));
         }
         quiz

@@ -1,8 +1,8 @@
 //! Keeping skipped passages skipped when text is cut, moved, or pasted over with a corrected copy.
 //!
-//! Such an edit says nothing of where a passage went. So the skipped sentences of the lines that it touches are set
-//! aside, and each is looked for in the lines that it leaves: word for word, or else nearly. One that is not there
-//! waits for a later paste.
+//! Such an edit says nothing of where a passage went. So the skipped sentences of the lines that it
+//! touches are set aside, and each is looked for in the lines that it leaves: word for word, or
+//! else nearly. One that is not there waits for a later paste.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -13,7 +13,8 @@ use crate::text::{Reading, Span, editing::Edit};
 const MAX_TYPED_BYTES: usize = 12;
 /// The share of their words that a sentence and its corrected form have in common, at least.
 const MIN_LIKENESS: f32 = 0.6;
-/// A corrected sentence is looked for among so many of the sentences that have each of so many of its rarest words.
+/// A corrected sentence is looked for among so many of the sentences that have each of so many of
+/// its rarest words.
 const SENTENCES_PER_WORD: usize = 50;
 const RAREST_WORDS: usize = 4;
 /// Up to so much new text between two parts of a passage is taken for its rewritten middle.
@@ -50,7 +51,8 @@ impl Quiz {
         self.skipped.iter().any(|passage| passage.overlaps(span))
     }
 
-    /// As [`Self::set_reading`], for the teacher's own edits, in which skipped passages follow their words.
+    /// As [`Self::set_reading`], for the teacher's own edits, in which skipped passages follow
+    /// their words.
     pub fn change_reading(&mut self, text: String) {
         if self.skipped.is_empty() && self.cut_skips.sentences.is_empty() {
             return self.set_reading(text);
@@ -74,7 +76,10 @@ impl CutSkips {
         }
         let lines = whole_lines(old, replaced);
         let moved = |span: Span| match span.start >= replaced.end {
-            true => Span::new(span.start - replaced.end + inserted.end, span.end - replaced.end + inserted.end),
+            true => Span::new(
+                span.start - replaced.end + inserted.end,
+                span.end - replaced.end + inserted.end,
+            ),
             false => span,
         };
         let mut pieces = Vec::new();
@@ -83,10 +88,15 @@ impl CutSkips {
             let mut parts = vec![passage];
             if passage.overlaps(replaced) {
                 touched.push(passage);
-                parts = vec![Span::new(passage.start, lines.start), Span::new(lines.end, passage.end)];
+                parts =
+                    vec![Span::new(passage.start, lines.start), Span::new(lines.end, passage.end)];
                 parts.retain(|part| part.start < part.end && !part.of(old).trim().is_empty());
             }
-            pieces.extend(parts.into_iter().map(|part| Piece { span: moved(part), passage, was_cut: false }));
+            pieces.extend(parts.into_iter().map(|part| Piece {
+                span: moved(part),
+                passage,
+                was_cut: false,
+            }));
         }
         self.set_aside(old, lines, &touched);
         let index = SentenceIndex::new(new, whole_lines(new, inserted));
@@ -119,11 +129,14 @@ impl CutSkips {
 
     fn take_found(&mut self, index: &SentenceIndex, was_pasted: bool) -> Vec<Piece> {
         let mut pieces = Vec::new();
-        // Of sentences that are the same, the right one has moved about as far as the last one that was found.
+        // Of sentences that are the same, the right one has moved about as far as the last one that
+        // was found.
         let mut drift = 0;
         self.sentences.retain(|cut| {
             let same = index.same(&cut.text, cut.start.saturating_add_signed(drift));
-            let Some(sentence) = same.or_else(|| index.most_like(&cut.text, &self.others)) else { return true };
+            let Some(sentence) = same.or_else(|| index.most_like(&cut.text, &self.others)) else {
+                return true;
+            };
             let Some(span) = cut.part_in(sentence, index.text, was_pasted) else { return true };
             drift = sentence.start as isize - cut.start as isize;
             pieces.push(Piece { span, passage: cut.passage, was_cut: true });
@@ -142,7 +155,9 @@ impl CutSkips {
             if gap.of(index.text).trim().is_empty() {
                 return is_one_passage || first.was_cut || second.was_cut;
             }
-            let is_known = |it: &Span| it.overlaps(gap) && self.others.contains(&hash(it.of(index.text).bytes()));
+            let is_known = |it: &Span| {
+                it.overlaps(gap) && self.others.contains(&hash(it.of(index.text).bytes()))
+            };
             is_one_passage && gap.len() <= MAX_REWRITTEN_BYTES && !index.spans.iter().any(is_known)
         };
         pieces.sort_by_key(|piece| piece.span);
@@ -158,7 +173,8 @@ impl CutSkips {
 }
 
 impl CutSentence {
-    /// Its skipped part, in the `sentence` of `text` that it has become. None if just that part was deleted.
+    /// Its skipped part, in the `sentence` of `text` that it has become. None if just that part was
+    /// deleted.
     fn part_in(&self, sentence: Span, text: &str, was_pasted: bool) -> Option<Span> {
         if self.part.len() == self.text.len() {
             return Some(sentence);
@@ -181,8 +197,12 @@ struct SentenceIndex<'a> {
 
 impl<'a> SentenceIndex<'a> {
     fn new(text: &'a str, lines: Span) -> Self {
-        let mut index =
-            Self { text, spans: sentences_in(text, lines), by_text: HashMap::new(), by_word: HashMap::new() };
+        let mut index = Self {
+            text,
+            spans: sentences_in(text, lines),
+            by_text: HashMap::new(),
+            by_word: HashMap::new(),
+        };
         for &span in &index.spans {
             index.by_text.entry(span.of(text)).or_default().push(span);
             for word in words(span.of(text)) {
@@ -202,11 +222,19 @@ impl<'a> SentenceIndex<'a> {
         let mut holders = Vec::from_iter(wanted.iter().filter_map(|word| self.by_word.get(word)));
         holders.sort_by_key(|spans| spans.len());
         let rarest = holders.into_iter().take(RAREST_WORDS);
-        let candidates = BTreeSet::from_iter(rarest.flat_map(|spans| spans.iter().copied().take(SENTENCES_PER_WORD)));
-        let free = candidates.into_iter().filter(|span| !ruled_out.contains(&hash(span.of(self.text).bytes())));
+        let candidates = BTreeSet::from_iter(
+            rarest.flat_map(|spans| spans.iter().copied().take(SENTENCES_PER_WORD)),
+        );
+        let free = candidates
+            .into_iter()
+            .filter(|span| !ruled_out.contains(&hash(span.of(self.text).bytes())));
         let scored = free.map(|span| {
             let found = words(span.of(self.text));
-            (2.0 * wanted.intersection(&found).count() as f32 / (wanted.len() + found.len()) as f32, span)
+            (
+                2.0 * wanted.intersection(&found).count() as f32
+                    / (wanted.len() + found.len()) as f32,
+                span,
+            )
         });
         let (likeness, span) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
         (likeness >= MIN_LIKENESS).then_some(span)
@@ -214,7 +242,8 @@ impl<'a> SentenceIndex<'a> {
 }
 
 fn words(sentence: &str) -> BTreeSet<String> {
-    let words = sentence.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words =
+        sentence.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
 }
 
@@ -235,8 +264,7 @@ mod tests {
 
     use super::*;
 
-    const MILL: &str =
-        "The mill opened in 1822 beside the river. It ground rye for the whole valley. It burned down in May.";
+    const MILL: &str = "The mill opened in 1822 beside the river. It ground rye for the whole valley. It burned down in May.";
 
     fn text() -> String {
         format!(
@@ -275,9 +303,13 @@ mod tests {
     #[test]
     fn a_skip_comes_back_with_its_text() {
         let text = text();
-        for cut in
-            [&text, MILL, &format!("{MILL}\n\n"), " It burned down in May.", "It ground rye for the whole valley. "]
-        {
+        for cut in [
+            &text,
+            MILL,
+            &format!("{MILL}\n\n"),
+            " It burned down in May.",
+            "It ground rye for the whole valley. ",
+        ] {
             assert_eq!(skipped_after(MILL, &[&text.replace(cut, ""), &text]), [MILL], "{cut}");
         }
         let without = text.replace(&format!("{MILL}\n\n"), "");
@@ -289,8 +321,14 @@ mod tests {
     fn a_skip_passes_to_no_other_text() {
         let nothing: [&str; 0] = [];
         assert_eq!(skipped_after(MILL, &[&text().replace(&format!("{MILL}\n\n"), "")]), nothing);
-        assert_eq!(skipped_after("Tarn exports salt.", &["Ferrite is a ceramic. It is hard."]), nothing);
-        assert_eq!(skipped_after(" beside the river", &[&text().replace(" beside the river", "")]), nothing);
+        assert_eq!(
+            skipped_after("Tarn exports salt.", &["Ferrite is a ceramic. It is hard."]),
+            nothing
+        );
+        assert_eq!(
+            skipped_after(" beside the river", &[&text().replace(" beside the river", "")]),
+            nothing
+        );
         let with_more = text().replace(MILL, &format!("The miller came from Orvale. {MILL}"));
         assert_eq!(skipped_after(MILL, &[&with_more]), [MILL]);
     }
@@ -307,10 +345,16 @@ mod tests {
                 let mut letters: Vec<char> = quiz.reading.chars().collect();
                 let start = random.usize(..=letters.len());
                 let end = letters.len().min(start + random.usize(13..90));
-                letters.splice(start..end, random.choice(["", "é\n", "🌱. ", MILL]).unwrap().chars());
+                letters
+                    .splice(start..end, random.choice(["", "é\n", "🌱. ", MILL]).unwrap().chars());
                 quiz.change_reading(letters.into_iter().collect());
-                assert!(quiz.skipped.iter().all(|span| span.is_in(&quiz.reading) && !span.is_empty()));
-                assert!(quiz.skipped.is_sorted_by(|left, right| left.end <= right.start), "{quiz:?}");
+                assert!(
+                    quiz.skipped.iter().all(|span| span.is_in(&quiz.reading) && !span.is_empty())
+                );
+                assert!(
+                    quiz.skipped.is_sorted_by(|left, right| left.end <= right.start),
+                    "{quiz:?}"
+                );
                 passages += quiz.skipped.len();
             }
         }

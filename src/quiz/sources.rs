@@ -19,8 +19,9 @@ impl Quiz {
             };
             if question.source.is_some_and(|source| !fits(source)) {
                 question.source = None;
-                question.source =
-                    question.search(&reading).filter(|found| found.sentence.of(text) == question.sentence);
+                question.source = question
+                    .search(&reading)
+                    .filter(|found| found.sentence.of(text) == question.sentence);
                 // A file that has left its reading out has not corrected it.
                 if question.source.is_none() && !question.outdated && !text.trim().is_empty() {
                     question.outdated = true;
@@ -38,14 +39,16 @@ impl Quiz {
 impl Question {
     /// The place in `reading` that has its answer, in the sentence most like its own.
     pub(super) fn search(&self, reading: &Reading) -> Option<Source> {
-        let (text, inside) = (reading.text(), self.answer_in_sentence()?);
+        let text = reading.text();
+        let inside = self.answer_in_sentence()?;
         let places = text.match_indices(inside.of(&self.sentence)).filter_map(|(start, phrase)| {
             let answer = Span::new(start, start + phrase.len());
             let sentence = reading.span(reading.window(&reading.tokens_in(answer)?));
             let shift = start.saturating_sub(sentence.start).abs_diff(inside.start);
             Some((likeness(sentence.of(text), &self.sentence), shift, Source { answer, sentence }))
         });
-        let best = places.min_by(|left, right| right.0.total_cmp(&left.0).then(left.1.cmp(&right.1)));
+        let best =
+            places.min_by(|left, right| right.0.total_cmp(&left.0).then(left.1.cmp(&right.1)));
         best.filter(|(likeness, ..)| *likeness >= MIN_LIKENESS).map(|(.., source)| source)
     }
 }
@@ -71,8 +74,12 @@ mod tests {
         quiz.reading = format!("É! {}", quiz.reading.replace("Tarn exports salt.", ""));
         quiz.skipped.push(Span::new(1, 900));
         let quiz = Quiz::parse("quiz", &quiz.to_json()).unwrap();
-        let answers: Vec<_> = quiz.questions.iter().map(|it| Some(it.source?.answer.of(&quiz.reading))).collect();
+        let answers: Vec<_> =
+            quiz.questions.iter().map(|it| Some(it.source?.answer.of(&quiz.reading))).collect();
         assert_eq!((answers, quiz.skipped.len()), (vec![Some("1604"), Some("a mill"), None], 0));
-        assert_eq!(Vec::from_iter(quiz.questions.iter().map(|it| it.outdated)), [false, false, true]);
+        assert_eq!(
+            Vec::from_iter(quiz.questions.iter().map(|it| it.outdated)),
+            [false, false, true]
+        );
     }
 }

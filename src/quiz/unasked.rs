@@ -1,4 +1,5 @@
-//! The one change that is made to a quiz unasked, which is to replace unchecked questions, and what forbids it.
+//! The one change that is made to a quiz unasked, which is to replace unchecked questions, and what
+//! forbids it.
 
 use super::{Kind, Question, Quiz, UncheckedSet};
 
@@ -43,7 +44,8 @@ impl Quiz {
     /// The first set that still has a question to be made again.
     pub fn due_for_checker(&self) -> Option<&UncheckedSet> {
         let is_due = |set: &&UncheckedSet| {
-            let can_be_made = !set.kinds.is_empty() && set.kinds.iter().all(|kind| Kind::MADE.contains(kind));
+            let can_be_made =
+                !set.kinds.is_empty() && set.kinds.iter().all(|kind| Kind::MADE.contains(kind));
             can_be_made && self.remakeable().any(|question| set.ids.contains(&question.id))
         };
         self.awaiting_checker.iter().find(is_due)
@@ -51,12 +53,16 @@ impl Quiz {
 
     /// The unchecked questions that the teacher has neither touched nor handed out.
     pub fn remakeable(&self) -> impl Iterator<Item = &Question> {
-        self.questions.iter().filter(|it| !self.handed_out && it.may_be_remade() && Kind::MADE.contains(&it.kind))
+        self.questions
+            .iter()
+            .filter(|it| !self.handed_out && it.may_be_remade() && Kind::MADE.contains(&it.kind))
     }
 
     /// Has all of those made again, each in its own kind.
     pub fn ask_for_checker(&mut self) {
-        for (id, kind) in Vec::from_iter(self.remakeable().map(|question| (question.id, question.kind))) {
+        for (id, kind) in
+            Vec::from_iter(self.remakeable().map(|question| (question.id, question.kind)))
+        {
             self.await_checker(id, &[kind]);
         }
     }

@@ -1,5 +1,6 @@
-//! Versions of a quiz for neighbours in a classroom. Each depends on the questions' ids alone, never on their texts,
-//! so an edit moves nothing. Printed keys rely on this file: no result of it may ever change.
+//! Versions of a quiz for neighbours in a classroom. Each depends on the questions' ids alone,
+//! never on their texts, so an edit moves nothing. Printed keys rely on this file: no result of it
+//! may ever change.
 
 use super::{FALSE, Kind, Question, TRUE};
 
@@ -17,7 +18,9 @@ pub fn letter(index: usize) -> char {
 
 /// FNV-1a with MurmurHash3's finaliser.
 pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u32 {
-    let hash = bytes.into_iter().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = bytes
+        .into_iter()
+        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     let hash = (hash ^ hash >> 16).wrapping_mul(0x85eb_ca6b);
     let hash = (hash ^ hash >> 13).wrapping_mul(0xc2b2_ae35);
     hash ^ hash >> 16
@@ -27,8 +30,8 @@ fn rank(id: u32, salt: usize) -> u32 {
     hash([id, salt as u32].into_iter().flat_map(u32::to_le_bytes))
 }
 
-/// The indices of `questions` in each of `count` versions. The first has the teacher's order, and each other
-/// leaves as few questions as it can where an earlier one has them.
+/// The indices of `questions` in each of `count` versions. The first has the teacher's order, and
+/// each other leaves as few questions as it can where an earlier one has them.
 pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
     const TRIES: usize = 64;
     let mut orders = vec![Vec::from_iter(0..questions.len())];
@@ -39,8 +42,14 @@ pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
             order
         };
         let likeness = |order: &Vec<usize>| {
-            let shared = |earlier: &Vec<usize>| earlier.iter().zip(order).filter(|(one, other)| one == other).count();
-            (orders.contains(order), orders.iter().map(shared).sum::<usize>(), shared(&orders[version - 1]))
+            let shared = |earlier: &Vec<usize>| {
+                earlier.iter().zip(order).filter(|(one, other)| one == other).count()
+            };
+            (
+                orders.contains(order),
+                orders.iter().map(shared).sum::<usize>(),
+                shared(&orders[version - 1]),
+            )
         };
         orders.push((0..TRIES).map(shuffled).min_by_key(likeness).expect("at least one try"));
     }
@@ -48,19 +57,28 @@ pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
 }
 
 impl Question {
-    /// What there is to choose from in a version, if anything. The right option has another letter in each.
+    /// What there is to choose from in a version, if anything. The right option has another letter
+    /// in each.
     pub fn options(&self, version: usize) -> Vec<Choice<'_>> {
         match self.kind {
-            Kind::TrueFalse => [TRUE, FALSE].map(|text| Choice { text, is_right: text == self.answer }).into(),
+            Kind::TrueFalse => {
+                [TRUE, FALSE].map(|text| Choice { text, is_right: text == self.answer }).into()
+            }
             Kind::MultipleChoice => {
-                let (before, after) = self.distractors.split_at(self.answer_slot.min(self.distractors.len()));
-                let (texts, right) = (before.iter().chain([&self.answer]).chain(after).enumerate(), before.len());
-                let mut slots: Vec<_> =
-                    texts.filter(|(slot, text)| *slot == right || !text.trim().is_empty()).collect();
+                let (before, after) =
+                    self.distractors.split_at(self.answer_slot.min(self.distractors.len()));
+                let texts = before.iter().chain([&self.answer]).chain(after).enumerate();
+                let right = before.len();
+                let mut slots: Vec<_> = texts
+                    .filter(|(slot, text)| *slot == right || !text.trim().is_empty())
+                    .collect();
                 slots.sort_by_key(|&(slot, _)| rank(self.id, slot));
                 let turns = version % slots.len();
                 slots.rotate_left(turns);
-                slots.into_iter().map(|(slot, text)| Choice { text, is_right: slot == right }).collect()
+                slots
+                    .into_iter()
+                    .map(|(slot, text)| Choice { text, is_right: slot == right })
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -69,7 +87,9 @@ impl Question {
     /// The answer as a version's key gives it.
     pub fn key(&self, version: usize) -> String {
         match self.options(version).iter().position(|option| option.is_right) {
-            Some(place) if self.kind == Kind::MultipleChoice => format!("{}. {}", letter(place), self.answer),
+            Some(place) if self.kind == Kind::MultipleChoice => {
+                format!("{}. {}", letter(place), self.answer)
+            }
             _ => self.answer.clone(),
         }
     }
@@ -77,7 +97,11 @@ impl Question {
     /// The other answers that count, where an answer is typed or written.
     pub fn variants(&self) -> Vec<&str> {
         let applies = self.kind.is_typed();
-        self.accepted.iter().map(|variant| variant.trim()).filter(|variant| applies && !variant.is_empty()).collect()
+        self.accepted
+            .iter()
+            .map(|variant| variant.trim())
+            .filter(|variant| applies && !variant.is_empty())
+            .collect()
     }
 }
 
@@ -92,8 +116,14 @@ mod tests {
 
     #[test]
     fn versions_are_the_same_in_every_release() {
-        assert_eq!(orders(&[1, 2, 3, 4, 5].map(choice), 3), [[0, 1, 2, 3, 4], [2, 0, 1, 4, 3], [3, 4, 0, 1, 2]]);
-        assert_eq!([0, 1, 2, 3].map(|version| choice(7).key(version)), ["B. a", "A. a", "D. a", "C. a"]);
+        assert_eq!(
+            orders(&[1, 2, 3, 4, 5].map(choice), 3),
+            [[0, 1, 2, 3, 4], [2, 0, 1, 4, 3], [3, 4, 0, 1, 2]]
+        );
+        assert_eq!(
+            [0, 1, 2, 3].map(|version| choice(7).key(version)),
+            ["B. a", "A. a", "D. a", "C. a"]
+        );
     }
 
     #[test]
@@ -107,10 +137,13 @@ mod tests {
 
     #[test]
     fn editing_an_option_moves_nothing() {
-        let (before, mut after) = (choice(9), choice(9));
+        let before = choice(9);
+        let mut after = choice(9);
         after.distractors[1] = "edited".into();
         for version in 0..4 {
-            let texts = |question: &Question| question.options(version).iter().map(|it| it.text).collect::<String>();
+            let texts = |question: &Question| {
+                question.options(version).iter().map(|it| it.text).collect::<String>()
+            };
             assert_eq!(
                 (texts(&before).replace('c', "edited"), before.key(version)),
                 (texts(&after), after.key(version))
@@ -121,7 +154,8 @@ mod tests {
     #[test]
     fn making_another_option_right_moves_only_the_key() {
         let mut question = choice(9);
-        let texts = |question: &Question| question.options(1).iter().map(|it| it.text).collect::<String>();
+        let texts =
+            |question: &Question| question.options(1).iter().map(|it| it.text).collect::<String>();
         let printed = texts(&question);
         for (index, answer) in [(1, "c"), (2, "d"), (0, "a")] {
             question.make_right(index);

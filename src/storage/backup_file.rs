@@ -1,6 +1,7 @@
 //! Keeping a backup file that the teacher chose up to date.
 
-/// The wait between a change and its write, in milliseconds. It grows with the library, so that typing stays smooth.
+/// The wait between a change and its write, in milliseconds. It grows with the library, so that
+/// typing stays smooth.
 const LEAST_DELAY: f64 = 2_000.0;
 const MOST_DELAY: f64 = 30_000.0;
 const DELAY_PER_WORK: f64 = 10.0;
@@ -162,6 +163,9 @@ mod tests {
         assert_eq!(file.step(Event::Chosen(Some("other.json".into()))), []);
         assert_eq!(file.step(Event::Written(Ok(1.0))), [Command::Write]);
         file.step(Event::Chosen(None));
-        assert_eq!((file.step(Event::Written(Err(Obstacle::Unwritable))), file.obstacle), (vec![], None));
+        assert_eq!(
+            (file.step(Event::Written(Err(Obstacle::Unwritable))), file.obstacle),
+            (vec![], None)
+        );
     }
 }

@@ -9,10 +9,12 @@ use crate::{quiz::Quiz, text::words::fold};
 
 /// All that a search looks through in a quiz, in the form that [`matches`] takes.
 pub fn searchable(quiz: &Quiz) -> String {
-    let questions = quiz
-        .questions
-        .iter()
-        .flat_map(|it| [&it.question, &it.answer, &it.feedback].into_iter().chain(&it.distractors).chain(&it.accepted));
+    let questions = quiz.questions.iter().flat_map(|it| {
+        [&it.question, &it.answer, &it.feedback]
+            .into_iter()
+            .chain(&it.distractors)
+            .chain(&it.accepted)
+    });
     let texts = [&quiz.title, &quiz.instructions, &quiz.reading].into_iter().chain(questions);
     texts.map(|text| unaccented(text)).collect::<Vec<_>>().join("\n")
 }
@@ -62,15 +64,20 @@ pub fn tagged(name: &str, tag: &str, taken: &HashSet<String>) -> String {
 
 /// The title for a copy of the quiz called `name`, which may itself be a copy.
 pub fn copy_title(name: &str, entries: &Entries) -> String {
-    let is_tag_end =
-        |rest: &str| rest.strip_suffix(')').is_some_and(|it| it.is_empty() || it.trim().parse::<u32>().is_ok());
-    let original = name.rsplit_once(" (copy").filter(|(_, rest)| is_tag_end(rest)).map_or(name, |(start, _)| start);
+    let is_tag_end = |rest: &str| {
+        rest.strip_suffix(')').is_some_and(|it| it.is_empty() || it.trim().parse::<u32>().is_ok())
+    };
+    let original = name
+        .rsplit_once(" (copy")
+        .filter(|(_, rest)| is_tag_end(rest))
+        .map_or(name, |(start, _)| start);
     let mut taken = names(entries);
     taken.insert(name.into());
     tagged(original, "copy", &taken)
 }
 
-/// What the list calls each quiz that is not deleted, by key. Later namesakes get a number, but keep their titles.
+/// What the list calls each quiz that is not deleted, by key. Later namesakes get a number, but
+/// keep their titles.
 pub fn labels(entries: &Entries) -> BTreeMap<String, String> {
     let mut taken = names(entries);
     let mut seen = HashSet::new();
@@ -94,7 +101,8 @@ mod tests {
     #[test]
     fn a_search_covers_all_that_a_teacher_wrote_whatever_its_accents() {
         let mut quiz = quiz("Année scolaire");
-        quiz.instructions = "Łódź, Straße, cœur, CO₂, 1914–1918, Sa\u{303}o Paulo, İzmir, l’eau, ΟΔΟΣ".into();
+        quiz.instructions =
+            "Łódź, Straße, cœur, CO₂, 1914–1918, Sa\u{303}o Paulo, İzmir, l’eau, ΟΔΟΣ".into();
         quiz.questions[0].distractors = vec!["Zanzibar".into()];
         quiz.questions[1].feedback = "See the appendix.".into();
         quiz.questions[2].accepted = vec!["Tarnish".into()];
@@ -111,13 +119,20 @@ mod tests {
     #[test]
     fn each_copy_has_a_title_of_its_own() {
         let library = entries(&["Tarn", "Tarn (copy)", "Tarn (copy 2)", "Law (copyright)"]);
-        let titles = ["Tarn", "Tarn (copy)", "Tarn (copy 2)", "Law (copyright)"].map(|name| copy_title(name, &library));
-        assert_eq!(titles, ["Tarn (copy 3)", "Tarn (copy 3)", "Tarn (copy 3)", "Law (copyright) (copy)"]);
+        let titles = ["Tarn", "Tarn (copy)", "Tarn (copy 2)", "Law (copyright)"]
+            .map(|name| copy_title(name, &library));
+        assert_eq!(
+            titles,
+            ["Tarn (copy 3)", "Tarn (copy 3)", "Tarn (copy 3)", "Law (copyright) (copy)"]
+        );
     }
 
     #[test]
     fn namesakes_are_told_apart_in_the_list() {
         let labels = labels(&entries(&["Tarn", "Tarn", "Tarn (2)", "Belmor", "Tarn"]));
-        assert_eq!(Vec::from_iter(labels.values()), ["Tarn", "Tarn (3)", "Tarn (2)", "Belmor", "Tarn (4)"]);
+        assert_eq!(
+            Vec::from_iter(labels.values()),
+            ["Tarn", "Tarn (3)", "Tarn (2)", "Belmor", "Tarn (4)"]
+        );
     }
 }

@@ -1,7 +1,8 @@
-//! What the page keeps in the browser, and how it gets there, as plain data. `docs/formats.md` describes the formats.
+//! What the page keeps in the browser, and how it gets there, as plain data. `docs/formats.md`
+//! describes the formats.
 //!
-//! Each store is a step function from an event to commands. The page carries the commands out, and reports what came of
-//! them as further events. Nothing here knows a browser or a clock.
+//! Each store is a step function from an event to commands. The page carries the commands out, and
+//! reports what came of them as further events. Nothing here knows a browser or a clock.
 
 pub mod backup;
 pub mod backup_file;
@@ -59,6 +60,8 @@ mod tests {
 
     #[test]
     fn a_fault_names_its_cause() {
-        assert!(Fault::Full.cause().ends_with("is full") && Fault::Refused.cause().contains("refuses"));
+        assert!(
+            Fault::Full.cause().ends_with("is full") && Fault::Refused.cause().contains("refuses")
+        );
     }
 }

@@ -4,7 +4,8 @@ use std::{mem::take, sync::Arc};
 
 use super::Fault;
 
-/// One write goes at a time, and stays queued until it has succeeded. One that fails holds up no other.
+/// One write goes at a time, and stays queued until it has succeeded. One that fails holds up no
+/// other.
 pub struct Queue<W> {
     slots: Vec<Slot<W>>,
     writing: Option<Arc<W>>,
@@ -68,7 +69,10 @@ impl<W> Queue<W> {
         let is_its_slot = |slot: &Slot<W>| Arc::ptr_eq(&slot.write, &write);
         if fault.is_some() {
             self.fault = fault;
-            self.slots.iter_mut().filter(|slot| is_its_slot(slot)).for_each(|slot| slot.has_failed = true);
+            self.slots
+                .iter_mut()
+                .filter(|slot| is_its_slot(slot))
+                .for_each(|slot| slot.has_failed = true);
             return None;
         }
         self.slots.retain(|slot| !is_its_slot(slot));
@@ -123,6 +127,9 @@ mod tests {
             queue.finish((*write == "large").then_some(Fault::Full));
         }
         assert_eq!(tried, ["large", "small", "large"]);
-        assert_eq!((Vec::from_iter(queue.iter()), queue.fault()), (vec![&"large"], Some(Fault::Full)));
+        assert_eq!(
+            (Vec::from_iter(queue.iter()), queue.fault()),
+            (vec![&"large"], Some(Fault::Full))
+        );
     }
 }

@@ -10,7 +10,8 @@ const VERSION: u32 = 1;
 /// How a browser may delete storage that it has not promised to keep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Risk {
-    /// WebKit does so after seven days without a visit. Every browser on an iPhone or iPad is WebKit.
+    /// WebKit does so after seven days without a visit. Every browser on an iPhone or iPad is
+    /// WebKit.
     SevenDays,
     LowDisk,
 }
@@ -67,10 +68,19 @@ mod tests {
         for (user_agent, risk) in [
             (format!("{webkit} Version/18.0 Safari/604.1"), Risk::SevenDays),
             (format!("{webkit} CriOS/130.0 Mobile/15E148 Safari/604.1"), Risk::SevenDays),
-            ("Mozilla/5.0 (X11; CrOS) AppleWebKit/537.36 Chrome/130.0 Safari/537.36".into(), Risk::LowDisk),
-            ("Mozilla/5.0 (Macintosh; rv:140.0) Gecko/20100101 Firefox/140.0".into(), Risk::LowDisk),
+            (
+                "Mozilla/5.0 (X11; CrOS) AppleWebKit/537.36 Chrome/130.0 Safari/537.36".into(),
+                Risk::LowDisk,
+            ),
+            (
+                "Mozilla/5.0 (Macintosh; rv:140.0) Gecko/20100101 Firefox/140.0".into(),
+                Risk::LowDisk,
+            ),
         ] {
-            assert_eq!([false, true].map(|is_persistent| Risk::of(is_persistent, &user_agent)), [Some(risk), None]);
+            assert_eq!(
+                [false, true].map(|is_persistent| Risk::of(is_persistent, &user_agent)),
+                [Some(risk), None]
+            );
         }
     }
 
@@ -79,11 +89,16 @@ mod tests {
         let fresh = Reminder::default();
         assert!(fresh.is_due(Risk::LowDisk, None, 0.0));
         let put_off = Reminder { put_off: Some(0.0), ..fresh };
-        let is_due_after = |risk| [0.5, 2.0, 31.0].map(|days| put_off.is_due(risk, None, days * DAY));
+        let is_due_after =
+            |risk| [0.5, 2.0, 31.0].map(|days| put_off.is_due(risk, None, days * DAY));
         assert_eq!(is_due_after(Risk::SevenDays), [false, true, true]);
         assert_eq!(is_due_after(Risk::LowDisk), [false, false, true]);
         assert!(!fresh.is_due(Risk::SevenDays, Some(DAY), 1.5 * DAY));
-        assert!(!Reminder { is_behind: false, ..fresh }.is_due(Risk::SevenDays, Some(0.0), 400.0 * DAY));
+        assert!(!Reminder { is_behind: false, ..fresh }.is_due(
+            Risk::SevenDays,
+            Some(0.0),
+            400.0 * DAY
+        ));
         assert_eq!(Reminder::parse(r#"{"version":1,"is_behind":true,"put_off":0}"#), Some(put_off));
     }
 }

@@ -28,30 +28,48 @@ pub fn quiz(title: &str) -> Quiz {
 
 /// Under the keys `0`, `1` and so on.
 pub fn entries(titles: &[&str]) -> Entries {
-    let entry = |title: &str| Record::new(quiz(title), Revision { editor: title.into(), count: 1 }, 0.0);
-    titles.iter().enumerate().map(|(at, title)| (at.to_string(), Entry::Readable(entry(title).into()))).collect()
+    let entry =
+        |title: &str| Record::new(quiz(title), Revision { editor: title.into(), count: 1 }, 0.0);
+    titles
+        .iter()
+        .enumerate()
+        .map(|(at, title)| (at.to_string(), Entry::Readable(entry(title).into())))
+        .collect()
 }
 
 /// Of the quizzes that are not deleted, in alphabetical order.
 pub fn titles(entries: &Entries) -> Vec<String> {
-    let mut titles = Vec::from_iter(entries.values().filter_map(Entry::live).map(|it| it.quiz.title.clone()));
+    let mut titles =
+        Vec::from_iter(entries.values().filter_map(Entry::live).map(|it| it.quiz.title.clone()));
     titles.sort();
     titles
 }
 
 pub fn examples(count: usize) -> Vec<Example> {
-    let example = |at| Example { sentence: "Ada ran.".into(), answer: Span::new(0, 3), question: format!("Who {at}?") };
+    let example = |at| Example {
+        sentence: "Ada ran.".into(),
+        answer: Span::new(0, 3),
+        question: format!("Who {at}?"),
+    };
     (0..count).map(example).collect()
 }
 
 pub fn proof() -> Proof {
     let comparisons = Vec::new();
-    Proof { held_out: 3, loss_before: 2.0, loss_after: 1.0, likeness_before: 5.0, likeness_after: 9.0, comparisons }
+    Proof {
+        held_out: 3,
+        loss_before: 2.0,
+        loss_after: 1.0,
+        likeness_before: 5.0,
+        likeness_after: 9.0,
+        comparisons,
+    }
 }
 
 pub fn adapter(name: &str) -> Arc<Adapter> {
     let changes = Changes::new(vec![name.into()], String::new());
-    Adapter::new(name.into(), "base".into(), Habits::default(), proof(), examples(1), changes).into()
+    Adapter::new(name.into(), "base".into(), Habits::default(), proof(), examples(1), changes)
+        .into()
 }
 
 /// One database.
@@ -94,20 +112,30 @@ impl Disk {
         tab
     }
 
-    /// Carries out every write that follows from `event`, and returns what the teacher sees or hears.
-    pub fn run_quizzes(&mut self, tab: &mut QuizStore, event: quizzes::Event) -> Vec<quizzes::Command> {
+    /// Carries out every write that follows from `event`, and returns what the teacher sees or
+    /// hears.
+    pub fn run_quizzes(
+        &mut self,
+        tab: &mut QuizStore,
+        event: quizzes::Event,
+    ) -> Vec<quizzes::Command> {
         let commands = tab.step(event);
         self.finish_quizzes(tab, commands)
     }
 
-    pub fn finish_quizzes(&mut self, tab: &mut QuizStore, commands: Vec<quizzes::Command>) -> Vec<quizzes::Command> {
+    pub fn finish_quizzes(
+        &mut self,
+        tab: &mut QuizStore,
+        commands: Vec<quizzes::Command>,
+    ) -> Vec<quizzes::Command> {
         let mut commands = VecDeque::from(commands);
         let mut others = Vec::new();
         while let Some(command) = commands.pop_front() {
             match command {
                 quizzes::Command::Write(write) => {
                     let (edits, key) = write.plan(&self.texts);
-                    commands.extend(tab.step(quizzes::Event::Written(self.apply(edits).map(|()| key))));
+                    commands
+                        .extend(tab.step(quizzes::Event::Written(self.apply(edits).map(|()| key))));
                 }
                 quizzes::Command::Announce { .. } | quizzes::Command::NoteChange => {}
                 other => others.push(other),
@@ -117,12 +145,18 @@ impl Disk {
     }
 
     /// As [`Self::run_quizzes`].
-    pub fn run_models(&mut self, tab: &mut ModelStore, event: models::Event) -> Vec<models::Command> {
+    pub fn run_models(
+        &mut self,
+        tab: &mut ModelStore,
+        event: models::Event,
+    ) -> Vec<models::Command> {
         let mut commands = VecDeque::from(tab.step(event));
         let mut others = Vec::new();
         while let Some(command) = commands.pop_front() {
             match command {
-                models::Command::Write(edits) => commands.extend(tab.step(models::Event::Written(self.apply(edits)))),
+                models::Command::Write(edits) => {
+                    commands.extend(tab.step(models::Event::Written(self.apply(edits))))
+                }
                 models::Command::Announce | models::Command::NoteChange => {}
                 other => others.push(other),
             }

@@ -59,19 +59,32 @@ impl Adapter {
         examples: Vec<Example>,
         changes: Changes,
     ) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, name, base, habits, proof, examples, changes }
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            name,
+            base,
+            habits,
+            proof,
+            examples,
+            changes,
+        }
     }
 
     /// Whether `json` calls itself an adapter, be it sound or not.
     pub fn is_claimed_by(json: &str) -> bool {
         json.starts_with(&format!(r#"{{"format":"{FORMAT}""#))
-            || serde_json::from_str::<serde_json::Value>(json).is_ok_and(|value| value["format"] == FORMAT)
+            || serde_json::from_str::<serde_json::Value>(json)
+                .is_ok_and(|value| value["format"] == FORMAT)
     }
 
     /// `file` names it in errors.
     pub fn parse(file: &str, json: &str) -> Result<Self> {
         if !Self::is_claimed_by(json) {
-            return Err(Error::file(file, "this is not an adapter from “My model” or from `askwright finetune`"));
+            return Err(Error::file(
+                file,
+                "this is not an adapter from “My model” or from `askwright finetune`",
+            ));
         }
         let adapter: Self = versioned::parse(file, json.as_bytes(), VERSION)?;
         let Changes { words, sha256, matrices } = &adapter.changes;
@@ -79,7 +92,10 @@ impl Adapter {
             return Err(Error::file(file, "the file is damaged: its SHA-256 checksum is wrong"));
         }
         if !QUOTING_BONUS.contains(&adapter.habits.quoting_bonus) {
-            return Err(Error::file(file, "the file is damaged: its `quoting_bonus` is not between 0 and 5"));
+            return Err(Error::file(
+                file,
+                "the file is damaged: its `quoting_bonus` is not between 0 and 5",
+            ));
         }
         Ok(adapter)
     }

@@ -40,8 +40,12 @@ impl TryFrom<Unchecked> for Example {
     type Error = &'static str;
 
     fn try_from(Unchecked { sentence, answer, question }: Unchecked) -> Result<Self, Self::Error> {
-        let is_sound = answer.is_in(&sentence) && !tokenize(answer.of(&sentence)).is_empty() && is_word(&question);
-        is_sound.then_some(Self { sentence, answer, question }).ok_or("an example lacks its answer or its question")
+        let is_sound = answer.is_in(&sentence)
+            && !tokenize(answer.of(&sentence)).is_empty()
+            && is_word(&question);
+        is_sound
+            .then_some(Self { sentence, answer, question })
+            .ok_or("an example lacks its answer or its question")
     }
 }
 
@@ -65,15 +69,25 @@ impl Example {
         })
     }
 
-    /// For an answer whose place nobody stated: of the sentences that hold it, the one most like the question counts.
-    pub fn searching(reading: &Reading, answer: &str, question: &str) -> Result<Self, &'static str> {
-        let asked: HashSet<String> = tokenize(question).into_iter().map(|token| fold(token.of(question))).collect();
+    /// For an answer whose place nobody stated: of the sentences that hold it, the one most like
+    /// the question counts.
+    pub fn searching(
+        reading: &Reading,
+        answer: &str,
+        question: &str,
+    ) -> Result<Self, &'static str> {
+        let asked: HashSet<String> =
+            tokenize(question).into_iter().map(|token| fold(token.of(question))).collect();
         let likeness = |span: Span| {
-            let window = reading.tokens_in(span).map(|tokens| reading.window(&tokens)).unwrap_or_default();
+            let window =
+                reading.tokens_in(span).map(|tokens| reading.window(&tokens)).unwrap_or_default();
             let words: HashSet<String> = reading.words(window).into_iter().map(fold).collect();
             words.intersection(&asked).filter(|word| is_content_word(word)).count()
         };
-        let best = reading.find_all(answer).into_iter().min_by_key(|&span| std::cmp::Reverse(likeness(span)));
+        let best = reading
+            .find_all(answer)
+            .into_iter()
+            .min_by_key(|&span| std::cmp::Reverse(likeness(span)));
         Self::new(reading, best.ok_or("an answer that is not in the text")?, question)
     }
 
@@ -86,7 +100,8 @@ impl Example {
         }
         // The teacher may have typed another answer than the one that is marked.
         let own = Reading::new(question.sentence.clone());
-        let marked = question.answer_in_sentence().filter(|span| span.of(own.text()) == question.answer);
+        let marked =
+            question.answer_in_sentence().filter(|span| span.of(own.text()) == question.answer);
         match marked.or_else(|| own.find(&question.answer)) {
             Some(answer) => Self::new(&own, answer, &question.question),
             None => Self::searching(reading, &question.answer, &question.question),
@@ -95,7 +110,11 @@ impl Example {
 
     /// The sentence before the answer, the answer, and the rest.
     pub fn parts(&self) -> [&str; 3] {
-        [&self.sentence[..self.answer.start], self.answer.of(&self.sentence), &self.sentence[self.answer.end..]]
+        [
+            &self.sentence[..self.answer.start],
+            self.answer.of(&self.sentence),
+            &self.sentence[self.answer.end..],
+        ]
     }
 }
 
@@ -104,7 +123,9 @@ pub fn check_count(count: usize) -> Result<()> {
         MIN_EXAMPLES..=MAX_EXAMPLES => return Ok(()),
         ..MIN_EXAMPLES => {
             let more = MIN_EXAMPLES - count;
-            format!("Training needs at least {MIN_EXAMPLES} examples, and has {count}. Add {more} more; 30 work well.")
+            format!(
+                "Training needs at least {MIN_EXAMPLES} examples, and has {count}. Add {more} more; 30 work well."
+            )
         }
         _ => format!("Training takes at most {MAX_EXAMPLES} examples, and has {count}."),
     };
@@ -136,7 +157,10 @@ impl std::fmt::Display for Skipped {
 impl Harvest {
     pub fn add(&mut self, place: String, example: Result<Example, &str>) {
         let is_new = |example: Example| self.seen.insert(example.clone()).then_some(example);
-        match example.map(is_new).and_then(|example| example.ok_or("the same question as an earlier one")) {
+        match example
+            .map(is_new)
+            .and_then(|example| example.ok_or("the same question as an earlier one"))
+        {
             Ok(example) => self.examples.push(example),
             Err(reason) => self.skipped.push(Skipped { place, reason: reason.into() }),
         }
@@ -150,17 +174,23 @@ mod tests {
 
     #[test]
     fn a_repeated_answer_is_taken_from_the_sentence_that_the_question_is_about() {
-        let reading = Reading::new("Tarn exports salt. Miners dig salt at Belmor. Salt is dear.".into());
+        let reading =
+            Reading::new("Tarn exports salt. Miners dig salt at Belmor. Salt is dear.".into());
         let example = Example::searching(&reading, "salt", "What do  miners\ndig?").unwrap();
         assert_eq!(example.parts(), ["Miners dig ", "salt", " at Belmor."]);
         assert_eq!(example.question, "What do miners dig?");
-        assert_eq!(Example::searching(&reading, "salt", "What?").unwrap().sentence, "Tarn exports salt.");
+        assert_eq!(
+            Example::searching(&reading, "salt", "What?").unwrap().sentence,
+            "Tarn exports salt."
+        );
     }
 
     #[test]
     fn a_question_teaches_the_answer_that_it_has_now() {
         let reading = Reading::new(READING.into());
-        let taught = |question: Question| Example::of_question(&question, &reading).map(|it| it.parts()[1].to_string());
+        let taught = |question: Question| {
+            Example::of_question(&question, &reading).map(|it| it.parts()[1].to_string())
+        };
         let changed = |answer: &str| Question { answer: answer.into(), ..asking("Which?", "1604") };
         assert_eq!(taught(changed("1604")), Ok("1604".into()));
         assert_eq!(taught(changed("The Guild")), Ok("the guild".into()));
@@ -172,8 +202,9 @@ mod tests {
     #[test]
     fn a_stored_answer_must_lie_in_its_sentence() {
         let stored = |end: usize| {
-            let json =
-                format!(r#"{{"sentence": "Zoë ran.", "answer": {{"start": 0, "end": {end}}}, "question": "Who?"}}"#);
+            let json = format!(
+                r#"{{"sentence": "Zoë ran.", "answer": {{"start": 0, "end": {end}}}, "question": "Who?"}}"#
+            );
             serde_json::from_str::<Example>(&json).is_ok()
         };
         assert_eq!([4, 3, 0, 99].map(stored), [true, false, false, false]);

@@ -29,32 +29,45 @@ pub struct Habits {
     pub omits_wh_word: bool,
     /// Whether a question may end otherwise than with its only question mark.
     pub has_own_stops: bool,
-    /// For the search, if the teacher quotes more of a sentence than the base does. Training finds it.
+    /// For the search, if the teacher quotes more of a sentence than the base does. Training finds
+    /// it.
     pub quoting_bonus: f32,
 }
 
 impl Habits {
     pub fn of(examples: &[Example]) -> Self {
-        let is_habit = |uses: usize| uses >= MIN_USES && uses as f32 >= MIN_SHARE * examples.len() as f32;
-        let questions: Vec<Vec<String>> = examples.iter().map(|example| folded(&example.question)).collect();
-        let often = |does: fn(&Vec<String>) -> bool| is_habit(questions.iter().filter(|words| does(words)).count());
+        let is_habit =
+            |uses: usize| uses >= MIN_USES && uses as f32 >= MIN_SHARE * examples.len() as f32;
+        let questions: Vec<Vec<String>> =
+            examples.iter().map(|example| folded(&example.question)).collect();
+        let often = |does: fn(&Vec<String>) -> bool| {
+            is_habit(questions.iter().filter(|words| does(words)).count())
+        };
         let mut uses = BTreeMap::<&String, usize>::new();
         for (example, question) in examples.iter().zip(&questions) {
             let sentence = folded(&example.sentence);
-            for word in question.iter().filter(|word| !sentence.contains(word)).collect::<BTreeSet<_>>() {
+            for word in
+                question.iter().filter(|word| !sentence.contains(word)).collect::<BTreeSet<_>>()
+            {
                 *uses.entry(word).or_default() += 1;
             }
         }
         let lead_in = usual_lead_in(examples).unwrap_or_default();
-        let recurring = uses.into_iter().filter(|&(_, uses)| is_habit(uses)).map(|(word, _)| word.clone());
+        let recurring =
+            uses.into_iter().filter(|&(_, uses)| is_habit(uses)).map(|(word, _)| word.clone());
         let mut words: BTreeSet<String> = recurring.chain(folded(lead_in)).collect();
-        let has_own_stops = often(|words| words.iter().position(|word| word == "?") != Some(words.len() - 1));
+        let has_own_stops =
+            often(|words| words.iter().position(|word| word == "?") != Some(words.len() - 1));
         // Every sentence has a full stop, but a question should not have to copy it.
-        words.extend((has_own_stops && often(|words| words.contains(&".".into()))).then(|| ".".into()));
+        words.extend(
+            (has_own_stops && often(|words| words.contains(&".".into()))).then(|| ".".into()),
+        );
         Self {
             words,
             lead_in: lead_in.into(),
-            omits_wh_word: often(|words| !words.iter().any(|word| WH_WORDS.contains(&word.as_str()))),
+            omits_wh_word: often(|words| {
+                !words.iter().any(|word| WH_WORDS.contains(&word.as_str()))
+            }),
             has_own_stops,
             quoting_bonus: 0.0,
         }
@@ -66,8 +79,11 @@ impl Habits {
 
     /// The lead-in, if a fill-in or a claim can follow it too.
     pub fn statement_lead_in(&self) -> Option<&str> {
-        let asks = |word: &String| [&WH_WORDS[..], &PRONOUNS, &COMMANDS].iter().any(|class| class.contains(&&**word));
-        Some(self.lead_in.as_str()).filter(|lead_in| !lead_in.is_empty() && !folded(lead_in).iter().any(asks))
+        let asks = |word: &String| {
+            [&WH_WORDS[..], &PRONOUNS, &COMMANDS].iter().any(|class| class.contains(&&**word))
+        };
+        Some(self.lead_in.as_str())
+            .filter(|lead_in| !lead_in.is_empty() && !folded(lead_in).iter().any(asks))
     }
 }
 
@@ -80,14 +96,21 @@ fn usual_lead_in(examples: &[Example]) -> Option<&str> {
     let mut openings = BTreeMap::<Vec<String>, Vec<&str>>::new();
     for Example { question, .. } in examples {
         let tokens = tokenize(question).into_iter().take(MAX_LEAD_IN_TOKENS).skip(1);
-        for opening in tokens.filter(|token| matches!(token.of(question), "," | ":")).map(|mark| &question[..mark.end])
+        for opening in tokens
+            .filter(|token| matches!(token.of(question), "," | ":"))
+            .map(|mark| &question[..mark.end])
         {
             openings.entry(folded(opening)).or_default().push(opening);
         }
     }
-    let usual = openings.into_iter().filter(|(_, typed)| typed.len() as f32 >= LEAD_IN_SHARE * examples.len() as f32);
+    let usual = openings
+        .into_iter()
+        .filter(|(_, typed)| typed.len() as f32 >= LEAD_IN_SHARE * examples.len() as f32);
     let (_, typed) = usual.max_by_key(|(words, _)| words.len())?;
-    typed.iter().copied().max_by_key(|spelling| typed.iter().filter(|other| *other == spelling).count())
+    typed
+        .iter()
+        .copied()
+        .max_by_key(|spelling| typed.iter().filter(|other| *other == spelling).count())
 }
 
 #[cfg(test)]
@@ -109,7 +132,11 @@ mod tests {
         let usual = "According to the text, who founded it?";
         let found = habits([usual, usual, &usual.to_lowercase(), "Who, then, was royal?"]);
         assert_eq!(found.statement_lead_in(), Some("According to the text,"));
-        assert!(found.words.contains("text") && !found.words.contains("founded") && !found.words.contains("royal"));
+        assert!(
+            found.words.contains("text")
+                && !found.words.contains("founded")
+                && !found.words.contains("royal")
+        );
         assert!(!found.omits_wh_word && !found.has_own_stops);
         assert_eq!(habits(["In your own words, who did?"; 4]).statement_lead_in(), None);
         assert_eq!(habits([usual, usual, "Who?", "Who?"]).lead_in, "");

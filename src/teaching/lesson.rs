@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Example, adapter::Adapter};
 
-/// The held-out loss must fall by this share, or else not rise while the likeness gains so many points.
+/// The held-out loss must fall by this share, or else not rise while the likeness gains so many
+/// points.
 const MIN_LOSS_GAIN: f32 = 0.02;
 const MIN_LIKENESS_GAIN: f32 = 2.0;
 const ROUNDING: f32 = 0.001;
@@ -80,7 +81,8 @@ impl Proof {
     pub fn is_better(&self) -> bool {
         let loss_gain = 1.0 - self.loss_after / self.loss_before;
         loss_gain >= MIN_LOSS_GAIN
-            || loss_gain > -ROUNDING && self.likeness_after >= self.likeness_before + MIN_LIKENESS_GAIN
+            || loss_gain > -ROUNDING
+                && self.likeness_after >= self.likeness_before + MIN_LIKENESS_GAIN
     }
 }
 

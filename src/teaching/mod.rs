@@ -1,4 +1,5 @@
-//! What a teacher teaches the model, and what comes of it, as plain data. `train::tuning` does the teaching.
+//! What a teacher teaches the model, and what comes of it, as plain data. `train::tuning` does the
+//! teaching.
 
 pub mod adapter;
 mod example;

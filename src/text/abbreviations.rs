@@ -4,35 +4,44 @@ use super::words::{fold, is_capitalised, is_function_word};
 
 /// These lead into something, so they never end a sentence.
 const LEADING: [&str; 27] = [
-    "mr", "mrs", "ms", "dr", "prof", "rev", "hon", "gen", "col", "capt", "lt", "sgt", "gov", "sen", "rep", "pres",
-    "mt", "ft", "fr", "vs", "v", "cf", "viz", "approx", "ca", "e.g", "i.e",
+    "mr", "mrs", "ms", "dr", "prof", "rev", "hon", "gen", "col", "capt", "lt", "sgt", "gov", "sen",
+    "rep", "pres", "mt", "ft", "fr", "vs", "v", "cf", "viz", "approx", "ca", "e.g", "i.e",
 ];
-const TRAILING: [&str; 14] =
-    ["st", "jr", "sr", "etc", "al", "inc", "ltd", "co", "corp", "bros", "dept", "ave", "blvd", "ph.d"];
+const TRAILING: [&str; 14] = [
+    "st", "jr", "sr", "etc", "al", "inc", "ltd", "co", "corp", "bros", "dept", "ave", "blvd",
+    "ph.d",
+];
 /// Ordinary words too, or rare: abbreviations only before a number.
 const BEFORE_NUMBERS: [&str; 24] = [
-    "no", "nos", "fig", "figs", "vol", "p", "pp", "ch", "sec", "op", "b", "c", "d", "jan", "feb", "mar", "apr", "aug",
-    "sep", "sept", "oct", "nov", "dec", "art",
+    "no", "nos", "fig", "figs", "vol", "p", "pp", "ch", "sec", "op", "b", "c", "d", "jan", "feb",
+    "mar", "apr", "aug", "sep", "sept", "oct", "nov", "dec", "art",
 ];
 
 /// A single capital after one of these is a label, not an initial.
-const LABELLED: [&str; 12] =
-    ["vitamin", "war", "type", "class", "group", "grade", "plan", "part", "figure", "table", "point", "degrees"];
+const LABELLED: [&str; 12] = [
+    "vitamin", "war", "type", "class", "group", "grade", "plan", "part", "figure", "table",
+    "point", "degrees",
+];
 
 /// Whether the full stop between `word` and `following` is part of the word.
 pub fn keeps_stop(preceding: &str, word: &str, following: &str) -> bool {
-    let (folded, next) = (fold(word), next_word(following));
+    let folded = fold(word);
+    let next = next_word(following);
     let is_initial = word.chars().count() == 1 && is_capitalised(word);
     if is_initial {
-        let another_initial = next.chars().count() == 1 && following.trim_start()[next.len()..].starts_with('.');
+        let another_initial =
+            next.chars().count() == 1 && following.trim_start()[next.len()..].starts_with('.');
         let last = last_word(preceding);
-        let is_label = last.ends_with(['°', 'º']) || LABELLED.iter().any(|noun| noun.eq_ignore_ascii_case(last));
+        let is_label = last.ends_with(['°', 'º'])
+            || LABELLED.iter().any(|noun| noun.eq_ignore_ascii_case(last));
         return !is_label && (another_initial || (!next.is_empty() && !opens_sentence(next)));
     }
     let could_be_a_unit = matches!(word, "ft" | "ms");
-    (LEADING.contains(&folded.as_str()) && !(could_be_a_unit && (next.is_empty() || is_capitalised(next))))
+    (LEADING.contains(&folded.as_str())
+        && !(could_be_a_unit && (next.is_empty() || is_capitalised(next))))
         || TRAILING.contains(&folded.as_str())
-        || (BEFORE_NUMBERS.contains(&folded.as_str()) && next.starts_with(|letter: char| letter.is_ascii_digit()))
+        || (BEFORE_NUMBERS.contains(&folded.as_str())
+            && next.starts_with(|letter: char| letter.is_ascii_digit()))
 }
 
 /// Whether an abbreviation's own full stop also ends the sentence, as in "the U.S. She left".
@@ -53,5 +62,8 @@ fn next_word(text: &str) -> &str {
 
 /// Looks back only a little, so that a text without spaces is not scanned again for each word.
 fn last_word(text: &str) -> &str {
-    text[text.floor_char_boundary(text.len().saturating_sub(16))..].split_whitespace().next_back().unwrap_or_default()
+    text[text.floor_char_boundary(text.len().saturating_sub(16))..]
+        .split_whitespace()
+        .next_back()
+        .unwrap_or_default()
 }

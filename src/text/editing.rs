@@ -23,11 +23,18 @@ pub struct Edit<'a> {
 impl<'a> Edit<'a> {
     pub fn between(old: &str, new: &'a str) -> Self {
         fn shared(left: impl Iterator<Item = char>, right: impl Iterator<Item = char>) -> usize {
-            left.zip(right).take_while(|(left, right)| left == right).map(|(letter, _)| letter.len_utf8()).sum()
+            left.zip(right)
+                .take_while(|(left, right)| left == right)
+                .map(|(letter, _)| letter.len_utf8())
+                .sum()
         }
         let start = shared(old.chars(), new.chars());
         let tail = shared(old[start..].chars().rev(), new[start..].chars().rev());
-        Self { replaced: Span::new(start, old.len() - tail), inserted: new.len() - tail - start, new }
+        Self {
+            replaced: Span::new(start, old.len() - tail),
+            inserted: new.len() - tail - start,
+            new,
+        }
     }
 
     /// The new text.
@@ -57,14 +64,18 @@ impl<'a> Edit<'a> {
         }
     }
 
-    /// Where a span of the old text is in the new one. It takes in what was typed inside it or into its first or last word.
+    /// Where a span of the old text is in the new one. It takes in what was typed inside it or into
+    /// its first or last word.
     pub fn stretch(&self, span: Span) -> Span {
-        let (old, new) = (self.replaced, self.inserted());
+        let old = self.replaced;
+        let new = self.inserted();
         let moved = |at: usize| at - old.end + new.end;
         let is_letter = |letter: Option<char>| letter.is_some_and(char::is_alphanumeric);
         let is_word = !new.is_empty() && new.of(self.new).chars().all(char::is_alphanumeric);
-        let joins_start = is_word && (span.is_empty() || is_letter(self.new[new.end..].chars().next()));
-        let joins_end = is_word && (span.is_empty() || is_letter(self.new[..new.start].chars().next_back()));
+        let joins_start =
+            is_word && (span.is_empty() || is_letter(self.new[new.end..].chars().next()));
+        let joins_end =
+            is_word && (span.is_empty() || is_letter(self.new[..new.start].chars().next_back()));
         let is_before = span.start > old.end || (span.start == old.end && !joins_start);
         let is_after = span.end < old.start || (span.end == old.start && !joins_end);
         let start = if is_before { moved(span.start) } else { span.start.min(old.start) };
@@ -79,12 +90,16 @@ mod tests {
     #[test]
     fn utf16_offsets_become_bytes() {
         let text = "🌱 Zoë’s";
-        assert_eq!([0, 1, 2, 3, 6, 7, 99].map(|offset| byte_offset(text, offset)), [0, 0, 4, 5, 9, 12, 13]);
+        assert_eq!(
+            [0, 1, 2, 3, 6, 7, 99].map(|offset| byte_offset(text, offset)),
+            [0, 0, 4, 5, 9, 12, 13]
+        );
     }
 
     #[test]
     fn a_span_takes_in_only_what_joins_its_words() {
-        let (old, span) = ("Tarn é exports salt.", Span::new(8, 15));
+        let old = "Tarn é exports salt.";
+        let span = Span::new(8, 15);
         for (new, expected) in [
             ("Tarn èè exports salt.", "exports"),
             ("Tarn é reexports salt.", "reexports"),

@@ -7,8 +7,8 @@ use super::{
 };
 
 impl Reading {
-    /// Where a typed phrase stands, as whole words in any letter case. A match that is not half of a
-    /// hyphenated word is preferred, then one with the typed capitals, then the first.
+    /// Where a typed phrase stands, as whole words in any letter case. A match that is not half of
+    /// a hyphenated word is preferred, then one with the typed capitals, then the first.
     pub fn find(&self, phrase: &str) -> Option<Span> {
         self.find_all(phrase).into_iter().next()
     }
@@ -22,8 +22,9 @@ impl Reading {
         let parts = parts(self.text(), self.tokens());
         let words = folded(self.text(), &parts);
         let starts = words.windows(wanted.len()).enumerate().filter(|(_, words)| *words == wanted);
-        let mut spans: Vec<Span> =
-            starts.map(|(first, _)| Span::new(parts[first].start, parts[first + wanted.len() - 1].end)).collect();
+        let mut spans: Vec<Span> = starts
+            .map(|(first, _)| Span::new(parts[first].start, parts[first + wanted.len() - 1].end))
+            .collect();
         spans.sort_by_cached_key(|&span| {
             let whole_tokens = self.tokens_in(span).is_some_and(|tokens| self.span(tokens) == span);
             (!whole_tokens, !phrase.contains(span.of(self.text())))
@@ -33,7 +34,8 @@ impl Reading {
 
     /// A selection, grown to whole words and without the space or stop that a drag picks up.
     pub fn snap(&self, selection: Span) -> Option<Span> {
-        let mut parts = parts(self.text(), trim_stops(self.text(), &self.tokens()[self.tokens_in(selection)?]));
+        let mut parts =
+            parts(self.text(), trim_stops(self.text(), &self.tokens()[self.tokens_in(selection)?]));
         parts.retain(|part| part.overlaps(selection));
         let span = Span::new(parts.first()?.start, parts.last()?.end);
         is_word(span.of(self.text())).then_some(span)
@@ -75,7 +77,9 @@ mod tests {
 
     #[test]
     fn finds_typed_answers_in_the_spelling_of_the_source() {
-        let reading = Reading::new("The Orvale co-op didn't pay $1,250.50 for the miller’s 40\u{a0}kg cart.".into());
+        let reading = Reading::new(
+            "The Orvale co-op didn't pay $1,250.50 for the miller’s 40\u{a0}kg cart.".into(),
+        );
         let found = |phrase| reading.find(phrase).map(|span| span.of(reading.text()));
         assert_eq!(found("$1,250.50"), Some("$1,250.50"));
         assert_eq!(found(" the miller's  40 KG cart. "), Some("the miller’s 40\u{a0}kg cart"));

@@ -20,7 +20,8 @@ use crate::error::{Error, Result};
 /// About 400 printed pages.
 pub const MAX_READING_CHARS: usize = 1_000_000;
 
-/// Refuses a text that has nothing to ask about, or too much. Needs no model, so it answers at once.
+/// Refuses a text that has nothing to ask about, or too much. Needs no model, so it answers at
+/// once.
 pub fn check_reading(text: &str) -> Result<()> {
     if text.chars().nth(MAX_READING_CHARS).is_some() {
         Err(Error::TooLong { limit: MAX_READING_CHARS })
@@ -41,6 +42,9 @@ mod tests {
             assert!(matches!(check_reading(empty), Err(Error::NoText)), "{empty:?}");
         }
         assert!(check_reading(&"é".repeat(MAX_READING_CHARS)).is_ok());
-        assert!(matches!(check_reading(&"a".repeat(MAX_READING_CHARS + 1)), Err(Error::TooLong { .. })));
+        assert!(matches!(
+            check_reading(&"a".repeat(MAX_READING_CHARS + 1)),
+            Err(Error::TooLong { .. })
+        ));
     }
 }

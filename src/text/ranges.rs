@@ -12,7 +12,8 @@ pub fn listed(numbers: &[u32]) -> String {
 /// The numbers from 1 to `last` that `list` names, ascending. `noun` is what they count.
 #[cfg(any(feature = "files", test))]
 pub fn parse(list: &str, last: u32, noun: &str) -> Result<Vec<u32>, String> {
-    let plain = list.to_lowercase().replace(['–', '—'], "-").replace(" to ", "-").replace(" and ", ",");
+    let plain =
+        list.to_lowercase().replace(['–', '—'], "-").replace(" to ", "-").replace(" and ", ",");
     let plain = plain.split('-').map(str::trim).collect::<Vec<_>>().join("-");
     let unclear = || format!("“{list}” is not a list of {noun}s. Write it like 3-7, 12");
     let mut numbers = std::collections::BTreeSet::new();
@@ -23,7 +24,10 @@ pub fn parse(list: &str, last: u32, noun: &str) -> Result<Vec<u32>, String> {
         if from > to {
             return Err(unclear());
         } else if from == 0 || to > last {
-            return Err(format!("there is no {noun} {}. The file has {last}", if from == 0 { 0 } else { to }));
+            return Err(format!(
+                "there is no {noun} {}. The file has {last}",
+                if from == 0 { 0 } else { to }
+            ));
         }
         numbers.extend(from..=to);
     }
@@ -39,7 +43,9 @@ mod tests {
         for list in ["2, 5-7", "5 – 7;2", "2 and 5 to 7", "2 5-", "2,5,6,7,6"] {
             assert_eq!(listed(&parse(list, 7, "page").unwrap()), "2, 5–7", "{list}");
         }
-        for (list, cause) in [("3-9", "no page 9"), ("0", "no page 0"), ("5-2", "not a list"), ("iv", "not a list")] {
+        for (list, cause) in
+            [("3-9", "no page 9"), ("0", "no page 0"), ("5-2", "not a list"), ("iv", "not a list")]
+        {
             assert!(parse(list, 7, "page").unwrap_err().contains(cause), "{list}");
         }
     }

@@ -52,7 +52,8 @@ impl Reading {
         (first < end && span.start < span.end).then_some(first..end)
     }
 
-    /// What a model reads for an answer: the sentences that hold it, cut to [`WINDOW`] tokens around it.
+    /// What a model reads for an answer: the sentences that hold it, cut to [`WINDOW`] tokens
+    /// around it.
     pub fn window(&self, answer: &Range<usize>) -> Range<usize> {
         self.window_reaching(answer, 0)
     }
@@ -65,7 +66,8 @@ impl Reading {
     fn window_reaching(&self, answer: &Range<usize>, sentences: usize) -> Range<usize> {
         let holding = |token| self.sentences.partition_point(|sentence| sentence.end <= token);
         let first = self.sentences[holding(answer.start).saturating_sub(sentences)].start;
-        let end = self.sentences[(holding(answer.end - 1) + sentences).min(self.sentences.len() - 1)].end;
+        let end =
+            self.sentences[(holding(answer.end - 1) + sentences).min(self.sentences.len() - 1)].end;
         let margin = WINDOW.saturating_sub(answer.len()) / 2;
         let start = answer.start.saturating_sub(margin).min(end.saturating_sub(WINDOW)).max(first);
         start..end.min(start + WINDOW)
@@ -81,17 +83,24 @@ mod tests {
         let reading = Reading::new("One fell. Two rose up. Three sat.".into());
         assert_eq!(reading.phrase(reading.window(&(4..5))), "Two rose up.");
         assert_eq!(reading.phrase(reading.window(&(1..4))), "One fell. Two rose up.");
-        assert_eq!(reading.phrase(reading.window_with_neighbours(&(8..9))), "Two rose up. Three sat.");
+        assert_eq!(
+            reading.phrase(reading.window_with_neighbours(&(8..9))),
+            "Two rose up. Three sat."
+        );
         assert_eq!(reading.phrase(reading.window_with_neighbours(&(4..5))), reading.text());
     }
 
     #[test]
     fn a_window_of_a_long_sentence_keeps_the_answer() {
-        let reading = Reading::new("the barge carried wool and ".repeat(200) + "it reached Dunmere in 1822.");
+        let reading =
+            Reading::new("the barge carried wool and ".repeat(200) + "it reached Dunmere in 1822.");
         for answer in [0..1, 500..503, 1004..1005, 10..109] {
             let window = reading.window(&answer);
             assert_eq!(window.len(), WINDOW);
-            assert!(window.start <= answer.start && answer.end <= window.end, "{answer:?} in {window:?}");
+            assert!(
+                window.start <= answer.start && answer.end <= window.end,
+                "{answer:?} in {window:?}"
+            );
         }
         assert_eq!(reading.window(&(10..400)), 10..110);
     }

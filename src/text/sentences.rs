@@ -19,10 +19,13 @@ pub fn split(text: &str, tokens: &[Span]) -> Vec<Range<usize>> {
     // Whether the tokens so far end in a stop and, perhaps, closing marks.
     let mut stopped = false;
     for (index, pair) in tokens.windows(2).enumerate() {
-        let (token, next) = (pair[0].of(text), pair[1].of(text));
+        let token = pair[0].of(text);
+        let next = pair[1].of(text);
         let gap = &text[pair[0].end..pair[1].start];
-        stopped = matches!(token, "." | "?" | "!" | "..." | "…") || (stopped && trails_stop(text, tokens, index));
-        let after_stop = stopped && !gap.is_empty() && !next.starts_with(char::is_lowercase) && next != ".";
+        stopped = matches!(token, "." | "?" | "!" | "..." | "…")
+            || (stopped && trails_stop(text, tokens, index));
+        let after_stop =
+            stopped && !gap.is_empty() && !next.starts_with(char::is_lowercase) && next != ".";
         let line_breaks = gap.matches(LINE_ENDS).count() - gap.matches("\r\n").count();
         let after_heading = line_breaks == 1
             && pair[0].end - tokens[start].start <= MAX_HEADING_BYTES
@@ -50,9 +53,11 @@ pub fn split(text: &str, tokens: &[Span]) -> Vec<Range<usize>> {
     sentences
 }
 
-/// Closing quotes and brackets, and citation marks such as `[12]`, stay with the sentence that they follow.
+/// Closing quotes and brackets, and citation marks such as `[12]`, stay with the sentence that they
+/// follow.
 fn trails_stop(text: &str, tokens: &[Span], index: usize) -> bool {
-    matches!(tokens[index].of(text), "\"" | "'" | "”" | "’" | ")" | "]" | "[") || tokens[index - 1].of(text) == "["
+    matches!(tokens[index].of(text), "\"" | "'" | "”" | "’" | ")" | "]" | "[")
+        || tokens[index - 1].of(text) == "["
 }
 
 fn starts_line(text: &str, token: Span) -> bool {
@@ -69,17 +74,26 @@ mod tests {
         let cases: [&[&str]; 9] = [
             &["Old Mac\r\r", "new windows\r\nwrap here\r\n\r\n", "end"],
             &["Ice melts at 0\u{a0}°C. ", "Limes hold vitamin C. ", "Sailors ate them."],
-            &["Dr. R. Amsel weighed grains, e.g. rye, at 3.5 kg in St. Ode. ", "She left the U.S. in 1902."],
+            &[
+                "Dr. R. Amsel weighed grains, e.g. rye, at 3.5 kg in St. Ode. ",
+                "She left the U.S. in 1902.",
+            ],
             &["He moved to the U.S. ", "The U.S. Navy hired him."],
             &["\"Is it deep?\" she asked. ", "\"It is.\" ", "(Nobody knew.) ", "42 boats sank!"],
             &["Loam holds water.[12] ", "Clay cracks."],
-            &["Soils and Water\n", "Water leaves through the\nSalt Pans of\nMerrow.\n\n", "no stop here\n\n", "end"],
+            &[
+                "Soils and Water\n",
+                "Water leaves through the\nSalt Pans of\nMerrow.\n\n",
+                "no stop here\n\n",
+                "end",
+            ],
             &["Key terms\n", "• ", "loam\n", "• ", "silt"],
             &["J. A. Varn studied E. coli and vitamin C. ", "It took years."],
         ];
         for expected in cases {
             let reading = Reading::new(expected.concat());
-            let found: Vec<_> = reading.sentences().iter().map(|tokens| reading.phrase(tokens.clone())).collect();
+            let found: Vec<_> =
+                reading.sentences().iter().map(|tokens| reading.phrase(tokens.clone())).collect();
             assert_eq!(found, expected.iter().map(|sentence| sentence.trim()).collect::<Vec<_>>());
         }
     }

@@ -128,7 +128,11 @@ pub fn entities(tags: impl IntoIterator<Item = EntityTag>) -> Vec<(Range<usize>,
     let mut found: Vec<(Range<usize>, Entity)> = Vec::new();
     for (word, tag) in tags.into_iter().enumerate() {
         match (tag, found.last_mut()) {
-            (EntityTag::Inside(entity), Some((words, open))) if words.end == word && *open == entity => words.end += 1,
+            (EntityTag::Inside(entity), Some((words, open)))
+                if words.end == word && *open == entity =>
+            {
+                words.end += 1
+            }
             _ => found.extend(tag.entity().map(|entity| (word..word + 1, entity))),
         }
     }
@@ -159,8 +163,11 @@ mod tests {
 
     #[test]
     fn tags_join_into_entities() {
-        let tags = "B-DATE I-DATE B-DATE O I-GPE I-ORG".split(' ').map(|name| EntityTag::named(name).unwrap());
-        let found: Vec<_> = entities(tags).into_iter().map(|(words, entity)| (words, entity.name())).collect();
+        let tags = "B-DATE I-DATE B-DATE O I-GPE I-ORG"
+            .split(' ')
+            .map(|name| EntityTag::named(name).unwrap());
+        let found: Vec<_> =
+            entities(tags).into_iter().map(|(words, entity)| (words, entity.name())).collect();
         assert_eq!(found, [(0..2, "DATE"), (2..3, "DATE"), (4..5, "GPE"), (5..6, "ORG")]);
     }
 }

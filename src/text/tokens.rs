@@ -1,4 +1,5 @@
-//! The one tokenizer: Penn Treebank clitics apart; numbers, abbreviations and hyphenated words whole.
+//! The one tokenizer: Penn Treebank clitics apart; numbers, abbreviations and hyphenated words
+//! whole.
 
 use unicode_normalization::char::is_combining_mark;
 
@@ -19,7 +20,9 @@ pub fn tokenize(text: &str) -> Vec<Span> {
                 symbol_length(rest)
             };
         match clitic_length(&text[start..at]) {
-            Some(length) => tokens.extend([Span::new(start, at - length), Span::new(at - length, at)]),
+            Some(length) => {
+                tokens.extend([Span::new(start, at - length), Span::new(at - length, at)])
+            }
             None => tokens.push(Span::new(start, at)),
         }
     }
@@ -40,7 +43,10 @@ fn symbol_length(text: &str) -> usize {
     if let Some(run) = ["...", "--"].iter().find(|run| text.starts_with(**run)) {
         return run.len();
     }
-    text.char_indices().skip(1).find(|&(_, letter)| !is_combining_mark(letter)).map_or(text.len(), |(at, _)| at)
+    text.char_indices()
+        .skip(1)
+        .find(|&(_, letter)| !is_combining_mark(letter))
+        .map_or(text.len(), |(at, _)| at)
 }
 
 fn word_length(preceding: &str, text: &str) -> usize {
@@ -48,11 +54,14 @@ fn word_length(preceding: &str, text: &str) -> usize {
         return length;
     }
     let mut letters = text.char_indices().peekable();
-    let (mut previous, mut length) = (' ', text.len());
+    let mut previous = ' ';
+    let mut length = text.len();
     while let Some((at, letter)) = letters.next() {
         let next = letters.peek().map_or(' ', |&(_, next)| next);
         let continues = match letter {
-            '-' | '\u{2010}' | '\u{2011}' | '\u{ad}' | '/' | '&' | '_' | '\'' | '’' => next.is_alphanumeric(),
+            '-' | '\u{2010}' | '\u{2011}' | '\u{ad}' | '/' | '&' | '_' | '\'' | '’' => {
+                next.is_alphanumeric()
+            }
             // The sign of a power or of a charge belongs to its word.
             '⁻' | '⁺' => true,
             '.' | ',' | ':' => previous.is_ascii_digit() && next.is_ascii_digit(),
@@ -67,7 +76,8 @@ fn word_length(preceding: &str, text: &str) -> usize {
     let (word, rest) = text.split_at(length);
     length
         + usize::from(
-            rest.strip_prefix('.').is_some_and(|following| abbreviations::keeps_stop(preceding, word, following)),
+            rest.strip_prefix('.')
+                .is_some_and(|following| abbreviations::keeps_stop(preceding, word, following)),
         )
 }
 
@@ -76,14 +86,20 @@ fn dotted_length(text: &str) -> Option<usize> {
     if text.starts_with("Ph.D.") {
         return Some("Ph.D.".len());
     }
-    let pairs = text.as_bytes().chunks_exact(2).take_while(|pair| pair[0].is_ascii_alphabetic() && pair[1] == b'.');
+    let pairs = text
+        .as_bytes()
+        .chunks_exact(2)
+        .take_while(|pair| pair[0].is_ascii_alphabetic() && pair[1] == b'.');
     Some(2 * pairs.count()).filter(|&length| length >= 4)
 }
 
 fn clitic_length(word: &str) -> Option<usize> {
     let apostrophe = word.rfind(['\'', '’'])?;
     let with_n = word[..apostrophe].strip_suffix(['n', 'N']).map(str::len);
-    let start = with_n.into_iter().chain([apostrophe]).find(|&start| start > 0 && is_clitic(&fold(&word[start..])))?;
+    let start = with_n
+        .into_iter()
+        .chain([apostrophe])
+        .find(|&start| start > 0 && is_clitic(&fold(&word[start..])))?;
     Some(word.len() - start)
 }
 
@@ -98,13 +114,22 @@ mod tests {
                 "The co-op didn't pay $1,250.50 for the miller's cart.",
                 "The co-op did n't pay $ 1,250.50 for the miller 's cart .",
             ),
-            ("🌱 Zoë’s “Aqualift™” moves 40\u{a0}litres", "🌱 Zoë ’s “ Aqualift ™ ” moves 40 litres"),
-            ("Dr. R. A. Amsel, e.g. at 3.5 kg in the U.S.", "Dr. R. A. Amsel , e.g. at 3.5 kg in the U.S."),
+            (
+                "🌱 Zoë’s “Aqualift™” moves 40\u{a0}litres",
+                "🌱 Zoë ’s “ Aqualift ™ ” moves 40 litres",
+            ),
+            (
+                "Dr. R. A. Amsel, e.g. at 3.5 kg in the U.S.",
+                "Dr. R. A. Amsel , e.g. at 3.5 kg in the U.S.",
+            ),
             ("O'Brien took vitamin C. It helped...", "O'Brien took vitamin C . It helped ..."),
             ("No. 5 said no. It rose 9 ft. Ada left", "No. 5 said no . It rose 9 ft . Ada left"),
             ("Na⁺ is 10⁻⁹ m wide", "Na⁺ is 10⁻⁹ m wide"),
             ("Type <unk> or </s>", "Type < unk > or < / s >"),
-            ("Mer\u{ad}row has 10² m of CO₂, cafe\u{301}s", "Mer\u{ad}row has 10² m of CO₂ , cafe\u{301}s"),
+            (
+                "Mer\u{ad}row has 10² m of CO₂, cafe\u{301}s",
+                "Mer\u{ad}row has 10² m of CO₂ , cafe\u{301}s",
+            ),
         ];
         for (text, expected) in cases {
             let tokens: Vec<_> = tokenize(text).into_iter().map(|token| token.of(text)).collect();
@@ -114,10 +139,12 @@ mod tests {
 
     #[test]
     fn tokens_are_ordered_and_hold_every_visible_character() {
-        let alphabet: Vec<char> = "aN tsU.S'’-,:19$é\u{301}\u{ad}\u{200b}\n🌱中“?".chars().collect();
+        let alphabet: Vec<char> =
+            "aN tsU.S'’-,:19$é\u{301}\u{ad}\u{200b}\n🌱中“?".chars().collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
-            let text: String = (0..random.usize(..16)).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
+            let text: String =
+                (0..random.usize(..16)).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
             let mut end = 0;
             for token in tokenize(&text) {
                 assert!(end <= token.start && token.start < token.end, "{text:?}");

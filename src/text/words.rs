@@ -4,24 +4,26 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::tokens::tokenize;
 
-pub const WH_WORDS: [&str; 9] = ["what", "who", "whom", "whose", "when", "where", "which", "why", "how"];
+pub const WH_WORDS: [&str; 9] =
+    ["what", "who", "whom", "whose", "when", "where", "which", "why", "how"];
 
 pub const AUXILIARIES: [&str; 21] = [
-    "is", "was", "did", "are", "does", "were", "do", "has", "can", "have", "had", "would", "will", "could", "should",
-    "may", "might", "must", "be", "been", "being",
+    "is", "was", "did", "are", "does", "were", "do", "has", "can", "have", "had", "would", "will",
+    "could", "should", "may", "might", "must", "be", "been", "being",
 ];
 
 pub const PRONOUNS: [&str; 20] = [
-    "he", "she", "it", "they", "him", "her", "them", "his", "its", "their", "this", "these", "those", "we", "us",
-    "our", "i", "you", "your", "my",
+    "he", "she", "it", "they", "him", "her", "them", "his", "its", "their", "this", "these",
+    "those", "we", "us", "our", "i", "you", "your", "my",
 ];
 
 const LINKING_WORDS: [&str; 63] = [
-    "a", "an", "the", "that", "there", "and", "or", "but", "nor", "so", "as", "if", "than", "then", "not", "n't", "'s",
-    "of", "in", "on", "at", "to", "by", "for", "from", "with", "without", "into", "onto", "over", "under", "about",
-    "after", "before", "during", "between", "through", "since", "until", "while", "because", "although", "however",
-    "also", "many", "much", "most", "some", "each", "every", "all", "both", "other", "such", "no", "up", "out", "off",
-    "among", "against", "within", "only", "very",
+    "a", "an", "the", "that", "there", "and", "or", "but", "nor", "so", "as", "if", "than", "then",
+    "not", "n't", "'s", "of", "in", "on", "at", "to", "by", "for", "from", "with", "without",
+    "into", "onto", "over", "under", "about", "after", "before", "during", "between", "through",
+    "since", "until", "while", "because", "although", "however", "also", "many", "much", "most",
+    "some", "each", "every", "all", "both", "other", "such", "no", "up", "out", "off", "among",
+    "against", "within", "only", "very",
 ];
 
 /// The form in which words are looked up and compared: lower case, plain quotes, no ligatures.
@@ -46,7 +48,9 @@ pub fn straightened(word: &str) -> String {
 }
 
 pub fn is_function_word(folded: &str) -> bool {
-    [&WH_WORDS[..], &AUXILIARIES, &PRONOUNS, &LINKING_WORDS].iter().any(|class| class.contains(&folded))
+    [&WH_WORDS[..], &AUXILIARIES, &PRONOUNS, &LINKING_WORDS]
+        .iter()
+        .any(|class| class.contains(&folded))
 }
 
 pub fn is_word(token: &str) -> bool {
@@ -68,7 +72,10 @@ pub fn folded_words(text: &str) -> Vec<String> {
 /// Enough to match "arrive" with "arrived" and "cell" with "cells".
 pub fn stem(folded: &str) -> &str {
     let endings = ["ing", "ied", "ies", "ed", "es", "s", "e", "y"];
-    endings.iter().find_map(|ending| folded.strip_suffix(ending).filter(|stem| stem.len() >= 3)).unwrap_or(folded)
+    endings
+        .iter()
+        .find_map(|ending| folded.strip_suffix(ending).filter(|stem| stem.len() >= 3))
+        .unwrap_or(folded)
 }
 
 /// Those of the content words.

@@ -29,9 +29,11 @@ pub struct AskingTask<A: Generator> {
     design: Design<A>,
     examples: Vec<(A::Input, Target)>,
     dev: Vec<Example>,
-    /// The paraphrase classifier, and the words of the examples that it compares. With none, the reward is BLEU.
+    /// The paraphrase classifier, and the words of the examples that it compares. With none, the
+    /// reward is BLEU.
     judge: Option<(Classifier, Vec<Example>)>,
-    /// For each example of the batch, the questions that the model drew, and how far each beat its baseline.
+    /// For each example of the batch, the questions that the model drew, and how far each beat its
+    /// baseline.
     samples: HashMap<usize, Vec<(Target, f32)>>,
     tally: Tally,
     reward_share: f32,
@@ -39,9 +41,16 @@ pub struct AskingTask<A: Generator> {
 }
 
 impl<A: Generator> AskingTask<A> {
-    pub fn new(design: Design<A>, examples: Vec<Example>, dev: Vec<Example>, judge: Option<Classifier>) -> Self {
+    pub fn new(
+        design: Design<A>,
+        examples: Vec<Example>,
+        dev: Vec<Example>,
+        judge: Option<Classifier>,
+    ) -> Self {
         let judge = judge.map(|judge| (judge, examples.clone()));
-        let encode = |Example { prompt, question, .. }| (A::input(&design, &prompt), design.target(&prompt, &question));
+        let encode = |Example { prompt, question, .. }| {
+            (A::input(&design, &prompt), design.target(&prompt, &question))
+        };
         Self {
             examples: examples.into_iter().map(encode).collect(),
             design,
@@ -60,7 +69,9 @@ impl<A: Generator> AskingTask<A> {
         let pairs = batch.iter().zip(drawn).flat_map(|(&index, questions)| {
             let Example { prompt, question: reference, .. } = &examples[index];
             questions.iter().map(move |question| {
-                let words = Vec::from_iter(question.words().iter().map(|&id| self.design.output_word(id, prompt)));
+                let words = Vec::from_iter(
+                    question.words().iter().map(|&id| self.design.output_word(id, prompt)),
+                );
                 judge.design.pair([&words, reference])
             })
         });
@@ -85,18 +96,32 @@ impl<A: Generator> Task for AskingTask<A> {
         [A::length(input) / A::LENGTH_BAND, target.next.len()]
     }
 
-    async fn explore(&mut self, state: &State, batch: &[usize], seed: u64, done: f64) -> Result<()> {
+    async fn explore(
+        &mut self,
+        state: &State,
+        batch: &[usize],
+        seed: u64,
+        done: f64,
+    ) -> Result<()> {
         let recipe = &state.recipe;
         self.reward_share = recipe.reward_share;
         // A drawn question must be scored as it was drawn.
-        self.guessed_share = if self.reward_share == 0.0 { recipe.scheduled_sampling * done as f32 } else { 0.0 };
+        self.guessed_share =
+            if self.reward_share == 0.0 { recipe.scheduled_sampling * done as f32 } else { 0.0 };
         if self.reward_share == 0.0 {
             return Ok(());
         }
-        let critic =
-            Critic { question_word_reward: recipe.question_word_reward, first_is_greedy: recipe.greedy_baseline };
-        let inputs: Vec<_> = batch.iter().map(|&index| (&self.examples[index].0, seed ^ index as u64)).collect();
-        let drawn = self.design.build(&state.weights)?.sample(&inputs, DRAWS, critic.first_is_greedy.into()).await?;
+        let critic = Critic {
+            question_word_reward: recipe.question_word_reward,
+            first_is_greedy: recipe.greedy_baseline,
+        };
+        let inputs: Vec<_> =
+            batch.iter().map(|&index| (&self.examples[index].0, seed ^ index as u64)).collect();
+        let drawn = self
+            .design
+            .build(&state.weights)?
+            .sample(&inputs, DRAWS, critic.first_is_greedy.into())
+            .await?;
         let judged = self.judged(batch, &drawn).await?;
         self.samples.clear();
         for (row, (&index, questions)) in batch.iter().zip(drawn).enumerate() {
@@ -111,10 +136,19 @@ impl<A: Generator> Task for AskingTask<A> {
         std::mem::take(&mut self.tally).means()
     }
 
-    fn loss(&self, model: &Model<A>, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize) {
-        let (mut inputs, mut targets, mut weights, mut words) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    fn loss(
+        &self,
+        model: &Model<A>,
+        examples: &[usize],
+        dropout: &mut Dropout,
+    ) -> (Tensor<1>, usize) {
+        let mut inputs = Vec::new();
+        let mut targets = Vec::new();
+        let mut weights = Vec::new();
+        let mut words = 0;
         for index in examples {
-            let ((input, reference), samples) = (&self.examples[*index], self.samples.get(index));
+            let (input, reference) = &self.examples[*index];
+            let samples = self.samples.get(index);
             inputs.push(input);
             targets.push(reference);
             words += reference.next.len();
@@ -122,26 +156,39 @@ impl<A: Generator> Task for AskingTask<A> {
             weights.extend([1.0 - self.reward_share; 2]);
             for (sample, advantage) in samples.into_iter().flatten() {
                 targets.push(sample);
-                weights.extend([self.reward_share * advantage / samples.map_or(1, Vec::len) as f32, 0.0]);
+                weights.extend([
+                    self.reward_share * advantage / samples.map_or(1, Vec::len) as f32,
+                    0.0,
+                ]);
             }
         }
         let losses = model.losses(&inputs, &targets, self.guessed_share, dropout);
-        let by_row = Tensor::cat(vec![losses.log_likelihood.sum_dim(1).neg(), losses.penalty.sum_dim(1)], 1);
+        let by_row =
+            Tensor::cat(vec![losses.log_likelihood.sum_dim(1).neg(), losses.penalty.sum_dim(1)], 1);
         ((by_row * floats(weights, [targets.len(), 2], &model.device())).sum(), words)
     }
 
     async fn score(&self, model: &Model<A>) -> Result<(f64, Scores)> {
         let prompts: Vec<_> = self.dev.iter().map(|example| &example.prompt).collect();
         let written = model.write(&prompts, model.search(), false).await?;
-        let best = written.iter().map(|wordings| wordings.first().map_or(&[][..], |wording| &wording.words));
-        let pairs: Vec<_> = best.zip(&self.dev).map(|(best, example)| [best, &example.question]).collect();
+        let best = written
+            .iter()
+            .map(|wordings| wordings.first().map_or(&[][..], |wording| &wording.words));
+        let pairs: Vec<_> =
+            best.zip(&self.dev).map(|(best, example)| [best, &example.question]).collect();
         let counts = |[best, asked]: &[&[String]; 2]| {
             Counts::of_row(best, &[asked.iter().map(|word| fold(word)).collect()], None)
         };
-        let mut scores = pairs.iter().map(counts).collect::<Vec<_>>().iter().sum::<Counts>().scores();
+        let mut scores =
+            pairs.iter().map(counts).collect::<Vec<_>>().iter().sum::<Counts>().scores();
         if let Some((judge, _)) = &self.judge {
-            let rewards = judge.sameness(&Vec::from_iter(pairs.iter().map(|&pair| judge.design.pair(pair)))).await?;
-            scores.insert("reward".into(), 100.0 * f64::from(rewards.iter().sum::<f32>()) / rewards.len() as f64);
+            let rewards = judge
+                .sameness(&Vec::from_iter(pairs.iter().map(|&pair| judge.design.pair(pair))))
+                .await?;
+            scores.insert(
+                "reward".into(),
+                100.0 * f64::from(rewards.iter().sum::<f32>()) / rewards.len() as f64,
+            );
         }
         // BLEU chooses even so, since a model can learn to fool its classifier.
         Ok((scores["bleu4"], scores))

@@ -40,7 +40,11 @@ struct Header {
     sha256: String,
 }
 
-pub async fn encode<A: Architecture>(design: &Design<A>, state: &State, data: &str) -> Result<Vec<u8>> {
+pub async fn encode<A: Architecture>(
+    design: &Design<A>,
+    state: &State,
+    data: &str,
+) -> Result<Vec<u8>> {
     let all: Weights = state.weights.clone().into_iter().chain(state.moments.clone()).collect();
     let stored = storage::store(&all, Precision::Exact).await?;
     let header = Header {
@@ -54,11 +58,19 @@ pub async fn encode<A: Architecture>(design: &Design<A>, state: &State, data: &s
         data: data.into(),
         sha256: sha256(split("", &storage::encode(&stored, None))?.1),
     };
-    Ok(storage::encode(&stored, Some(HashMap::from([(HEADER_KEY.into(), versioned::to_value(&header).to_string())]))))
+    Ok(storage::encode(
+        &stored,
+        Some(HashMap::from([(HEADER_KEY.into(), versioned::to_value(&header).to_string())])),
+    ))
 }
 
 /// Refuses a checkpoint of another model or of other `data`. `file` names it in errors.
-pub fn decode<A: Architecture>(file: &str, bytes: &[u8], data: &str, device: &Device) -> Result<(Design<A>, State)> {
+pub fn decode<A: Architecture>(
+    file: &str,
+    bytes: &[u8],
+    data: &str,
+    device: &Device,
+) -> Result<(Design<A>, State)> {
     let (header, body) = split(file, bytes)?;
     let header = header.ok_or_else(|| Error::file(file, "not a checkpoint of Askwright's"))?;
     let header: Header = versioned::parse(file, header.as_bytes(), VERSION)?;
@@ -66,17 +78,25 @@ pub fn decode<A: Architecture>(file: &str, bytes: &[u8], data: &str, device: &De
         return Err(Error::file(file, "the checkpoint is damaged: its SHA-256 checksum is wrong"));
     }
     if header.model != A::NAME {
-        return Err(Error::file(file, format!("this run trains a {} model, not a {}", header.model, A::NAME)));
+        return Err(Error::file(
+            file,
+            format!("this run trains a {} model, not a {}", header.model, A::NAME),
+        ));
     }
     if header.data != data {
-        let fault =
-            "this run began with other data. Give the same files, or start a new run from its model with --from";
+        let fault = "this run began with other data. Give the same files, or start a new run from its model with --from";
         return Err(Error::file(file, fault));
     }
     let config = serde_json::from_value(header.config).map_err(|fault| Error::file(file, fault))?;
     let (moments, weights) =
         storage::decode(file, bytes, device)?.into_iter().partition(|(name, _)| name.contains('/'));
-    let state = State { recipe: header.recipe, seed: header.seed, progress: header.progress, weights, moments };
+    let state = State {
+        recipe: header.recipe,
+        seed: header.seed,
+        progress: header.progress,
+        weights,
+        moments,
+    };
     let design = Design { config, vocabulary: Arc::new(Vocabulary::from_lines(header.vocabulary)) };
     design.build(&state.weights).map_err(|fault| Error::file(file, fault))?;
     Ok((design, state))
@@ -86,6 +106,7 @@ pub fn decode<A: Architecture>(file: &str, bytes: &[u8], data: &str, device: &De
 fn split<'a>(file: &str, bytes: &'a [u8]) -> Result<(Option<String>, &'a [u8])> {
     let damaged = |fault| Error::file(file, format!("the checkpoint is damaged ({fault})"));
     let (length, contents) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
-    let header = contents.metadata().as_ref().and_then(|metadata| metadata.get(HEADER_KEY).cloned());
+    let header =
+        contents.metadata().as_ref().and_then(|metadata| metadata.get(HEADER_KEY).cloned());
     Ok((header, &bytes[size_of::<u64>() + length..]))
 }

@@ -41,13 +41,15 @@ pub fn passage_key(text: &str) -> u64 {
     u64::from_le_bytes(std::array::from_fn(|place| digest[place]))
 }
 
-/// Gives passages with the same text the same number, within a file and across files, to be held out by.
+/// Gives passages with the same text the same number, within a file and across files, to be held
+/// out by.
 #[derive(Default)]
 pub struct PassageNumbers(HashMap<u64, usize>);
 
 impl PassageNumbers {
-    /// A text's number is its place in the file that first has it. Of a run of copies, the hash picks
-    /// one place: with the first, a file that has each text twice would have only even numbers.
+    /// A text's number is its place in the file that first has it. Of a run of copies, the hash
+    /// picks one place: with the first, a file that has each text twice would have only even
+    /// numbers.
     pub fn renumber(&mut self, Prepared { passages, mut examples, .. }: Prepared) -> Vec<Example> {
         let mut place = 0;
         for run in passages.chunk_by(PartialEq::eq) {
@@ -61,14 +63,27 @@ impl PassageNumbers {
     }
 }
 
-/// The rows that have a question, and an answer in their passage. `first` is the first passage's number in its file.
-pub async fn prepare(passages: &[Passage], first: usize, tagger: &Tagger, neighbours: bool) -> Result<Vec<Example>> {
-    let readings: Vec<Reading> = passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
-    let mut prompts = prompts(tagger, &passage::answers(passages, &readings), neighbours).await?.into_iter();
+/// The rows that have a question, and an answer in their passage. `first` is the first passage's
+/// number in its file.
+pub async fn prepare(
+    passages: &[Passage],
+    first: usize,
+    tagger: &Tagger,
+    neighbours: bool,
+) -> Result<Vec<Example>> {
+    let readings: Vec<Reading> =
+        passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
+    let mut prompts =
+        prompts(tagger, &passage::answers(passages, &readings), neighbours).await?.into_iter();
     let mut examples = Vec::new();
     for (index, (passage, reading)) in passages.iter().zip(&readings).enumerate() {
-        for (row, prompt) in passage.rows.iter().filter(|row| row.answer_tokens(reading).is_some()).zip(&mut prompts) {
-            let question = tokenize(&row.question).into_iter().map(|token| token.of(&row.question).into()).collect();
+        for (row, prompt) in
+            passage.rows.iter().filter(|row| row.answer_tokens(reading).is_some()).zip(&mut prompts)
+        {
+            let question = tokenize(&row.question)
+                .into_iter()
+                .map(|token| token.of(&row.question).into())
+                .collect();
             examples.push(Example { prompt, question, passage: first + index });
         }
     }
@@ -77,13 +92,17 @@ pub async fn prepare(passages: &[Passage], first: usize, tagger: &Tagger, neighb
 }
 
 pub fn vocabulary(config: &HybridConfig, examples: &[Example]) -> Vocabulary {
-    learn_vocabulary(config, examples.iter().map(|example| (&example.prompt.words[..], &example.question[..])))
+    learn_vocabulary(
+        config,
+        examples.iter().map(|example| (&example.prompt.words[..], &example.question[..])),
+    )
 }
 
 /// Moves every twentieth group of `items` to a second list, counting from the second group.
 /// With a single group, that list is a copy of the first.
 pub fn hold_out<T: Clone>(items: Vec<T>, group: impl Fn(usize, &T) -> usize) -> (Vec<T>, Vec<T>) {
-    let (mut kept, mut held) = (Vec::new(), Vec::new());
+    let mut kept = Vec::new();
+    let mut held = Vec::new();
     for (index, item) in items.into_iter().enumerate() {
         if group(index, &item) % 20 == 1 { held.push(item) } else { kept.push(item) }
     }

@@ -22,17 +22,27 @@ pub struct Share {
 }
 
 impl Share {
-    /// `batch` is taken `batch_size` examples at a time, and of those each of `workers` takes a share, with a graph of its own.
-    pub fn of_batch<T: Task>(task: &T, state: &State, batch: &[usize], workers: usize) -> Result<Self> {
+    /// `batch` is taken `batch_size` examples at a time, and of those each of `workers` takes a
+    /// share, with a graph of its own.
+    pub fn of_batch<T: Task>(
+        task: &T,
+        state: &State,
+        batch: &[usize],
+        workers: usize,
+    ) -> Result<Self> {
         let (mut total, mut count): (Option<Self>, _) = (None, 0);
         let scale = 1.0 / (batch.len() as f32 * T::TYPICAL_WORDS);
         for part in batch.chunks(state.recipe.batch_size) {
             let work = |(index, examples): (usize, &[usize])| {
                 let seed = mix(state.seed, &[1, state.progress.step, count + index]);
-                cpu::with_precision(state.recipe.precision, || Self::of(task, state, examples, seed, scale))
+                cpu::with_precision(state.recipe.precision, || {
+                    Self::of(task, state, examples, seed, scale)
+                })
             };
             let shares: Vec<Self> = match part.len().div_ceil(workers).max(MIN_SHARE) {
-                size if size < part.len() => part.par_chunks(size).enumerate().map(work).collect::<Result<_>>()?,
+                size if size < part.len() => {
+                    part.par_chunks(size).enumerate().map(work).collect::<Result<_>>()?
+                }
                 _ => vec![work((0, part))?],
             };
             count += shares.len();
@@ -41,17 +51,26 @@ impl Share {
         Ok(total.expect("a batch has examples"))
     }
 
-    pub fn of<T: Task>(task: &T, state: &State, examples: &[usize], seed: u64, scale: f32) -> Result<Self> {
+    pub fn of<T: Task>(
+        task: &T,
+        state: &State,
+        examples: &[usize],
+        seed: u64,
+        scale: f32,
+    ) -> Result<Self> {
         let leaf = |(name, weight): (&String, &Tensor<2>)| {
-            let is_frozen = state.recipe.freeze_vectors && T::Architecture::WORD_TABLES.last() == Some(&name.as_str())
+            let is_frozen = state.recipe.freeze_vectors
+                && T::Architecture::WORD_TABLES.last() == Some(&name.as_str())
                 || state.recipe.freeze_pieces && name == PIECE_TABLE;
             (name.clone(), weight.clone().autodiff().set_require_grad(!is_frozen))
         };
         let leaves: Weights = state.weights.iter().map(leaf).collect();
         let (loss, words) = task.loss(&task.build(&leaves)?, examples, &mut Dropout::seeded(seed));
         let mut all = (loss.clone() * scale).backward();
-        let gradients =
-            leaves.into_iter().filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut all)?))).collect();
+        let gradients = leaves
+            .into_iter()
+            .filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut all)?)))
+            .collect();
         Ok(Self { loss: loss.without_autodiff(), words, gradients })
     }
 
@@ -64,7 +83,11 @@ impl Share {
             };
             self.gradients.insert(name, sum);
         }
-        Self { loss: self.loss + other.loss, words: self.words + other.words, gradients: self.gradients }
+        Self {
+            loss: self.loss + other.loss,
+            words: self.words + other.words,
+            gradients: self.gradients,
+        }
     }
 }
 

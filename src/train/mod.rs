@@ -41,8 +41,8 @@ use crate::{
 /// What a model brings to the trainer: its examples, its loss and its score.
 pub trait Task: Sync {
     type Architecture: Architecture;
-    /// Losses are divided by this many words for each example, not by the real count, so that a word
-    /// weighs the same in a batch of short examples and in one of long ones.
+    /// Losses are divided by this many words for each example, not by the real count, so that a
+    /// word weighs the same in a batch of short examples and in one of long ones.
     const TYPICAL_WORDS: f32;
 
     fn design(&self) -> &Design<Self::Architecture>;
@@ -55,12 +55,19 @@ pub trait Task: Sync {
     /// The examples of an epoch, in any order.
     fn epoch(&self, number: usize) -> Vec<usize>;
 
-    /// Examples are batched with their neighbours in this order, so that little of a batch is padding.
+    /// Examples are batched with their neighbours in this order, so that little of a batch is
+    /// padding.
     fn size(&self, example: usize) -> [usize; 2];
 
-    /// Lets a task that learns from the model's own outputs draw them, before the loss of `_batch` is asked for.
-    /// `_done` is the share of the run that is done.
-    async fn explore(&mut self, _state: &State, _batch: &[usize], _seed: u64, _done: f64) -> Result<()> {
+    /// Lets a task that learns from the model's own outputs draw them, before the loss of `_batch`
+    /// is asked for. `_done` is the share of the run that is done.
+    async fn explore(
+        &mut self,
+        _state: &State,
+        _batch: &[usize],
+        _seed: u64,
+        _done: f64,
+    ) -> Result<()> {
         Ok(())
     }
 
@@ -70,7 +77,12 @@ pub trait Task: Sync {
     }
 
     /// The loss summed over words, and the number of those words.
-    fn loss(&self, model: &Model<Self::Architecture>, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize);
+    fn loss(
+        &self,
+        model: &Model<Self::Architecture>,
+        examples: &[usize],
+        dropout: &mut Dropout,
+    ) -> (Tensor<1>, usize);
 
     /// Scores on the dev set, and the one number by which the best weights are chosen.
     async fn score(&self, model: &Model<Self::Architecture>) -> Result<(f64, Scores)>;

@@ -1,4 +1,5 @@
-//! AdamW and Adagrad. Burn's own clip each tensor's gradient alone, and its Adagrad has no initial accumulator.
+//! AdamW and Adagrad. Burn's own clip each tensor's gradient alone, and its Adagrad has no initial
+//! accumulator.
 
 use burn::tensor::Tensor;
 
@@ -26,8 +27,9 @@ pub fn squared_norm(gradients: &Weights) -> Tensor<1> {
 
 /// Each of `weights`, or its running average where `moments` has one.
 pub fn averaged(weights: &Weights, moments: &Weights) -> Weights {
-    let best =
-        |(name, weight): (&String, _)| (name.clone(), moments.get(&average_name(name)).unwrap_or(weight).clone());
+    let best = |(name, weight): (&String, _)| {
+        (name.clone(), moments.get(&average_name(name)).unwrap_or(weight).clone())
+    };
     weights.iter().map(best).collect()
 }
 
@@ -49,27 +51,41 @@ impl Update<'_> {
     /// `moments` holds the optimiser's state, as `mean/NAME`, `square/NAME` and `average/NAME`.
     pub fn apply(&self, weights: &mut Weights, moments: &mut Weights, gradients: Weights) {
         let limit = self.recipe.max_gradient_norm;
-        let gradient_scale = (self.gradient_norm.clone().clamp_min(limit).recip() * limit).unsqueeze::<2>();
+        let gradient_scale =
+            (self.gradient_norm.clone().clamp_min(limit).recip() * limit).unsqueeze::<2>();
         for (name, gradient) in gradients {
             // Taken out of the maps, the tensors have one owner, and change in place.
             let weight = weights.remove(&name).expect("a gradient of a known weight");
-            let (mean_name, square_name) = (format!("mean/{name}"), format!("square/{name}"));
-            let mut take = |name: &str, start: f32| moments.remove(name).unwrap_or_else(|| weight.full_like(start));
+            let mean_name = format!("mean/{name}");
+            let square_name = format!("square/{name}");
+            let mut take = |name: &str, start: f32| {
+                moments.remove(name).unwrap_or_else(|| weight.full_like(start))
+            };
             let rate = self.rate_of(&name);
             // Decay is for matrices, not biases.
-            let kept = if weight.dims().contains(&1) { 1.0 } else { 1.0 - rate * self.recipe.weight_decay };
+            let kept = if weight.dims().contains(&1) {
+                1.0
+            } else {
+                1.0 - rate * self.recipe.weight_decay
+            };
             let (weight, square) = match self.recipe.optimiser {
                 Method::AdamW => {
-                    let (mean, square) = (take(&mean_name, 0.0), take(&square_name, 0.0));
+                    let mean = take(&mean_name, 0.0);
+                    let square = take(&square_name, 0.0);
                     let adam = if cpu::holds(&weight) { cpu::adam } else { gpu::adam };
-                    let [weight, mean, square] =
-                        adam([weight, mean, square], gradient, gradient_scale.clone(), self.adam_step(rate, kept));
+                    let [weight, mean, square] = adam(
+                        [weight, mean, square],
+                        gradient,
+                        gradient_scale.clone(),
+                        self.adam_step(rate, kept),
+                    );
                     moments.insert(mean_name, mean);
                     (weight, square)
                 }
                 Method::Adagrad => {
                     let gradient = gradient * gradient_scale.clone();
-                    let square = take(&square_name, INITIAL_ACCUMULATOR) + gradient.clone().square();
+                    let square =
+                        take(&square_name, INITIAL_ACCUMULATOR) + gradient.clone().square();
                     (weight * kept - gradient * rate / square.clone().sqrt(), square)
                 }
             };
@@ -97,7 +113,12 @@ impl Update<'_> {
 
     fn adam_step(&self, rate: f32, kept: f32) -> AdamStep {
         let [first, second] = BETAS.map(|beta| 1.0 - beta.powf(self.step as f32));
-        AdamStep { betas: BETAS, rate: rate * second.sqrt() / first, epsilon: EPSILON * second.sqrt(), kept }
+        AdamStep {
+            betas: BETAS,
+            rate: rate * second.sqrt() / first,
+            epsilon: EPSILON * second.sqrt(),
+            kept,
+        }
     }
 }
 
@@ -113,7 +134,8 @@ mod tests {
         train::presets::Preset,
     };
 
-    /// Two weights that start at 1, after steps with the gradients 3 and 4, whose norm is clipped from 5 to 2.
+    /// Two weights that start at 1, after steps with the gradients 3 and 4, whose norm is clipped
+    /// from 5 to 2.
     fn after_steps(recipe: &Recipe, steps: usize) -> Vec<f32> {
         let matrices = |values: [f32; 2]| {
             Weights::from_iter(
@@ -123,11 +145,16 @@ mod tests {
                     .map(|(name, value)| (name.into(), floats(vec![value; 1], [1, 1], &cpu()))),
             )
         };
-        let (mut weights, mut moments) = (matrices([1.0, 1.0]), Weights::new());
+        let mut weights = matrices([1.0, 1.0]);
+        let mut moments = Weights::new();
         for step in 1..=steps {
             let gradients = matrices([3.0, 4.0]);
             let gradient_norm = squared_norm(&gradients).sqrt();
-            Update { recipe, step, rate: 0.15, gradient_norm }.apply(&mut weights, &mut moments, gradients);
+            Update { recipe, step, rate: 0.15, gradient_norm }.apply(
+                &mut weights,
+                &mut moments,
+                gradients,
+            );
         }
         averaged(&weights, &moments).into_values().flat_map(values).collect()
     }
@@ -138,16 +165,21 @@ mod tests {
         scale: Tensor<2>,
         step: AdamStep,
     ) -> [Tensor<2>; 3] {
-        let (gradient, [first, second]) = (gradient * scale, step.betas);
+        let gradient = gradient * scale;
+        let [first, second] = step.betas;
         let mean = mean * first + gradient.clone() * (1.0 - first);
         let square = square * second + gradient.square() * (1.0 - second);
-        [weight * step.kept - mean.clone() * step.rate / (square.clone().sqrt() + step.epsilon), mean, square]
+        [
+            weight * step.kept - mean.clone() * step.rate / (square.clone().sqrt() + step.epsilon),
+            mean,
+            square,
+        ]
     }
 
     #[test]
     fn adagrad_clips_globally_and_starts_its_accumulator_at_a_tenth() {
-        let expected =
-            [1.2_f32, 1.6].map(|g| 1.0 - 0.15 * g / (0.1 + g * g).sqrt() - 0.15 * g / (0.1 + 2.0 * g * g).sqrt());
+        let expected = [1.2_f32, 1.6]
+            .map(|g| 1.0 - 0.15 * g / (0.1 + g * g).sqrt() - 0.15 * g / (0.1 + 2.0 * g * g).sqrt());
         assert_close(&after_steps(&Preset::Paper.hybrid().training, 2), &expected, 1e-6);
     }
 
@@ -173,13 +205,12 @@ mod tests {
     fn the_fused_adam_equals_the_plain_one() {
         let state = || [random([200, 190], 1), random([200, 190], 2), random([200, 190], 3).abs()];
         let step = AdamStep { betas: BETAS, rate: 0.1, epsilon: 1e-3, kept: 0.9 };
-        let (gradient, scale) = (random([200, 190], 4), floats(vec![0.5], [1, 1], &cpu()));
-        for (fused, plain) in cpu::adam(state(), gradient.clone(), scale.clone(), step).into_iter().zip(plain_adam(
-            state(),
-            gradient,
-            scale,
-            step,
-        )) {
+        let gradient = random([200, 190], 4);
+        let scale = floats(vec![0.5], [1, 1], &cpu());
+        for (fused, plain) in cpu::adam(state(), gradient.clone(), scale.clone(), step)
+            .into_iter()
+            .zip(plain_adam(state(), gradient, scale, step))
+        {
             assert_close(&values(fused), &values(plain), 1e-5);
         }
     }

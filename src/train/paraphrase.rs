@@ -25,7 +25,8 @@ const MAX_DEV_PROBES: usize = 300;
 /// Any of these in another's place asks for something else.
 const UNLIKE_WH_WORDS: [&str; 5] = ["what", "who", "when", "where", "why"];
 
-/// A question made from another one. But for the copy, each only shares its words, and must earn no reward.
+/// A question made from another one. But for the copy, each only shares its words, and must earn no
+/// reward.
 #[derive(Clone, Copy, PartialEq)]
 enum Probe {
     Copy,
@@ -51,18 +52,24 @@ impl Probe {
             Self::Keywords => made.retain(|word| is_content_word(word) || word == "?"),
             Self::OtherWhWord => {
                 let word = made.iter_mut().find(|word| UNLIKE_WH_WORDS.contains(&word.as_str()))?;
-                *word =
-                    random.choice(Vec::from_iter(UNLIKE_WH_WORDS.into_iter().filter(|other| other != word)))?.into();
+                *word = random
+                    .choice(Vec::from_iter(
+                        UNLIKE_WH_WORDS.into_iter().filter(|other| other != word),
+                    ))?
+                    .into();
             }
         }
         (made != question).then_some(made)
     }
 }
 
-/// The sources that have pairs of both kinds. In any other, the source's style gives the label away.
+/// The sources that have pairs of both kinds. In any other, the source's style gives the label
+/// away.
 fn mixed_sources(pairs: &[Pair]) -> HashSet<&str> {
     let [same, different] = [true, false].map(|label| {
-        HashSet::<&str>::from_iter(pairs.iter().filter(|it| it.is_duplicate == label).map(|it| it.source.as_str()))
+        HashSet::<&str>::from_iter(
+            pairs.iter().filter(|it| it.is_duplicate == label).map(|it| it.source.as_str()),
+        )
     });
     &same & &different
 }
@@ -70,7 +77,8 @@ fn mixed_sources(pairs: &[Pair]) -> HashSet<&str> {
 /// Those that can test a classifier.
 pub fn of_mixed_sources(pairs: &[Pair]) -> Result<Vec<Pair>> {
     let mixed = mixed_sources(pairs);
-    let kept: Vec<Pair> = pairs.iter().filter(|pair| mixed.contains(pair.source.as_str())).cloned().collect();
+    let kept: Vec<Pair> =
+        pairs.iter().filter(|pair| mixed.contains(pair.source.as_str())).cloned().collect();
     let fault = "the training pairs and the dev pairs each need a source with both labels, duplicate and not";
     Some(kept).filter(|kept| !kept.is_empty()).ok_or(Error::Setting(fault.into()))
 }
@@ -86,13 +94,17 @@ pub struct ParaphraseTask {
 
 impl ParaphraseTask {
     pub fn new(design: Design<ParaphraseConfig>, pairs: &[Pair], dev: Vec<Pair>) -> Self {
-        let (mut examples, mut constant, mut spare) = (Vec::new(), Vec::new(), Vec::new());
-        let (mixed, mut random) = (mixed_sources(pairs), Rng::with_seed(0));
+        let mut examples = Vec::new();
+        let mut constant = Vec::new();
+        let mut spare = Vec::new();
+        let mixed = mixed_sources(pairs);
+        let mut random = Rng::with_seed(0);
         let mut different = pairs.iter().filter(|pair| !pair.is_duplicate).count();
         let mut room = duplicates_for(different);
         for pair in pairs {
             let [first, second] = pair.questions.each_ref().map(|question| folded_words(question));
-            let is_constant = !pair.is_duplicate || mixed.contains(pair.source.as_str()) && room > 0;
+            let is_constant =
+                !pair.is_duplicate || mixed.contains(pair.source.as_str()) && room > 0;
             room -= usize::from(is_constant && pair.is_duplicate);
             if is_constant { &mut constant } else { &mut spare }.push(examples.len());
             examples.push((design.pair([&first, &second]), pair.is_duplicate));
@@ -124,32 +136,62 @@ impl Task for ParaphraseTask {
 
     fn epoch(&self, number: usize) -> Vec<usize> {
         let duplicates = self.constant.iter().filter(|&&index| self.examples[index].1).count();
-        let wanted = duplicates_for(self.constant.len() - duplicates).saturating_sub(duplicates).min(self.spare.len());
-        self.constant.iter().chain(self.spare.iter().cycle().skip(number * wanted).take(wanted)).copied().collect()
+        let wanted = duplicates_for(self.constant.len() - duplicates)
+            .saturating_sub(duplicates)
+            .min(self.spare.len());
+        self.constant
+            .iter()
+            .chain(self.spare.iter().cycle().skip(number * wanted).take(wanted))
+            .copied()
+            .collect()
     }
 
     fn size(&self, example: usize) -> [usize; 2] {
         [self.examples[example].0.ids.len(), 0]
     }
 
-    fn loss(&self, model: &Classifier, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize) {
-        let logits = model.logits(&Vec::from_iter(examples.iter().map(|&index| &self.examples[index].0)), dropout);
-        let labels = padded(examples.iter().map(|&index| [usize::from(self.examples[index].1)]), &logits.device());
+    fn loss(
+        &self,
+        model: &Classifier,
+        examples: &[usize],
+        dropout: &mut Dropout,
+    ) -> (Tensor<1>, usize) {
+        let logits = model.logits(
+            &Vec::from_iter(examples.iter().map(|&index| &self.examples[index].0)),
+            dropout,
+        );
+        let labels = padded(
+            examples.iter().map(|&index| [usize::from(self.examples[index].1)]),
+            &logits.device(),
+        );
         (log_probability(logits, labels).sum().neg(), examples.len())
     }
 
     async fn score(&self, model: &Classifier) -> Result<(f64, Scores)> {
-        let percent = |values: Vec<f32>| 100.0 * f64::from(values.iter().sum::<f32>()) / values.len().max(1) as f64;
-        let words = Vec::from_iter(self.dev.iter().map(|pair| pair.questions.each_ref().map(|it| folded_words(it))));
-        let pairs = Vec::from_iter(words.iter().map(|[first, second]| self.design.pair([first, second])));
+        let percent = |values: Vec<f32>| {
+            100.0 * f64::from(values.iter().sum::<f32>()) / values.len().max(1) as f64
+        };
+        let words = Vec::from_iter(
+            self.dev.iter().map(|pair| pair.questions.each_ref().map(|it| folded_words(it))),
+        );
+        let pairs =
+            Vec::from_iter(words.iter().map(|[first, second]| self.design.pair([first, second])));
         let judged = model.sameness(&pairs).await?.into_iter().zip(&self.dev);
-        let accuracy =
-            percent(judged.map(|(sameness, pair)| f32::from((sameness > 0.5) == pair.is_duplicate)).collect());
-        let (mut scores, mut random) = (Scores::from([("accuracy".into(), accuracy)]), Rng::with_seed(0));
+        let accuracy = percent(
+            judged
+                .map(|(sameness, pair)| f32::from((sameness > 0.5) == pair.is_duplicate))
+                .collect(),
+        );
+        let mut scores = Scores::from([("accuracy".into(), accuracy)]);
+        let mut random = Rng::with_seed(0);
         for (probe, name) in Probe::ALL {
-            let made =
-                words.iter().filter_map(|[asked, _]| Some(self.design.pair([&probe.of(asked, &mut random)?, asked])));
-            scores.insert(name.into(), percent(model.sameness(&Vec::from_iter(made.take(MAX_DEV_PROBES))).await?));
+            let made = words.iter().filter_map(|[asked, _]| {
+                Some(self.design.pair([&probe.of(asked, &mut random)?, asked]))
+            });
+            scores.insert(
+                name.into(),
+                percent(model.sameness(&Vec::from_iter(made.take(MAX_DEV_PROBES))).await?),
+            );
         }
         Ok((accuracy, scores))
     }
@@ -171,21 +213,35 @@ mod tests {
         assert_eq!(of_mixed_sources(&pairs).unwrap(), pairs[..120]);
         assert!(of_mixed_sources(&pairs[100..]).is_err());
 
-        let task = ParaphraseTask::new(design(ParaphraseConfig { encoder: BertConfig::TINY }), &pairs, Vec::new());
+        let task = ParaphraseTask::new(
+            design(ParaphraseConfig { encoder: BertConfig::TINY }),
+            &pairs,
+            Vec::new(),
+        );
         let [first, second] = [0, 1].map(|number| task.epoch(number));
         let duplicates = first.iter().filter(|&&index| task.examples[index].1).count();
         assert!((duplicates as f32 / first.len() as f32 - DUPLICATE_SHARE).abs() < 0.01);
-        assert_eq!(first.iter().filter(|index| second.contains(index)).count(), 120 + 100 / PAIRS_PER_PROBE);
+        assert_eq!(
+            first.iter().filter(|index| second.contains(index)).count(),
+            120 + 100 / PAIRS_PER_PROBE
+        );
     }
 
     #[test]
     fn a_probe_keeps_the_words_and_changes_the_question() {
-        let made =
-            |probe: Probe, text| probe.of(&folded_words(text), &mut Rng::with_seed(1)).map(|words| words.join(" "));
+        let made = |probe: Probe, text| {
+            probe.of(&folded_words(text), &mut Rng::with_seed(1)).map(|words| words.join(" "))
+        };
         let question = "Who founded the guild in 1604?";
         assert_eq!(made(Probe::Keywords, question).unwrap(), "founded guild 1604 ?");
         let other = made(Probe::OtherWhWord, question).unwrap();
-        assert!(!other.starts_with("who ") && other.ends_with(" founded the guild in 1604 ?"), "{other}");
-        assert_eq!([made(Probe::OtherWhWord, "Is it?"), made(Probe::Shuffled, "Why?")], [None, None]);
+        assert!(
+            !other.starts_with("who ") && other.ends_with(" founded the guild in 1604 ?"),
+            "{other}"
+        );
+        assert_eq!(
+            [made(Probe::OtherWhWord, "Is it?"), made(Probe::Shuffled, "Why?")],
+            [None, None]
+        );
     }
 }

@@ -3,8 +3,8 @@
 use super::recipe::{Method, Plan, Recipe};
 use crate::{
     models::{
-        checker::CheckerConfig, hybrid::HybridConfig, paraphrase::ParaphraseConfig, siriqg::SiriConfig,
-        tagger::TaggerConfig,
+        checker::CheckerConfig, hybrid::HybridConfig, paraphrase::ParaphraseConfig,
+        siriqg::SiriConfig, tagger::TaggerConfig,
     },
     nn::{bert::BertConfig, cpu::Precision},
 };
@@ -64,13 +64,21 @@ impl Preset {
         let (model, training) = match self {
             Self::Shipped => (
                 HybridConfig::SHIPPED,
-                Recipe { averaged_steps: 500, precision: Precision::Mixed, ..adam(2e-3, 64, 8, true) },
+                Recipe {
+                    averaged_steps: 500,
+                    precision: Precision::Mixed,
+                    ..adam(2e-3, 64, 8, true)
+                },
             ),
             Self::Baseline => (HybridConfig::BASELINE, adam(2e-3, 64, 2, false)),
             Self::Tiny => (HybridConfig::TINY, adam(1e-2, 8, 40, false)),
             Self::Paper => {
-                let constant =
-                    Recipe { weight_decay: 0.0, warmup_steps: 0, decay_share: 0.0, ..adam(0.15, 64, 15, false) };
+                let constant = Recipe {
+                    weight_decay: 0.0,
+                    warmup_steps: 0,
+                    decay_share: 0.0,
+                    ..adam(0.15, 64, 15, false)
+                };
                 (HybridConfig::PAPER, Recipe { optimiser: Method::Adagrad, ..constant })
             }
         };
@@ -78,15 +86,28 @@ impl Preset {
     }
 
     pub fn siriqg(self) -> Plan<SiriConfig> {
-        let usual = Recipe { scheduled_sampling: 0.1, greedy_baseline: true, ..pretrained(7e-4, 1.5e-4, 64, 6) };
+        let usual = Recipe {
+            scheduled_sampling: 0.1,
+            greedy_baseline: true,
+            ..pretrained(7e-4, 1.5e-4, 64, 6)
+        };
         let (model, training) = match self {
             Self::Tiny => (
                 SiriConfig::TINY,
-                Recipe { scheduled_sampling: 0.1, greedy_baseline: true, ..adam(1e-2, 8, 40, false) },
+                Recipe {
+                    scheduled_sampling: 0.1,
+                    greedy_baseline: true,
+                    ..adam(1e-2, 8, 40, false)
+                },
             ),
             Self::Paper => (
                 SiriConfig::PAPER,
-                Recipe { encoder_learning_rate: Some(2e-5), freeze_pieces: false, batch_size: 32, ..usual },
+                Recipe {
+                    encoder_learning_rate: Some(2e-5),
+                    freeze_pieces: false,
+                    batch_size: 32,
+                    ..usual
+                },
             ),
             _ => (SiriConfig::SHIPPED, Recipe { averaged_steps: 500, ..usual }),
         };
@@ -100,7 +121,11 @@ impl Preset {
     }
 
     pub fn paraphrase(self) -> Plan<ParaphraseConfig> {
-        let training = if self == Self::Tiny { adam(3e-3, 8, 40, false) } else { pretrained(1e-3, 1e-4, 64, 2) };
+        let training = if self == Self::Tiny {
+            adam(3e-3, 8, 40, false)
+        } else {
+            pretrained(1e-3, 1e-4, 64, 2)
+        };
         Plan { model: ParaphraseConfig { encoder: BertConfig::TINY }, training }
     }
 
@@ -122,7 +147,8 @@ impl Preset {
 }
 
 impl Recipe {
-    /// For self-critical training with the paraphrase classifier, of a model that this recipe has trained.
+    /// For self-critical training with the paraphrase classifier, of a model that this recipe has
+    /// trained.
     pub fn second_stage(self) -> Self {
         const SLOWER: f32 = 0.2;
         Self {

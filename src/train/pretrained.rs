@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// Overwrites the rows of `tables`, which hold the vocabulary in order, with the leading columns of
-/// `vectors`. Each row is scaled to the length of a random one, which a word without a vector keeps.
+/// `vectors`. Each row is scaled to the length of a random one, which a word without a vector
+/// keeps.
 pub async fn fill_tables(weights: &mut Weights, tables: &[&str], vectors: &Vectors) -> Result<()> {
     let mut first_id = 0;
     for name in tables {
@@ -20,8 +21,12 @@ pub async fn fill_tables(weights: &mut Weights, tables: &[&str], vectors: &Vecto
         let mut values = read(table.clone()).await?;
         for (id, row) in (first_id..).zip(values.chunks_exact_mut(width)) {
             if let Some(vector) = vectors.rows.get(&id) {
-                let spread = (vector[..width].iter().map(|value| value * value).sum::<f32>() / width as f32).sqrt();
-                row.iter_mut().zip(vector).for_each(|(cell, value)| *cell = value * WORD_SPREAD / spread.max(1e-6));
+                let spread = (vector[..width].iter().map(|value| value * value).sum::<f32>()
+                    / width as f32)
+                    .sqrt();
+                row.iter_mut()
+                    .zip(vector)
+                    .for_each(|(cell, value)| *cell = value * WORD_SPREAD / spread.max(1e-6));
             }
         }
         *table = floats(values, shape, &table.device());
@@ -30,16 +35,20 @@ pub async fn fill_tables(weights: &mut Weights, tables: &[&str], vectors: &Vecto
     Ok(())
 }
 
-/// Replaces each of `weights` that a `hybrid` has in the same shape. Returns how many, and whether its vectors are among them.
+/// Replaces each of `weights` that a `hybrid` has in the same shape. Returns how many, and whether
+/// its vectors are among them.
 pub fn inherit(weights: &mut Weights, hybrid: &Weights) -> (usize, bool) {
-    let (mut count, mut has_vectors) = (0, false);
+    let mut count = 0;
+    let mut has_vectors = false;
     for (name, weight) in weights {
         let (Some(old), [rows, columns]) = (hybrid.get(name), weight.dims()) else { continue };
         // The rarest words and the question-word mode come last, and can be left behind.
         let is_table = HybridConfig::WORD_TABLES.last() == Some(&name.as_str());
         let old = match name.as_str() {
             "switch.bias" if old.dims()[1] > columns => old.clone().narrow(1, 0, columns),
-            _ if (is_table || name == "switch.weight") && old.dims()[0] > rows => old.clone().narrow(0, 0, rows),
+            _ if (is_table || name == "switch.weight") && old.dims()[0] > rows => {
+                old.clone().narrow(0, 0, rows)
+            }
             _ => old.clone(),
         };
         if old.dims() == [rows, columns] {

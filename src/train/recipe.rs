@@ -45,7 +45,8 @@ pub struct Recipe {
     /// About how many of the last steps' weights are averaged for the result. None are at 0.
     #[serde(default)]
     pub averaged_steps: usize,
-    /// The share of a question's words that the decoder is given as it guessed them. It rises to this from 0.
+    /// The share of a question's words that the decoder is given as it guessed them. It rises to
+    /// this from 0.
     #[serde(default)]
     pub scheduled_sampling: f32,
     /// The share of a generator's loss that is self-critical.
@@ -54,7 +55,8 @@ pub struct Recipe {
     /// What the reference's wh-word adds to that reward.
     #[serde(default)]
     pub question_word_reward: f32,
-    /// Whether a drawn question must beat the greedy one's reward, or the mean of the other drawn ones'.
+    /// Whether a drawn question must beat the greedy one's reward, or the mean of the other drawn
+    /// ones'.
     #[serde(default)]
     pub greedy_baseline: bool,
     /// Of the CPU's matrix products.
@@ -71,7 +73,8 @@ impl Recipe {
     pub fn rate(&self, step: usize, done: f64) -> f32 {
         // A short run must not spend itself warming up.
         let warmed = ((step + 1) as f32 / self.warmup_steps.max(1) as f32).max(done as f32 / 0.1);
-        let left = if self.decay_share > 0.0 { (1.0 - done as f32) / self.decay_share } else { 1.0 };
+        let left =
+            if self.decay_share > 0.0 { (1.0 - done as f32) / self.decay_share } else { 1.0 };
         self.learning_rate * warmed.min(left).clamp(0.0, 1.0)
     }
 
@@ -79,21 +82,39 @@ impl Recipe {
         let is_positive = |value: f32| value.is_finite() && value > 0.0;
         let rules = [
             (is_positive(self.learning_rate), "`learning_rate` must be above 0"),
-            (self.encoder_learning_rate.is_none_or(is_positive), "`encoder_learning_rate` must be above 0"),
-            ((0.0..=1.0).contains(&self.scheduled_sampling), "`scheduled_sampling` must be from 0 to 1"),
+            (
+                self.encoder_learning_rate.is_none_or(is_positive),
+                "`encoder_learning_rate` must be above 0",
+            ),
+            (
+                (0.0..=1.0).contains(&self.scheduled_sampling),
+                "`scheduled_sampling` must be from 0 to 1",
+            ),
             (is_positive(self.max_gradient_norm), "`max_gradient_norm` must be above 0"),
             ((0.0..=1.0).contains(&self.weight_decay), "`weight_decay` must be from 0 to 1"),
             ((0.0..=1.0).contains(&self.decay_share), "`decay_share` must be from 0 to 1"),
             ((1..=65_536).contains(&self.batch_size), "`batch_size` must be from 1 to 65536"),
-            ((1..=1024).contains(&self.accumulated_batches), "`accumulated_batches` must be from 1 to 1024"),
+            (
+                (1..=1024).contains(&self.accumulated_batches),
+                "`accumulated_batches` must be from 1 to 1024",
+            ),
             ((0.0..=1.0).contains(&self.reward_share), "`reward_share` must be from 0 to 1"),
-            ((0.0..=10.0).contains(&self.question_word_reward), "`question_word_reward` must be from 0 to 10"),
+            (
+                (0.0..=10.0).contains(&self.question_word_reward),
+                "`question_word_reward` must be from 0 to 10",
+            ),
             (self.dev_rows > 0, "`dev_rows` must be at least 1"),
             (self.epochs != Some(0), "`epochs` must be at least 1"),
-            (self.minutes.is_none_or(|minutes| is_positive(minutes as f32)), "`minutes` must be above 0"),
+            (
+                self.minutes.is_none_or(|minutes| is_positive(minutes as f32)),
+                "`minutes` must be above 0",
+            ),
             (self.epochs.is_some() || self.minutes.is_some(), "a run needs `epochs` or `minutes`"),
         ];
-        rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(Error::Setting(rule.to_string())))
+        rules
+            .iter()
+            .find(|(holds, _)| !holds)
+            .map_or(Ok(()), |(_, rule)| Err(Error::Setting(rule.to_string())))
     }
 }
 

@@ -26,11 +26,13 @@ fn has_tree(sentence: &Sentence) -> bool {
     sentence.iter().any(|word| word.dependency.is_some())
 }
 
-/// Sentences as our tokenizer would cut them. A treebank's own cut is kept too, since its test set is scored on that.
+/// Sentences as our tokenizer would cut them. A treebank's own cut is kept too, since its test set
+/// is scored on that.
 pub fn in_our_tokens(sentences: Vec<Sentence>) -> Vec<Sentence> {
     let both_cuts = |sentence: Sentence| {
         let joined = retokenize(&sentence);
-        let original = Some(sentence).filter(|sentence| has_tree(sentence) && sentence.len() != joined.len());
+        let original =
+            Some(sentence).filter(|sentence| has_tree(sentence) && sentence.len() != joined.len());
         original.into_iter().chain([joined])
     };
     sentences.into_iter().flat_map(both_cuts).collect()
@@ -38,8 +40,10 @@ pub fn in_our_tokens(sentences: Vec<Sentence>) -> Vec<Sentence> {
 
 /// Scores a tagger on the sentences' own tokens.
 pub async fn score(tagger: &Tagger, sentences: &[Sentence]) -> Result<Scores> {
-    let words: Vec<Vec<&str>> =
-        sentences.iter().map(|sentence| sentence.iter().map(|word| word.text.as_str()).collect()).collect();
+    let words: Vec<Vec<&str>> = sentences
+        .iter()
+        .map(|sentence| sentence.iter().map(|word| word.text.as_str()).collect())
+        .collect();
     let mut counts = TaggingCounts::default();
     for (sentence, (tags, tree)) in sentences.iter().zip(tagger.parse(&words).await?) {
         counts.add(sentence, &tags, &tree);
@@ -48,7 +52,11 @@ pub async fn score(tagger: &Tagger, sentences: &[Sentence]) -> Result<Scores> {
 }
 
 impl TaggerTask {
-    pub fn new(design: Design<TaggerConfig>, mut sentences: Vec<Sentence>, dev: Vec<Sentence>) -> Self {
+    pub fn new(
+        design: Design<TaggerConfig>,
+        mut sentences: Vec<Sentence>,
+        dev: Vec<Sentence>,
+    ) -> Self {
         // A fixed shuffle, so that each epoch's slice of unparsed sentences covers every subject.
         fastrand::Rng::with_seed(0).shuffle(&mut sentences);
         sentences.sort_by_key(|sentence| !has_tree(sentence));
@@ -64,21 +72,31 @@ impl Task for TaggerTask {
         &self.design
     }
 
-    /// Trees are scarce and model-labelled tags plentiful: each epoch takes the next slice of the unparsed sentences.
+    /// Trees are scarce and model-labelled tags plentiful: each epoch takes the next slice of the
+    /// unparsed sentences.
     fn epoch(&self, number: usize) -> Vec<usize> {
         let others = self.sentences.len() - self.parsed;
         let wanted = (self.parsed as f32 * self.design.config.unparsed_ratio).ceil() as usize;
         let taken = if self.parsed == 0 { others } else { others.min(wanted) };
-        (0..self.parsed).chain((0..taken).map(|index| self.parsed + (number * taken + index) % others)).collect()
+        (0..self.parsed)
+            .chain((0..taken).map(|index| self.parsed + (number * taken + index) % others))
+            .collect()
     }
 
     fn size(&self, example: usize) -> [usize; 2] {
         [self.sentences[example].len(), 0]
     }
 
-    fn loss(&self, model: &Tagger, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize) {
-        let (network, config) = (&model.network, &self.design.config);
-        let mut sentences: Vec<&Sentence> = examples.iter().map(|&index| &self.sentences[index]).collect();
+    fn loss(
+        &self,
+        model: &Tagger,
+        examples: &[usize],
+        dropout: &mut Dropout,
+    ) -> (Tensor<1>, usize) {
+        let network = &model.network;
+        let config = &self.design.config;
+        let mut sentences: Vec<&Sentence> =
+            examples.iter().map(|&index| &self.sentences[index]).collect();
         sentences.sort_by_key(|sentence| !has_tree(sentence));
         let mut see = |word: &Word| {
             let features = self.design.features(&word.text);
@@ -88,19 +106,26 @@ impl Task for TaggerTask {
             sentences.iter().map(|sentence| sentence.iter().map(&mut see).collect()).collect();
         let states = network.encode(&features, dropout);
 
-        let mut loss = cross_entropy(network.pos.forward(states.clone()), &sentences, |word| Some(word.pos?.index()))
-            + cross_entropy(network.entity.forward(states.clone()), &sentences, |word| Some(word.entity?.index()))
-                * config.entity_weight;
+        let mut loss =
+            cross_entropy(network.pos.forward(states.clone()), &sentences, |word| {
+                Some(word.pos?.index())
+            }) + cross_entropy(network.entity.forward(states.clone()), &sentences, |word| {
+                Some(word.entity?.index())
+            }) * config.entity_weight;
         let parsed = &sentences[..sentences.partition_point(|sentence| has_tree(sentence))];
         let lengths: Vec<usize> = parsed.iter().map(|sentence| sentence.len()).collect();
         if let Some(&longest) = lengths.iter().max() {
-            let (states, head) =
-                (states.slice([0..parsed.len(), 0..longest]), |word: &Word| Some(word.dependency?.head));
-            let heads =
-                Vec::from_iter(parsed.iter().map(|words| words.iter().map(|it| head(it).unwrap_or(0)).collect()));
-            loss = loss
-                + cross_entropy(network.head_logits(states.clone(), &lengths, dropout), parsed, head)
-                + cross_entropy(network.relation_logits(states, &heads), parsed, |word| {
+            let states = states.slice([0..parsed.len(), 0..longest]);
+            let head = |word: &Word| Some(word.dependency?.head);
+            let heads = Vec::from_iter(
+                parsed.iter().map(|words| words.iter().map(|it| head(it).unwrap_or(0)).collect()),
+            );
+            loss =
+                loss + cross_entropy(
+                    network.head_logits(states.clone(), &lengths, dropout),
+                    parsed,
+                    head,
+                ) + cross_entropy(network.relation_logits(states, &heads), parsed, |word| {
                     Some(word.dependency?.relation.index())
                 });
         }
@@ -114,13 +139,24 @@ impl Task for TaggerTask {
 }
 
 /// One value for each word: [B, S].
-fn column(sentences: &[&Sentence], value: impl Fn(&Word) -> usize, device: &Device) -> Tensor<2, Int> {
+fn column(
+    sentences: &[&Sentence],
+    value: impl Fn(&Word) -> usize,
+    device: &Device,
+) -> Tensor<2, Int> {
     padded(sentences.iter().map(|words| words.iter().map(&value).collect::<Vec<_>>()), device)
 }
 
 /// Of `logits` [B, S, labels], summed over the words that have a label.
-fn cross_entropy(logits: Tensor<3>, sentences: &[&Sentence], label: fn(&Word) -> Option<usize>) -> Tensor<1> {
+fn cross_entropy(
+    logits: Tensor<3>,
+    sentences: &[&Sentence],
+    label: fn(&Word) -> Option<usize>,
+) -> Tensor<1> {
     let device = logits.device();
     let is_labelled = column(sentences, |word| label(word).is_some().into(), &device).float();
-    (log_probability(logits, column(sentences, |word| label(word).unwrap_or(0), &device)) * is_labelled).sum().neg()
+    (log_probability(logits, column(sentences, |word| label(word).unwrap_or(0), &device))
+        * is_labelled)
+        .sum()
+        .neg()
 }

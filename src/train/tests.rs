@@ -34,19 +34,28 @@ use crate::{
     text::tags::{EntityTag, Pos, Tag},
 };
 
-/// Two questions about each sentence, so that the answer must be heeded. The towns are too rare to be generated.
+/// Two questions about each sentence, so that the answer must be heeded. The towns are too rare to
+/// be generated.
 fn corpus(towns: &str) -> Vec<Example> {
     let example = |town: &str, answer: usize, question: String| {
         let words = words(&format!("Ada founded {town} in 1604 ."));
         let tags = vec![Tag { pos: Pos::from_index(0), entity: EntityTag::Outside }; words.len()];
         Example {
-            prompt: Prompt { words, tags, answer: answer..answer + 1, heads: vec![1, 1, 1, 4, 1, 1] },
+            prompt: Prompt {
+                words,
+                tags,
+                answer: answer..answer + 1,
+                heads: vec![1, 1, 1, 4, 1, 1],
+            },
             question: self::words(&question),
             passage: 0,
         }
     };
     let both = |town| {
-        [example(town, 0, format!("who founded {town} ?")), example(town, 4, format!("when was {town} founded ?"))]
+        [
+            example(town, 0, format!("who founded {town} ?")),
+            example(town, 4, format!("when was {town} founded ?")),
+        ]
     };
     towns.split(' ').flat_map(both).collect()
 }
@@ -56,7 +65,10 @@ fn task<A: Generator>(design: Design<A>) -> AskingTask<A> {
     AskingTask::new(design, corpus(&towns), corpus("orvale belmor"), None)
 }
 
-fn trainer(device: &Device, change: impl FnOnce(&mut Plan<HybridConfig>)) -> Trainer<AskingTask<HybridConfig>> {
+fn trainer(
+    device: &Device,
+    change: impl FnOnce(&mut Plan<HybridConfig>),
+) -> Trainer<AskingTask<HybridConfig>> {
     let mut plan = Preset::Tiny.hybrid();
     change(&mut plan);
     let vocabulary = vocabulary(&plan.model, &corpus("tarn"));
@@ -65,7 +77,10 @@ fn trainer(device: &Device, change: impl FnOnce(&mut Plan<HybridConfig>)) -> Tra
     Trainer::new(task(design), State::new(plan.training, 1, weights)).unwrap()
 }
 
-fn siri_trainer(device: &Device, change: impl FnOnce(&mut Recipe)) -> Trainer<AskingTask<SiriConfig>> {
+fn siri_trainer(
+    device: &Device,
+    change: impl FnOnce(&mut Recipe),
+) -> Trainer<AskingTask<SiriConfig>> {
     let Plan { model, mut training } = Preset::Tiny.siriqg();
     change(&mut training);
     let words = vocabulary(&model.writer, &corpus("tarn"));
@@ -116,9 +131,11 @@ fn a_tiny_siriqg_learns_the_corpus_through_its_own_guesses_and_keeps_frozen_piec
 
 #[test]
 fn beating_the_greedy_question_raises_its_reward() {
-    let mut trainer = siri_trainer(&cpu(), |recipe| (recipe.warmup_steps, recipe.decay_share) = (0, 0.0));
+    let mut trainer =
+        siri_trainer(&cpu(), |recipe| (recipe.warmup_steps, recipe.decay_share) = (0, 0.0));
     let mut train = |steps: usize, reward_share: f32, learning_rate: f32| {
-        (trainer.state.recipe.reward_share, trainer.state.recipe.learning_rate) = (reward_share, learning_rate);
+        (trainer.state.recipe.reward_share, trainer.state.recipe.learning_rate) =
+            (reward_share, learning_rate);
         for _ in 0..steps {
             step(&mut trainer).unwrap();
         }
@@ -136,12 +153,21 @@ fn a_tiny_tagger_learns_from_sentences_with_different_labels() {
         "Rain NN 2 nsubj _; fell VBD 0 root _; on IN 5 case _; the DT 5 det _; ground NN 2 obl _",
         "Ilsa NNP _ _ NER=B-PERSON; Varn NNP _ _ NER=I-PERSON; left VBD _ _ NER=O; in IN _ _ NER=O; 1604 CD _ _ NER=B-DATE",
     ];
-    let (sentences, plan) = (conllu::parse("file", &text.map(table).join("\n")).unwrap(), Preset::Tiny.tagger());
+    let sentences = conllu::parse("file", &text.map(table).join("\n")).unwrap();
+    let plan = Preset::Tiny.tagger();
     let design = design(plan.model);
-    let state = State::new(Recipe { epochs: Some(120), ..plan.training }, 1, design.initialise(1, &cpu()).unwrap());
-    let mut trainer = Trainer::new(TaggerTask::new(design, sentences.clone(), sentences), state).unwrap();
+    let state = State::new(
+        Recipe { epochs: Some(120), ..plan.training },
+        1,
+        design.initialise(1, &cpu()).unwrap(),
+    );
+    let mut trainer =
+        Trainer::new(TaggerTask::new(design, sentences.clone(), sentences), state).unwrap();
     finish(&mut trainer);
-    assert_eq!(block_on(trainer.evaluate()).unwrap().0.into_values().collect::<Vec<_>>(), [100.0; 4]);
+    assert_eq!(
+        block_on(trainer.evaluate()).unwrap().0.into_values().collect::<Vec<_>>(),
+        [100.0; 4]
+    );
 }
 
 #[test]
@@ -160,14 +186,16 @@ fn a_resumed_run_equals_an_uninterrupted_one() {
                 }
             })
         };
-        let (mut whole, mut cut) = (start(), start());
+        let mut whole = start();
+        let mut cut = start();
         finish(&mut whole);
         for _ in 0..19 {
             step(&mut cut).unwrap();
         }
         assert_eq!((cut.state.progress.epoch, cut.state.progress.batch), (6, 1));
         let saved = block_on(checkpoint::encode(cut.task.design(), &cut.state, "data")).unwrap();
-        let (design, state) = checkpoint::decode::<HybridConfig>("file", &saved, "data", &cpu()).unwrap();
+        let (design, state) =
+            checkpoint::decode::<HybridConfig>("file", &saved, "data", &cpu()).unwrap();
         let mut resumed = Trainer::new(task(design), state).unwrap();
         finish(&mut resumed);
         assert_eq!(resumed.state.progress, whole.state.progress);
@@ -178,7 +206,11 @@ fn a_resumed_run_equals_an_uninterrupted_one() {
 #[test]
 fn a_loss_that_is_not_finite_is_reported_even_after_the_next_step_is_queued() {
     let mut trainer = trainer(&cpu(), |_| {});
-    trainer.state.weights.entry("bridge.bias".into()).and_modify(|bias| *bias = bias.full_like(f32::NAN));
+    trainer
+        .state
+        .weights
+        .entry("bridge.bias".into())
+        .and_modify(|bias| *bias = bias.full_like(f32::NAN));
     let [first, _] = [(); 2].map(|()| block_on(trainer.step()).unwrap());
     assert!(matches!(block_on(first), Err(Error::NotFinite { step: 1 })));
 }
@@ -188,19 +220,27 @@ fn accumulated_batches_and_mixed_precision_take_the_steps_of_one_exact_batch() {
     let reports = |batch_size, accumulated_batches, precision| {
         let mut trainer = trainer(&cpu(), |plan| {
             (plan.model.encoder_dropout, plan.model.decoder_dropout) = (0.0, 0.0);
-            plan.training = Recipe { batch_size, accumulated_batches, precision, warmup_steps: 0, ..plan.training };
+            plan.training = Recipe {
+                batch_size,
+                accumulated_batches,
+                precision,
+                warmup_steps: 0,
+                ..plan.training
+            };
         });
         let reports = [(); 4].map(|()| step(&mut trainer).unwrap());
         reports.map(|report| [report.loss, report.gradient_norm, report.examples as f32]).concat()
     };
-    let (exact, mixed) = (reports(40, 1, Precision::Full), reports(40, 1, Precision::Mixed));
+    let exact = reports(40, 1, Precision::Full);
+    let mixed = reports(40, 1, Precision::Mixed);
     assert_close(&reports(8, 5, Precision::Full), &exact, 1e-4);
     assert_close(&mixed, &exact, 5e-3);
 }
 
 #[test]
 fn the_reward_alone_finishes_what_likelihood_began() {
-    let mut trainer = trainer(&cpu(), |plan| (plan.training.warmup_steps, plan.training.decay_share) = (0, 0.0));
+    let mut trainer =
+        trainer(&cpu(), |plan| (plan.training.warmup_steps, plan.training.decay_share) = (0, 0.0));
     let mut train = |steps: usize, reward_share: f32| {
         trainer.state.recipe.reward_share = reward_share;
         for _ in 0..steps {
@@ -208,15 +248,17 @@ fn the_reward_alone_finishes_what_likelihood_began() {
         }
         block_on(trainer.evaluate()).unwrap().0["bleu4"]
     };
-    let (begun, finished) = (train(8, 0.0), train(100, 1.0));
+    let begun = train(8, 0.0);
+    let finished = train(100, 1.0);
     assert!(finished > begun + 30.0, "{begun} to {finished}");
 }
 
 #[test]
 fn frozen_vectors_stay_as_they_start() {
     for freeze_vectors in [true, false] {
-        let mut trainer =
-            trainer(&cpu(), |plan| (plan.model.written_words, plan.training.freeze_vectors) = (26, freeze_vectors));
+        let mut trainer = trainer(&cpu(), |plan| {
+            (plan.model.written_words, plan.training.freeze_vectors) = (26, freeze_vectors)
+        });
         let before = values(trainer.state.weights["words.read"].clone());
         step(&mut trainer).unwrap();
         assert_eq!(values(trainer.state.weights["words.read"].clone()) == before, freeze_vectors);
@@ -249,7 +291,12 @@ impl<T: Task> Task for Faulty<T> {
         self.0.size(example)
     }
 
-    fn loss(&self, model: &Model<Self::Architecture>, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize) {
+    fn loss(
+        &self,
+        model: &Model<Self::Architecture>,
+        examples: &[usize],
+        dropout: &mut Dropout,
+    ) -> (Tensor<1>, usize) {
         let (loss, words) = self.0.loss(model, examples, dropout);
         let excess = if is_cpu(&loss.device()) { 0.0 } else { 0.1 };
         (loss.clone() + (loss.clone() - loss.detach()) * excess, words)
@@ -279,15 +326,25 @@ fn the_gpu_trains_and_writes_as_the_cpu_does() {
     let Some(gpu) = gpu() else { return };
     fn outcome<A: Generator>(mut trainer: Trainer<AskingTask<A>>) -> (Vec<f32>, Vec<Vec<String>>) {
         trainer.state.recipe.warmup_steps = 0;
-        let reports = [(); 2].map(|()| block_on(trainer.step()).unwrap()).map(|queued| block_on(queued).unwrap());
-        let (model, examples) = (trainer.task.design().build(&trainer.state.weights).unwrap(), corpus("orvale"));
-        let written =
-            block_on(model.write(&[&examples[0].prompt, &examples[1].prompt], Search::default(), true)).unwrap();
+        let reports = [(); 2]
+            .map(|()| block_on(trainer.step()).unwrap())
+            .map(|queued| block_on(queued).unwrap());
+        let model = trainer.task.design().build(&trainer.state.weights).unwrap();
+        let examples = corpus("orvale");
+        let written = block_on(model.write(
+            &[&examples[0].prompt, &examples[1].prompt],
+            Search::default(),
+            true,
+        ))
+        .unwrap();
         let questions = written.into_iter().map(|mut wordings| wordings.remove(0).words).collect();
         (reports.map(|report| [report.loss, report.gradient_norm]).concat(), questions)
     }
     let [on_cpu, on_gpu] = [cpu(), gpu].map(|device| {
-        [outcome(trainer(&device, |plan| plan.model.written_words = 26)), outcome(siri_trainer(&device, |_| {}))]
+        [
+            outcome(trainer(&device, |plan| plan.model.written_words = 26)),
+            outcome(siri_trainer(&device, |_| {})),
+        ]
     });
     for (on_cpu, on_gpu) in on_cpu.into_iter().zip(on_gpu) {
         assert_close(&on_gpu.0, &on_cpu.0, 1e-3);

@@ -16,7 +16,8 @@ use crate::{
     nn::{device::workers, tensors::begin_read, weights::Weights},
 };
 
-/// Examples are sorted by size within pools of this many batches: tight batches, yet new ones each epoch.
+/// Examples are sorted by size within pools of this many batches: tight batches, yet new ones each
+/// epoch.
 const BATCHES_PER_POOL: usize = 100;
 
 /// How far a run has come. With the seed, it fixes every batch and dropout mask that follows.
@@ -93,26 +94,37 @@ impl<T: Task> Trainer<T> {
 
     /// Takes up a run with the same task, recipe and seed.
     pub fn go_on_from(&mut self, progress: Progress, weights: Weights, moments: Weights) {
-        (self.state.progress, self.state.weights, self.state.moments) = (progress, weights, moments);
+        (self.state.progress, self.state.weights, self.state.moments) =
+            (progress, weights, moments);
         self.plan_epoch();
     }
 
     /// The share of the run that is done, by epochs or by time, whichever is further.
     pub fn done(&self) -> f64 {
-        let (recipe, progress) = (&self.state.recipe, &self.state.progress);
+        let recipe = &self.state.recipe;
+        let progress = &self.state.progress;
         let epochs_done = progress.epoch as f64 + progress.batch as f64 / self.batches.len() as f64;
         let by_epochs = recipe.epochs.map_or(0.0, |epochs| epochs_done / epochs as f64);
-        by_epochs.max(recipe.minutes.map_or(0.0, |minutes| progress.seconds / (60.0 * minutes))).min(1.0)
+        by_epochs
+            .max(recipe.minutes.map_or(0.0, |minutes| progress.seconds / (60.0 * minutes)))
+            .min(1.0)
     }
 
-    /// Queues the work of learning from one batch, and does not wait for a GPU to do it: the next step can be queued
-    /// before this one's report is awaited. If a report is an error, the weights are spoiled and must not be kept.
+    /// Queues the work of learning from one batch, and does not wait for a GPU to do it: the next
+    /// step can be queued before this one's report is awaited. If a report is an error, the weights
+    /// are spoiled and must not be kept.
     pub async fn step(&mut self) -> Result<PendingReport> {
-        let (batch, step) = (&self.batches[self.state.progress.batch], self.state.progress.step + 1);
-        let explored = self.task.explore(&self.state, batch, mix(self.state.seed, &[2, step, 0]), self.done()).await;
+        let batch = &self.batches[self.state.progress.batch];
+        let step = self.state.progress.step + 1;
+        let explored = self
+            .task
+            .explore(&self.state, batch, mix(self.state.seed, &[2, step, 0]), self.done())
+            .await;
         explored.map_err(|error| as_not_finite(error, step))?;
-        let Share { loss, words, gradients } = Share::of_batch(&self.task, &self.state, batch, workers(&self.device))?;
-        let (gradient_norm, examples) = (squared_norm(&gradients).sqrt(), batch.len());
+        let Share { loss, words, gradients } =
+            Share::of_batch(&self.task, &self.state, batch, workers(&self.device))?;
+        let gradient_norm = squared_norm(&gradients).sqrt();
+        let examples = batch.len();
         let measures = begin_read(Tensor::cat(vec![loss, gradient_norm.clone()], 0));
 
         let rate = self.state.recipe.rate(step - 1, self.done());
@@ -147,8 +159,8 @@ impl<T: Task> Trainer<T> {
     }
 
     fn plan_epoch(&mut self) {
-        let (epoch, size) =
-            (self.state.progress.epoch, self.state.recipe.batch_size * self.state.recipe.accumulated_batches);
+        let epoch = self.state.progress.epoch;
+        let size = self.state.recipe.batch_size * self.state.recipe.accumulated_batches;
         let mut random = Rng::with_seed(mix(self.state.seed, &[0, epoch]));
         let mut examples = self.task.epoch(epoch);
         random.shuffle(&mut examples);

@@ -12,7 +12,8 @@ use crate::{
     teaching::Harvest,
 };
 
-/// The file worker's one request. It comes in an array, before the `ArrayBuffer` of the file that it names.
+/// The file worker's one request. It comes in an array, before the `ArrayBuffer` of the file that
+/// it names.
 #[derive(Serialize, Deserialize)]
 pub enum FileRequest {
     Examples { name: String },

@@ -18,5 +18,7 @@ fn each_device_gets_its_rates_and_a_gpu_is_held_to_the_cpu() {
 
 #[test]
 fn only_a_hybrid_can_be_timed() {
-    Scratch::new().run("bench --model siriqg --device cpu").failed(1, &["siriqg model", "hybrid model is needed"]);
+    Scratch::new()
+        .run("bench --model siriqg --device cpu")
+        .failed(1, &["siriqg model", "hybrid model is needed"]);
 }

@@ -7,31 +7,52 @@ use crate::scratch::{Scratch, quiz};
 fn made(text: &str, flags: &str) -> Value {
     let scratch = Scratch::new();
     scratch.write("reading.txt", text);
-    let outcome = scratch.run(&format!("generate reading.txt --device cpu --format json {flags}")).succeeded();
+    let outcome = scratch
+        .run(&format!("generate reading.txt --device cpu --format json {flags}"))
+        .succeeded();
     serde_json::from_str(&outcome.stdout).unwrap()
 }
 
 fn texts(list: &Value) -> Vec<String> {
-    list.as_array().into_iter().flatten().map(|text| text.as_str().unwrap().to_lowercase()).collect()
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .map(|text| text.as_str().unwrap().to_lowercase())
+        .collect()
 }
 
 #[test]
 fn questions_come_from_every_part_of_three_hundred_sentences() {
-    let (names, things) =
-        (["Ada", "Bram", "Cora", "Dunn", "Edda", "Finn"], ["mill", "school", "bank", "guild", "kiln"]);
-    let towns = ["Tarn", "Belmor", "Orvale", "Merrow", "Redholt", "Dunmere", "Imber", "Arvel", "Keld", "Sorrel"];
+    let names = ["Ada", "Bram", "Cora", "Dunn", "Edda", "Finn"];
+    let things = ["mill", "school", "bank", "guild", "kiln"];
+    let towns = [
+        "Tarn", "Belmor", "Orvale", "Merrow", "Redholt", "Dunmere", "Imber", "Arvel", "Keld",
+        "Sorrel",
+    ];
     let fact = |at: usize| {
-        format!("{} Varn founded the {} of {} in {}. ", names[at % 6], things[at / 6 % 5], towns[at / 30], 1500 + at)
+        format!(
+            "{} Varn founded the {} of {} in {}. ",
+            names[at % 6],
+            things[at / 6 % 5],
+            towns[at / 30],
+            1500 + at
+        )
     };
     let text: String = (0..300).map(fact).collect();
     let questions = quiz(&text, &[], Some(5)).questions;
-    let fifths = questions.iter().map(|it| 5 * it.source["answer"]["start"].as_u64().unwrap() as usize / text.len());
+    let fifths = questions
+        .iter()
+        .map(|it| 5 * it.source["answer"]["start"].as_u64().unwrap() as usize / text.len());
     assert_eq!(Vec::from_iter(fifths), [0, 1, 2, 3, 4], "{questions:?}");
 }
 
 #[test]
 fn a_fact_that_is_stated_twice_is_asked_once() {
-    let quiz = quiz("Ilsa Varn founded the guild in 1604. In 1604, Ilsa Varn founded the guild.", &[], Some(5));
+    let quiz = quiz(
+        "Ilsa Varn founded the guild in 1604. In 1604, Ilsa Varn founded the guild.",
+        &[],
+        Some(5),
+    );
     assert_eq!(quiz.questions.len(), 1, "{:?}", quiz.questions);
 }
 
@@ -51,18 +72,27 @@ fn another_name_for_the_answer_is_accepted_and_is_never_a_wrong_option() {
     let quiz = made(text, "--answer twelve --kinds multiple-choice");
     let options = texts(&quiz["questions"][0]["distractors"]);
     assert!(
-        options.len() == 3 && !options.contains(&"12".into()) && !options.contains(&"twelve".into()),
+        options.len() == 3
+            && !options.contains(&"12".into())
+            && !options.contains(&"twelve".into()),
         "{options:?}"
     );
     assert_eq!(texts(&quiz["questions"][0]["accepted"]), ["12"]);
 
     let scratch = Scratch::new();
     scratch.write("reading.txt", text);
-    let mut command = scratch.command("generate reading.txt --device cpu --format json --kinds multiple-choice");
+    let mut command =
+        scratch.command("generate reading.txt --device cpu --format json --kinds multiple-choice");
     let output = command.args(["--answer", "Harbour Council"]).output().unwrap();
     let asked = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["questions"][0];
-    assert_eq!((asked["kind"].as_str(), texts(&asked["accepted"])), (Some("short-answer"), vec!["hc".into()]));
-    assert!(texts(&asked["other_distractors"]).iter().all(|it| it != "hc" && !it.contains("council")), "{asked}");
+    assert_eq!(
+        (asked["kind"].as_str(), texts(&asked["accepted"])),
+        (Some("short-answer"), vec!["hc".into()])
+    );
+    assert!(
+        texts(&asked["other_distractors"]).iter().all(|it| it != "hc" && !it.contains("council")),
+        "{asked}"
+    );
 }
 
 #[test]
@@ -72,7 +102,9 @@ fn another_language_gets_a_notice_and_a_foreign_name_does_not() {
     for text in [spanish, "这座桥建于1890年。"] {
         let quiz = quiz(text, &[], None);
         assert!(
-            quiz.questions.is_empty() && quiz.notices.len() == 1 && quiz.notices[0].contains("English only"),
+            quiz.questions.is_empty()
+                && quiz.notices.len() == 1
+                && quiz.notices[0].contains("English only"),
             "{text}"
         );
     }
@@ -82,8 +114,7 @@ fn another_language_gets_a_notice_and_a_foreign_name_does_not() {
 
 #[test]
 fn only_the_prose_of_a_textbook_page_is_asked_about() {
-    let text =
-        "4.2 Soils\nKey terms\n• loam\n• silt\nLoam holds water well.[12]\nFigure 3\nPage 71\n1. Why does clay crack?";
+    let text = "4.2 Soils\nKey terms\n• loam\n• silt\nLoam holds water well.[12]\nFigure 3\nPage 71\n1. Why does clay crack?";
     let questions = quiz(text, &[], None).questions;
     assert!(
         !questions.is_empty() && questions.iter().all(|it| it.sentence == "Loam holds water well."),
@@ -93,17 +124,27 @@ fn only_the_prose_of_a_textbook_page_is_asked_about() {
 
 #[test]
 fn a_pronoun_is_replaced_by_its_name() {
-    let question =
-        quiz("Oren Pike built a kiln. He sold the kiln in 1790.", &["1790"], None).questions.remove(0).question;
+    let question = quiz("Oren Pike built a kiln. He sold the kiln in 1790.", &["1790"], None)
+        .questions
+        .remove(0)
+        .question;
     assert!(question.contains("Oren Pike"), "{question}");
     for asked in quiz("Oren Pike built a kiln. He sold it in 1790.", &[], None).questions {
-        assert!(!asked.question.to_lowercase().split([' ', '?']).any(|word| word == "he" || word == "it"), "{asked:?}");
+        assert!(
+            !asked
+                .question
+                .to_lowercase()
+                .split([' ', '?'])
+                .any(|word| word == "he" || word == "it"),
+            "{asked:?}"
+        );
     }
 }
 
 #[test]
 fn a_key_term_comes_first_and_a_missing_one_is_named() {
-    let text = "Ilsa Varn founded the guild in 1604. The weavers of Tarn extract a red dye from madder.";
+    let text =
+        "Ilsa Varn founded the guild in 1604. The weavers of Tarn extract a red dye from madder.";
     let quiz = made(text, "--count 1 --key-term madder --key-term woad");
     assert_eq!(quiz["questions"][0]["answer"], "madder");
     assert!(texts(&quiz["notices"])[0].contains("woad"));
@@ -124,7 +165,9 @@ fn a_small_checker_learns_from_questions_and_verdicts_and_then_checks() {
     let scratch = Scratch::new();
     scratch.write("founders.json", crate::scratch::FOUNDERS);
     let judged = |verdict, question| {
-        format!(r#"{{"verdict": "{verdict}", "question": "{question}", "answer": "Ada", "answer_start": 0}}"#)
+        format!(
+            r#"{{"verdict": "{verdict}", "question": "{question}", "answer": "Ada", "answer_start": 0}}"#
+        )
     };
     let lines = [
         r#"{"text": "Ada founded the mill."}"#.into(),
@@ -132,11 +175,15 @@ fn a_small_checker_learns_from_questions_and_verdicts_and_then_checks() {
         judged("flawed", "Who the?"),
     ];
     scratch.write("verdicts.jsonl", lines.join("\n"));
-    let train = "train checker --train founders.json --dev founders.json --preset tiny --device cpu";
+    let train =
+        "train checker --train founders.json --dev founders.json --preset tiny --device cpu";
     scratch.run(&format!("{train} --out answering")).succeeded();
-    scratch.run(&format!("{train} --from answering --verdicts verdicts.jsonl --out judging")).succeeded();
+    scratch
+        .run(&format!("{train} --from answering --verdicts verdicts.jsonl --out judging"))
+        .succeeded();
     let score = |run: &str, name: &str| {
-        let manifest: Value = serde_json::from_slice(&scratch.read(&format!("{run}/manifest.json"))).unwrap();
+        let manifest: Value =
+            serde_json::from_slice(&scratch.read(&format!("{run}/manifest.json"))).unwrap();
         manifest["training"]["dev"][name].as_f64().unwrap()
     };
     assert!(score("answering", "f1") > 70.0 && score("judging", "usable_auc") == 100.0);
@@ -144,5 +191,7 @@ fn a_small_checker_learns_from_questions_and_verdicts_and_then_checks() {
     scratch.write("reading.txt", "Ilsa Varn founded the guild in 1604.");
     scratch.run("generate reading.txt --answer 1604 --checker judging --device cpu").succeeded();
     scratch.run("generate reading.txt --checker tagger").failed(1, &["a checker model is needed"]);
-    scratch.run(&format!("{train} --verdicts founders.json --out other")).failed(1, &["founders.json", "line 1"]);
+    scratch
+        .run(&format!("{train} --verdicts founders.json --out other"))
+        .failed(1, &["founders.json", "line 1"]);
 }

@@ -33,7 +33,9 @@ fn a_damaged_bundle() {
         scratch.run("predict --data founders.json --model run").failed(1, &[file, fault]);
         scratch.write(file, whole);
     }
-    scratch.run("predict --data founders.json --model run/tagger").failed(1, &["this is a tagger model"]);
+    scratch
+        .run("predict --data founders.json --model run/tagger")
+        .failed(1, &["this is a tagger model"]);
     fs::remove_file(scratch.path(&weights)).unwrap();
     scratch.run("predict --data founders.json --model run").failed(1, &[&weights[4..]]);
 }
@@ -50,9 +52,13 @@ fn a_damaged_data_file() {
     ] {
         scratch.write("bad.json", contents);
         scratch.run("predict --data bad.json").failed(1, &["bad.json", fault]);
-        scratch.run("train hybrid --train bad.json --cache cache --out run").failed(1, &["bad.json", fault]);
+        scratch
+            .run("train hybrid --train bad.json --cache cache --out run")
+            .failed(1, &["bad.json", fault]);
     }
-    scratch.run("train tagger --train founders.json --out run").failed(1, &["founders.json", "line 1", "10 columns"]);
+    scratch
+        .run("train tagger --train founders.json --out run")
+        .failed(1, &["founders.json", "line 1", "10 columns"]);
     assert!(!scratch.path("run").exists());
 }
 
@@ -66,24 +72,33 @@ fn a_wrong_setting() {
         ("[model]\nvariant = \"pointer-generator\"", "must not see the answer"),
     ] {
         scratch.write("bad.toml", contents);
-        scratch.run(&format!("{TRAIN_TINY} --config bad.toml --out run")).failed(1, &["bad.toml", fault]);
+        scratch
+            .run(&format!("{TRAIN_TINY} --config bad.toml --out run"))
+            .failed(1, &["bad.toml", fault]);
     }
 }
 
 #[test]
 fn a_damaged_checkpoint_is_refused_and_a_damaged_cache_is_made_anew() {
     let scratch = Scratch::new();
-    let (train, checkpoint) = (format!("{TRAIN_TINY} --epochs 1 --out run"), "run/checkpoint.safetensors");
+    let train = format!("{TRAIN_TINY} --epochs 1 --out run");
+    let checkpoint = "run/checkpoint.safetensors";
     scratch.run(&format!("{train} --resume")).failed(1, &["no checkpoint"]);
     scratch.run(&train).succeeded();
     for cached in fs::read_dir(scratch.path("cache")).unwrap().map(|entry| entry.unwrap().path()) {
         fs::write(&cached, flipped(fs::read(&cached).unwrap())).unwrap();
     }
     let resumed = scratch.run(&format!("{train} --resume")).succeeded();
-    assert_eq!(resumed.stderr.matches("cached").count(), 1, "only --dev, the same file, finds the new cache");
+    assert_eq!(
+        resumed.stderr.matches("cached").count(),
+        1,
+        "only --dev, the same file, finds the new cache"
+    );
 
     scratch.write("other.json", FOUNDERS.replace("Who", "Which person"));
-    scratch.run(&format!("{train} --resume --train other.json")).failed(1, &["checkpoint.safetensors", "other data"]);
+    scratch
+        .run(&format!("{train} --resume --train other.json"))
+        .failed(1, &["checkpoint.safetensors", "other data"]);
     let whole = scratch.read(checkpoint);
     for contents in [whole[..whole.len() / 2].to_vec(), flipped(whole)] {
         scratch.write(checkpoint, contents);

@@ -19,7 +19,10 @@ fn contents(seed: u64) -> Vec<u8> {
 }
 
 fn response(status: &str, headers: &str, body: &[u8]) -> Vec<u8> {
-    let head = format!("HTTP/1.1 {status}\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n", body.len());
+    let head = format!(
+        "HTTP/1.1 {status}\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n",
+        body.len()
+    );
     [head.as_bytes(), body].concat()
 }
 
@@ -35,8 +38,8 @@ fn ranged(_: &str, from: Option<usize>) -> Vec<u8> {
     }
 }
 
-/// Starts a server that `answers` each path and start of a range, and returns its address. As MS MARCO's host does,
-/// it ignores a range from a client that names no version of Azure's API.
+/// Starts a server that `answers` each path and start of a range, and returns its address. As MS
+/// MARCO's host does, it ignores a range from a client that names no version of Azure's API.
 fn serve(answers: fn(&str, Option<usize>) -> Vec<u8>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
@@ -44,7 +47,9 @@ fn serve(answers: fn(&str, Option<usize>) -> Vec<u8>) -> String {
         for mut stream in listener.incoming().map(Result::unwrap) {
             let lines = BufReader::new(&stream).lines().map(Result::unwrap);
             let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-            let from = head.iter().find_map(|line| line.strip_prefix("range: bytes=")?.strip_suffix('-')?.parse().ok());
+            let from = head.iter().find_map(|line| {
+                line.strip_prefix("range: bytes=")?.strip_suffix('-')?.parse().ok()
+            });
             let from = from.filter(|_| head.iter().any(|line| line == "x-ms-version: 2019-12-12"));
             // The client hangs up on a range that it cannot use.
             stream.write_all(&answers(head[0].split(' ').nth(1).unwrap(), from)).ok();
@@ -54,9 +59,18 @@ fn serve(answers: fn(&str, Option<usize>) -> Vec<u8>) -> String {
 }
 
 /// Fetches `name` from `folder` of such a server.
-fn fetch(scratch: &Scratch, name: &str, folder: &str, answers: fn(&str, Option<usize>) -> Vec<u8>) -> Outcome {
+fn fetch(
+    scratch: &Scratch,
+    name: &str,
+    folder: &str,
+    answers: fn(&str, Option<usize>) -> Vec<u8>,
+) -> Outcome {
     let url = format!("{}/{folder}", serve(answers));
-    Outcome::of(scratch.command(&format!("data fetch {name} --out data --url {url}")).env("NO_PROXY", "127.0.0.1"))
+    Outcome::of(
+        scratch
+            .command(&format!("data fetch {name} --out data --url {url}"))
+            .env("NO_PROXY", "127.0.0.1"),
+    )
 }
 
 #[test]
@@ -70,11 +84,16 @@ fn an_encoder_needs_no_tokenizer_settings_and_is_fetched_once() {
     fn hub(path: &str, settings_status: &str) -> Vec<u8> {
         match path.strip_prefix("/some/bert/resolve/main/").unwrap() {
             "tokenizer_config.json" => response(settings_status, "", b""),
-            file => response("200 OK", "", &std::fs::read(format!("tests/fixtures/bert/{file}")).unwrap()),
+            file => response(
+                "200 OK",
+                "",
+                &std::fs::read(format!("tests/fixtures/bert/{file}")).unwrap(),
+            ),
         }
     }
     // A cased model must not be taken for an uncased one because its server is busy.
-    train("first", serve(|path, _| hub(path, "503 Service Unavailable"))).failed(1, &["tokenizer_config.json", "503"]);
+    train("first", serve(|path, _| hub(path, "503 Service Unavailable")))
+        .failed(1, &["tokenizer_config.json", "503"]);
     train("first", serve(|path, _| hub(path, "404 Not Found"))).succeeded();
     train("second", serve(|_, _| response("503 Service Unavailable", "", b""))).succeeded();
 }
@@ -85,7 +104,12 @@ fn each_file_is_fetched_once_from_a_folder_or_its_own_address() {
     let echo = |path: &str, _| response("200 OK", "", path.as_bytes());
     fetch(&scratch, "squad", "one/dev-v1.1.json", echo).succeeded();
     assert!(!scratch.path("data/train-v1.1.json").exists());
-    assert!(fetch(&scratch, "squad", "mirror/", echo).succeeded().stderr.contains("dev-v1.1.json: there already"));
+    assert!(
+        fetch(&scratch, "squad", "mirror/", echo)
+            .succeeded()
+            .stderr
+            .contains("dev-v1.1.json: there already")
+    );
     assert_eq!(scratch.read("data/train-v1.1.json"), b"/mirror/train-v1.1.json");
     assert_eq!(scratch.read("data/dev-v1.1.json"), b"/one/dev-v1.1.json");
 }
@@ -93,10 +117,12 @@ fn each_file_is_fetched_once_from_a_folder_or_its_own_address() {
 #[test]
 fn a_download_that_broke_off_goes_on() {
     let scratch = Scratch::new();
-    fetch(&scratch, "glove", "", |path, from| ranged(path, from)[..SIZE / 2].to_vec()).failed(1, &["broke off"]);
+    fetch(&scratch, "glove", "", |path, from| ranged(path, from)[..SIZE / 2].to_vec())
+        .failed(1, &["broke off"]);
     assert!(!scratch.path(FILE).exists());
     let kept = scratch.read(PART);
-    fetch(&scratch, "glove", "", |_, _| response("503 Service Unavailable", "", b"")).failed(1, &["503"]);
+    fetch(&scratch, "glove", "", |_, _| response("503 Service Unavailable", "", b""))
+        .failed(1, &["503"]);
     assert!(scratch.read(PART) == kept);
 
     let only_ranges = |path: &str, from: Option<usize>| ranged(path, from.or(Some(SIZE)));
@@ -124,7 +150,8 @@ fn any_part_ends_as_the_servers_file() {
 #[test]
 fn an_error_page_is_not_saved_as_data() {
     let scratch = Scratch::new();
-    fetch(&scratch, "glove", "", |_, _| response("404 Not Found", "", b"gone")).failed(1, &["404", "--url"]);
+    fetch(&scratch, "glove", "", |_, _| response("404 Not Found", "", b"gone"))
+        .failed(1, &["404", "--url"]);
     fetch(&scratch, "glove", "", |_, _| response("200 OK", "Content-Type: text/html\r\n", b"<p>"))
         .failed(1, &["a web page"]);
     assert_eq!(std::fs::read_dir(scratch.path("data")).unwrap().count(), 0);

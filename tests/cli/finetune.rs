@@ -10,12 +10,19 @@ fn thirty_examples_bring_a_house_style_to_a_new_reading() {
     let scratch = Scratch::new();
     scratch.write("mine.csv", format!("{SAMPLE}Rain fell.,snow,What fell?\n"));
     scratch.write("reading.txt", include_str!("../../www/samples/history.txt"));
-    let trained = scratch.run("finetune --examples mine.csv --output mine.adapter --device cpu").succeeded();
-    assert!(trained.stderr.contains("Row 32 has an answer that is not in the text"), "{}", trained.stderr);
+    let trained =
+        scratch.run("finetune --examples mine.csv --output mine.adapter --device cpu").succeeded();
+    assert!(
+        trained.stderr.contains("Row 32 has an answer that is not in the text"),
+        "{}",
+        trained.stderr
+    );
     assert!(trained.stdout.contains(&format!("After:  {LEAD_IN}")), "{}", trained.stdout);
 
     let in_style = |flags: &str| {
-        let made = scratch.run(&format!("generate reading.txt --device cpu --format json {flags}")).succeeded();
+        let made = scratch
+            .run(&format!("generate reading.txt --device cpu --format json {flags}"))
+            .succeeded();
         let Quiz { questions, .. } = serde_json::from_str(&made.stdout).unwrap();
         assert_eq!(questions.len(), 10);
         questions.iter().filter(|it| it.question.starts_with(LEAD_IN)).count()
@@ -29,8 +36,12 @@ fn thirty_examples_bring_a_house_style_to_a_new_reading() {
 fn a_teacher_who_quotes_whole_sentences_gets_questions_that_do() {
     let scratch = Scratch::new();
     let mut sheet = String::from("text\tanswer\tquestion\n");
-    for sentence in include_str!("../../www/samples/history.txt").split_inclusive('.').map(str::trim) {
-        if let Some((start, last)) = sentence.strip_suffix('.').and_then(|words| words.rsplit_once(' ')) {
+    for sentence in
+        include_str!("../../www/samples/history.txt").split_inclusive('.').map(str::trim)
+    {
+        if let Some((start, last)) =
+            sentence.strip_suffix('.').and_then(|words| words.rsplit_once(' '))
+        {
             sheet += &format!("{sentence}\t{last}\t{start} what?\n");
         }
     }
@@ -40,7 +51,9 @@ fn a_teacher_who_quotes_whole_sentences_gets_questions_that_do() {
     let adapter: Value = serde_json::from_slice(&scratch.read("mine")).unwrap();
     assert!(adapter["habits"]["quoting_bonus"].as_f64().unwrap() > 0.0);
     let in_style = |flags: &str| {
-        let made = scratch.run(&format!("generate reading.txt --device cpu --format json {flags}")).succeeded();
+        let made = scratch
+            .run(&format!("generate reading.txt --device cpu --format json {flags}"))
+            .succeeded();
         let Quiz { questions, .. } = serde_json::from_str(&made.stdout).unwrap();
         questions.iter().filter(|it| it.question.ends_with(" what?")).count()
     };
@@ -58,17 +71,21 @@ fn an_adapter_fits_only_its_base_but_can_teach_another() {
     let generate = |flags: &str| scratch.run(&format!("generate reading.txt --device cpu {flags}"));
     finetune("--model base1 --examples founders.json --output one").succeeded();
     generate("--model base1 --adapter one").succeeded();
-    generate("--model base2 --adapter one").failed(1, &["one", "another base model", "Train it again"]);
+    generate("--model base2 --adapter one")
+        .failed(1, &["one", "another base model", "Train it again"]);
     let piped = finetune("--model base2 --examples one --name two --output -").succeeded();
     assert!(piped.stderr.contains("held-out examples"), "{}", piped.stderr);
     scratch.write("two", piped.stdout);
     generate("--model base2 --adapter two").succeeded();
 
-    finetune("--model base1 --examples one --adapter one --output same").failed(1, &["did not improve"]);
+    finetune("--model base1 --examples one --adapter one --output same")
+        .failed(1, &["did not improve"]);
     assert!(!scratch.path("same").exists());
 
     let sound: Value = serde_json::from_slice(&scratch.read("one")).unwrap();
-    for (key, value, cause) in [("/version", 9.into(), "version 9"), ("/changes/matrices", "AAAA".into(), "damaged")] {
+    for (key, value, cause) in
+        [("/version", 9.into(), "version 9"), ("/changes/matrices", "AAAA".into(), "damaged")]
+    {
         let mut changed = sound.clone();
         *changed.pointer_mut(key).unwrap() = value;
         scratch.write("changed", changed.to_string());
@@ -76,14 +93,17 @@ fn an_adapter_fits_only_its_base_but_can_teach_another() {
     }
     scratch.write("cut", &scratch.read("one")[..500]);
     generate("--model base1 --adapter cut").failed(1, &["cut", "damaged"]);
-    generate("--model base1 --adapter founders.json").failed(1, &["founders.json", "not an adapter"]);
+    generate("--model base1 --adapter founders.json")
+        .failed(1, &["founders.json", "not an adapter"]);
 }
 
 #[test]
 fn too_few_examples_are_refused_with_the_number_that_is_needed() {
     let scratch = Scratch::new();
     scratch.write("few.csv", SAMPLE.lines().take(5).collect::<Vec<_>>().join("\n"));
-    scratch.run("finetune --examples few.csv --output mine").failed(1, &["at least 10", "Add 6 more"]);
+    scratch
+        .run("finetune --examples few.csv --output mine")
+        .failed(1, &["at least 10", "Add 6 more"]);
     scratch.run("finetune --examples few.csv --output few.csv").failed(1, &["few.csv"]);
     assert!(scratch.read("few.csv").starts_with(b"text,"));
 }

@@ -8,9 +8,16 @@ fn assert_well_written(Question { question, .. }: &Question) {
     for fault in [" ?", " ,", " 's", " n't", "  ", "<pad>", "-lrb-"] {
         assert!(!question.contains(fault), "{question}");
     }
-    let words: Vec<String> = question.split(' ').map(|word| word.trim_matches(['?', ',']).to_lowercase()).collect();
+    let words: Vec<String> =
+        question.split(' ').map(|word| word.trim_matches(['?', ',']).to_lowercase()).collect();
     let pairs: Vec<_> = words.windows(2).collect();
-    assert!(pairs.iter().enumerate().all(|(at, pair)| pair[0] != pair[1] && !pairs[..at].contains(pair)), "{question}");
+    assert!(
+        pairs
+            .iter()
+            .enumerate()
+            .all(|(at, pair)| pair[0] != pair[1] && !pairs[..at].contains(pair)),
+        "{question}"
+    );
 }
 
 fn answers(questions: &[Question]) -> Vec<&str> {
@@ -33,12 +40,17 @@ fn typed_answers_keep_the_spelling_of_the_source_and_a_missing_one_gets_a_notice
 fn every_character_survives() {
     let text = "🌱 Zoë’s “Aqualift™” pump moves 40\u{a0}litres at 5\u{a0}°C.";
     let questions = quiz(text, &["40 litres"], None).questions;
-    assert_eq!((answers(&questions), questions[0].sentence.as_str()), (vec!["40\u{a0}litres"], text));
+    assert_eq!(
+        (answers(&questions), questions[0].sentence.as_str()),
+        (vec!["40\u{a0}litres"], text)
+    );
 }
 
 #[test]
 fn a_typed_answer_is_never_the_inside_of_a_word() {
-    let questions = quiz("Belmor imports salt from Tarnside, while Tarn exports salt.", &["Tarn"], None).questions;
+    let questions =
+        quiz("Belmor imports salt from Tarnside, while Tarn exports salt.", &["Tarn"], None)
+            .questions;
     assert_eq!(questions[0].source["answer"]["start"], 41);
 }
 
@@ -52,10 +64,18 @@ fn an_endless_sentence_is_cut_to_a_window() {
 
 #[test]
 fn rare_words_are_copied_with_their_capitals() {
-    let questions = quiz("Quorvexine binds to the Zyltharp receptor in 9 seconds.", &["9 seconds"], None).questions;
+    let questions =
+        quiz("Quorvexine binds to the Zyltharp receptor in 9 seconds.", &["9 seconds"], None)
+            .questions;
     assert_well_written(&questions[0]);
-    assert!(["Quorvexine", "Zyltharp"].iter().any(|word| questions[0].question.contains(word)), "{questions:?}");
-    assert!(!questions[0].question.contains(['<', '>']) && !questions[0].question.contains("quorvexine"));
+    assert!(
+        ["Quorvexine", "Zyltharp"].iter().any(|word| questions[0].question.contains(word)),
+        "{questions:?}"
+    );
+    assert!(
+        !questions[0].question.contains(['<', '>'])
+            && !questions[0].question.contains("quorvexine")
+    );
 }
 
 #[test]
@@ -69,13 +89,17 @@ fn typed_look_alikes_of_symbols_are_plain_text() {
 #[test]
 fn a_repetitive_sentence_gives_no_loop() {
     let questions =
-        quiz("Red clay, red sand and red stone line the red road to Redholt.", &["Redholt"], None).questions;
+        quiz("Red clay, red sand and red stone line the red road to Redholt.", &["Redholt"], None)
+            .questions;
     assert_eq!(answers(&questions), ["Redholt"]);
 }
 
 #[test]
 fn abbreviations_and_decimals_do_not_end_sentences() {
-    let sentences = ["Dr. R. Amsel weighed grains, e.g. rye, at 3.5 kg in St. Ode.", "She left the U.S. in 1902."];
+    let sentences = [
+        "Dr. R. Amsel weighed grains, e.g. rye, at 3.5 kg in St. Ode.",
+        "She left the U.S. in 1902.",
+    ];
     let questions = quiz(&sentences.join(" "), &["3.5 kg", "1902"], None).questions;
     assert_eq!(answers(&questions), ["3.5 kg", "1902"]);
     assert_eq!(questions.iter().map(|question| &question.sentence).collect::<Vec<_>>(), sentences);

@@ -14,12 +14,17 @@ use crate::scratch::{Outcome, Scratch, TRAIN_TINY};
 fn on_full_disk(scratch: &Scratch, blocks: usize, arguments: &str) -> Outcome {
     let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {arguments}");
     let mut shell = Command::new("sh");
-    Outcome::of(shell.current_dir(scratch.path(".")).args(["-c", &script, env!("CARGO_BIN_EXE_askwright")]))
+    Outcome::of(shell.current_dir(scratch.path(".")).args([
+        "-c",
+        &script,
+        env!("CARGO_BIN_EXE_askwright"),
+    ]))
 }
 
 #[test]
 fn a_run_that_is_killed_at_random_moments_ends_as_an_unbroken_one() {
-    let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    let scratch = Scratch::new();
+    let mut random = fastrand::Rng::with_seed(1);
     let train = format!("{TRAIN_TINY} --epochs 6");
     let began = Instant::now();
     scratch.run(&format!("{train} --out whole")).succeeded();
@@ -43,9 +48,10 @@ fn a_run_that_is_killed_at_random_moments_ends_as_an_unbroken_one() {
 fn a_full_disk_is_named_and_costs_no_checkpoint() {
     let scratch = Scratch::new();
     scratch.run(&format!("{TRAIN_TINY} --epochs 1 --out run")).succeeded();
-    let (kept, files) =
-        (scratch.read("run/checkpoint.safetensors"), || fs::read_dir(scratch.path("run")).unwrap().count());
-    let (count, resume) = (files(), format!("{TRAIN_TINY} --epochs 2 --out run --resume"));
+    let kept = scratch.read("run/checkpoint.safetensors");
+    let files = || fs::read_dir(scratch.path("run")).unwrap().count();
+    let count = files();
+    let resume = format!("{TRAIN_TINY} --epochs 2 --out run --resume");
     on_full_disk(&scratch, 64, &resume).failed(1, &["run/", "cannot be written"]);
     assert!(scratch.read("run/checkpoint.safetensors") == kept && files() == count);
     scratch.run(&resume).succeeded();
@@ -56,6 +62,7 @@ fn a_full_disk_leaves_the_last_export_whole() {
     let scratch = Scratch::new();
     scratch.write("quiz.json", include_str!("../stored/1/quiz.json"));
     scratch.write("quiz.html", "the last export");
-    on_full_disk(&scratch, 1, "export quiz.json --format html --output quiz.html").failed(1, &["quiz.html"]);
+    on_full_disk(&scratch, 1, "export quiz.json --format html --output quiz.html")
+        .failed(1, &["quiz.html"]);
     assert_eq!(scratch.read("quiz.html"), b"the last export");
 }

@@ -34,7 +34,9 @@ fn prepared_examples_can_be_piped() {
 #[test]
 fn an_output_that_cannot_be_written_is_refused_before_the_work() {
     let scratch = Scratch::new();
-    scratch.run("data prepare founders.json --output /proc/kept").failed(1, &["/proc/kept", "cannot be written"]);
+    scratch
+        .run("data prepare founders.json --output /proc/kept")
+        .failed(1, &["/proc/kept", "cannot be written"]);
     assert!(!scratch.path("cache").exists(), "nothing was tagged");
 }
 
@@ -44,15 +46,21 @@ fn a_prepared_file_is_refused_if_damaged_newer_or_of_another_tagger() {
     scratch.run(PREPARE).succeeded();
     let train = "train hybrid --train founders.examples --preset tiny --device cpu --out run";
     scratch.write("words.conllu", include_str!("../fixtures/founders.conllu"));
-    scratch.run("train tagger --train words.conllu --preset tiny --epochs 1 --device cpu --out own").succeeded();
-    scratch.run(&format!("{train} --tagger own")).failed(1, &["founders.examples", "another tagger", "`own`"]);
+    scratch
+        .run("train tagger --train words.conllu --preset tiny --epochs 1 --device cpu --out own")
+        .succeeded();
+    scratch
+        .run(&format!("{train} --tagger own"))
+        .failed(1, &["founders.examples", "another tagger", "`own`"]);
 
     let whole = scratch.read("founders.examples");
     let mut newer = whole.clone();
     newer[whole.iter().position(|&byte| byte == b'1').unwrap()] = b'9';
-    for (contents, fault) in
-        [(&whole[..30], "cut short"), (&whole[..whole.len() - 1], "checksum"), (&newer, "version 9")]
-    {
+    for (contents, fault) in [
+        (&whole[..30], "cut short"),
+        (&whole[..whole.len() - 1], "checksum"),
+        (&newer, "version 9"),
+    ] {
         scratch.write("founders.examples", contents);
         scratch.run(train).failed(1, &["founders.examples", fault]);
     }
@@ -65,7 +73,8 @@ fn rows_with_the_same_text_are_held_out_together_even_across_files() {
     let scratch = Scratch::new();
     let squad: Value = serde_json::from_str(FOUNDERS).unwrap();
     let paragraphs = &squad["data"][0]["paragraphs"];
-    // The second passage is the one that is held out. Here it comes first and third, and the first comes second.
+    // The second passage is the one that is held out. Here it comes first and third, and the first
+    // comes second.
     let again = [&paragraphs[1], &paragraphs[0], &paragraphs[1], &paragraphs[1]];
     scratch.write("again.json", json!({"data": [{"paragraphs": again}]}).to_string());
     let train = "train hybrid --train founders.json --train again.json --preset tiny --epochs 1 --cache cache";

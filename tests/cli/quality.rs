@@ -7,12 +7,25 @@ use crate::scratch::{Scratch, quiz};
 fn fitting_phrases(kind: &str) -> &[&str] {
     match kind {
         "person" => &["who", "whom"],
-        "date" => {
-            &["when", "what year", "which year", "what date", "what day", "what month", "what century", "which century"]
-        }
+        "date" => &[
+            "when",
+            "what year",
+            "which year",
+            "what date",
+            "what day",
+            "what month",
+            "what century",
+            "which century",
+        ],
         "place" => &["where", "what city", "which city", "what country", "which country"],
         "count" => &["how many"],
-        "price" => &["how much", "what was the cost", "what is the cost", "what was the price", "what is the price"],
+        "price" => &[
+            "how much",
+            "what was the cost",
+            "what is the cost",
+            "what was the price",
+            "what is the price",
+        ],
         "duration" => &[
             "how long",
             "how many years",
@@ -22,7 +35,14 @@ fn fitting_phrases(kind: &str) -> &[&str] {
             "how many hours",
             "how many minutes",
         ],
-        "share" => &["what percent", "what percentage", "what fraction", "what proportion", "what portion", "how much"],
+        "share" => &[
+            "what percent",
+            "what percentage",
+            "what fraction",
+            "what proportion",
+            "what portion",
+            "how much",
+        ],
         "cause" => &["why", "what caused", "what reason", "the reason", "the cause"],
         _ => panic!("{kind}"),
     }
@@ -42,7 +62,9 @@ fn assert_fitting_question_words(model: &str, sentences: &str) {
     let mut right_and_all: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
     let lines: Vec<_> = sentences.lines().map(|line| line.split_once(": ").unwrap()).collect();
     let row = |(id, (_, marked)): (usize, &(&str, &str))| {
-        let [before, answer, after] = marked.split(['[', ']']).collect::<Vec<_>>()[..] else { panic!("{marked}") };
+        let [before, answer, after] = marked.split(['[', ']']).collect::<Vec<_>>()[..] else {
+            panic!("{marked}")
+        };
         let answers = [serde_json::json!({"text": answer, "answer_start": before.chars().count()})];
         serde_json::json!({"context": format!("{before}{answer}{after}"), "qas": [{"id": id, "answers": answers}]})
     };
@@ -52,11 +74,17 @@ fn assert_fitting_question_words(model: &str, sentences: &str) {
         serde_json::json!({"data": [{"paragraphs": lines.iter().enumerate().map(row).collect::<Vec<_>>()}]})
             .to_string(),
     );
-    scratch.run(&format!("predict --data rows.json --model {model} --output questions.jsonl --device cpu")).succeeded();
+    scratch
+        .run(&format!(
+            "predict --data rows.json --model {model} --output questions.jsonl --device cpu"
+        ))
+        .succeeded();
 
     for ((kind, marked), line) in lines.iter().zip(scratch.json_lines("questions.jsonl")) {
-        let question = format!(" {} ", line["question"].as_str().unwrap().to_lowercase().replace('?', ""));
-        let fits = fitting_phrases(kind).iter().any(|phrase| question.contains(&format!(" {phrase} ")));
+        let question =
+            format!(" {} ", line["question"].as_str().unwrap().to_lowercase().replace('?', ""));
+        let fits =
+            fitting_phrases(kind).iter().any(|phrase| question.contains(&format!(" {phrase} ")));
         println!("{} {marked} {}", if fits { "  " } else { "NO" }, line["question"]);
         let [right, all] = right_and_all.entry(kind).or_default();
         (*right, *all) = (*right + usize::from(fits), *all + 1);
@@ -67,9 +95,13 @@ fn assert_fitting_question_words(model: &str, sentences: &str) {
 
 #[test]
 fn the_answer_decides_what_is_asked() {
-    let questions = quiz("Ilsa Varn founded the guild in 1604.", &["Ilsa Varn", "1604"], None).questions;
+    let questions =
+        quiz("Ilsa Varn founded the guild in 1604.", &["Ilsa Varn", "1604"], None).questions;
     assert!(questions[0].question.starts_with("Who founded the guild"), "{questions:?}");
-    assert!(["When ", "In what year "].iter().any(|start| questions[1].question.starts_with(start)), "{questions:?}");
+    assert!(
+        ["When ", "In what year "].iter().any(|start| questions[1].question.starts_with(start)),
+        "{questions:?}"
+    );
 }
 
 #[test]

@@ -7,8 +7,7 @@ use std::{
 use serde_json::Value;
 
 pub const FOUNDERS: &str = include_str!("../fixtures/founders.json");
-pub const TRAIN_TINY: &str =
-    "train hybrid --train founders.json --dev founders.json --preset tiny --cache cache --device cpu";
+pub const TRAIN_TINY: &str = "train hybrid --train founders.json --dev founders.json --preset tiny --cache cache --device cpu";
 
 /// A folder that holds `founders.json`, in which the binary runs.
 pub struct Scratch(tempfile::TempDir);
@@ -39,7 +38,10 @@ impl Scratch {
     }
 
     pub fn json_lines(&self, name: &str) -> Vec<Value> {
-        serde_json::Deserializer::from_slice(&self.read(name)).into_iter().map(Result::unwrap).collect()
+        serde_json::Deserializer::from_slice(&self.read(name))
+            .into_iter()
+            .map(Result::unwrap)
+            .collect()
     }
 
     /// `arguments` are split at spaces.
@@ -57,7 +59,8 @@ impl Scratch {
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "{stderr}");
         Self { code: output.status.code(), stdout, stderr }
     }
@@ -72,7 +75,11 @@ impl Outcome {
     #[track_caller]
     pub fn failed(self, code: i32, causes: &[&str]) {
         assert_eq!((self.code, self.stdout.as_str()), (Some(code), ""), "{}", self.stderr);
-        assert!(causes.iter().all(|cause| self.stderr.contains(cause)), "{causes:?} not in {}", self.stderr);
+        assert!(
+            causes.iter().all(|cause| self.stderr.contains(cause)),
+            "{causes:?} not in {}",
+            self.stderr
+        );
     }
 }
 
@@ -90,7 +97,8 @@ pub struct Question {
     pub source: Value,
 }
 
-/// The shipped model's quiz for `answers`, filled up to `count`. The command must fail if it has no question.
+/// The shipped model's quiz for `answers`, filled up to `count`. The command must fail if it has no
+/// question.
 pub fn quiz(text: &str, answers: &[&str], count: Option<usize>) -> Quiz {
     let scratch = Scratch::new();
     scratch.write("reading.txt", text);

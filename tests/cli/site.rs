@@ -24,14 +24,19 @@ fn a_model_takes_its_role_and_brings_its_tagger() {
     scratch.run("add-model checker --site site").succeeded();
     scratch.run("add-model run --site site --better").succeeded();
     let before = index(&scratch);
-    assert!(before["checker"].as_str().unwrap().starts_with("checker-") && before["generator"] == "../../run");
+    assert!(
+        before["checker"].as_str().unwrap().starts_with("checker-")
+            && before["generator"] == "../../run"
+    );
     assert!(before["better"].as_str().unwrap().starts_with("hybrid-"));
 
     let other = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1/run");
     let add_other = |flags| crate::scratch::Outcome::of(scratch.command(flags).arg(other));
     add_other("add-model --site site --better").failed(1, &["another tagger"]);
     assert_eq!(index(&scratch), before);
-    assert!(add_other("add-model --site site").succeeded().stderr.contains("no “Better questions”"));
+    assert!(
+        add_other("add-model --site site").succeeded().stderr.contains("no “Better questions”")
+    );
     assert!(index(&scratch)["better"].is_null());
     askwright::Writer::open(scratch.path("site/models")).unwrap();
 }
@@ -45,5 +50,8 @@ fn a_wrong_folder_changes_nothing() {
     scratch.run("add-model nowhere --site site").failed(1, &["nowhere"]);
     scratch.write("site/release.js", "const RELEASE = {\"version\": 9};");
     scratch.run("add-model run --site site").failed(1, &["release.js", "version 9"]);
-    assert_eq!((index(&scratch), fs::read_dir(scratch.path("site/models")).unwrap().count()), (before, 1));
+    assert_eq!(
+        (index(&scratch), fs::read_dir(scratch.path("site/models")).unwrap().count()),
+        (before, 1)
+    );
 }

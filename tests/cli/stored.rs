@@ -1,4 +1,5 @@
-//! What users stored with each format's version 1 opens whole. The samples in `tests/stored` never change.
+//! What users stored with each format's version 1 opens whole. The samples in `tests/stored` never
+//! change.
 
 use std::{fs, path::Path};
 
@@ -45,23 +46,35 @@ fn a_quiz_file() {
 #[test]
 fn a_bundle_and_its_adapter() {
     let scratch = samples();
-    for (flags, expected) in [("--model run", "plain.jsonl"), ("--model run --adapter mine.adapter", "adapted.jsonl")] {
-        scratch.run(&format!("predict --data data.json --device cpu --output now.jsonl {flags}")).succeeded();
-        let (now, then) = (scratch.json_lines("now.jsonl"), scratch.json_lines(expected));
+    for (flags, expected) in
+        [("--model run", "plain.jsonl"), ("--model run --adapter mine.adapter", "adapted.jsonl")]
+    {
+        scratch
+            .run(&format!("predict --data data.json --device cpu --output now.jsonl {flags}"))
+            .succeeded();
+        let now = scratch.json_lines("now.jsonl");
+        let then = scratch.json_lines(expected);
         // Another processor may round a near tie the other way.
-        assert!(now.iter().zip(&then).filter(|(now, then)| now == then).count() >= then.len() - 2, "{now:?}");
+        assert!(
+            now.iter().zip(&then).filter(|(now, then)| now == then).count() >= then.len() - 2,
+            "{now:?}"
+        );
     }
 }
 
 #[test]
 fn a_checkpoint_with_its_settings_and_prepared_examples() {
     let scratch = samples();
-    let train = "train hybrid --train data.examples --dev data.examples --tagger run/tagger --device cpu";
+    let train =
+        "train hybrid --train data.examples --dev data.examples --tagger run/tagger --device cpu";
     let steps = scratch.json_lines("run/metrics.jsonl").last().unwrap()["step"].clone();
     let resumed = scratch.run(&format!("{train} --out run --resume --epochs 61")).succeeded();
     assert!(resumed.stderr.contains(&format!("from step {steps}.")), "{}", resumed.stderr);
     let log = scratch.json_lines("run/metrics.jsonl");
     let losses = Vec::from_iter(log.iter().filter_map(|line| line["loss"].as_f64()));
-    assert!(log.last().unwrap()["step"].as_u64() > steps.as_u64() && losses[losses.len() - 1] < losses[0] / 5.0);
+    assert!(
+        log.last().unwrap()["step"].as_u64() > steps.as_u64()
+            && losses[losses.len() - 1] < losses[0] / 5.0
+    );
     scratch.run(&format!("{train} --config settings.toml --epochs 1 --out anew")).succeeded();
 }

@@ -16,8 +16,14 @@ fn a_trained_model_asks_as_it_was_taught_and_can_be_trained_on() {
     // --dev is the same file as --train, so only it finds the examples cached.
     assert_eq!(first.stderr.matches("cached").count(), 1);
     scratch.write("reading.txt", "Oren Pike founded the school at Merrow in 1604.");
-    let asked = scratch.run("generate reading.txt --model run --answer Merrow --checker none --device cpu").succeeded();
-    assert!(asked.stdout.starts_with("1. Where did Oren Pike found the school?"), "{}", asked.stdout);
+    let asked = scratch
+        .run("generate reading.txt --model run --answer Merrow --checker none --device cpu")
+        .succeeded();
+    assert!(
+        asked.stdout.starts_with("1. Where did Oren Pike found the school?"),
+        "{}",
+        asked.stdout
+    );
 
     let log = scratch.json_lines("run/metrics.jsonl");
     let losses: Vec<f64> = log.iter().filter_map(|line| line["loss"].as_f64()).collect();
@@ -26,9 +32,12 @@ fn a_trained_model_asks_as_it_was_taught_and_can_be_trained_on() {
     assert_eq!(manifest(&scratch, "run")["training"]["dev"]["bleu4"], best);
     assert!(String::from_utf8(scratch.read("run/curves.svg")).unwrap().contains("bleu4"));
 
-    let second = scratch.run(&format!("{TRAIN_TINY} --epochs 1 --from run --out further")).succeeded();
+    let second =
+        scratch.run(&format!("{TRAIN_TINY} --epochs 1 --from run --out further")).succeeded();
     assert_eq!(second.stderr.matches("cached").count(), 2);
-    assert!(scratch.json_lines("further/metrics.jsonl")[0]["loss"].as_f64().unwrap() < losses[0] / 5.0);
+    assert!(
+        scratch.json_lines("further/metrics.jsonl")[0]["loss"].as_f64().unwrap() < losses[0] / 5.0
+    );
     scratch.run(&format!("{TRAIN_TINY} --out run")).failed(1, &["already holds a run", "--resume"]);
 }
 
@@ -48,9 +57,15 @@ fn every_variant_trains_in_the_papers_recipe() {
         "small.toml",
         "[model]\nword_size = 8\nhidden_size = 16\nattention_size = 8\n[training]\nbatch_size = 4",
     );
-    for variant in ["pointer-generator", "feature-enriched", "answer-focused", "position-aware", "hybrid"] {
+    for variant in
+        ["pointer-generator", "feature-enriched", "answer-focused", "position-aware", "hybrid"]
+    {
         let paper = TRAIN_TINY.replace("tiny", "paper");
-        scratch.run(&format!("{paper} --config small.toml --variant {variant} --epochs 3 --out {variant}")).succeeded();
+        scratch
+            .run(&format!(
+                "{paper} --config small.toml --variant {variant} --epochs 3 --out {variant}"
+            ))
+            .succeeded();
         assert_eq!(manifest(&scratch, variant)["config"]["variant"], variant);
         let losses: Vec<f64> = scratch
             .json_lines(&format!("{variant}/metrics.jsonl"))
@@ -65,7 +80,9 @@ fn every_variant_trains_in_the_papers_recipe() {
 fn minutes_alone_end_a_run_with_a_bundle() {
     let scratch = Scratch::new();
     scratch.run(&format!("{TRAIN_TINY} --minutes 0.01 --out run")).succeeded();
-    scratch.run("predict --data founders.json --model run --device cpu --output lines.jsonl").succeeded();
+    scratch
+        .run("predict --data founders.json --model run --device cpu --output lines.jsonl")
+        .succeeded();
     assert_eq!(scratch.json_lines("lines.jsonl").len(), 36);
 }
 
@@ -81,15 +98,25 @@ fn ctrl_c_then_resume_equals_an_uninterrupted_run() {
     // The schedule is flat, so the run that is stopped can have an end that it never reaches.
     scratch.write("flat.toml", "[training]\ndecay_share = 0\nwarmup_steps = 0");
     let train = format!("{TRAIN_TINY} --config flat.toml");
-    let mut child =
-        scratch.command(&format!("{train} --epochs 1000000 --out cut")).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = scratch
+        .command(&format!("{train} --epochs 1000000 --out cut"))
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert!(lines.any(|line| line.starts_with("Dev at step")));
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert!(lines.any(|line| line.contains("--resume")));
     assert_eq!(child.wait().unwrap().code(), Some(130));
 
-    let epochs = scratch.json_lines("cut/metrics.jsonl").last().unwrap()["epoch"].as_u64().unwrap() + 2;
+    let epochs =
+        scratch.json_lines("cut/metrics.jsonl").last().unwrap()["epoch"].as_u64().unwrap() + 2;
     scratch.run(&format!("{train} --epochs {epochs} --out cut --resume")).succeeded();
     scratch.run(&format!("{train} --epochs {epochs} --out whole")).succeeded();
     assert_eq!(manifest(&scratch, "cut"), manifest(&scratch, "whole"));

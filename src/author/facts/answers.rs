@@ -1,4 +1,5 @@
-//! The phrases of a sentence that could be answers: entities, noun phrases, definitions, causes, means and deeds.
+//! The phrases of a sentence that could be answers: entities, noun phrases, definitions, causes,
+//! means and deeds.
 
 use std::ops::Range;
 
@@ -24,13 +25,17 @@ pub fn propose(tree: &Tree) -> Vec<Range<usize>> {
     if !tree.words.iter().any(|word| word.tag.pos.is_finite_verb() || word.text == ".") {
         return Vec::new();
     }
-    let phrases = tree
-        .places()
-        .filter_map(|head| reason(tree, head).or_else(|| deed(tree, head)).or_else(|| noun_phrase(tree, head)));
+    let phrases = tree.places().filter_map(|head| {
+        reason(tree, head).or_else(|| deed(tree, head)).or_else(|| noun_phrase(tree, head))
+    });
     let mut kept: Vec<Range<usize>> = Vec::new();
-    for places in named_entities(tree).chain(phrases).map(|places| widened(&tree.words, tree.trimmed(places))) {
+    for places in
+        named_entities(tree).chain(phrases).map(|places| widened(&tree.words, tree.trimmed(places)))
+    {
         // "Nine bags" is an answer beside "nine", but no two answers have one head.
-        if is_answerable(tree, &places) && kept.iter().all(|other| tree.head_of(other) != tree.head_of(&places)) {
+        if is_answerable(tree, &places)
+            && kept.iter().all(|other| tree.head_of(other) != tree.head_of(&places))
+        {
             kept.push(places);
         }
     }
@@ -38,53 +43,76 @@ pub fn propose(tree: &Tree) -> Vec<Range<usize>> {
 }
 
 fn named_entities(tree: &Tree) -> impl Iterator<Item = Range<usize>> {
-    entities(tree.words.iter().map(|word| word.tag.entity)).into_iter().filter_map(|(mut places, entity)| {
-        let is_exact = |place: usize| tree.pos(place) == "CD" && tree.text(place) != "one" || tree.pos(place) == "NNP";
-        let is_vague = matches!(entity.name(), "CARDINAL" | "DATE" | "TIME") && !places.clone().any(is_exact);
-        if places.start > 0 && tree.pos(places.start - 1) == "$" {
-            places.start -= 1;
-        }
-        if tree.words.get(places.end).is_some_and(|word| matches!(word.text.as_str(), "bce" | "ce" | "bc" | "ad")) {
-            places.end += 1;
-        }
-        // "Orvale" in "the Orvale co-op" is half of a name, and so is "Bank" in "Bank of Tarn".
-        let head = tree.head_of(&places);
-        let is_part = matches!(tree.relation(head), "compound" | "amod" | "flat")
-            || tree.words[head].tag.pos.is_noun() && tree.noun_phrase(head, false).end > places.end;
-        if places.start > 0 && tree.text(places.start - 1) == "the" && tree.words[head].tag.pos.is_proper_noun() {
-            places.start -= 1;
-        }
-        (entity.name() != "ORDINAL" && !is_vague && !is_part).then_some(places)
-    })
+    entities(tree.words.iter().map(|word| word.tag.entity)).into_iter().filter_map(
+        |(mut places, entity)| {
+            let is_exact = |place: usize| {
+                tree.pos(place) == "CD" && tree.text(place) != "one" || tree.pos(place) == "NNP"
+            };
+            let is_vague = matches!(entity.name(), "CARDINAL" | "DATE" | "TIME")
+                && !places.clone().any(is_exact);
+            if places.start > 0 && tree.pos(places.start - 1) == "$" {
+                places.start -= 1;
+            }
+            if tree
+                .words
+                .get(places.end)
+                .is_some_and(|word| matches!(word.text.as_str(), "bce" | "ce" | "bc" | "ad"))
+            {
+                places.end += 1;
+            }
+            // "Orvale" in "the Orvale co-op" is half of a name, and so is "Bank" in "Bank of Tarn".
+            let head = tree.head_of(&places);
+            let is_part = matches!(tree.relation(head), "compound" | "amod" | "flat")
+                || tree.words[head].tag.pos.is_noun()
+                    && tree.noun_phrase(head, false).end > places.end;
+            if places.start > 0
+                && tree.text(places.start - 1) == "the"
+                && tree.words[head].tag.pos.is_proper_noun()
+            {
+                places.start -= 1;
+            }
+            (entity.name() != "ORDINAL" && !is_vague && !is_part).then_some(places)
+        },
+    )
 }
 
 /// Whether `head` is the name in "is called X" or "known as X".
 pub fn is_term(tree: &Tree, head: usize) -> bool {
-    let is_named =
-        matches!(tree.relation(head), "xcomp" | "obj") || tree.relation(head) == "obl" && tree.opener(head) == "as";
+    let is_named = matches!(tree.relation(head), "xcomp" | "obj")
+        || tree.relation(head) == "obl" && tree.opener(head) == "as";
     is_named && NAMING_VERBS.contains(&tree.text(tree.head(head)))
 }
 
 /// Whether `head` is the X of "X is a Y" or "X refers to Y".
 pub fn is_defined(tree: &Tree, head: usize) -> bool {
     let parent = tree.head(head);
-    let is_equated = tree.child(parent, &["cop"]).is_some_and(|copula| matches!(tree.text(copula), "is" | "are"))
+    let is_equated = tree
+        .child(parent, &["cop"])
+        .is_some_and(|copula| matches!(tree.text(copula), "is" | "are"))
         && tree.words[parent].tag.pos.is_noun();
     tree.relation(head).starts_with("nsubj")
         && (is_equated || matches!(tree.text(parent), "refers" | "means" | "defined"))
 }
 
 fn noun_phrase(tree: &Tree, head: usize) -> Option<Range<usize>> {
-    let is_noun = tree.words[head].tag.pos.is_noun() || is_term(tree, head) && !tree.is_finite(head);
-    if !is_noun || matches!(tree.relation(head), "compound" | "flat" | "nmod:poss" | "amod" | "fixed") {
+    let is_noun =
+        tree.words[head].tag.pos.is_noun() || is_term(tree, head) && !tree.is_finite(head);
+    if !is_noun
+        || matches!(tree.relation(head), "compound" | "flat" | "nmod:poss" | "amod" | "fixed")
+    {
         return None;
     }
     let core = tree.noun_phrase(head, false);
-    if core.len() > 2 && tree.text(core.start) == "the" && matches!(tree.text(core.start + 1), "term" | "word") {
+    if core.len() > 2
+        && tree.text(core.start) == "the"
+        && matches!(tree.text(core.start + 1), "term" | "word")
+    {
         return Some(core.start + 2..core.end);
     }
     // The parser often drops the end of an unfamiliar term, such as "the looking-glass self".
-    let is_ended = |place: usize| tree.words.get(place).is_some_and(|word| word.text == "." || word.text == ",");
+    let is_ended = |place: usize| {
+        tree.words.get(place).is_some_and(|word| word.text == "." || word.text == ",")
+    };
     if is_term(tree, head) && is_ended(core.end + 1) && is_word(tree.text(core.end)) {
         return Some(core.start..core.end + 1);
     }
@@ -97,11 +125,14 @@ fn noun_phrase(tree: &Tree, head: usize) -> Option<Range<usize>> {
 /// An answer to why or how.
 fn reason(tree: &Tree, head: usize) -> Option<Range<usize>> {
     let places = tree.trimmed(tree.subtree(head));
-    let opens =
-        |words: &str| words.split(' ').eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)));
+    let opens = |words: &str| {
+        words.split(' ').eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)))
+    };
     let is_reason = match tree.relation(head) {
         "advcl" if opens("for") || opens("since") => tree.is_finite(head) && tree.is_set_off(head),
-        "advcl" => ["because", "in order to", "so that", "so as to", "by", "to"].into_iter().any(opens),
+        "advcl" => {
+            ["because", "in order to", "so that", "so as to", "by", "to"].into_iter().any(opens)
+        }
         "obl" => ["because of", "due to"].into_iter().any(opens),
         _ => false,
     };
@@ -111,11 +142,15 @@ fn reason(tree: &Tree, head: usize) -> Option<Range<usize>> {
 /// What someone did on some occasion: "sold the boat", of "When the war came, Ada sold the boat".
 fn deed(tree: &Tree, verb: usize) -> Option<Range<usize>> {
     const STATES: &str = "was were had said saw found thought knew heard felt became grew seemed came got lost wanted";
-    let is_act = tree.pos(verb) == "VBD" && !STATES.split(' ').any(|state| state == tree.text(verb));
-    let occasion =
-        occasion(tree, verb).filter(|_| is_act && tree.subject(verb).is_some_and(|subject| subject < verb))?;
+    let is_act =
+        tree.pos(verb) == "VBD" && !STATES.split(' ').any(|state| state == tree.text(verb));
+    let occasion = occasion(tree, verb)
+        .filter(|_| is_act && tree.subject(verb).is_some_and(|subject| subject < verb))?;
     let places = tree.trimmed(tree.joined(verb, |child| {
-        let is_part = matches!(tree.relation(child), "obj" | "iobj" | "obl" | "xcomp" | "advmod" | "compound:prt");
+        let is_part = matches!(
+            tree.relation(child),
+            "obj" | "iobj" | "obl" | "xcomp" | "advmod" | "compound:prt"
+        );
         is_part && child > verb && (child < occasion || occasion < verb) && !tree.is_set_off(child)
     }));
     (3..=MAX_PHRASE_WORDS + 2).contains(&places.len()).then_some(places)
@@ -139,15 +174,19 @@ fn is_answerable(tree: &Tree, places: &Range<usize>) -> bool {
 /// A wrong parse leaves half of a pair or of a name, or runs on into the next clause.
 fn is_fragment(tree: &Tree, places: &Range<usize>, words: &[&str]) -> bool {
     let has = |word: &str| words.contains(&word);
-    let (last, is_name) =
-        (places.end - 1, |at: usize| tree.words.get(at).is_some_and(|it| it.tag.pos.is_proper_noun()));
+    let last = places.end - 1;
+    let is_name = |at: usize| tree.words.get(at).is_some_and(|it| it.tag.pos.is_proper_noun());
     has(";")
         || words.windows(2).any(|pair| pair == ["not", "only"]) && !has("but")
         || words[0] == "both" && !has("and") && tree.pos(last) == "NN"
         || words[0] == "either" && !has("or")
-        || matches!(tree.text(last), "itself" | "themselves") && tree.words[tree.head_of(places)].tag.pos.is_noun()
+        || matches!(tree.text(last), "itself" | "themselves")
+            && tree.words[tree.head_of(places)].tag.pos.is_noun()
         || is_name(last) && is_name(last + 1) && tree.entity(last + 1) == "PERSON"
-        || words.len() > 1 && words[words.len() - 2] == "as" && tree.pos(last) == "RB" && tree.text(last) != "well"
+        || words.len() > 1
+            && words[words.len() - 2] == "as"
+            && tree.pos(last) == "RB"
+            && tree.text(last) != "well"
 }
 
 #[cfg(test)]
@@ -184,6 +223,9 @@ mod tests {
     fn proposes_causes_but_neither_pronouns_nor_headings() {
         let rows = "Its PRP$ 2 nmod:poss _; dam NN 3 nsubj _; broke VBD 0 root _; because IN 6 mark _; rain NN 6 nsubj _; fell VBD 3 advcl _";
         assert_eq!(answers(rows), ["rain", "because rain fell"]);
-        assert!(answers("Tarn NNP 0 root NER=B-GPE; and CC 3 cc _; Belmor NNP 1 conj NER=B-GPE").is_empty());
+        assert!(
+            answers("Tarn NNP 0 root NER=B-GPE; and CC 3 cc _; Belmor NNP 1 conj NER=B-GPE")
+                .is_empty()
+        );
     }
 }

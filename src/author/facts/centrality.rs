@@ -34,9 +34,13 @@ impl Centrality {
         let mut uses = HashMap::<&str, usize>::new();
         words.iter().for_each(|word| *uses.entry(stem(word)).or_default() += 1);
         let weight = |word: &String| {
-            let rank = vocabulary.get(word).map_or(RARE_RANK, |rank| rank as f32).clamp(COMMON_RANK, RARE_RANK);
+            let rank = vocabulary
+                .get(word)
+                .map_or(RARE_RANK, |rank| rank as f32)
+                .clamp(COMMON_RANK, RARE_RANK);
             let rarity = (rank / COMMON_RANK).ln() / (RARE_RANK / COMMON_RANK).ln();
-            let use_share = (1.0 + uses[stem(word)].min(ENOUGH_USES) as f32).ln() / (1.0 + ENOUGH_USES as f32).ln();
+            let use_share = (1.0 + uses[stem(word)].min(ENOUGH_USES) as f32).ln()
+                / (1.0 + ENOUGH_USES as f32).ln();
             is_content_word(word).then_some(rarity * use_share)
         };
         let key_terms = key_terms.iter().filter_map(|&term| reading.tokens_in(term)).collect();

@@ -1,4 +1,5 @@
-//! What people ask about, by a phrase's traits. It is fitted to SQuAD's and FairytaleQA's answers.
+//! What people ask about, by a phrase's features. It is fitted to SQuAD's and FairytaleQA's
+//! answers.
 
 use std::{ops::Range, sync::LazyLock};
 
@@ -7,20 +8,26 @@ use crate::author::{scoring::Table, syntax::Tree};
 
 static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("interest.tsv")));
 
-/// The log-odds that someone who asks about the sentence chooses these `places`, less those of a usual phrase.
+/// The log-odds that someone who asks about the sentence chooses these `places`, less those of a
+/// usual phrase.
 pub fn interest(tree: &Tree, places: &Range<usize>) -> f32 {
-    WEIGHTS.score(&traits(tree, places))
+    WEIGHTS.score(&features(tree, places))
 }
 
-pub fn traits(tree: &Tree, places: &Range<usize>) -> Vec<String> {
+pub fn features(tree: &Tree, places: &Range<usize>) -> Vec<String> {
     let head = tree.head_of(places);
-    let (parent, relation, entity) = (tree.head(head), tree.relation(head), tree.entity(head));
+    let parent = tree.head(head);
+    let relation = tree.relation(head);
+    let entity = tree.entity(head);
     let next = tree.words.get(places.end).map_or("", |word| word.tag.pos.name());
     let flags = [
         ("term", is_term(tree, head)),
         ("defined", is_defined(tree, head)),
         ("predicate", tree.child(head, &["cop"]).is_some()),
-        ("cut", tree.words[head].tag.pos.is_noun() && tree.noun_phrase(head, true).end > places.end),
+        (
+            "cut",
+            tree.words[head].tag.pos.is_noun() && tree.noun_phrase(head, true).end > places.end,
+        ),
         ("list", tree.child(head, &["conj"]).is_some_and(|other| places.contains(&other))),
         ("explained", tree.child(head, &["appos"]).is_some()),
         ("quoted", places.start > 0 && tree.text(places.start - 1) == "\""),
@@ -39,5 +46,8 @@ pub fn traits(tree: &Tree, places: &Range<usize>) -> Vec<String> {
         format!("above={}", tree.text(parent)),
         format!("next={next}"),
     ];
-    named.into_iter().chain(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into())).collect()
+    named
+        .into_iter()
+        .chain(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()))
+        .collect()
 }

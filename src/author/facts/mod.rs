@@ -1,4 +1,5 @@
-//! What a reading offers to ask about. Each sentence is parsed when it is first needed, and only once.
+//! What a reading offers to ask about. Each sentence is parsed when it is first needed, and only
+//! once.
 
 pub mod answers;
 pub mod centrality;
@@ -61,22 +62,41 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(reading: &'a Reading, statements: Vec<Range<usize>>, centrality: Centrality) -> Self {
+    pub fn new(
+        reading: &'a Reading,
+        statements: Vec<Range<usize>>,
+        centrality: Centrality,
+    ) -> Self {
         let words = Vec::from_iter(reading.words(0..reading.tokens().len()).into_iter().map(fold));
-        Self { reading, statements, centrality, cast: speakers(&words).into(), parsed: HashMap::new() }
+        Self {
+            reading,
+            statements,
+            centrality,
+            cast: speakers(&words).into(),
+            parsed: HashMap::new(),
+        }
     }
 
     async fn parse(&mut self, tagger: &Tagger, sentences: &[Range<usize>]) -> Result<()> {
-        let new: Vec<_> = sentences.iter().filter(|tokens| !self.parsed.contains_key(tokens)).collect();
+        let new: Vec<_> =
+            sentences.iter().filter(|tokens| !self.parsed.contains_key(tokens)).collect();
         let words: Vec<_> = new.iter().map(|&tokens| self.reading.words(tokens.clone())).collect();
-        for ((tokens, words), (tags, dependencies)) in new.into_iter().zip(&words).zip(tagger.parse(&words).await?) {
+        for ((tokens, words), (tags, dependencies)) in
+            new.into_iter().zip(&words).zip(tagger.parse(&words).await?)
+        {
             let mut tree = Tree::new(tokens.start, words, tags, dependencies);
             tree.cast = self.cast.clone();
             let tree = Rc::new(tree);
             let marked = self.centrality.key_terms_in(tokens);
-            let mut all = Vec::from_iter(marked.map(|term| term.start - tokens.start..term.end - tokens.start));
+            let mut all = Vec::from_iter(
+                marked.map(|term| term.start - tokens.start..term.end - tokens.start),
+            );
             let heads = Vec::from_iter(all.iter().map(|places| tree.head_of(places)));
-            all.extend(answers::propose(&tree).into_iter().filter(|places| !heads.contains(&tree.head_of(places))));
+            all.extend(
+                answers::propose(&tree)
+                    .into_iter()
+                    .filter(|places| !heads.contains(&tree.head_of(places))),
+            );
             let mut facts = Vec::from_iter(all.into_iter().map(|places| self.fact(&tree, places)));
             facts.sort_by(|left, right| right.merit.total_cmp(&left.merit));
             self.parsed.insert(tokens.clone(), (tree, facts));
@@ -85,11 +105,13 @@ impl<'a> Facts<'a> {
     }
 
     fn fact(&self, tree: &Rc<Tree>, places: Range<usize>) -> Fact {
-        let (tokens, head) = (tree.tokens(places.clone()), tree.head_of(&places));
+        let tokens = tree.tokens(places.clone());
+        let head = tree.head_of(&places);
         let is_key = self.centrality.key_terms.contains(&tokens);
-        let is_defined =
-            is_term(tree, head) || (answers::is_defined(tree, head) || is_explained(tree, head)) && places.len() <= 4;
-        let centrality = 0.7 * self.centrality.of(tokens) + 0.3 * self.centrality.of(tree.tokens(tree.places()));
+        let is_defined = is_term(tree, head)
+            || (answers::is_defined(tree, head) || is_explained(tree, head)) && places.len() <= 4;
+        let centrality =
+            0.7 * self.centrality.of(tokens) + 0.3 * self.centrality.of(tree.tokens(tree.places()));
         let merit = interest::interest(tree, &places)
             + CENTRALITY_WEIGHT * centrality
             + TERM_MERIT * f32::from(is_defined)
@@ -107,13 +129,19 @@ impl<'a> Facts<'a> {
     pub async fn given(&mut self, tagger: &Tagger, tokens: &Range<usize>) -> Result<Fact> {
         let window = self.reading.window(tokens);
         self.parse(tagger, std::slice::from_ref(&window)).await?;
-        Ok(self.fact(&self.parsed[&window].0, tokens.start - window.start..tokens.end.min(window.end) - window.start))
+        Ok(self.fact(
+            &self.parsed[&window].0,
+            tokens.start - window.start..tokens.end.min(window.end) - window.start,
+        ))
     }
 
     /// Nearest first.
     pub async fn near(&mut self, tagger: &Tagger, token: usize) -> Result<Vec<Fact>> {
-        let (count, place) = (self.statements.len(), self.statements.partition_point(|tokens| tokens.end <= token));
-        let first = place.saturating_sub(NEARBY_STATEMENTS / 2).min(count.saturating_sub(NEARBY_STATEMENTS));
+        let count = self.statements.len();
+        let place = self.statements.partition_point(|tokens| tokens.end <= token);
+        let first = place
+            .saturating_sub(NEARBY_STATEMENTS / 2)
+            .min(count.saturating_sub(NEARBY_STATEMENTS));
         let mut nearby = self.statements[first..count.min(first + NEARBY_STATEMENTS)].to_vec();
         nearby.sort_by_key(|tokens| tokens.start.abs_diff(token));
         self.of(tagger, &nearby).await
@@ -122,10 +150,14 @@ impl<'a> Facts<'a> {
     /// The statements that run up to `tree` in its paragraph, nearest first.
     pub async fn before(&mut self, tagger: &Tagger, tree: &Tree) -> Result<Vec<Rc<Tree>>> {
         let mut start = tree.words[0].token;
-        let earlier = self.statements[..self.statements.partition_point(|tokens| tokens.end <= start)].iter().rev();
+        let earlier = self.statements
+            [..self.statements.partition_point(|tokens| tokens.end <= start)]
+            .iter()
+            .rev();
         let adjoins = |tokens: &&Range<usize>| {
             let next = std::mem::replace(&mut start, tokens.start);
-            tokens.end == next && !self.reading.span(next - 1..next + 1).of(self.reading.text()).contains("\n\n")
+            tokens.end == next
+                && !self.reading.span(next - 1..next + 1).of(self.reading.text()).contains("\n\n")
         };
         let earlier = Vec::from_iter(earlier.take(EARLIER_STATEMENTS).take_while(adjoins).cloned());
         self.parse(tagger, &earlier).await?;

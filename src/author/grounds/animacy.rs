@@ -49,11 +49,15 @@ pub fn is_thing(fact: &Fact, vocabulary: &Vocabulary) -> bool {
     }
     let singular = word.strip_suffix('s').filter(|_| !word.ends_with("ss")).unwrap_or(word);
     let has_ending = |endings: &[&str]| endings.iter().any(|ending| singular.ends_with(ending));
-    let is_agent = tree.is_person(head) || has_ending(&AGENT_ENDINGS) && !has_ending(&THING_ENDINGS);
+    let is_agent =
+        tree.is_person(head) || has_ending(&AGENT_ENDINGS) && !has_ending(&THING_ENDINGS);
     // "The Ashanti" may be anyone, but "the Inquisition" is an ordinary word with a capital.
     let is_ordinary = vocabulary.spelling(word) == Some(word)
         && (!is_name || has_article && !matches!(tree.entity(head), "GPE" | "NORP"));
-    !is_agent && (is_ordinary || THING_ENTITIES.contains(&tree.entity(head)) || !is_name && tree.pos(head) == "NN")
+    !is_agent
+        && (is_ordinary
+            || THING_ENTITIES.contains(&tree.entity(head))
+            || !is_name && tree.pos(head) == "NN")
 }
 
 #[cfg(test)]
@@ -77,8 +81,12 @@ mod tests {
             "Odyssey NNP 0 root NER=B-WORK_OF_ART",
         ];
         assert_eq!(things.map(is_thing), [true; 4]);
-        let agents =
-            ["Senate NNP 0 root NER=B-ORG", "weavers NNS 0 root _", "Ashanti NNP 0 root _", "queen NN 0 root _"];
+        let agents = [
+            "Senate NNP 0 root NER=B-ORG",
+            "weavers NNS 0 root _",
+            "Ashanti NNP 0 root _",
+            "queen NN 0 root _",
+        ];
         assert_eq!(agents.map(is_thing), [false; 4]);
     }
 }

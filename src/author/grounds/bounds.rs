@@ -1,7 +1,7 @@
 //! Numbers with their bounds.
 //!
-//! "More than 5,000" does not say that the value is 5,000, nor that it is not 6,000. So a key or a question must keep
-//! the qualifier, and no other number can be called wrong.
+//! "More than 5,000" does not say that the value is 5,000, nor that it is not 6,000. So a key or a
+//! question must keep the qualifier, and no other number can be called wrong.
 
 use std::ops::Range;
 
@@ -34,8 +34,9 @@ static ONE_SIDED: Cues = Cues::new(
     | before | prior to | after | since | until | till | not until | > | < | ≥ | ≤",
 );
 /// These bound a number, but belong in the question and not in the key.
-static BOUNDING_VERBS: Cues =
-    Cues::new("exceed | exceeds | exceeded | exceeding | surpass | surpasses | surpassed | topped | tops | passed");
+static BOUNDING_VERBS: Cues = Cues::new(
+    "exceed | exceeds | exceeded | exceeding | surpass | surpasses | surpassed | topped | tops | passed",
+);
 static OPEN_ENDS: Cues = Cues::new(
     "or more | or less | or fewer | or older | or younger | or higher | or lower | or greater | or longer | or later
     | or earlier | or above | or below | or over | or under | and over | and above | and older | and under | and up
@@ -105,7 +106,9 @@ pub fn quantities(words: &[impl AsRef<str>]) -> Vec<Quantity> {
 /// `places`, grown so that they cut no number and drop no qualifier.
 pub fn widened(words: &[impl AsRef<str>], places: Range<usize>) -> Range<usize> {
     let touched = quantities(words).into_iter().filter(|quantity| quantity.touches(&places));
-    touched.fold(places.clone(), |all, quantity| all.start.min(quantity.whole.start)..all.end.max(quantity.whole.end))
+    touched.fold(places.clone(), |all, quantity| {
+        all.start.min(quantity.whole.start)..all.end.max(quantity.whole.end)
+    })
 }
 
 /// The number that starts at `start`, with its sign, its powers and its "million".
@@ -113,7 +116,9 @@ fn numeral(words: &[&str], start: usize) -> Option<Range<usize>> {
     let is_number_at = |at: usize| words.get(at).is_some_and(|word| is_number(word));
     let mut end = SIGNS.at(words, start).map_or(start, |sign| sign.end);
     // A hyphen is a minus in "falls to -40", but not in "Tarn - 40".
-    if matches!(words.get(start), Some(&("-" | "–"))) && (start == 0 || is_function_word(words[start - 1])) {
+    if matches!(words.get(start), Some(&("-" | "–")))
+        && (start == 0 || is_function_word(words[start - 1]))
+    {
         end += 1;
     }
     if !is_number_at(end) {
@@ -121,7 +126,11 @@ fn numeral(words: &[&str], start: usize) -> Option<Range<usize>> {
     }
     while is_number_at(end) {
         end += 1;
-        end = MULTIPLIERS.at(words, end).map(|link| link.end).filter(|&next| is_number_at(next)).unwrap_or(end);
+        end = MULTIPLIERS
+            .at(words, end)
+            .map(|link| link.end)
+            .filter(|&next| is_number_at(next))
+            .unwrap_or(end);
     }
     Some(start..SYMBOLS.at(words, end).map_or(end, |symbol| symbol.end))
 }
@@ -148,12 +157,14 @@ fn qualified(words: &[&str], number: Range<usize>) -> Quantity {
     };
     if let Some(end) = range_end(words, &number, before) {
         let opens = matches!(before, "between" | "from");
-        let qualifier = if opens { edge - 1..edge } else { rough.unwrap_or(number.start..number.start) };
+        let qualifier =
+            if opens { edge - 1..edge } else { rough.unwrap_or(number.start..number.start) };
         return with(Bound::Range, qualifier, number.start..end);
     }
     let is_deadline = before == "by" && is_date(words, &number);
-    let one_sided =
-        comparison(words, edge).or(ONE_SIDED.ending_at(words, edge)).or(is_deadline.then(|| edge - 1..edge));
+    let one_sided = comparison(words, edge)
+        .or(ONE_SIDED.ending_at(words, edge))
+        .or(is_deadline.then(|| edge - 1..edge));
     if let Some(qualifier) = one_sided.or_else(|| after_unit(words, number.end, &OPEN_ENDS)) {
         return with(Bound::OneSided, qualifier, number);
     }
@@ -175,11 +186,14 @@ fn comparison(words: &[&str], end: usize) -> Option<Range<usize>> {
     let start = end.checked_sub(2).filter(|_| words[end - 1] == "than")?;
     let is_comparative = matches!(words[start], "more" | "less") || words[start].ends_with("er");
     let is_denied = start > 0 && matches!(words[start - 1], "no" | "not");
-    (is_comparative && !matches!(words[start], "rather" | "other")).then(|| start - usize::from(is_denied)..end)
+    (is_comparative && !matches!(words[start], "rather" | "other"))
+        .then(|| start - usize::from(is_denied)..end)
 }
 
 fn is_date(words: &[&str], number: &Range<usize>) -> bool {
-    let digits = words[number.clone()].iter().map(|word| word.trim_start_matches("mid-").trim_end_matches('s'));
+    let digits = words[number.clone()]
+        .iter()
+        .map(|word| word.trim_start_matches("mid-").trim_end_matches('s'));
     let era = words.get(number.end).copied().unwrap_or("").replace('.', "");
     digits.into_iter().any(|word| word.len() == 4 && word.parse::<u16>().is_ok())
         || matches!(era.as_str(), "bc" | "bce" | "ad" | "ce" | "century")
@@ -187,10 +201,14 @@ fn is_date(words: &[&str], number: &Range<usize>) -> bool {
 
 /// One of `cues`, straight after a number that ends at `end`, or after its unit.
 fn after_unit(words: &[&str], end: usize, cues: &Cues) -> Option<Range<usize>> {
-    let is_unit = |at: usize| at == end || !matches!(words[at - 1], "," | "." | ";" | "(" | ")" | "and" | "or");
+    let is_unit = |at: usize| {
+        at == end || !matches!(words[at - 1], "," | "." | ";" | "(" | ")" | "and" | "or")
+    };
     let starts = (end..words.len().min(end + MAX_UNIT_TOKENS + 1)).take_while(|&at| is_unit(at));
     // In "2 + 3" and "5 plus 3", the sign adds.
-    let is_sum = |cue: &Range<usize>| cue.len() == 1 && (cue.start > end || numeral(words, cue.end).is_some());
+    let is_sum = |cue: &Range<usize>| {
+        cue.len() == 1 && (cue.start > end || numeral(words, cue.end).is_some())
+    };
     starts.filter_map(|start| cues.at(words, start)).find(|cue| !is_sum(cue))
 }
 
@@ -198,8 +216,12 @@ fn after_unit(words: &[&str], end: usize, cues: &Cues) -> Option<Range<usize>> {
 fn range_end(words: &[&str], number: &Range<usize>, before: &str) -> Option<usize> {
     static AND: Cues = Cues::new("and");
     static TO: Cues = Cues::new("to | until | through | – | -");
-    let is_hyphenated = |word: &&str| word.split_once('-').is_some_and(|(_, to)| to.starts_with(char::is_numeric));
-    if words[number.clone()].iter().any(|word| word.starts_with(char::is_numeric) && is_hyphenated(word)) {
+    let is_hyphenated =
+        |word: &&str| word.split_once('-').is_some_and(|(_, to)| to.starts_with(char::is_numeric));
+    if words[number.clone()]
+        .iter()
+        .any(|word| word.starts_with(char::is_numeric) && is_hyphenated(word))
+    {
         return Some(number.end);
     }
     let link = match before {
@@ -208,7 +230,9 @@ fn range_end(words: &[&str], number: &Range<usize>, before: &str) -> Option<usiz
         _ => RANGE_LINKS.at(words, number.end).map(|link| link.end),
     }?;
     let mut start = link;
-    while let Some(filler) = FILLERS.at(words, start).or(ROUGH.at(words, start)).or(ONE_SIDED.at(words, start)) {
+    while let Some(filler) =
+        FILLERS.at(words, start).or(ROUGH.at(words, start)).or(ONE_SIDED.at(words, start))
+    {
         start = filler.end;
     }
     Some(numeral(words, start)?.end)

@@ -1,8 +1,9 @@
 //! False claims: a sentence changed so that the reading contradicts it.
 //!
-//! Swapping a phrase for another is not enough, since "Silver is a metal" is as true as "Gold is a metal". A claim is
-//! false only if its sentence leaves no room for it: it has another exact number, the opposite bound or word, no denial
-//! where the sentence has one, or another bearer of a role that only one can have.
+//! Swapping a phrase for another is not enough, since "Silver is a metal" is as true as "Gold is a
+//! metal". A claim is false only if its sentence leaves no room for it: it has another exact
+//! number, the opposite bound or word, no denial where the sentence has one, or another bearer of a
+//! role that only one can have.
 
 use std::ops::Range;
 
@@ -81,21 +82,25 @@ pub struct Change {
 }
 
 impl Grounds {
-    /// The change that denies the sentence of `fact`. It is the last resort, since students learn to distrust a "not".
+    /// The change that denies the sentence of `fact`. It is the last resort, since students learn
+    /// to distrust a "not".
     pub fn deny(&self, fact: &Fact, vocabulary: &Vocabulary) -> Option<Change> {
-        let is_plain = self.status(fact.tokens().start) == Status::Asserted && scopes(&fact.tree.words).is_empty();
+        let is_plain = self.status(fact.tokens().start) == Status::Asserted
+            && scopes(&fact.tree.words).is_empty();
         with_denial(&fact.tree, vocabulary).filter(|_| is_plain)
     }
 
-    /// The changes that make the sentence of `fact` false, best first. `options` are its wrong options.
+    /// The changes that make the sentence of `fact` false, best first. `options` are its wrong
+    /// options.
     pub fn falsify(&self, reading: &Reading, fact: &Fact, options: &[Phrase]) -> Vec<Change> {
         let tree = &fact.tree;
         let status = self.status(fact.tokens().start);
         let scopes = scopes(&tree.words);
         let root = tree.root();
         // Of what did not happen in 1919, nothing follows for 1923.
-        let governs_root =
-            |scope: &Scope| scope.places.contains(&root) || scope.is_denied() && tree.head(scope.cue) == root;
+        let governs_root = |scope: &Scope| {
+            scope.places.contains(&root) || scope.is_denied() && tree.head(scope.cue) == root
+        };
         if !status.is_true() || has_speech(tree) {
             return Vec::new();
         } else if scopes.iter().any(governs_root) {
@@ -105,12 +110,15 @@ impl Grounds {
         let substitutes = match is_open(fact) {
             true => Vec::new(),
             false if is_amount(fact) => numbers::contradicting(key, bound(fact)),
-            false => {
-                options.iter().filter(|option| has_one_bearer(fact, option.kinship)).map(|it| it.text.clone()).collect()
-            }
+            false => options
+                .iter()
+                .filter(|option| has_one_bearer(fact, option.kinship))
+                .map(|it| it.text.clone())
+                .collect(),
         };
-        let mut changes =
-            Vec::from_iter(substitutes.into_iter().map(|text| Change { places: fact.places.clone(), text }));
+        let mut changes = Vec::from_iter(
+            substitutes.into_iter().map(|text| Change { places: fact.places.clone(), text }),
+        );
         changes.extend(opposite_bounds(tree).chain(opposite_words(tree)));
         let own = self.sentence_of(fact.tokens().start);
         changes.retain(|change| {
@@ -133,17 +141,23 @@ fn has_speech(tree: &Tree) -> bool {
 /// Whether one of `cues` modifies `place`, a phrase that holds it, or the subject of one.
 fn bears_on(cues: &Cues, tree: &Tree, place: usize) -> bool {
     let holders = Vec::from_iter(tree.ancestors(place));
-    let is_modified =
-        |at: usize| holders.contains(&at) || holders.iter().any(|&holder| tree.subject(holder) == Some(at));
+    let is_modified = |at: usize| {
+        holders.contains(&at) || holders.iter().any(|&holder| tree.subject(holder) == Some(at))
+    };
     let mut found = tree.places().filter_map(|at| cues.at(&tree.words, at)).flatten();
     // An "or" hangs on the second of the two things that it joins.
     found.any(|at| {
-        is_modified(at) || tree.ancestors(at).skip(1).take(1 + usize::from(tree.relation(at) == "cc")).any(is_modified)
+        is_modified(at)
+            || tree
+                .ancestors(at)
+                .skip(1)
+                .take(1 + usize::from(tree.relation(at) == "cc"))
+                .any(is_modified)
     })
 }
 
-/// Whether `place` is part of what the sentence asserts, and does not merely narrow down what it is about. Of "people
-/// over 65 get a pension", nothing follows for people under 65.
+/// Whether `place` is part of what the sentence asserts, and does not merely narrow down what it is
+/// about. Of "people over 65 get a pension", nothing follows for people under 65.
 fn is_in_main_claim(tree: &Tree, place: usize) -> bool {
     let narrows = |at: usize| match tree.relation(at) {
         "advcl" | "csubj" => true,
@@ -155,43 +169,59 @@ fn is_in_main_claim(tree: &Tree, place: usize) -> bool {
 }
 
 fn is_amount(fact: &Fact) -> bool {
-    let (tree, head) = (&fact.tree, fact.head());
-    let is_measured = matches!(tree.entity(head), "DATE" | "TIME" | "MONEY" | "PERCENT" | "QUANTITY" | "CARDINAL");
+    let tree = &fact.tree;
+    let head = fact.head();
+    let is_measured = matches!(
+        tree.entity(head),
+        "DATE" | "TIME" | "MONEY" | "PERCENT" | "QUANTITY" | "CARDINAL"
+    );
     (is_measured || tree.pos(head) == "CD")
         && fact.places.clone().any(|at| tree.pos(at) == "CD" && tree.text(at) != "one")
 }
 
 /// Whether the key's role in its sentence is one that no phrase of this `kinship` can share.
 fn has_one_bearer(fact: &Fact, kinship: Kinship) -> bool {
-    let (tree, head) = (&fact.tree, fact.head());
+    let tree = &fact.tree;
+    let head = fact.head();
     let predicate = tree.head(head);
     if ADDITIONS.occur_in(&tree.words) {
         return false;
     }
     let is_subject = tree.relation(head) == "nsubj";
     let is_other_term = matches!(kinship, Kinship::Sibling | Kinship::DefinedTerm);
-    let is_other_name = kinship == Kinship::Sibling || kinship == Kinship::Person && tree.entity(head) == "PERSON";
+    let is_other_name =
+        kinship == Kinship::Sibling || kinship == Kinship::Person && tree.entity(head) == "PERSON";
     let is_name = tree.words[head].tag.pos.is_proper_noun();
-    let has_the = |noun: usize| tree.child(noun, &["det"]).is_some_and(|article| tree.text(article) == "the");
+    let has_the =
+        |noun: usize| tree.child(noun, &["det"]).is_some_and(|article| tree.text(article) == "the");
     let is_sole = |noun: usize| {
         let singles_out = |at: usize| SOLE_ROLES.has(tree.text(at)) || tree.pos(at) == "JJS";
-        has_the(noun) && !tree.pos(noun).ends_with('S') && tree.children(noun).chain([noun]).any(singles_out)
+        has_the(noun)
+            && !tree.pos(noun).ends_with('S')
+            && tree.children(noun).chain([noun]).any(singles_out)
     };
     let told = meaning(&tree.words[fact.places.end..]).len();
     let is_definition = is_defined(tree, head) && {
-        let is_definite =
-            has_the(predicate) && !tree.pos(predicate).ends_with('S') || tree.child(predicate, &["cop"]).is_none();
-        is_definite && told >= 3 && is_other_term || told >= MIN_DEFINING_WORDS && kinship == Kinship::DefinedTerm
+        let is_definite = has_the(predicate) && !tree.pos(predicate).ends_with('S')
+            || tree.child(predicate, &["cop"]).is_none();
+        is_definite && told >= 3 && is_other_term
+            || told >= MIN_DEFINING_WORDS && kinship == Kinship::DefinedTerm
     };
     let is_superlative = is_subject
-        && (is_sole(predicate) || tree.text(predicate) == "became" && tree.children(predicate).any(is_sole))
+        && (is_sole(predicate)
+            || tree.text(predicate) == "became" && tree.children(predicate).any(is_sole))
         || tree.child(head, &["cop"]).is_some() && tree.subject(head).is_some_and(is_sole);
     let is_particular = |noun: usize| has_the(noun) || tree.words[noun].tag.pos.is_proper_noun();
     let is_single_event = SINGLE_EVENTS.has(tree.text(predicate))
         && match tree.relation(head) {
             "nsubj" => tree.child(predicate, &["obj"]).is_some_and(is_particular),
-            "obl" | "obl:agent" if tree.opener(head) == "by" => tree.subject(predicate).is_some_and(is_particular),
-            "obl" => kinship == Kinship::Sibling && matches!(tree.text(predicate), "born" | "died" | "founded"),
+            "obl" | "obl:agent" if tree.opener(head) == "by" => {
+                tree.subject(predicate).is_some_and(is_particular)
+            }
+            "obl" => {
+                kinship == Kinship::Sibling
+                    && matches!(tree.text(predicate), "born" | "died" | "founded")
+            }
             _ => false,
         };
     // In a story, what one character did on one occasion is not what another did.
@@ -200,7 +230,10 @@ fn has_one_bearer(fact: &Fact, kinship: Kinship) -> bool {
         && is_subject
         && tree.is_person(head)
         && tree.pos(predicate) == "VBD"
-        && !matches!(tree.text(predicate), "was" | "were" | "had" | "lived" | "knew" | "saw" | "heard" | "loved")
+        && !matches!(
+            tree.text(predicate),
+            "was" | "were" | "had" | "lived" | "knew" | "saw" | "heard" | "loved"
+        )
         && told >= MIN_EVENT_WORDS;
     // What one named thing did to another, on one occasion, the reading's other names did not.
     let is_deed = is_subject
@@ -222,22 +255,28 @@ fn has_one_bearer(fact: &Fact, kinship: Kinship) -> bool {
 /// "Less than 5,000" for "more than 5,000".
 fn opposite_bounds(tree: &Tree) -> impl Iterator<Item = Change> {
     let is_single_event = SINGLE_EVENTS.has(tree.text(tree.root()));
-    bounds::quantities(&tree.words).into_iter().filter(|it| it.bound == Bound::OneSided).filter_map(move |quantity| {
-        let qualifier = Vec::from_iter(quantity.qualifier.clone().map(|at| tree.text(at))).join(" ");
-        let entity = tree.entity(quantity.number.end - 1);
-        let is_time = matches!(entity, "DATE" | "TIME");
-        let less =
-            if is_time || matches!(entity, "QUANTITY" | "MONEY" | "PERCENT") { "less than" } else { "fewer than" };
-        let opposite = match qualifier.as_str() {
-            "more than" | "at least" | "no less than" | "no fewer than" => less,
-            "over" if !is_time => less,
-            "less than" | "fewer than" | "at most" | "no more than" => "more than",
-            "before" if is_single_event => "after",
-            "after" if is_single_event => "before",
-            _ => return None,
-        };
-        Some(Change { places: quantity.qualifier, text: opposite.into() })
-    })
+    bounds::quantities(&tree.words).into_iter().filter(|it| it.bound == Bound::OneSided).filter_map(
+        move |quantity| {
+            let qualifier =
+                Vec::from_iter(quantity.qualifier.clone().map(|at| tree.text(at))).join(" ");
+            let entity = tree.entity(quantity.number.end - 1);
+            let is_time = matches!(entity, "DATE" | "TIME");
+            let less = if is_time || matches!(entity, "QUANTITY" | "MONEY" | "PERCENT") {
+                "less than"
+            } else {
+                "fewer than"
+            };
+            let opposite = match qualifier.as_str() {
+                "more than" | "at least" | "no less than" | "no fewer than" => less,
+                "over" if !is_time => less,
+                "less than" | "fewer than" | "at most" | "no more than" => "more than",
+                "before" if is_single_event => "after",
+                "after" if is_single_event => "before",
+                _ => return None,
+            };
+            Some(Change { places: quantity.qualifier, text: opposite.into() })
+        },
+    )
 }
 
 fn opposite(word: &str) -> Option<&'static str> {
@@ -250,8 +289,9 @@ fn opposite(word: &str) -> Option<&'static str> {
 /// "Falls" for "rises", where the word is the sentence's predicate or grades it.
 fn opposite_words(tree: &Tree) -> impl Iterator<Item = Change> {
     let root = tree.root();
-    let is_predicate =
-        move |at: usize| at == root || tree.head(at) == root && matches!(tree.relation(at), "xcomp" | "obj");
+    let is_predicate = move |at: usize| {
+        at == root || tree.head(at) == root && matches!(tree.relation(at), "xcomp" | "obj")
+    };
     let quantities = bounds::quantities(&tree.words);
     tree.places().filter_map(move |at| {
         let mut text = opposite(tree.text(at))?;
@@ -259,25 +299,36 @@ fn opposite_words(tree: &Tree) -> impl Iterator<Item = Change> {
         let is_verb = tree.pos(at).starts_with("VB");
         // "Rose to power" and "fell asleep" have no opposite.
         let is_idiom = is_verb
-            && matches!(tree.text(at), "rise" | "rises" | "rose" | "fall" | "falls" | "fell" | "grew" | "declined")
+            && matches!(
+                tree.text(at),
+                "rise" | "rises" | "rose" | "fall" | "falls" | "fell" | "grew" | "declined"
+            )
             && !matches!(next, "." | "," | "RB")
             || is_verb
                 && tree.words.get(at + 1).is_some_and(|it| {
-                    matches!(it.text.as_str(), "up" | "down" | "asleep" | "back" | "again" | "early")
+                    matches!(
+                        it.text.as_str(),
+                        "up" | "down" | "asleep" | "back" | "again" | "early"
+                    )
                 });
         let grades = matches!(tree.relation(at), "amod" | "advmod")
             && (is_predicate(tree.head(at))
                 || tree.relation(tree.head(at)) == "amod" && tree.head(tree.head(at)) == root);
         let is_grade_word = matches!(tree.text(at), "more" | "less" | "most" | "least");
-        let is_misplaced =
-            is_grade_word && !matches!(next, "JJ" | "RB" | "VBN") && (text == "least" || !next.starts_with("NN"));
-        let is_joined = tree.child(at, &["conj"]).is_some_and(|other| !is_verb || tree.subject(other).is_none());
+        let is_misplaced = is_grade_word
+            && !matches!(next, "JJ" | "RB" | "VBN")
+            && (text == "least" || !next.starts_with("NN"));
+        let is_joined = tree
+            .child(at, &["conj"])
+            .is_some_and(|other| !is_verb || tree.subject(other).is_none());
         let is_bound = quantities.iter().any(|quantity| quantity.whole.contains(&at));
         if text == "less" && next == "NNS" {
             text = "fewer";
         }
         let is_plain = tree.entity(at).is_empty() && !tree.words[at].tag.pos.is_noun();
-        ((is_predicate(at) || grades) && is_plain && !(is_idiom || is_misplaced || is_joined || is_bound))
+        ((is_predicate(at) || grades)
+            && is_plain
+            && !(is_idiom || is_misplaced || is_joined || is_bound))
             .then(|| Change { places: at..at + 1, text: text.into() })
     })
 }
@@ -286,13 +337,18 @@ fn opposite_words(tree: &Tree) -> impl Iterator<Item = Change> {
 fn with_denial(tree: &Tree, vocabulary: &Vocabulary) -> Option<Change> {
     let root = tree.root();
     let subject = tree.subject(root)?;
-    let is_vague = |at: usize| tree.pos(at) == "CD" || tree.pos(root) == "VBD" && matches!(tree.text(at), "a" | "an");
+    let is_vague = |at: usize| {
+        tree.pos(at) == "CD" || tree.pos(root) == "VBD" && matches!(tree.text(at), "a" | "an")
+    };
     // The "not" would spread to a second verb of the same subject.
     let is_shared = |at: usize| tree.relation(at) == "conj" && tree.subject(at).is_none();
     let is_hedged = bears_on(&HEDGES, tree, root) || bears_on(&RESISTS_DENIAL, tree, root);
-    let is_contrasted =
-        tree.words.iter().any(|word| matches!(word.text.as_str(), "but" | "although" | "though" | "because"));
-    let is_bounded = bounds::quantities(&tree.words).iter().any(|quantity| quantity.bound == Bound::OneSided);
+    let is_contrasted = tree
+        .words
+        .iter()
+        .any(|word| matches!(word.text.as_str(), "but" | "although" | "though" | "because"));
+    let is_bounded =
+        bounds::quantities(&tree.words).iter().any(|quantity| quantity.bound == Bound::OneSided);
     if is_hedged
         || is_bounded
         || is_contrasted
@@ -331,8 +387,12 @@ fn without_denial(tree: &Tree) -> Option<Change> {
         (helper @ ("is" | "are" | "was" | "were" | "has" | "have" | "had"), "not" | "n't") => {
             (not - 1..not + 1, helper.into())
         }
-        ("do", "not" | "n't") if next.tag.pos.name() == "VB" => (not - 1..not + 2, next.text.clone()),
-        ("does", "not" | "n't") if next.tag.pos.name() == "VB" => (not - 1..not + 2, verbs::singular(&next.text)),
+        ("do", "not" | "n't") if next.tag.pos.name() == "VB" => {
+            (not - 1..not + 2, next.text.clone())
+        }
+        ("does", "not" | "n't") if next.tag.pos.name() == "VB" => {
+            (not - 1..not + 2, verbs::singular(&next.text))
+        }
         _ => return None,
     };
     Some(Change { places, text })
@@ -349,7 +409,8 @@ mod tests {
 
     #[test]
     fn only_the_predicate_takes_its_opposite() {
-        let rows = "Larger JJR 2 amod _; loads NNS 3 nsubj _; increase VBP 0 root _; friction NN 3 obj _";
+        let rows =
+            "Larger JJR 2 amod _; loads NNS 3 nsubj _; increase VBP 0 root _; friction NN 3 obj _";
         assert_eq!(texts(opposite_words(&tree(0, rows))), ["decrease"]);
         let rows = "Ada NNP 2 nsubj _; rose VBD 0 root _; to IN 4 case _; power NN 2 obl _";
         assert!(texts(opposite_words(&tree(0, rows))).is_empty());
@@ -358,7 +419,9 @@ mod tests {
     #[test]
     fn a_date_changes_its_side_only_for_what_happens_once() {
         let flipped = |verb: &str| {
-            let rows = format!("Wars NNS 2 nsubj _; {verb} VBD 0 root _; after IN 4 case _; 1940 CD 2 obl NER=B-DATE");
+            let rows = format!(
+                "Wars NNS 2 nsubj _; {verb} VBD 0 root _; after IN 4 case _; 1940 CD 2 obl NER=B-DATE"
+            );
             texts(opposite_bounds(&tree(0, &rows)))
         };
         assert_eq!([flipped("ended"), flipped("raged")], [vec!["before".to_string()], Vec::new()]);
@@ -366,7 +429,8 @@ mod tests {
 
     #[test]
     fn only_a_plain_sentence_is_denied() {
-        let denied = |rows: &str| texts(with_denial(&tree(0, rows), &Vocabulary::new(vec!["float".into()])));
+        let denied =
+            |rows: &str| texts(with_denial(&tree(0, rows), &Vocabulary::new(vec!["float".into()])));
         assert_eq!(denied("Ice NN 2 nsubj _; floats VBZ 0 root _"), ["does not float"]);
         assert_eq!(denied("Ice NN 3 nsubj _; is VBZ 3 cop _; solid JJ 0 root _"), ["is not"]);
         assert!(denied("Some DT 2 det _; wood NN 3 nsubj _; floats VBZ 0 root _").is_empty());
@@ -375,7 +439,10 @@ mod tests {
     #[test]
     fn a_plain_denial_is_taken_out() {
         let rows = "Ice NN 4 nsubj _; does VBZ 4 aux _; not RB 4 advmod _; sink VB 0 root _";
-        assert_eq!(without_denial(&tree(0, rows)), Some(Change { places: 1..4, text: "sinks".into() }));
+        assert_eq!(
+            without_denial(&tree(0, rows)),
+            Some(Change { places: 1..4, text: "sinks".into() })
+        );
         let rows = "Ice NN 5 nsubj _; does VBZ 5 aux _; not RB 5 advmod _; always RB 5 advmod _; sink VB 0 root _";
         assert_eq!(without_denial(&tree(0, rows)), None);
     }

@@ -34,9 +34,15 @@ impl Cues {
     /// The longest cue that starts at `start`.
     pub fn at(&self, words: &[impl AsRef<str>], start: usize) -> Option<Range<usize>> {
         let rest = words.get(start..)?;
-        let is_there =
-            |phrase: &&Vec<&str>| phrase.iter().copied().eq(rest.iter().take(phrase.len()).map(AsRef::as_ref));
-        let length = self.opening_with(rest.first()?.as_ref()).iter().filter(is_there).map(Vec::len).max()?;
+        let is_there = |phrase: &&Vec<&str>| {
+            phrase.iter().copied().eq(rest.iter().take(phrase.len()).map(AsRef::as_ref))
+        };
+        let length = self
+            .opening_with(rest.first()?.as_ref())
+            .iter()
+            .filter(is_there)
+            .map(Vec::len)
+            .max()?;
         Some(start..start + length)
     }
 
@@ -66,7 +72,10 @@ mod tests {
         let cues = Cues::new("no | no more than | more than");
         let words = ["had", "no", "more", "than", "nine", "no", "more"];
         assert_eq!([cues.find(&words), cues.ending_at(&words, 4)], [Some(1..4), Some(1..4)]);
-        assert_eq!([cues.at(&words, 5), cues.at(&words, 6), cues.at(&words, 9)], [Some(5..6), None, None]);
+        assert_eq!(
+            [cues.at(&words, 5), cues.at(&words, 6), cues.at(&words, 9)],
+            [Some(5..6), None, None]
+        );
         assert!(cues.has("no") && !cues.has("more"));
     }
 }

@@ -1,7 +1,7 @@
 //! Whether the reading rules an option out.
 //!
-//! An option is wrong only if the key excludes it. A key that is one example among others excludes nothing, and no key
-//! excludes its own alias, or a phrase of which the reading says the same.
+//! An option is wrong only if the key excludes it. A key that is one example among others excludes
+//! nothing, and no key excludes its own alias, or a phrase of which the reading says the same.
 
 use super::{
     Grounds,
@@ -24,14 +24,16 @@ static EXAMPLES: Cues = Cues::new(
     "such as | including | include | includes | included | e.g. | e.g. , | for example | for example , | for instance
     | for instance , | like | notably | especially | particularly",
 );
-static MEMBERSHIP: Cues = Cues::new("one of | an example | examples of | one example | another example | among the");
+static MEMBERSHIP: Cues =
+    Cues::new("one of | an example | examples of | one example | another example | among the");
 pub(super) static ADDITIONS: Cues = Cues::new(
     "also | too | another | likewise | similarly | as well | so does | so did | so do | so is | so was | so are | the same",
 );
 static MODALS: Cues = Cues::new("must | can | may | might | could");
 static LABELS: Cues = Cues::new("# | figure | table | page | chapter | section | question");
-static SHARING: Cues =
-    Cues::new("too | as well | likewise | so does | so did | so do | so is | so was | so are | along with");
+static SHARING: Cues = Cues::new(
+    "too | as well | likewise | so does | so did | so do | so is | so was | so are | along with",
+);
 /// Whatever one has, uses or eats, one may have, use or eat other things besides.
 static INCLUSIVE_VERBS: Cues = Cues::new(
     "contain | contains | provide | provides | need | needs | require | requires | eat | eats | offer | offers | supply
@@ -39,13 +41,17 @@ static INCLUSIVE_VERBS: Cues = Cues::new(
 );
 /// Heads whose word vectors are this near may mean the same.
 const SYNONYM_COSINE: f32 = 0.5;
-/// A predicate with at most so many content words is true of many subjects, unless it names something.
+/// A predicate with at most so many content words is true of many subjects, unless it names
+/// something.
 const MAX_VAGUE_WORDS: usize = 3;
 
 /// The bound of the number in a key. A key without one is exact.
 pub fn bound(fact: &Fact) -> Bound {
-    let touched = bounds::quantities(&fact.tree.words).into_iter().filter(|quantity| quantity.touches(&fact.places));
-    let loosest = touched.max_by_key(|quantity| (quantity.is_open(), quantity.bound == Bound::Approximate));
+    let touched = bounds::quantities(&fact.tree.words)
+        .into_iter()
+        .filter(|quantity| quantity.touches(&fact.places));
+    let loosest =
+        touched.max_by_key(|quantity| (quantity.is_open(), quantity.bound == Bound::Approximate));
     loosest.map_or(Bound::Exact, |quantity| quantity.bound)
 }
 
@@ -62,10 +68,13 @@ pub fn is_open(fact: &Fact) -> bool {
     let is_example = EXAMPLES.ending_at(&tree.words, key.start).is_some()
         || (is_subject || tree.child(head, &["cop"]).is_some()) && MEMBERSHIP.occur_in(&tree.words);
     let is_counted = key.clone().any(|at| tree.pos(at) == "CD");
-    let is_included = tree.relation(head) == "obj" && INCLUSIVE_VERBS.has(tree.text(tree.head(head))) && !is_counted;
+    let is_included = tree.relation(head) == "obj"
+        && INCLUSIVE_VERBS.has(tree.text(tree.head(head)))
+        && !is_counted;
     // "Must be 30" sets a limit, "can lift 30" one of many values, and "Figure 3" no value at all.
-    let is_loose =
-        is_counted && (MODALS.occur_in(&tree.words[..key.start]) || LABELS.ending_at(&tree.words, key.start).is_some());
+    let is_loose = is_counted
+        && (MODALS.occur_in(&tree.words[..key.start])
+            || LABELS.ending_at(&tree.words, key.start).is_some());
     let is_shared = is_subject && SHARING.occur_in(&tree.words);
     let is_listed = tree.relation(head) == "conj" && !rest_of_phrase(tree, key).is_empty();
     matches!(bound(fact), Bound::OneSided | Bound::Range)
@@ -87,9 +96,10 @@ fn has_vague_predicate(fact: &Fact) -> bool {
             || matches!(tree.text(at), "first" | "only" | "means" | "refers")
             || is_term(tree, at)
     };
-    let is_definite =
-        rest.get(1).is_some_and(|word| word.text == "the") && tree.child(tree.head(fact.head()), &["cop"]).is_some();
-    let is_classed = rest.get(1).is_some_and(|word| matches!(word.text.as_str(), "a" | "an")) && rest[0].text == "was";
+    let is_definite = rest.get(1).is_some_and(|word| word.text == "the")
+        && tree.child(tree.head(fact.head()), &["cop"]).is_some();
+    let is_classed = rest.get(1).is_some_and(|word| matches!(word.text.as_str(), "a" | "an"))
+        && rest[0].text == "was";
     meaning(rest).len() <= MAX_VAGUE_WORDS
         && !is_definite
         && (is_classed || !(fact.places.end..tree.words.len()).any(singles_out))
@@ -110,23 +120,30 @@ impl<'a> Key<'a> {
         let tree = &fact.tree;
         let mut aliases = grounds.aliases.of(&referent(&tree.words[fact.places.clone()]));
         if tree.words[fact.head()].tag.pos.is_noun() {
-            aliases.extend(grounds.aliases.of(&referent(&tree.words[tree.noun_phrase(fact.head(), false)])));
+            aliases.extend(
+                grounds.aliases.of(&referent(&tree.words[tree.noun_phrase(fact.head(), false)])),
+            );
         }
         let told = meaning_around(&tree.words, &fact.places);
         Self { grounds, fact, sentence: grounds.sentence_of(fact.tokens().start), aliases, told }
     }
 
-    /// Whether a phrase of the reading may be the key in other words: "body heat" for "body temperature". Like words
-    /// tell two things apart only in names, and in terms that the reading defines. `cosine` is that of their heads.
+    /// Whether a phrase of the reading may be the key in other words: "body heat" for "body
+    /// temperature". Like words tell two things apart only in names, and in terms that the reading
+    /// defines. `cosine` is that of their heads.
     pub fn may_be_restated_by(&self, option: &Fact, cosine: Option<f32>) -> bool {
-        let is_fixed = |fact: &Fact| fact.is_term || fact.tree.words[fact.head()].tag.pos.is_proper_noun();
-        let [own, other] = [self.fact, option].map(|fact| meaning(&fact.tree.words[fact.places.clone()]));
+        let is_fixed =
+            |fact: &Fact| fact.is_term || fact.tree.words[fact.head()].tag.pos.is_proper_noun();
+        let [own, other] =
+            [self.fact, option].map(|fact| meaning(&fact.tree.words[fact.places.clone()]));
         let is_number = self.fact.tree.pos(self.fact.head()) == "CD";
-        let is_alike = own.iter().any(|word| other.contains(word)) || cosine.is_some_and(|it| it >= SYNONYM_COSINE);
+        let is_alike = own.iter().any(|word| other.contains(word))
+            || cosine.is_some_and(|it| it >= SYNONYM_COSINE);
         is_alike && !is_number && !(is_fixed(self.fact) && is_fixed(option))
     }
 
-    /// Whether the folded `option` is wrong in the key's place. `found` is where the reading has it.
+    /// Whether the folded `option` is wrong in the key's place. `found` is where the reading has
+    /// it.
     pub fn excludes(&self, option: &[String], found: Option<&Fact>) -> bool {
         let named = referent(option);
         let is_alias = self.aliases.iter().any(|alias| may_be_same(alias, &named));
@@ -136,7 +153,9 @@ impl<'a> Key<'a> {
             && !self.is_added_to(&named)
             && !self.may_describe_key(option)
             && !found.is_some_and(|found| {
-                self.may_be_same_person(found) || self.is_group_of_key(found) || self.has_same_role(found)
+                self.may_be_same_person(found)
+                    || self.is_group_of_key(found)
+                    || self.has_same_role(found)
             })
     }
 
@@ -154,8 +173,10 @@ impl<'a> Key<'a> {
 
     /// "The girl" may be the princess, wherever the option came from.
     fn may_describe_key(&self, option: &[String]) -> bool {
-        let described =
-            option.last().filter(|word| GENERAL_WORDS.has(word)).map(|head| Person { head, is_name: false });
+        let described = option
+            .last()
+            .filter(|word| GENERAL_WORDS.has(word))
+            .map(|head| Person { head, is_name: false });
         person(self.fact).zip(described).is_some_and(|(key, option)| key.may_be(&option))
     }
 
@@ -170,8 +191,9 @@ impl<'a> Key<'a> {
         let head = self.fact.head();
         // A story's "mighty giant" is its "wicked giant".
         let is_character = !tree.cast.is_empty() || tree.is_person(head) && tree.pos(head) == "NN";
-        let has_head_of =
-            |one: &Fact, other: &Fact| one.places.clone().any(|at| one.tree.text(at) == other.tree.text(other.head()));
+        let has_head_of = |one: &Fact, other: &Fact| {
+            one.places.clone().any(|at| one.tree.text(at) == other.tree.text(other.head()))
+        };
         if is_character && (has_head_of(self.fact, option) || has_head_of(option, self.fact)) {
             return true;
         }
@@ -181,13 +203,22 @@ impl<'a> Key<'a> {
     /// In "Ada built a mill. She built a school", either is what Ada built.
     fn has_same_role(&self, option: &Fact) -> bool {
         let role = |fact: &Fact| {
-            let (tree, head) = (&fact.tree, fact.head());
-            (meaning(&[tree.text(tree.head(head))]), tree.relation(head), tree.opener(head).to_string())
+            let tree = &fact.tree;
+            let head = fact.head();
+            (
+                meaning(&[tree.text(tree.head(head))]),
+                tree.relation(head),
+                tree.opener(head).to_string(),
+            )
         };
         let is_complement = matches!(self.fact.tree.relation(self.fact.head()), "obj" | "obl");
-        let may_share_subject = match (subject(&self.fact.tree, self.fact.head()), subject(&option.tree, option.head()))
-        {
-            (Some(one), Some(other)) => one == other || PRONOUNS.contains(&one) || PRONOUNS.contains(&other),
+        let may_share_subject = match (
+            subject(&self.fact.tree, self.fact.head()),
+            subject(&option.tree, option.head()),
+        ) {
+            (Some(one), Some(other)) => {
+                one == other || PRONOUNS.contains(&one) || PRONOUNS.contains(&other)
+            }
             _ => false,
         };
         is_complement && !self.fact.is_term && may_share_subject && role(self.fact) == role(option)
@@ -199,9 +230,11 @@ fn subject(tree: &Tree, complement: usize) -> Option<&str> {
 }
 
 fn person(fact: &Fact) -> Option<Person<'_>> {
-    let (tree, head) = (&fact.tree, fact.head());
+    let tree = &fact.tree;
+    let head = fact.head();
     let is_name = tree.pos(head) == "NNP" && !super::people::TITLES.has(tree.text(head));
-    let has_trade = !tree.cast.is_empty() && ["er", "or"].iter().any(|ending| tree.text(head).ends_with(ending));
+    let has_trade = !tree.cast.is_empty()
+        && ["er", "or"].iter().any(|ending| tree.text(head).ends_with(ending));
     ((tree.is_person(head) || has_trade) && matches!(tree.pos(head), "NN" | "NNP"))
         .then(|| Person { head: tree.text(head), is_name })
 }

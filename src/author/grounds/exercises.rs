@@ -1,7 +1,7 @@
 //! Exercises and instructions, whose sentences are set for the student and state nothing.
 //!
-//! "The human heart has six chambers" is a fact by its form. Only its place shows otherwise: under "True or false?",
-//! among lettered options, or in a list whose other items are tasks.
+//! "The human heart has six chambers" is a fact by its form. Only its place shows otherwise: under
+//! "True or false?", among lettered options, or in a list whose other items are tasks.
 
 use std::ops::Range;
 
@@ -47,7 +47,8 @@ static CERTAIN_PROMPTS: Cues = Cues::new(
     "thumbs up if | thumbs down if | and underline | and circle | and tick | and correct it | be the teacher | has got wrong
     | assertion ( a ) | the following is valid | the following is true | the following are true | select all that | marks )",
 );
-/// An instruction that opens with one of these is about the statements below it, which need not be right as they stand.
+/// An instruction that opens with one of these is about the statements below it, which need not be
+/// right as they stand.
 static MARKING_VERBS: Cues = Cues::new(
     "circle | underline | tick | match | correct | choose | select | mark | decide | rewrite | complete | fill | pick",
 );
@@ -55,44 +56,48 @@ static TITLES: Cues = Cues::new(
     "exercise | exercises | quiz | worksheet | homework | questions | self-check | self-test | practice problems
     | exit ticket | do now | warm-up | bell ringer | quick check | your understanding | test yourself | check yourself",
 );
-static ANSWER_BOXES: Cues =
-    Cues::new("t/f | t / f | t f | true/false | true / false | true false | true or false | _ _ _ | ☐ | ❏ | [ ] | ( )");
+static ANSWER_BOXES: Cues = Cues::new(
+    "t/f | t / f | t f | true/false | true / false | true false | true or false | _ _ _ | ☐ | ❏ | [ ] | ( )",
+);
 static ANSWER_LINES: Cues = Cues::new("answer : | answers : | ans : | ans. | correct answer :");
 const MAX_PROMPT_TOKENS: usize = 40;
 const MAX_TITLE_TOKENS: usize = 6;
 
 /// Whether a sentence's folded `words` tell the reader to do or suppose something.
 pub fn is_instruction(words: &[String]) -> bool {
-    static LEAD_INS: Cues =
-        Cues::new("now | then | next | first | finally | also | , | • | - | * | briefly | carefully");
+    static LEAD_INS: Cues = Cues::new(
+        "now | then | next | first | finally | also | , | • | - | * | briefly | carefully",
+    );
     let mut start = 0;
     while let Some(lead_in) = LEAD_INS.at(words, start) {
         start = lead_in.end;
     }
     // "Design and testing take years" opens with two nouns.
-    let is_pair = |at: usize| words[at] == "and" && !words.get(at + 1).is_some_and(|next| IMPERATIVES.has(next));
-    let commands =
-        IMPERATIVES.at(words, start).is_some_and(|verb| OBJECTS.at(words, verb.end).is_some() && !is_pair(verb.end));
-    // "Research that began in 1950 showed…" and "Work at the mill was hard" have a verb of their own.
-    let may_be_noun = words
-        .get(start + 1)
-        .is_some_and(|next| matches!(next.as_str(), "that" | "at" | "about" | "which" | "in" | "with"))
-        && !matches!(
-            words[start].as_str(),
-            "prove"
-                | "show"
-                | "verify"
-                | "look"
-                | "think"
-                | "fill"
-                | "explain"
-                | "decide"
-                | "identify"
-                | "determine"
-                | "write"
-                | "discuss"
-        )
-        && !words.iter().any(|word| word == "your");
+    let is_pair = |at: usize| {
+        words[at] == "and" && !words.get(at + 1).is_some_and(|next| IMPERATIVES.has(next))
+    };
+    let commands = IMPERATIVES
+        .at(words, start)
+        .is_some_and(|verb| OBJECTS.at(words, verb.end).is_some() && !is_pair(verb.end));
+    // "Research that began in 1950 showed…" and "Work at the mill was hard" have a verb of their
+    // own.
+    let may_be_noun = words.get(start + 1).is_some_and(|next| {
+        matches!(next.as_str(), "that" | "at" | "about" | "which" | "in" | "with")
+    }) && !matches!(
+        words[start].as_str(),
+        "prove"
+            | "show"
+            | "verify"
+            | "look"
+            | "think"
+            | "fill"
+            | "explain"
+            | "decide"
+            | "identify"
+            | "determine"
+            | "write"
+            | "discuss"
+    ) && !words.iter().any(|word| word == "your");
     commands && !may_be_noun || SUPPOSITIONS.at(words, start).is_some()
 }
 
@@ -121,12 +126,19 @@ impl Line {
     fn new(text: &str, span: Span, is_joined: bool) -> Self {
         let line = span.of(text).trim();
         let (marker, rest) = split_marker(line);
-        let has_options = [["a) ", " b) "], ["A) ", " B) "], ["(a) ", " (b) "], ["(A) ", " (B) "], ["A. ", " B. "]]
-            .iter()
-            .any(|[first, second]| {
-                line.split_once(first)
-                    .is_some_and(|(stem, after)| after.contains(second) && (stem.is_empty() || stem.contains('?')))
-            });
+        let has_options = [
+            ["a) ", " b) "],
+            ["A) ", " B) "],
+            ["(a) ", " (b) "],
+            ["(A) ", " (B) "],
+            ["A. ", " B. "],
+        ]
+        .iter()
+        .any(|[first, second]| {
+            line.split_once(first).is_some_and(|(stem, after)| {
+                after.contains(second) && (stem.is_empty() || stem.contains('?'))
+            })
+        });
         let is_heading = marker == Marker::None && heading_level(line).is_some();
         Self { span, marker, words: folded_words(rest), is_heading, is_joined, has_options }
     }
@@ -145,7 +157,8 @@ impl Line {
 
     /// An item that asks and then answers, as in a list of frequent questions, is no task.
     fn is_task(&self) -> bool {
-        let ends_asking = self.sentences().last().is_some_and(|last| last.last().is_some_and(|it| it == "?"));
+        let ends_asking =
+            self.sentences().last().is_some_and(|last| last.last().is_some_and(|it| it == "?"));
         ends_asking || self.sentences().any(is_instruction) || self.has_answer_box()
     }
 
@@ -160,28 +173,34 @@ impl Line {
         };
         self.words.iter().any(|word| word.contains("__"))
             || self.words.len() <= MAX_PROMPT_TOKENS
-                && (0..self.words.len()).filter_map(|at| ANSWER_BOXES.at(&self.words, at)).any(is_at_edge)
+                && (0..self.words.len())
+                    .filter_map(|at| ANSWER_BOXES.at(&self.words, at))
+                    .any(is_at_edge)
     }
 
-    /// Whether it asks the student to judge what follows. Prose about logic may say "true or false" too.
+    /// Whether it asks the student to judge what follows. Prose about logic may say "true or false"
+    /// too.
     fn is_judging_prompt(&self) -> bool {
         let is_prompt = |words: &[String]| {
             let is_set = is_instruction(words)
                 || words.len() <= MAX_TITLE_TOKENS
                 || words.last().is_some_and(|it| it == "?" || it == ":");
-            let marks = MARKING_VERBS.at(words, 0).is_some() && is_instruction(words) && !self.is_item();
+            let marks =
+                MARKING_VERBS.at(words, 0).is_some() && is_instruction(words) && !self.is_item();
             marks
                 || CERTAIN_PROMPTS.occur_in(words)
                 || JUDGING_PROMPTS.occur_in(words) && (is_set || self.is_heading || self.is_task())
         };
-        let is_numbered =
-            matches!(&self.words[..], [name, number, ..] if name == "question" && number.parse::<u16>().is_ok());
+        let is_numbered = matches!(&self.words[..], [name, number, ..] if name == "question" && number.parse::<u16>().is_ok());
         self.words.len() <= MAX_PROMPT_TOKENS && (is_numbered || self.sentences().any(is_prompt))
     }
 
     fn is_title(&self) -> bool {
         let is_short = self.words.len() <= MAX_TITLE_TOKENS;
-        let end = self.words.iter().rposition(|word| word.starts_with(char::is_alphabetic) && word.len() > 1);
+        let end = self
+            .words
+            .iter()
+            .rposition(|word| word.starts_with(char::is_alphabetic) && word.len() > 1);
         is_short
             && (self.is_heading || self.words.last().is_some_and(|it| it == ":"))
             && end.is_some_and(|end| TITLES.ending_at(&self.words, end + 1).is_some())
@@ -198,8 +217,12 @@ fn split_marker(line: &str) -> (Marker, &str) {
             && name.chars().all(|it| it.is_ascii_digit() || it == '.')
     };
     let kind = match name.as_bytes() {
-        [letter @ (b'a'..=b'h' | b'A'..=b'H')] if is_closed => Marker::Letter(letter.to_ascii_lowercase() - b'a'),
-        _ if is_closed && is_numbered(name) && name.split('.').all(|part| part.len() <= 3) => Marker::Number,
+        [letter @ (b'a'..=b'h' | b'A'..=b'H')] if is_closed => {
+            Marker::Letter(letter.to_ascii_lowercase() - b'a')
+        }
+        _ if is_closed && is_numbered(name) && name.split('.').all(|part| part.len() <= 3) => {
+            Marker::Number
+        }
         _ if name.strip_prefix(['Q', 'q']).is_some_and(is_numbered) => Marker::Number,
         _ => match marker(line) {
             Some(length) if is_closed => return (Marker::Number, &line[length..]),
@@ -239,7 +262,10 @@ pub fn find(text: &str) -> Vec<Span> {
             at..at + 1 + judged(&lines[at + 1..])
         } else if line.is_title() {
             at + 1..at + 1 + list_length(&lines[at + 1..])
-        } else if line.marker == Marker::Letter(0) && at > 0 && opens_options(&lines[at - 1], &lines[at..]) {
+        } else if line.marker == Marker::Letter(0)
+            && at > 0
+            && opens_options(&lines[at - 1], &lines[at..])
+        {
             at - 1..at + options_length(&lines[at..])
         } else {
             at..at
@@ -255,14 +281,16 @@ pub fn find(text: &str) -> Vec<Span> {
     lines.iter().zip(is_set).filter(|(_, is_set)| *is_set).map(|(line, _)| line.span).collect()
 }
 
-/// How many lines a prompt to judge governs: a list, or else single statements up to a heading or a paragraph.
+/// How many lines a prompt to judge governs: a list, or else single statements up to a heading or a
+/// paragraph.
 fn judged(after: &[Line]) -> usize {
     let further_prompts = after.iter().take_while(|line| !line.is_item() && line.is_task()).count();
     let rest = &after[further_prompts..];
     let is_statement = |(at, line): &(usize, &Line)| {
         let stops = line.words.iter().filter(|word| *word == ".").count();
-        let heads_prose =
-            line.is_heading && !line.is_judging_prompt() && rest.get(at + 1).is_some_and(|next| !next.is_heading);
+        let heads_prose = line.is_heading
+            && !line.is_judging_prompt()
+            && rest.get(at + 1).is_some_and(|next| !next.is_heading);
         *at == 0 || stops <= 1 && !heads_prose
     };
     match list_length(rest) {
@@ -271,7 +299,8 @@ fn judged(after: &[Line]) -> usize {
     }
 }
 
-/// How many of `lines` belong to the list that the first one opens. An item may run on for a few lines.
+/// How many of `lines` belong to the list that the first one opens. An item may run on for a few
+/// lines.
 fn list_length(lines: &[Line]) -> usize {
     const MAX_LINES_BETWEEN_ITEMS: usize = 3;
     let mut length = 0;
@@ -293,14 +322,17 @@ fn options_length(lines: &[Line]) -> usize {
     lines
         .iter()
         .enumerate()
-        .take_while(|(at, line)| matches!(line.marker, Marker::Letter(it) if usize::from(it) == *at))
+        .take_while(
+            |(at, line)| matches!(line.marker, Marker::Letter(it) if usize::from(it) == *at),
+        )
         .count()
 }
 
 /// Lettered lines after a question, or after a numbered stem that they complete, are its options.
 fn opens_options(stem: &Line, lines: &[Line]) -> bool {
     let count = options_length(lines);
-    let is_unfinished = stem.marker == Marker::Number && stem.words.last().is_none_or(|word| word != ".");
+    let is_unfinished =
+        stem.marker == Marker::Number && stem.words.last().is_none_or(|word| word != ".");
     let has_key = lines.get(count).is_some_and(|line| ANSWER_LINES.at(&line.words, 0).is_some());
     count >= 2 && (stem.asks() || stem.is_task() || has_key || is_unfinished && count >= 3)
 }

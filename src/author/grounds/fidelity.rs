@@ -18,12 +18,17 @@ static TIME_LINKS: Cues = Cues::new("after | before | until | since | despite");
 static CONTRASTS: Cues = Cues::new("; | but | whereas | although | though | while | , yet | , and | resembling | similar to | compared with | compared to
     | as opposed to | in contrast to | much like | just as | as in");
 
-/// Whether the folded `question` keeps the denials, reports and bounds of its sentence, and asks of its key's own clause.
+/// Whether the folded `question` keeps the denials, reports and bounds of its sentence, and asks of
+/// its key's own clause.
 pub fn is_faithful(fact: &Fact, question: &[String]) -> bool {
     let tree = &fact.tree;
-    let link = TIME_LINKS.ending_at(&tree.words, fact.places.start).filter(|_| tree.relation(fact.head()) != "nsubj");
+    let link = TIME_LINKS
+        .ending_at(&tree.words, fact.places.start)
+        .filter(|_| tree.relation(fact.head()) != "nsubj");
     scope::is_faithful(&tree.words, &fact.places, question)
-        && bounds::quantities(&tree.words).iter().all(|quantity| keeps_bound(fact, quantity, question))
+        && bounds::quantities(&tree.words)
+            .iter()
+            .all(|quantity| keeps_bound(fact, quantity, question))
         && link.is_none_or(|link| question.iter().any(|word| word == tree.text(link.start)))
         && !is_of_other_clause(fact, question)
 }
@@ -37,7 +42,10 @@ fn keeps_bound(fact: &Fact, quantity: &Quantity, question: &[String]) -> bool {
     }
     let has_qualifier = !quantity.qualifier.is_empty() && quantity.qualifier.clone().all(is_shown);
     match quantity.bound {
-        Bound::Range => numbers.all(is_shown) || has_qualifier && fact.tree.text(quantity.qualifier.start) == "from",
+        Bound::Range => {
+            numbers.all(is_shown)
+                || has_qualifier && fact.tree.text(quantity.qualifier.start) == "from"
+        }
         _ => has_qualifier,
     }
 }
@@ -50,17 +58,25 @@ fn is_of_other_clause(fact: &Fact, question: &[String]) -> bool {
     let start = (0..key.start).rfind(is_break).unwrap_or(0);
     // A clause that opens the sentence with "while" ends at its comma.
     let opens_sentence = start == 0 && is_break(&0);
-    let comma = tree.places().find(|&at| opens_sentence && tree.text(at) == "," && !key.contains(&at));
+    let comma =
+        tree.places().find(|&at| opens_sentence && tree.text(at) == "," && !key.contains(&at));
     let own = match comma {
         Some(comma) if comma >= key.end => 0..comma,
-        _ => comma.unwrap_or(start)..(key.end..tree.words.len()).find(is_break).unwrap_or(tree.words.len()),
+        _ => {
+            comma.unwrap_or(start)
+                ..(key.end..tree.words.len()).find(is_break).unwrap_or(tree.words.len())
+        }
     };
-    let is_name = |at: &usize| tree.words[*at].tag.pos.is_proper_noun() || tree.entity(*at) == "NORP";
+    let is_name =
+        |at: &usize| tree.words[*at].tag.pos.is_proper_noun() || tree.entity(*at) == "NORP";
     let is_asked = |at: &usize| question.iter().any(|word| stem(word) == stem(tree.text(*at)));
-    let content = tree.places().filter(|at| !key.contains(at) && (is_content_word(tree.text(*at)) || is_name(at)));
+    let content = tree
+        .places()
+        .filter(|at| !key.contains(at) && (is_content_word(tree.text(*at)) || is_name(at)));
     let (inside, outside): (Vec<usize>, Vec<usize>) = content.partition(|at| own.contains(at));
     let only = |these: &[usize], those: &[usize]| {
-        let is_shared = |at: &usize| those.iter().any(|other| stem(tree.text(*other)) == stem(tree.text(*at)));
+        let is_shared =
+            |at: &usize| those.iter().any(|other| stem(tree.text(*other)) == stem(tree.text(*at)));
         Vec::from_iter(these.iter().copied().filter(|at| !is_shared(at)))
     };
     let (inside, outside) = (only(&inside, &outside), only(&outside, &inside));
@@ -72,31 +88,42 @@ fn is_of_other_clause(fact: &Fact, question: &[String]) -> bool {
     let is_shared_subject = tree.relation(fact.head()).starts_with("nsubj")
         && !(own.end..tree.words.len())
             .any(|at| tree.relation(at).starts_with("nsubj") && is_content_word(tree.text(at)));
-    let asks_outside = outside.iter().filter(|at| is_asked(at)).count() >= 2 && !inside.iter().any(is_asked);
+    let asks_outside =
+        outside.iter().filter(|at| is_asked(at)).count() >= 2 && !inside.iter().any(is_asked);
     !is_shared_subject && (swaps_name || asks_outside)
 }
 
-/// The words beside a key without which it is only a part of its phrase: the other items of its list, or the noun that it
-/// modifies. There are none for a whole key.
+/// The words beside a key without which it is only a part of its phrase: the other items of its
+/// list, or the noun that it modifies. There are none for a whole key.
 pub fn rest_of_phrase(tree: &Tree, key: &Range<usize>) -> Vec<usize> {
     let head = tree.head_of(key);
     let is_noun = |at: usize| tree.words.get(at).is_some_and(|word| word.tag.pos.is_noun());
     if !is_noun(head) {
         return Vec::new();
     }
-    let first = if tree.relation(head) == "conj" && is_noun(tree.head(head)) { tree.head(head) } else { head };
-    let is_gloss =
-        |at: usize| tree.is_set_off(at) && tree.children(first).filter(|&it| tree.relation(it) == "conj").count() == 1;
-    let items = tree.children(first).filter(|&at| tree.relation(at) == "conj" && is_noun(at) && !is_gloss(at));
+    let first = if tree.relation(head) == "conj" && is_noun(tree.head(head)) {
+        tree.head(head)
+    } else {
+        head
+    };
+    let is_gloss = |at: usize| {
+        tree.is_set_off(at)
+            && tree.children(first).filter(|&it| tree.relation(it) == "conj").count() == 1
+    };
+    let items = tree
+        .children(first)
+        .filter(|&at| tree.relation(at) == "conj" && is_noun(at) && !is_gloss(at));
     let mut rest = Vec::from_iter(items);
     if rest.iter().any(|at| !key.contains(at)) || rest.contains(&head) {
         rest.push(first);
     }
     // The parser often misses that "employment and unemployment rates" share their head.
-    let is_joined = tree.words.get(key.end).is_some_and(|word| matches!(word.text.as_str(), "and" | "or"));
+    let is_joined =
+        tree.words.get(key.end).is_some_and(|word| matches!(word.text.as_str(), "and" | "or"));
     let next = key.end + usize::from(is_joined);
-    let opens_clause =
-        is_noun(next) && tree.relation(next).starts_with("nsubj") && !tree.relation(head).starts_with("nsubj");
+    let opens_clause = is_noun(next)
+        && tree.relation(next).starts_with("nsubj")
+        && !tree.relation(head).starts_with("nsubj");
     if is_noun(key.end - 1) && !opens_clause && CLAUSE_BREAKS.at(&tree.words, key.end).is_none() {
         rest.extend((next..tree.words.len()).take_while(|&at| is_noun(at)));
     }
@@ -104,17 +131,23 @@ pub fn rest_of_phrase(tree: &Tree, key: &Range<usize>) -> Vec<usize> {
     rest
 }
 
-/// Whether the key is the whole answer to the folded `question`, which must name what its phrase has besides.
+/// Whether the key is the whole answer to the folded `question`, which must name what its phrase
+/// has besides.
 pub fn is_whole_answer(fact: &Fact, question: &[String]) -> bool {
     let rest = rest_of_phrase(&fact.tree, &fact.places);
-    rest.is_empty() || rest.iter().any(|&at| question.iter().any(|word| stem(word) == stem(fact.tree.text(at))))
+    rest.is_empty()
+        || rest.iter().any(|&at| question.iter().any(|word| stem(word) == stem(fact.tree.text(at))))
 }
 
-/// Whether other phrases can be called wrong for the folded `question`. Many things are not fish, or over a metre long.
+/// Whether other phrases can be called wrong for the folded `question`. Many things are not fish,
+/// or over a metre long.
 pub fn admits_options(question: &[String]) -> bool {
     let is_loose = |quantity: &Quantity| {
         quantity.bound == Bound::OneSided
-            && !matches!(question[quantity.qualifier.start].as_str(), "by" | "after" | "before" | "since" | "until")
+            && !matches!(
+                question[quantity.qualifier.start].as_str(),
+                "by" | "after" | "before" | "since" | "until"
+            )
     };
     !scope::denies(question) && !bounds::quantities(question).iter().any(is_loose)
 }
@@ -134,7 +167,9 @@ mod tests {
     fn the_key_or_the_question_keeps_a_bound() {
         let rows = "Wars NNS 2 nsubj _; ended VBD 0 root _; after IN 4 case _; 1940 CD 2 obl _";
         let is_kept = |places, question| is_faithful(&fact(rows, places), &folded_words(question));
-        assert!(is_kept(2..4, "When did wars end?") && is_kept(3..4, "After what year did wars end?"));
+        assert!(
+            is_kept(2..4, "When did wars end?") && is_kept(3..4, "After what year did wars end?")
+        );
         assert!(!is_kept(3..4, "What year did wars end?") && !is_kept(0..1, "What ended in 1940?"));
     }
 
@@ -156,8 +191,11 @@ mod tests {
     #[test]
     fn a_part_of_a_phrase_is_a_key_only_beside_the_rest() {
         let rows = "Birth NN 5 nsubj _; and CC 4 cc _; death NN 4 compound _; rates NNS 5 nsubj _; fell VBD 0 root _";
-        let is_whole = |places, question| is_whole_answer(&fact(rows, places), &folded_words(question));
-        assert!(is_whole(0..4, "What fell?") && is_whole(0..1, "What rates fell beside death rates?"));
+        let is_whole =
+            |places, question| is_whole_answer(&fact(rows, places), &folded_words(question));
+        assert!(
+            is_whole(0..4, "What fell?") && is_whole(0..1, "What rates fell beside death rates?")
+        );
         assert!(!is_whole(0..1, "What fell?"));
     }
 }

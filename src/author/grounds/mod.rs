@@ -1,8 +1,8 @@
 //! The grounds on which a key may be called right, and a claim or an option wrong.
 //!
-//! The generators and the checker judge how a question reads. Whether it is true is decided here, from the reading
-//! alone: each sentence's [`Status`], each number's bound, and each name's aliases. Where the reading gives no grounds,
-//! the author asks something else.
+//! The generators and the checker judge how a question reads. Whether it is true is decided here,
+//! from the reading alone: each sentence's [`Status`], each number's bound, and each name's
+//! aliases. Where the reading gives no grounds, the author asks something else.
 
 pub mod animacy;
 pub mod bounds;
@@ -42,7 +42,8 @@ impl Sentence {
     /// Whether it is a line of its own that heads or leads in to what follows.
     fn is_title(&self) -> bool {
         let is_stopped = self.words.last().is_some_and(|last| !is_word(last) && last != ":");
-        self.ends_line && (self.opens_line && !is_stopped || self.words.last().is_some_and(|last| last == ":"))
+        self.ends_line
+            && (self.opens_line && !is_stopped || self.words.last().is_some_and(|last| last == ":"))
     }
 }
 
@@ -58,7 +59,9 @@ impl Grounds {
     pub fn new(reading: &Reading) -> Self {
         let spans = reading.tokens();
         let breaks_line = |next: usize| {
-            next == 0 || next == spans.len() || reading.text()[spans[next - 1].end..spans[next].start].contains('\n')
+            next == 0
+                || next == spans.len()
+                || reading.text()[spans[next - 1].end..spans[next].start].contains('\n')
         };
         let sentences = Vec::from_iter(reading.sentences().iter().map(|tokens| Sentence {
             tokens: tokens.clone(),
@@ -94,16 +97,20 @@ impl Grounds {
 
     /// The sentences that have all of `phrase`, which is a [`meaning`].
     fn sentences_with(&self, phrase: &[String]) -> impl Iterator<Item = usize> {
-        let holders = phrase.iter().map(|word| self.mentions.get(word).map_or(&[][..], Vec::as_slice));
+        let holders =
+            phrase.iter().map(|word| self.mentions.get(word).map_or(&[][..], Vec::as_slice));
         let rarest = holders.min_by_key(|holders| holders.len()).unwrap_or_default();
-        let has_all = move |&sentence: &usize| phrase.iter().all(|word| self.mentions(sentence, word));
+        let has_all =
+            move |&sentence: &usize| phrase.iter().all(|word| self.mentions(sentence, word));
         rarest.iter().copied().take(MAX_COMPARED).filter(has_all)
     }
 
-    /// Whether a sentence other than `own` says of `phrase` most of what is `told`. Both are a [`meaning`].
+    /// Whether a sentence other than `own` says of `phrase` most of what is `told`. Both are a
+    /// [`meaning`].
     fn tells_elsewhere(&self, own: usize, phrase: &[String], told: &[String]) -> bool {
-        let tells =
-            |sentence: usize| 5 * told.iter().filter(|word| self.mentions(sentence, word)).count() >= 3 * told.len();
+        let tells = |sentence: usize| {
+            5 * told.iter().filter(|word| self.mentions(sentence, word)).count() >= 3 * told.len()
+        };
         self.sentences_with(phrase).any(|sentence| sentence != own && tells(sentence))
     }
 }

@@ -1,7 +1,7 @@
 //! Sentences that a reading states only to refute them.
 //!
-//! Such a sentence often looks like any fact. What marks it is a label before it ("Myth:"), a sentence that announces a
-//! false idea, or one that rejects it afterwards ("That claim is false").
+//! Such a sentence often looks like any fact. What marks it is a label before it ("Myth:"), a
+//! sentence that announces a false idea, or one that rejects it afterwards ("That claim is false").
 
 use std::ops::Range;
 
@@ -17,7 +17,8 @@ static FALSE_LABELS: Cues = Cues::new(
     "myth | myths | misconception | misconceptions | false | fiction | fallacy | wrong | incorrect | error | mistake
     | rumor | rumour | claim | lie | old belief | old idea | false belief | false claim | urban legend | superstition",
 );
-static TRUE_LABELS: Cues = Cues::new("fact | facts | truth | the truth | reality | correct | true | correction");
+static TRUE_LABELS: Cues =
+    Cues::new("fact | facts | truth | the truth | reality | correct | true | correction");
 /// A heading or a lead-in with one of these stands over a list of false statements.
 static LIST_TITLES: Cues = Cues::new(
     "misconception | misconceptions | common myths | popular myths | myths about | myths and facts | myth or fact
@@ -53,8 +54,9 @@ static BELIEVERS: Cues = Cues::new(
     "students say | students think | students often | people say | people think | people believe | people often
     | some say | many think | many believe | you might think | you may think | you think | they say | they claim",
 );
-static POINTERS: Cues =
-    Cues::new("this | that | it | these | those | such | they | he | she | both | none | neither | all");
+static POINTERS: Cues = Cues::new(
+    "this | that | it | these | those | such | they | he | she | both | none | neither | all",
+);
 static OLD_IDEAS: Cues = Cues::new(
     "mistaken | false | wrong | incorrect | erroneous | discredited | outdated | obsolete | flawed | debunked | disproved",
 );
@@ -78,11 +80,14 @@ static TURNS: Cues = Cues::new("but | however | yet | instead | today | now | la
 static AFTERTHOUGHTS: Cues =
     Cues::new("but this is | but that is | but this was | but that was | which is | which was");
 static DISCLAIMERS: Cues = Cues::new("or so | at least that | at least , that");
-static BELIEFS: Cues = Cues::new("believe | believed | think | thought | claim | claimed | assumed | taught | heard");
+static BELIEFS: Cues =
+    Cues::new("believe | believed | think | thought | claim | claimed | assumed | taught | heard");
 /// These point back at more than one sentence.
-static WIDE_POINTERS: Cues =
-    Cues::new("these | those | such | both | all of | none | neither | story | tale | account | legend");
-static TRUTH: Cues = Cues::new("true | correct | accurate | is right | was right | are right | happened");
+static WIDE_POINTERS: Cues = Cues::new(
+    "these | those | such | both | all of | none | neither | story | tale | account | legend",
+);
+static TRUTH: Cues =
+    Cues::new("true | correct | accurate | is right | was right | are right | happened");
 static EMPHASES: Cues = Cues::new("in fact | actually | really");
 /// A false idea is told in at most so many sentences.
 const MAX_TOLD: usize = 4;
@@ -92,9 +97,11 @@ const MAX_VERDICT_WORDS: usize = 3;
 /// How far a "this" may stand from the "false" that is said of it.
 const MAX_POINTER_DISTANCE: usize = 5;
 
-/// For each sentence, whether the reading says that it is false, or tells it only as part of a legend.
+/// For each sentence, whether the reading says that it is false, or tells it only as part of a
+/// legend.
 pub fn refuted(sentences: &[Sentence]) -> Vec<bool> {
-    let mut refuted = Vec::from_iter(sentences.iter().map(|sentence| refutes_itself(&sentence.words)));
+    let mut refuted =
+        Vec::from_iter(sentences.iter().map(|sentence| refutes_itself(&sentence.words)));
     for (at, sentence) in sentences.iter().enumerate() {
         let words = &sentence.words;
         let is_labelled = has_label(words, &FALSE_LABELS);
@@ -118,11 +125,13 @@ pub fn refuted(sentences: &[Sentence]) -> Vec<bool> {
 /// Whether it opens with "Myth:" or "Myth 2 –", or is such a label alone.
 fn has_label(words: &[String], labels: &Cues) -> bool {
     let is_lead_in = |word: &&String| {
-        !word.starts_with(char::is_alphabetic) || matches!(word.as_str(), "common" | "popular" | "the")
+        !word.starts_with(char::is_alphabetic)
+            || matches!(word.as_str(), "common" | "popular" | "the")
     };
     let start = words.iter().take_while(is_lead_in).count();
     let Some(label) = labels.at(words, start) else { return false };
-    let is_number = |word: &&String| is_number(word) || matches!(word.as_str(), "#" | "no." | "number");
+    let is_number =
+        |word: &&String| is_number(word) || matches!(word.as_str(), "#" | "no." | "number");
     let numbers = words[label.end..].iter().take_while(is_number).count();
     match words.get(label.end + numbers).map(String::as_str) {
         None | Some(":" | "-" | "–" | "—") => true,
@@ -135,16 +144,22 @@ fn reports(words: &[String]) -> bool {
     scopes(words).iter().any(|scope| scope.operator == Operator::Report)
 }
 
-/// "It is a myth that bats are blind", "The idea that bats are blind is false", "Bats are blind (false)".
+/// "It is a myth that bats are blind", "The idea that bats are blind is false", "Bats are blind
+/// (false)".
 fn refutes_itself(words: &[String]) -> bool {
     let end = words.iter().rposition(|word| is_word(word)).map_or(0, |last| last + 1);
     let verdict = FALSE_LABELS.ending_at(words, end).filter(|verdict| verdict.start > 1);
-    let has_verdict = verdict.is_some_and(|it| matches!(words[it.start - 1].as_str(), "(" | "—" | "–" | "-" | ":"));
-    let is_taken_back = AFTERTHOUGHTS.find(words).is_some_and(|cue| FALSITY.at(words, cue.end).is_some())
-        || DISCLAIMERS.find(words).is_some_and(|cue| cue.start > 0 && !is_word(&words[cue.start - 1]));
+    let has_verdict = verdict
+        .is_some_and(|it| matches!(words[it.start - 1].as_str(), "(" | "—" | "–" | "-" | ":"));
+    let is_taken_back =
+        AFTERTHOUGHTS.find(words).is_some_and(|cue| FALSITY.at(words, cue.end).is_some())
+            || DISCLAIMERS
+                .find(words)
+                .is_some_and(|cue| cue.start > 0 && !is_word(&words[cue.start - 1]));
     let label = words.iter().position(|word| word == ":").map_or(&[][..], |colon| &words[..colon]);
-    let is_marked =
-        words.iter().any(|word| word.chars().next().is_some_and(|first| CROSSES.has(first.encode_utf8(&mut [0; 4]))));
+    let is_marked = words.iter().any(|word| {
+        word.chars().next().is_some_and(|first| CROSSES.has(first.encode_utf8(&mut [0; 4])))
+    });
     REFUTING_FRAMES.occur_in(words)
         || BELIEVERS.occur_in(label)
         || is_marked
@@ -155,15 +170,20 @@ fn refutes_itself(words: &[String]) -> bool {
 
 /// Whether it says that a false idea follows: "Ptolemy taught a mistaken model."
 fn announces(words: &[String]) -> bool {
-    let names_false_idea =
-        (0..words.len()).any(|at| OLD_IDEAS.has(&words[at]) && words[at + 1..].iter().take(2).any(|it| IDEAS.has(it)));
-    let is_settled = || CORRECTIONS.occur_in(words) || words.iter().any(|word| word == "but") || is_rejection(words);
-    (names_false_idea || ANNOUNCEMENTS.occur_in(words) || FALSEHOODS.occur_in(words)) && !is_settled()
+    let names_false_idea = (0..words.len()).any(|at| {
+        OLD_IDEAS.has(&words[at]) && words[at + 1..].iter().take(2).any(|it| IDEAS.has(it))
+    });
+    let is_settled = || {
+        CORRECTIONS.occur_in(words) || words.iter().any(|word| word == "but") || is_rejection(words)
+    };
+    (names_false_idea || ANNOUNCEMENTS.occur_in(words) || FALSEHOODS.occur_in(words))
+        && !is_settled()
 }
 
 /// Whether a sentence goes on about someone in an `earlier` one, as the rest of a legend does.
 fn has_subject_of(words: &[String], earlier: &[String]) -> bool {
-    let subject = words.iter().find(|word| is_content_word(word) || PRONOUNS.contains(&word.as_str()));
+    let subject =
+        words.iter().find(|word| is_content_word(word) || PRONOUNS.contains(&word.as_str()));
     subject.is_some_and(|word| PRONOUNS.contains(&word.as_str()) || earlier.contains(word))
 }
 
@@ -172,9 +192,11 @@ fn corrects(words: &[String]) -> bool {
     has_label(words, &TRUE_LABELS) || CORRECTIONS.occur_in(words) || turns || is_rejection(words)
 }
 
-/// How many sentences after `opening` go on with its false idea, in its paragraph or in the one that it heads.
+/// How many sentences after `opening` go on with its false idea, in its paragraph or in the one
+/// that it heads.
 fn told_after(sentences: &[Sentence], opening: usize) -> usize {
-    let heads_next = sentences[opening].is_title() || sentences[opening].words.len() <= MAX_LABEL_TOKENS;
+    let heads_next =
+        sentences[opening].is_title() || sentences[opening].words.len() <= MAX_LABEL_TOKENS;
     let goes_on = |(count, sentence): &(usize, &Sentence)| {
         (!sentence.opens_line || *count == 0 && heads_next) && !corrects(&sentence.words)
     };
@@ -184,15 +206,23 @@ fn told_after(sentences: &[Sentence], opening: usize) -> usize {
 /// The first sentence of each line under a title, up to the next title.
 fn listed(sentences: &[Sentence], title: usize) -> impl Iterator<Item = usize> {
     let words = |at: usize| &sentences[at].words;
-    let is_marker =
-        move |at: usize| words(at).iter().all(|word| word.len() == 1 || !word.starts_with(char::is_alphabetic));
-    let is_labelled = move |at: usize| has_label(words(at), &FALSE_LABELS) || has_label(words(at), &TRUE_LABELS);
-    let is_under =
-        move |&at: &usize| !sentences[at].is_title() || is_marker(at) || is_labelled(at) || is_marker(at - 1);
+    let is_marker = move |at: usize| {
+        words(at).iter().all(|word| word.len() == 1 || !word.starts_with(char::is_alphabetic))
+    };
+    let is_labelled =
+        move |at: usize| has_label(words(at), &FALSE_LABELS) || has_label(words(at), &TRUE_LABELS);
+    let is_under = move |&at: &usize| {
+        !sentences[at].is_title() || is_marker(at) || is_labelled(at) || is_marker(at - 1)
+    };
     let opens = move |&at: &usize| sentences[at].opens_line || is_marker(at - 1);
-    let is_answer =
-        move |at: usize| corrects(words(at)) || sentences[at - 1].is_title() && has_label(words(at - 1), &TRUE_LABELS);
-    (title + 1..sentences.len()).take_while(is_under).filter(opens).filter(move |&at| !is_answer(at))
+    let is_answer = move |at: usize| {
+        corrects(words(at))
+            || sentences[at - 1].is_title() && has_label(words(at - 1), &TRUE_LABELS)
+    };
+    (title + 1..sentences.len())
+        .take_while(is_under)
+        .filter(opens)
+        .filter(move |&at| !is_answer(at))
 }
 
 /// Whether it calls something earlier false: "That claim is false", "They were wrong", "Not so!"
@@ -208,7 +238,8 @@ fn is_rejection(words: &[String]) -> bool {
         return true;
     }
     let Some(falsity) = FALSITY.find(words) else {
-        let denies_all = words.first().is_some_and(|first| matches!(first.as_str(), "none" | "neither"));
+        let denies_all =
+            words.first().is_some_and(|first| matches!(first.as_str(), "none" | "neither"));
         return DISCLAIMERS.at(words, 0).is_some() || denies_all && TRUTH.occur_in(words);
     };
     let is_stopped = words.last().is_some_and(|last| matches!(last.as_str(), "." | "!"));
@@ -219,16 +250,25 @@ fn is_rejection(words: &[String]) -> bool {
     }
     let points_back = |at: usize| {
         let names_idea = words[at + 1..].iter().take(2).any(|word| IDEAS.has(word));
-        let distance = if at < falsity.start { falsity.start - at } else { (at + 1).saturating_sub(falsity.end) };
+        let distance = if at < falsity.start {
+            falsity.start - at
+        } else {
+            (at + 1).saturating_sub(falsity.end)
+        };
         // In "studies show that", the word points nowhere.
         let is_conjunction = words[at] == "that"
             && at > 1
             && !names_idea
-            && !words.get(at + 1).is_some_and(|next| AUXILIARIES.contains(&next.as_str()) || !is_word(next));
-        POINTERS.has(&words[at]) && !is_conjunction && (names_idea || distance <= MAX_POINTER_DISTANCE)
+            && !words
+                .get(at + 1)
+                .is_some_and(|next| AUXILIARIES.contains(&next.as_str()) || !is_word(next));
+        POINTERS.has(&words[at])
+            && !is_conjunction
+            && (names_idea || distance <= MAX_POINTER_DISTANCE)
             || words[at] == "the" && names_idea
     };
-    // "It is not true that bats are blind" is about its own clause, and "a false step" about its own noun.
+    // "It is not true that bats are blind" is about its own clause, and "a false step" about its
+    // own noun.
     let rest = &words[falsity.end..];
     let has_own_clause = rest.first().is_some_and(|word| word == "that" || word == "to")
         && !rest[1..].iter().take(3).any(|word| POINTERS.has(word));
@@ -249,16 +289,17 @@ fn rejected_from(sentences: &[Sentence], at: usize) -> usize {
     let reach = at.saturating_sub(MAX_TOLD);
     let start = (reach..at).rfind(|&earlier| sentences[earlier].opens_line).unwrap_or(reach);
     let is_belief = |&earlier: &usize| {
-        BELIEFS.occur_in(&sentences[earlier].words) && !sentences[earlier].words.iter().any(|it| it == "\"")
+        BELIEFS.occur_in(&sentences[earlier].words)
+            && !sentences[earlier].words.iter().any(|it| it == "\"")
     };
     match (start..at).find(is_belief) {
         // The report itself is true, since they did believe it.
         Some(belief) => belief + 1,
         None if rejects && WIDE_POINTERS.occur_in(words) => start,
         // A sentence that opens with "he" goes on from the one before it.
-        None if rejects => {
-            (start..at).rfind(|&it| !PRONOUNS.contains(&sentences[it].words[0].as_str())).unwrap_or(start)
-        }
+        None if rejects => (start..at)
+            .rfind(|&it| !PRONOUNS.contains(&sentences[it].words[0].as_str()))
+            .unwrap_or(start),
         None => at,
     }
 }

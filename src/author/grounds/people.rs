@@ -1,4 +1,5 @@
-//! People's names: which short form means one person in this reading, and which descriptions may be of one person.
+//! People's names: which short form means one person in this reading, and which descriptions may be
+//! of one person.
 
 use std::ops::Range;
 
@@ -28,7 +29,8 @@ static FAMILY_FIRST: Cues = Cues::new(
     | yuan | cao | cai | lu | xu | guo | tokugawa | oda | toyotomi | minamoto | fujiwara | ashikaga | matsuo | nguyen | ngo",
 );
 /// These are also Western given names, so the rest of the name decides.
-static MAYBE_FAMILY_FIRST: Cues = Cues::new("kim | lee | li | sun | ho | park | ban | moon | lin | han | yi | ma");
+static MAYBE_FAMILY_FIRST: Cues =
+    Cues::new("kim | lee | li | sun | ho | park | ban | moon | lin | han | yi | ma");
 static MEN: Cues = Cues::new(
     "man | boy | lad | youth | fellow | father | son | brother | husband | uncle | grandfather | king | prince | emperor
     | lord | master | gentleman | monk | knight | nephew | bridegroom",
@@ -52,24 +54,35 @@ pub struct Person<'a> {
 }
 
 impl Person<'_> {
-    /// Whether "the girl" may be "the princess", or "the president" be "Lincoln". Only their sex tells a description
-    /// from a name, or from a general word.
+    /// Whether "the girl" may be "the princess", or "the president" be "Lincoln". Only their sex
+    /// tells a description from a name, or from a general word.
     pub fn may_be(&self, other: &Self) -> bool {
         let is_general = GENERAL_WORDS.has(self.head) || GENERAL_WORDS.has(other.head);
-        let differ_in_sex = MEN.has(self.head) && WOMEN.has(other.head) || WOMEN.has(self.head) && MEN.has(other.head);
+        let differ_in_sex = MEN.has(self.head) && WOMEN.has(other.head)
+            || WOMEN.has(self.head) && MEN.has(other.head);
 
         !differ_in_sex && (is_general || self.is_name != other.is_name)
     }
 }
 
 impl Grounds {
-    /// The other forms of a person's `name` that mean no one else in the reading: "Mao" for "Mao Zedong", and
-    /// "Abraham Lincoln" for "Lincoln". `name` counts the reading's tokens.
-    pub fn other_forms(&self, reading: &Reading, name: Range<usize>, vocabulary: &Vocabulary) -> Vec<String> {
+    /// The other forms of a person's `name` that mean no one else in the reading: "Mao" for "Mao
+    /// Zedong", and "Abraham Lincoln" for "Lincoln". `name` counts the reading's tokens.
+    pub fn other_forms(
+        &self,
+        reading: &Reading,
+        name: Range<usize>,
+        vocabulary: &Vocabulary,
+    ) -> Vec<String> {
         let written = reading.words(name);
         let titles = written.iter().take_while(|word| is_title(word)).count();
-        let suffixes = written.iter().rev().take_while(|word| SUFFIXES.has(&fold(word)) || **word == ",").count();
-        let Some(own) = written.get(titles..written.len() - suffixes).filter(|own| !own.is_empty()) else {
+        let suffixes = written
+            .iter()
+            .rev()
+            .take_while(|word| SUFFIXES.has(&fold(word)) || **word == ",")
+            .count();
+        let Some(own) = written.get(titles..written.len() - suffixes).filter(|own| !own.is_empty())
+        else {
             return Vec::new();
         };
         let uses = |word: &str| self.names_with(reading, word, vocabulary);
@@ -88,38 +101,59 @@ impl Grounds {
             longer.sort();
             longer.dedup();
             let full = Some(&longer).filter(|longer| {
-                longer.len() == 1 && titles == 0 && !longer[0].iter().any(|it| is_wife(it) || *it == "and")
+                longer.len() == 1
+                    && titles == 0
+                    && !longer[0].iter().any(|it| is_wife(it) || *it == "and")
             });
-            let bare = (titles > 0 && uses(word).iter().all(is_own) && !is_wife(written[0])).then(|| word.to_string());
+            let bare = (titles > 0 && uses(word).iter().all(is_own) && !is_wife(written[0]))
+                .then(|| word.to_string());
             return full.map(|longer| longer[0].join(" ")).into_iter().chain(bare).collect();
         }
-        let is_used_alone =
-            |word: &str| uses(word).iter().any(|used| used.iter().all(|it| *it == word || is_title(it)));
+        let is_used_alone = |word: &str| {
+            uses(word).iter().any(|used| used.iter().all(|it| *it == word || is_title(it)))
+        };
         let family = family_name(own);
         let is_word = |form: &[&str]| {
-            form.last().is_some_and(|word| word.len() > 1 && word.chars().any(char::is_lowercase) && !is_initial(word))
+            form.last().is_some_and(|word| {
+                word.len() > 1 && word.chars().any(char::is_lowercase) && !is_initial(word)
+            })
         };
         let mut forms = vec![family.clone()];
-        forms.extend((0..own.len()).filter(|at| !family.contains(at) && is_used_alone(own[*at])).map(|at| at..at + 1));
+        forms.extend(
+            (0..own.len())
+                .filter(|at| !family.contains(at) && is_used_alone(own[*at]))
+                .map(|at| at..at + 1),
+        );
         // "The Great" and "of Arc" are no family names.
         forms.retain(|form| {
             is_word(&own[form.clone()])
                 && !matches!(own[form.start], "the" | "of")
                 && uses(own[form.end - 1]).iter().all(is_own)
         });
-        let untitled =
-            (own.len() < written.len() && uses(own[own.len() - 1]).iter().all(is_own)).then_some(0..own.len());
+        let untitled = (own.len() < written.len() && uses(own[own.len() - 1]).iter().all(is_own))
+            .then_some(0..own.len());
         forms.into_iter().chain(untitled).map(|form| own[form].join(" ")).collect()
     }
 
-    /// Each name in the reading that has `word`, without the ordinary words that a capital joins to it.
-    fn names_with<'a>(&self, reading: &'a Reading, word: &str, vocabulary: &Vocabulary) -> Vec<Vec<&'a str>> {
-        let is_ordinary = |word: &str| vocabulary.spelling(&fold(word)) == Some(&fold(word)) && !is_title(word);
+    /// Each name in the reading that has `word`, without the ordinary words that a capital joins to
+    /// it.
+    fn names_with<'a>(
+        &self,
+        reading: &'a Reading,
+        word: &str,
+        vocabulary: &Vocabulary,
+    ) -> Vec<Vec<&'a str>> {
+        let is_ordinary =
+            |word: &str| vocabulary.spelling(&fold(word)) == Some(&fold(word)) && !is_title(word);
         let mut names = Vec::new();
-        for sentence in self.sentences_with(&meaning(&[fold(word)])).map(|index| &self.sentences[index]) {
+        for sentence in
+            self.sentences_with(&meaning(&[fold(word)])).map(|index| &self.sentences[index])
+        {
             let written = reading.words(sentence.tokens.clone());
             let runs = capitalised_runs(&written, &sentence.words);
-            for (index, run) in runs.iter().enumerate().filter(|(_, run)| written[(*run).clone()].contains(&word)) {
+            for (index, run) in
+                runs.iter().enumerate().filter(|(_, run)| written[(*run).clone()].contains(&word))
+            {
                 let at = run.clone().find(|&at| written[at] == word).unwrap_or(run.start);
                 let is_linked = |place: usize| !matches!(written[place], "of" | "the");
                 let before = (run.start..at)
@@ -134,10 +168,9 @@ impl Grounds {
                     && is_ordinary(written[at + after]);
                 let mut name = written[at - before..=at + if is_lent { 0 } else { after }].to_vec();
                 // In "Orville and Wilbur Wright", two share it.
-                let partner = index
-                    .checked_sub(1)
-                    .map(|earlier| &runs[earlier])
-                    .filter(|it| it.len() == 1 && it.end + 1 == run.start && written[it.end] == "and");
+                let partner = index.checked_sub(1).map(|earlier| &runs[earlier]).filter(|it| {
+                    it.len() == 1 && it.end + 1 == run.start && written[it.end] == "and"
+                });
                 if let Some(partner) = partner.filter(|_| before > 0) {
                     name.splice(..0, written[partner.start..run.start].iter().copied());
                 }
@@ -164,12 +197,14 @@ fn is_initial(word: &str) -> bool {
 fn family_name(name: &[&str]) -> Range<usize> {
     let first = fold(name[0]);
     let last = name[name.len() - 1];
-    let looks_eastern =
-        last.contains('-') || last.len() <= 3 || name.len() == 3 && name[1].len() <= 4 && !is_initial(name[1]);
+    let looks_eastern = last.contains('-')
+        || last.len() <= 3
+        || name.len() == 3 && name[1].len() <= 4 && !is_initial(name[1]);
     if FAMILY_FIRST.has(&first) || MAYBE_FAMILY_FIRST.has(&first) && looks_eastern {
         return 0..1;
     }
-    let particles = name[1..name.len() - 1].iter().rev().take_while(|word| PARTICLES.has(&fold(word))).count();
+    let particles =
+        name[1..name.len() - 1].iter().rev().take_while(|word| PARTICLES.has(&fold(word))).count();
     name.len() - 1 - particles..name.len()
 }
 
@@ -181,7 +216,11 @@ mod tests {
     fn forms(text: &str, name: &str) -> Vec<String> {
         let reading = Reading::new(text.into());
         let tokens = reading.tokens_in(reading.find(name).unwrap()).unwrap();
-        Grounds::new(&reading).other_forms(&reading, tokens, &Vocabulary::new(words("later doctrine")))
+        Grounds::new(&reading).other_forms(
+            &reading,
+            tokens,
+            &Vocabulary::new(words("later doctrine")),
+        )
     }
 
     #[test]
@@ -191,7 +230,11 @@ mod tests {
             ("Kim Il-sung ruled the north.", "Kim Il-sung", &["Kim"]),
             ("Kim Campbell led Canada.", "Kim Campbell", &["Campbell"]),
             ("Vincent van Gogh painted it.", "Vincent van Gogh", &["van Gogh"]),
-            ("Galileo Galilei looked up. Later Galileo wrote.", "Galileo Galilei", &["Galilei", "Galileo"]),
+            (
+                "Galileo Galilei looked up. Later Galileo wrote.",
+                "Galileo Galilei",
+                &["Galilei", "Galileo"],
+            ),
             ("James Monroe gave us the Monroe Doctrine.", "James Monroe", &["Monroe"]),
             ("Theodore Roosevelt dug it. Franklin Roosevelt spoke.", "Theodore Roosevelt", &[]),
             ("John Adams wrote to Mrs. Adams.", "John Adams", &[]),
@@ -206,8 +249,9 @@ mod tests {
 
     #[test]
     fn two_descriptions_are_two_people_only_on_some_evidence() {
-        let may_be_one =
-            |one, other| Person { head: one, is_name: false }.may_be(&Person { head: other, is_name: false });
+        let may_be_one = |one, other| {
+            Person { head: one, is_name: false }.may_be(&Person { head: other, is_name: false })
+        };
         assert!(may_be_one("girl", "princess"));
         assert!(!may_be_one("girl", "king") && !may_be_one("miller", "king"));
     }

@@ -1,15 +1,17 @@
 //! The parts of a sentence that it denies or only reports, and so does not assert.
 //!
-//! A generator that drops "not" or "believed that" writes a fluent question with a wrong key. A scope runs from its
-//! operator to the end of its clause by the words alone, since the parser is least reliable on just these sentences.
+//! A generator that drops "not" or "believed that" writes a fluent question with a wrong key. A
+//! scope runs from its operator to the end of its clause by the words alone, since the parser is
+//! least reliable on just these sentences.
 
 use std::ops::Range;
 
 use super::cues::Cues;
 use crate::text::words::{is_content_word, stem};
 
-pub static NEGATORS: Cues =
-    Cues::new("not | n't | cannot | never | no | neither | nor | none | nobody | nothing | nowhere");
+pub static NEGATORS: Cues = Cues::new(
+    "not | n't | cannot | never | no | neither | nor | none | nobody | nothing | nowhere",
+);
 static FALSE_NEGATORS: Cues = Cues::new(
     "not only | not just | not merely | not surprisingly | not least | no doubt | no matter | no wonder | no . | no ,
     | no more than | no less than | no fewer than | not more than | not less than | no later than | no earlier than",
@@ -41,12 +43,15 @@ pub static HEARSAY: Cues = Cues::new(
     | to one legend | to the legend | to myth | to the myth | to folklore | to rumor | to rumour | story goes
     | in this theory | in this view | to this theory | to this view | to this belief | in the legend | in the myth",
 );
-/// As in "Rivals, he declared, were a threat", these report their whole sentence when commas set them off.
-static ASIDES: Cues =
-    Cues::new("declared | claimed | argued | insisted | charged | alleged | warned | believed | maintained | asserted");
+/// As in "Rivals, he declared, were a threat", these report their whole sentence when commas set
+/// them off.
+static ASIDES: Cues = Cues::new(
+    "declared | claimed | argued | insisted | charged | alleged | warned | believed | maintained | asserted",
+);
 static CONDITIONS: Cues = Cues::new("if | unless | whether");
-pub static CLAUSE_BREAKS: Cues =
-    Cues::new("; | but | whereas | although | though | while | , yet | , and | , so | , which | — | --");
+pub static CLAUSE_BREAKS: Cues = Cues::new(
+    "; | but | whereas | although | though | while | , yet | , and | , so | , which | — | --",
+);
 /// Verbs whose form changes too much in a question for their stems to match.
 const SAME_VERBS: [[&str; 2]; 8] = [
     ["thought", "think"],
@@ -92,24 +97,35 @@ impl Scope {
         let has_cue = question.iter().any(|word| is_same_word(word, words[self.cue]));
         match self.operator {
             // A "nor" without its "neither" denies nothing.
-            Operator::Negation => (0..question.len()).any(|at| is_negator(question, at) && question[at] != "nor"),
+            Operator::Negation => {
+                (0..question.len()).any(|at| is_negator(question, at) && question[at] != "nor")
+            }
             Operator::Denial => {
-                has_cue || denies(question) && !scopes(words).iter().any(|it| it.operator == Operator::Negation)
+                has_cue
+                    || denies(question)
+                        && !scopes(words).iter().any(|it| it.operator == Operator::Negation)
             }
             Operator::Report => has_cue,
-            Operator::Condition => has_cue || words[self.cue] == "if" && question.iter().any(|word| word == "when"),
+            Operator::Condition => {
+                has_cue || words[self.cue] == "if" && question.iter().any(|word| word == "when")
+            }
         }
     }
 
     /// Whether `question` asks about what this governs.
     fn is_used_by(&self, words: &[&str], key: &Range<usize>, question: &[String]) -> bool {
         let is_asked = |at: &usize| {
-            !key.contains(at) && is_content_word(words[*at]) && question.iter().any(|it| stem(it) == stem(words[*at]))
+            !key.contains(at)
+                && is_content_word(words[*at])
+                && question.iter().any(|it| stem(it) == stem(words[*at]))
         };
         let (inside, outside): (Vec<usize>, Vec<usize>) =
             (0..words.len()).filter(is_asked).partition(|at| self.places.contains(at));
-        let is_only_inside = |at: &usize| outside.iter().all(|other| stem(words[*other]) != stem(words[*at]));
-        self.touches(key) || inside.iter().any(is_only_inside) || outside.is_empty() && self.is_denied()
+        let is_only_inside =
+            |at: &usize| outside.iter().all(|other| stem(words[*other]) != stem(words[*at]));
+        self.touches(key)
+            || inside.iter().any(is_only_inside)
+            || outside.is_empty() && self.is_denied()
     }
 }
 
@@ -133,27 +149,37 @@ pub fn scopes(words: &[impl AsRef<str>]) -> Vec<Scope> {
     let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
     let is_speech = words.contains(&"\"");
     let scope_at = |at: usize| {
-        let governing = |operator, cue: Range<usize>, end| Scope { operator, cue: at, places: cue.end..end };
+        let governing =
+            |operator, cue: Range<usize>, end| Scope { operator, cue: at, places: cue.end..end };
         if is_negator(&words, at) {
             return Some(governing(Operator::Negation, at..at + 1, phrase_end(&words, at + 1)));
         } else if let Some(cue) = DENIALS.at(&words, at) {
             let has_clause = words.get(cue.end) == Some(&"that");
-            let end = if has_clause { clause_end(&words, cue.end) } else { phrase_end(&words, cue.end) };
+            let end =
+                if has_clause { clause_end(&words, cue.end) } else { phrase_end(&words, cue.end) };
             return Some(governing(Operator::Denial, cue, end));
         } else if let Some(cue) = HEARSAY.at(&words, at) {
-            let cue = cue.clone().find(|&at| is_content_word(words[at]) && words[at] != "one").unwrap_or(at);
+            let cue = cue
+                .clone()
+                .find(|&at| is_content_word(words[at]) && words[at] != "one")
+                .unwrap_or(at);
             return Some(Scope { operator: Operator::Report, cue, places: 0..words.len() });
         } else if is_reporting_aside(&words, at) {
             return Some(Scope { operator: Operator::Report, cue: at, places: 0..words.len() });
         } else if let Some(cue) = REPORTS.at(&words, at) {
             // In a story, `thought the fox` only names who speaks.
             let names_speaker = is_speech && at > 0 && words[at - 1] == "\"";
-            let verb = if matches!(words[at], "some" | "people" | "critics" | "others" | "as") { at + 1 } else { at };
+            let verb = if matches!(words[at], "some" | "people" | "critics" | "others" | "as") {
+                at + 1
+            } else {
+                at
+            };
             let end = clause_end(&words, cue.end);
-            return (!names_speaker).then(|| Scope { cue: verb, ..governing(Operator::Report, cue, end) });
+            return (!names_speaker)
+                .then(|| Scope { cue: verb, ..governing(Operator::Report, cue, end) });
         }
-        let is_near_miss =
-            matches!(words[at], "almost" | "nearly") && words.get(at + 1).is_some_and(|next| next.ends_with("ed"));
+        let is_near_miss = matches!(words[at], "almost" | "nearly")
+            && words.get(at + 1).is_some_and(|next| next.ends_with("ed"));
         let operator = if is_near_miss {
             Some(Operator::Report)
         } else {
@@ -175,16 +201,19 @@ fn clause_end(words: &[&str], start: usize) -> usize {
     (start..words.len()).find(|&at| CLAUSE_BREAKS.at(words, at).is_some()).unwrap_or(words.len())
 }
 
-/// A comma ends a phrase, unless it opens an aside ("did not, in fact, sign") or a list that "or" closes.
+/// A comma ends a phrase, unless it opens an aside ("did not, in fact, sign") or a list that "or"
+/// closes.
 fn phrase_end(words: &[&str], start: usize) -> usize {
     let end = clause_end(words, start);
     let mut commas = (start..end).filter(|&at| matches!(words[at], "," | ")"));
     let first = if words.get(start) == Some(&",") { commas.nth(2) } else { commas.next() };
-    first.filter(|&comma| !words[comma..end].iter().any(|word| matches!(*word, "or" | "nor"))).unwrap_or(end)
+    first
+        .filter(|&comma| !words[comma..end].iter().any(|word| matches!(*word, "or" | "nor")))
+        .unwrap_or(end)
 }
 
-/// Whether `question` keeps each denial, report and condition that it draws on, and adds no denial of its own.
-/// `key` counts the `words` of the sentence. All words are folded.
+/// Whether `question` keeps each denial, report and condition that it draws on, and adds no denial
+/// of its own. `key` counts the `words` of the sentence. All words are folded.
 pub fn is_faithful(words: &[impl AsRef<str>], key: &Range<usize>, question: &[String]) -> bool {
     let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
     let mut used = scopes(&words);
@@ -200,8 +229,9 @@ mod tests {
 
     /// The key is between square brackets.
     fn is_kept(marked: &str, question: &str) -> bool {
-        let [before, key, after] =
-            <[&str; 3]>::try_from(Vec::from_iter(marked.split(['[', ']']))).unwrap().map(folded_words);
+        let [before, key, after] = <[&str; 3]>::try_from(Vec::from_iter(marked.split(['[', ']'])))
+            .unwrap()
+            .map(folded_words);
         let places = before.len()..before.len() + key.len();
         is_faithful(&[before, key, after].concat(), &places, &folded_words(question))
     }
@@ -214,7 +244,10 @@ mod tests {
             ("[The Senate] didn't ratify the treaty.", "Who ratified the treaty?"),
             ("The Senate did not, however, ratify [the treaty].", "What did the Senate ratify?"),
             ("Neither Spain nor Sweden fought in [the war].", "What did Spain fight in?"),
-            ("Neither Spain nor Sweden fought in [the war].", "What did Spain nor Sweden fight in?"),
+            (
+                "Neither Spain nor Sweden fought in [the war].",
+                "What did Spain nor Sweden fight in?",
+            ),
             ("Tarn has no timber, stone, or [iron].", "What does Tarn have?"),
             ("Bell, not [Edison], built the telephone.", "Who built the telephone?"),
             ("Unlike [reptiles], birds have feathers.", "What has feathers?"),
@@ -234,8 +267,14 @@ mod tests {
     fn a_question_that_keeps_it_or_asks_beside_it_is_taken() {
         for (sentence, question) in [
             ("[The Senate] did not ratify the treaty.", "Who didn't ratify the treaty?"),
-            ("Sailors once thought that the Earth was [flat].", "What did sailors think the Earth was?"),
-            ("Viruses, which do not have cells, multiply in [a host].", "Where do viruses multiply?"),
+            (
+                "Sailors once thought that the Earth was [flat].",
+                "What did sailors think the Earth was?",
+            ),
+            (
+                "Viruses, which do not have cells, multiply in [a host].",
+                "Where do viruses multiply?",
+            ),
             ("Unlike reptiles, birds have [feathers].", "What do birds have?"),
             ("Bees not only make honey, but also pollinate [crops].", "What do bees pollinate?"),
             ("Fish need gills [because they have no lungs].", "Why do fish need gills?"),

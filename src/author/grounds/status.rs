@@ -61,15 +61,17 @@ mod tests {
             let reading = Reading::new(case.replace(['«', '»'], ""));
             let grounds = Grounds::new(&reading);
             let marked = Vec::from_iter(case.split(['«', '»']).skip(1).step_by(2));
-            let statements = reading
-                .sentences()
-                .iter()
-                .filter(|tokens| tokens.len() > 4 && reading.phrase((*tokens).clone()).ends_with('.'));
+            let statements = reading.sentences().iter().filter(|tokens| {
+                tokens.len() > 4 && reading.phrase((*tokens).clone()).ends_with('.')
+            });
             for tokens in statements {
                 let sentence = reading.phrase(tokens.clone());
                 let is_marked = marked.iter().any(|part| part.contains(sentence));
                 if (grounds.status(tokens.start) == status) != is_marked {
-                    faults.push(format!("{sentence:?} is {:?} in {case:?}", grounds.status(tokens.start)));
+                    faults.push(format!(
+                        "{sentence:?} is {:?} in {case:?}",
+                        grounds.status(tokens.start)
+                    ));
                 }
             }
         }
@@ -143,9 +145,14 @@ mod tests {
 
     #[test]
     fn a_denial_and_a_report_are_true_as_they_stand() {
-        let text =
-            "Whales are not fish at all. Sailors believed that whales were fish. Whales are warm-blooded mammals.";
-        assert_marked(Status::Denied, &[&text.replace("Whales are not fish at all.", "«Whales are not fish at all.»")]);
-        assert_marked(Status::Reported, &[&text.replace("Sailors", "«Sailors").replace("were fish.", "were fish.»")]);
+        let text = "Whales are not fish at all. Sailors believed that whales were fish. Whales are warm-blooded mammals.";
+        assert_marked(
+            Status::Denied,
+            &[&text.replace("Whales are not fish at all.", "«Whales are not fish at all.»")],
+        );
+        assert_marked(
+            Status::Reported,
+            &[&text.replace("Sailors", "«Sailors").replace("were fish.", "were fish.»")],
+        );
     }
 }

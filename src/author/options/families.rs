@@ -13,7 +13,8 @@ use crate::{
 const MAX_TERM_WORDS: usize = 6;
 
 static TERMS: LazyLock<Families> = LazyLock::new(|| Families::new(include_str!("terms.txt")));
-static MODIFIERS: LazyLock<Families> = LazyLock::new(|| Families::new(include_str!("modifiers.txt")));
+static MODIFIERS: LazyLock<Families> =
+    LazyLock::new(|| Families::new(include_str!("modifiers.txt")));
 
 /// Each member's family, and whether it is in the plural, by its folded form.
 struct Families(HashMap<String, (&'static str, bool)>);
@@ -36,9 +37,12 @@ impl Families {
     fn relatives(&self, phrase: &str, opens_sentence: bool) -> Option<Vec<String>> {
         let key = phrase.split_whitespace().map(fold).collect::<Vec<_>>().join(" ");
         let &(line, is_plural) = self.0.get(&key)?;
-        let (own, others): (Vec<_>, Vec<_>) = members(line, is_plural).partition(|it| it.to_lowercase() == key);
+        let (own, others): (Vec<_>, Vec<_>) =
+            members(line, is_plural).partition(|it| it.to_lowercase() == key);
         match (is_capitalised(&own[0]), is_capitalised(phrase)) {
-            (false, true) if opens_sentence => Some(others.iter().map(|other| capitalised(other)).collect()),
+            (false, true) if opens_sentence => {
+                Some(others.iter().map(|other| capitalised(other)).collect())
+            }
             (listed, written) => (listed == written).then_some(others),
         }
     }
@@ -48,11 +52,15 @@ fn members(line: &str, is_plural: bool) -> impl Iterator<Item = String> {
     line.split(" | ").map(move |member| match (member.split_once('/'), is_plural) {
         (Some((singular, plural)), _) => if is_plural { plural } else { singular }.into(),
         (None, false) => member.into(),
-        (None, true) if ["s", "x", "ch", "sh"].iter().any(|end| member.ends_with(end)) => format!("{member}es"),
-        (None, true) => match member.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-            Some(stem) => format!("{stem}ies"),
-            None => format!("{member}s"),
-        },
+        (None, true) if ["s", "x", "ch", "sh"].iter().any(|end| member.ends_with(end)) => {
+            format!("{member}es")
+        }
+        (None, true) => {
+            match member.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+                Some(stem) => format!("{stem}ies"),
+                None => format!("{member}s"),
+            }
+        }
     })
 }
 
@@ -68,29 +76,41 @@ pub struct Swap {
 
 /// For the longest part of `answer` that has a family.
 pub fn swaps(reading: &Reading, answer: &Fact) -> Vec<Swap> {
-    let (tree, places) = (&answer.tree, &answer.places);
+    let tree = &answer.tree;
+    let places = &answer.places;
     let is_content = |place: usize| places.contains(&place) && is_content_word(tree.text(place));
     let swapped = |run: Range<usize>| {
-        let (whole, span) = (reading.span(answer.tokens()), reading.span(tree.tokens(run.clone())));
-        let (follows_word, is_followed) = (run.start > 0 && is_content(run.start - 1), is_content(run.end));
+        let whole = reading.span(answer.tokens());
+        let span = reading.span(tree.tokens(run.clone()));
+        let follows_word = run.start > 0 && is_content(run.start - 1);
+        let is_followed = is_content(run.end);
         // Part of a compound or of a name seldom has the sense that it has alone.
         let (part, families) = match (follows_word, is_followed) {
-            (false, false) if places.clone().all(|at| run.contains(&at) || !is_content(at)) => ("whole", &TERMS),
+            (false, false) if places.clone().all(|at| run.contains(&at) || !is_content(at)) => {
+                ("whole", &TERMS)
+            }
             (false, false) => ("term", &TERMS),
-            (_, true) if run.len() == 1 && !tree.words[run.end].tag.pos.is_proper_noun() => ("modifier", &MODIFIERS),
+            (_, true) if run.len() == 1 && !tree.words[run.end].tag.pos.is_proper_noun() => {
+                ("modifier", &MODIFIERS)
+            }
             _ => return None,
         };
         let text = reading.text();
-        let (before, after) = (&text[whole.start..span.start], &text[span.end..whole.end]);
-        let relatives = families.relatives(span.of(text), run.start == 0)?.into_iter().map(|relative| {
-            let text = if before.is_empty() { relative.clone() } else { join(before, &relative) } + after;
-            let text = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
-            Swap { text, part, relative, part_words: run.len() }
-        });
+        let before = &text[whole.start..span.start];
+        let after = &text[span.end..whole.end];
+        let relatives =
+            families.relatives(span.of(text), run.start == 0)?.into_iter().map(|relative| {
+                let text =
+                    if before.is_empty() { relative.clone() } else { join(before, &relative) }
+                        + after;
+                let text = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+                Swap { text, part, relative, part_words: run.len() }
+            });
         Some(relatives.collect())
     };
     let lengths = (1..=places.len().min(MAX_TERM_WORDS)).rev();
-    let mut runs = lengths.flat_map(|length| (places.start..=places.end - length).map(move |at| at..at + length));
+    let mut runs = lengths
+        .flat_map(|length| (places.start..=places.end - length).map(move |at| at..at + length));
     runs.find_map(swapped).unwrap_or_default()
 }
 
@@ -106,7 +126,10 @@ mod tests {
         let families = Families::new("nucleus/nuclei | body | patch\nTurkey | Greece");
         assert_eq!(families.relatives("nuclei", false).unwrap(), ["bodies", "patches"]);
         assert_eq!(families.relatives("Body", true).unwrap(), ["Nucleus", "Patch"]);
-        assert_eq!([families.relatives("turkey", false), families.relatives("Patch", false)], [None, None]);
+        assert_eq!(
+            [families.relatives("turkey", false), families.relatives("Patch", false)],
+            [None, None]
+        );
     }
 
     #[test]
@@ -114,11 +137,19 @@ mod tests {
         let swapped = |text: &str, rows: &str| {
             let tree = Rc::new(tree(0, rows));
             let fact = Fact { places: tree.places(), tree, merit: 0.0, is_term: false };
-            Vec::from_iter(swaps(&Reading::new(text.into()), &fact).into_iter().map(|swap| swap.text))
+            Vec::from_iter(
+                swaps(&Reading::new(text.into()), &fact).into_iter().map(|swap| swap.text),
+            )
         };
-        assert!(swapped("a proton", "a DT 2 det _; proton NN 0 root _").contains(&"an electron".into()));
-        let coast = swapped("a northern qoast", "a DT 3 det _; northern JJ 3 amod _; qoast NN 0 root _");
+        assert!(
+            swapped("a proton", "a DT 2 det _; proton NN 0 root _").contains(&"an electron".into())
+        );
+        let coast =
+            swapped("a northern qoast", "a DT 3 det _; northern JJ 3 amod _; qoast NN 0 root _");
         assert!(coast.contains(&"an eastern qoast".into()));
-        assert!(swapped("a proton qump", "a DT 3 det _; proton NN 3 compound _; qump NN 0 root _").is_empty());
+        assert!(
+            swapped("a proton qump", "a DT 3 det _; proton NN 3 compound _; qump NN 0 root _")
+                .is_empty()
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! Wrong options: phrases like the answer from nearby in the reading, then near numbers, kindred terms or near words.
+//! Wrong options: phrases like the answer from nearby in the reading, then near numbers, kindred
+//! terms or near words.
 
 mod families;
 pub mod numbers;
@@ -49,7 +50,8 @@ pub enum Kinship {
     DefinedTerm,
     /// It is a person or a character of the reading.
     Person,
-    /// The reading has it as another name of the key's class, as "the Tea Act" is beside "the Stamp Act".
+    /// The reading has it as another name of the key's class, as "the Tea Act" is beside "the Stamp
+    /// Act".
     Namesake,
     Other,
 }
@@ -59,7 +61,7 @@ pub struct Phrase {
     pub text: String,
     /// That it is plausible and wrong, and what that came from.
     pub chance: f32,
-    pub traits: Vec<String>,
+    pub features: Vec<String>,
     pub kinship: Kinship,
     /// Folded.
     words: Vec<String>,
@@ -69,29 +71,39 @@ pub struct Phrase {
 }
 
 impl Phrase {
-    fn new(text: String, traits: Vec<String>) -> Self {
+    fn new(text: String, features: Vec<String>) -> Self {
         let words = folded_words(&text);
-        let chance = plausibility::chance(&traits);
-        Self { meaning: referent(&words), words, text, chance, traits, kinship: Kinship::Other, tokens: None }
+        let chance = plausibility::chance(&features);
+        Self {
+            meaning: referent(&words),
+            words,
+            text,
+            chance,
+            features,
+            kinship: Kinship::Other,
+            tokens: None,
+        }
     }
 
-    fn found(fact: &Fact, answer: &Fact, text: String, traits: Vec<String>) -> Self {
-        let kinship = match fact.tree.is_person(fact.head()) && !fact.tree.pos(fact.head()).ends_with('S') {
-            true => Kinship::Person,
-            false
-                if fact.tree.pos(fact.head()) == "NNP"
-                    && fact.tree.text(fact.head()) == answer.tree.text(answer.head()) =>
-            {
-                Kinship::Namesake
-            }
-            false if fact.is_term => Kinship::DefinedTerm,
-            false => Kinship::Other,
-        };
-        Self { kinship, tokens: Some(fact.tokens()), ..Self::new(text, traits) }
+    fn found(fact: &Fact, answer: &Fact, text: String, features: Vec<String>) -> Self {
+        let kinship =
+            match fact.tree.is_person(fact.head()) && !fact.tree.pos(fact.head()).ends_with('S') {
+                true => Kinship::Person,
+                false
+                    if fact.tree.pos(fact.head()) == "NNP"
+                        && fact.tree.text(fact.head()) == answer.tree.text(answer.head()) =>
+                {
+                    Kinship::Namesake
+                }
+                false if fact.is_term => Kinship::DefinedTerm,
+                false => Kinship::Other,
+            };
+        Self { kinship, tokens: Some(fact.tokens()), ..Self::new(text, features) }
     }
 }
 
-/// Up to `limit` options that the reading rules out for `answer`, best first. `nearby` is in order of nearness.
+/// Up to `limit` options that the reading rules out for `answer`, best first. `nearby` is in order
+/// of nearness.
 pub async fn candidates(
     reading: &Reading,
     tagger: &Tagger,
@@ -119,8 +131,8 @@ pub async fn candidates(
     let heads = Vec::from_iter(alike.iter().map(|fact| fact.tree.text(fact.head())));
     let cosines = tagger.cosines(answer.tree.text(answer.head()), &heads).await?;
     let found = alike.into_iter().zip(cosines).filter_map(|(fact, cosine)| {
-        let traits = plausibility::of_found(fact, answer, cosine, centrality);
-        Some(Phrase::found(fact, answer, written_like(fact, answer, reading), traits))
+        let features = plausibility::of_found(fact, answer, cosine, centrality);
+        Some(Phrase::found(fact, answer, written_like(fact, answer, reading), features))
             .filter(|it| is_apt(it, Some(fact)) && !key.may_be_restated_by(fact, cosine))
     });
     let mut found = Vec::from_iter(found);
@@ -128,10 +140,14 @@ pub async fn candidates(
 
     let likely = found.partition_point(|phrase| phrase.chance >= LIKELY);
     let (way, made) = match sort {
-        Sort::Amount if exclusion::bound(answer) == Bound::Approximate => ("number", numbers::far(&own.text)),
+        Sort::Amount if exclusion::bound(answer) == Bound::Approximate => {
+            ("number", numbers::far(&own.text))
+        }
         Sort::Year | Sort::Amount => ("number", numbers::near(&own.text)),
         Sort::Place if likely < WRONG_OPTIONS => ("word", near_words(tagger, &own.text).await?),
-        Sort::Thing { .. } if found.len() < WRONG_OPTIONS => ("word", near_words(tagger, &own.text).await?),
+        Sort::Thing { .. } if found.len() < WRONG_OPTIONS => {
+            ("word", near_words(tagger, &own.text).await?)
+        }
         _ => ("", Vec::new()),
     };
     let made = made.into_iter().map(|text| Phrase::new(text, plausibility::of_made(way, answer)));
@@ -140,16 +156,17 @@ pub async fn candidates(
     let is_named = |swap: &&Swap| centrality.has_words(&swap.relative);
     let named = swaps.iter().filter(is_named).count();
     let kindred = swaps.iter().map(|swap| {
-        let traits = plausibility::of_swap(swap, is_named(&swap), named, answer, centrality);
+        let features = plausibility::of_swap(swap, is_named(&swap), named, answer, centrality);
         let kinship = if swap.part == "whole" { Kinship::Sibling } else { Kinship::Other };
-        Phrase { kinship, ..Phrase::new(swap.text.clone(), traits) }
+        Phrase { kinship, ..Phrase::new(swap.text.clone(), features) }
     });
     found.extend(kindred.filter(|phrase| is_apt(phrase, None)));
     found[likely..].sort_by(|left, right| right.chance.total_cmp(&left.chance));
     let mut chosen = vec![own];
     for phrase in found {
         let is_same = |other: &Phrase| {
-            may_be_same(&other.meaning, &phrase.meaning) || may_be_same(&meaning(&other.words), &meaning(&phrase.words))
+            may_be_same(&other.meaning, &phrase.meaning)
+                || may_be_same(&meaning(&other.words), &meaning(&phrase.words))
         };
         if chosen.len() <= limit && !chosen.iter().any(is_same) {
             chosen.push(phrase);
@@ -158,12 +175,18 @@ pub async fn candidates(
     Ok(chosen.split_off(1))
 }
 
-/// For an answer of one word, others of its field: near by their vectors, but not so near as to mean the same.
+/// For an answer of one word, others of its field: near by their vectors, but not so near as to
+/// mean the same.
 async fn near_words(tagger: &Tagger, answer: &str) -> Result<Vec<String>> {
-    let Some([word]) = <[String; 1]>::try_from(folded_words(answer)).ok() else { return Ok(Vec::new()) };
+    let Some([word]) = <[String; 1]>::try_from(folded_words(answer)).ok() else {
+        return Ok(Vec::new());
+    };
     let usual = tagger.design.vocabulary.spelling(&word).unwrap_or(answer);
     let shape = |word: &str| {
-        (is_capitalised(word), ["s", "ing", "ed", "ly", "al", "ic", "an", "sh"].map(|it| word.ends_with(it)))
+        (
+            is_capitalised(word),
+            ["s", "ing", "ed", "ly", "al", "ic", "an", "sh"].map(|it| word.ends_with(it)),
+        )
     };
     let suits = |(other, cosine): &(&str, f32)| {
         (*cosine < SYNONYM_COSINE || is_capitalised(usual))
@@ -173,12 +196,16 @@ async fn near_words(tagger: &Tagger, answer: &str) -> Result<Vec<String>> {
             && !other.to_lowercase().chars().take(4).eq(word.chars().take(4))
     };
     let near = tagger.nearest(&word).await?.into_iter().filter(suits);
-    Ok(near.map(|(other, _)| if is_capitalised(answer) { capitalised(other) } else { other.into() }).collect())
+    Ok(near
+        .map(|(other, _)| if is_capitalised(answer) { capitalised(other) } else { other.into() })
+        .collect())
 }
 
-/// "Which act…?" with "the Tea Act" for its key rules out, at a glance, every option that is no act.
+/// "Which act…?" with "the Tea Act" for its key rules out, at a glance, every option that is no
+/// act.
 pub fn put_same_class_first(options: &mut [Phrase], question: &[String], answer: &[String]) {
-    let asked_for = question.iter().skip_while(|word| !matches!(word.as_str(), "what" | "which")).nth(1);
+    let asked_for =
+        question.iter().skip_while(|word| !matches!(word.as_str(), "what" | "which")).nth(1);
     if let Some(class) = asked_for.filter(|word| is_content_word(word)).map(|word| stem(word))
         && answer.iter().any(|word| word == class)
     {
@@ -199,7 +226,8 @@ pub async fn drop_right(
     }
     let told = meaning(question);
     let is_right = |option: &Phrase| {
-        option.meaning.iter().all(|word| told.contains(word)) || key.is_told_of(&option.meaning, &told)
+        option.meaning.iter().all(|word| told.contains(word))
+            || key.is_told_of(&option.meaning, &told)
     };
     options.retain(|option| !is_right(option));
     let asked = stems(question);
@@ -209,11 +237,17 @@ pub async fn drop_right(
         let told = stems(&folded_words(reading.span(reading.window(tokens)).of(reading.text())));
         3 * asked.iter().filter(|stem| told.contains(stem)).count() >= asked.len()
     };
-    let suspects = options.iter().filter_map(|option| option.tokens.clone()).filter(may_answer).take(MAX_CHECKED);
+    let suspects = options
+        .iter()
+        .filter_map(|option| option.tokens.clone())
+        .filter(may_answer)
+        .take(MAX_CHECKED);
     let suspects = Vec::from_iter(suspects.map(|tokens| (tokens, question)));
     let findings = wording::examine(checker, reading, &suspects, Reading::window).await?;
     for ((tokens, _), (finding, agreement)) in suspects.into_iter().zip(findings) {
-        options.retain(|option| option.tokens != Some(tokens.clone()) || finding.sound * agreement < ALSO_RIGHT);
+        options.retain(|option| {
+            option.tokens != Some(tokens.clone()) || finding.sound * agreement < ALSO_RIGHT
+        });
     }
     Ok(())
 }
@@ -224,16 +258,23 @@ fn has_article(fact: &Fact) -> bool {
 
 /// Whether its first word has a capital wherever it stands.
 fn starts_with_name(fact: &Fact, reading: &Reading) -> bool {
-    let (tree, first) = (&fact.tree, fact.places.start);
+    let tree = &fact.tree;
+    let first = fact.places.start;
     let has_inner_capital = reading.words(fact.tokens())[0].chars().skip(1).any(char::is_uppercase);
     tree.words[first].tag.pos.is_proper_noun() || tree.entity(first) == "NORP" || has_inner_capital
 }
 
 /// So that no article or capital gives the right option away.
 fn written_like(fact: &Fact, answer: &Fact, reading: &Reading) -> String {
-    let drops_article = has_article(fact) && !has_article(answer) && matches!(Sort::of(fact), Sort::Thing { .. });
+    let drops_article =
+        has_article(fact) && !has_article(answer) && matches!(Sort::of(fact), Sort::Thing { .. });
     let tokens = fact.tokens().start + usize::from(drops_article)..fact.tokens().end;
-    let text = reading.span(tokens).of(reading.text()).split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    let text = reading
+        .span(tokens)
+        .of(reading.text())
+        .split_ascii_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     let mut letters = text.chars();
     if is_capitalised(reading.words(answer.tokens())[0]) && !starts_with_name(answer, reading) {
         capitalised(&text)
@@ -251,10 +292,18 @@ mod tests {
     #[test]
     fn options_of_the_class_that_is_asked_for_come_first() {
         let ordered = |question: &str| {
-            let mut options = ["the Assembly", "the Sugar Act"].map(|text| Phrase::new(text.into(), Vec::new()));
-            put_same_class_first(&mut options, &folded_words(question), &stems(&folded_words("the Tea Act")));
+            let mut options =
+                ["the Assembly", "the Sugar Act"].map(|text| Phrase::new(text.into(), Vec::new()));
+            put_same_class_first(
+                &mut options,
+                &folded_words(question),
+                &stems(&folded_words("the Tea Act")),
+            );
             options[0].text.clone()
         };
-        assert_eq!([ordered("Which act fell?"), ordered("What fell?")], ["the Sugar Act", "the Assembly"]);
+        assert_eq!(
+            [ordered("Which act fell?"), ordered("What fell?")],
+            ["the Sugar Act", "the Assembly"]
+        );
     }
 }

@@ -7,7 +7,8 @@ const NUMBER_WORDS: &str = "zero one two three four five six seven eight nine te
 const ORDINALS: &str = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth \
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth";
 const TENS: &str = "ten twenty thirty forty fifty sixty seventy eighty ninety";
-const MONTHS: &str = "January February March April May June July August September October November December";
+const MONTHS: &str =
+    "January February March April May June July August September October November December";
 const DAYS: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday";
 
 /// "12" for "twelve".
@@ -26,7 +27,8 @@ pub fn is_year(word: &str) -> bool {
     word.len() == 4 && word.parse::<u16>().is_ok_and(|year| (1000..2200).contains(&year))
 }
 
-/// `answer` with other values for its year or first number. Where the true one stands among them is a toss.
+/// `answer` with other values for its year or first number. Where the true one stands among them is
+/// a toss.
 pub fn near(answer: &str) -> Vec<String> {
     varied(answer, |word| steps(answer).filter_map(|step| moved(word, step, answer)).collect())
 }
@@ -36,12 +38,15 @@ pub fn far(answer: &str) -> Vec<String> {
     varied(answer, |word| steps(answer).filter_map(|step| scaled(word, step, answer)).collect())
 }
 
-/// Values that make a statement of `answer` false. A smaller count would not: whoever has three also has two.
+/// Values that make a statement of `answer` false. A smaller count would not: whoever has three
+/// also has two.
 pub fn contradicting(answer: &str, bound: Bound) -> Vec<String> {
     let is_dated = words(answer).any(is_year);
     match bound {
         Bound::Exact if is_dated => near(answer),
-        Bound::Exact => varied(answer, |word| (1..=2).filter_map(|step| moved(word, step, answer)).collect()),
+        Bound::Exact => {
+            varied(answer, |word| (1..=2).filter_map(|step| moved(word, step, answer)).collect())
+        }
         Bound::Approximate => far(answer),
         Bound::OneSided | Bound::Range => Vec::new(),
     }
@@ -49,7 +54,9 @@ pub fn contradicting(answer: &str, bound: Bound) -> Vec<String> {
 
 fn steps(answer: &str) -> impl Iterator<Item = i64> {
     let below = hash(answer.bytes()) as i64 & 3;
-    (-below..=3 - below).chain([4 - below, -below - 1, 5 - below, 6 - below]).filter(|step| *step != 0)
+    (-below..=3 - below)
+        .chain([4 - below, -below - 1, 5 - below, 6 - below])
+        .filter(|step| *step != 0)
 }
 
 fn words(answer: &str) -> impl Iterator<Item = &str> {
@@ -63,7 +70,8 @@ fn varied(answer: &str, others: impl Fn(&str) -> Vec<String>) -> Vec<String> {
     words.sort_by_key(|word| !is_year(word));
     let changed = |word: &str| {
         let at = word.as_ptr() as usize - answer.as_ptr() as usize;
-        let placed = |other: &String| format!("{}{other}{}", &answer[..at], &answer[at + word.len()..]);
+        let placed =
+            |other: &String| format!("{}{other}{}", &answer[..at], &answer[at + word.len()..]);
         Vec::from_iter(others(word).iter().map(placed))
     };
     words.into_iter().map(changed).find(|others| !others.is_empty()).unwrap_or_default()
@@ -73,15 +81,19 @@ fn varied(answer: &str, others: impl Fn(&str) -> Vec<String>) -> Vec<String> {
 fn power(word: &str, steps: i64) -> Option<String> {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
     let base = word.trim_end_matches(RAISED);
-    let digit = |letter: char| RAISED.iter().position(|raised| *raised == letter).map(|at| at as i64);
-    let exponent = word[base.len()..].chars().filter_map(digit).take(4).reduce(|all, next| 10 * all + next)? + steps;
+    let digit =
+        |letter: char| RAISED.iter().position(|raised| *raised == letter).map(|at| at as i64);
+    let exponent =
+        word[base.len()..].chars().filter_map(digit).take(4).reduce(|all, next| 10 * all + next)?
+            + steps;
     let raised = exponent
         .to_string()
         .bytes()
         .filter(u8::is_ascii_digit)
         .map(|it| RAISED[usize::from(it - b'0')])
         .collect::<String>();
-    (exponent >= 2 && base.starts_with(|first: char| first.is_ascii_digit())).then(|| format!("{base}{raised}"))
+    (exponent >= 2 && base.starts_with(|first: char| first.is_ascii_digit()))
+        .then(|| format!("{base}{raised}"))
 }
 
 /// A number at least twice as large or as small, or a year some centuries away.
@@ -90,7 +102,8 @@ fn scaled(word: &str, steps: i64, answer: &str) -> Option<String> {
     const LAST_YEAR: i64 = 2020;
     let factor = FACTORS[steps.unsigned_abs() as usize - 1];
     let scale = |value: i64| if steps > 0 { value * factor } else { value / factor };
-    if let Some(place) = NUMBER_WORDS.split(' ').position(|other| other.eq_ignore_ascii_case(word)) {
+    if let Some(place) = NUMBER_WORDS.split(' ').position(|other| other.eq_ignore_ascii_case(word))
+    {
         let other = scale(place as i64) as usize;
         return NUMBER_WORDS.split(' ').nth(other).filter(|_| other >= 2).map(String::from);
     }
@@ -103,7 +116,8 @@ fn scaled(word: &str, steps: i64, answer: &str) -> Option<String> {
     power(word, steps).or_else(|| {
         let other = scale(digits(word)?);
         // A rough number stays as round as it was.
-        let figures = word.trim_matches(['0', ',', '.']).matches(char::is_numeric).count().max(2) as u32;
+        let figures =
+            word.trim_matches(['0', ',', '.']).matches(char::is_numeric).count().max(2) as u32;
         let unit = 10i64.pow((other.max(1).ilog10() + 1).saturating_sub(figures));
         written_like(word, (other + unit / 2) / unit * unit, answer)
     })
@@ -116,8 +130,12 @@ fn digits(word: &str) -> Option<i64> {
 
 fn moved(word: &str, steps: i64, answer: &str) -> Option<String> {
     let along = |series: &str, least: i64| {
-        let place = series.split(' ').position(|other| other.eq_ignore_ascii_case(word))? as i64 + steps;
-        series.split(' ').nth(usize::try_from(place).ok().filter(|_| place >= least)?).map(String::from)
+        let place =
+            series.split(' ').position(|other| other.eq_ignore_ascii_case(word))? as i64 + steps;
+        series
+            .split(' ')
+            .nth(usize::try_from(place).ok().filter(|_| place >= least)?)
+            .map(String::from)
     };
     if !word.starts_with(|first: char| first.is_ascii_digit()) {
         return [(NUMBER_WORDS, 2), (TENS, 0), (ORDINALS, 1), (MONTHS, 0), (DAYS, 0)]
@@ -134,7 +152,9 @@ fn moved(word: &str, steps: i64, answer: &str) -> Option<String> {
     if is_year(word) {
         // Into the past, a recent year stays plausible.
         return Some(
-            (digits + if digits > 2000 { -2 * steps.abs() - i64::from(steps > 0) } else { steps * 4 }).to_string(),
+            (digits
+                + if digits > 2000 { -2 * steps.abs() - i64::from(steps > 0) } else { steps * 4 })
+            .to_string(),
         );
     }
     let round = std::iter::successors(Some(1), |unit| Some(unit * 10))
@@ -165,19 +185,32 @@ mod tests {
     #[test]
     fn near_numbers_are_written_like_the_answer_and_differ_from_it() {
         let shape = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "9");
-        for answer in ["1604", "May 4, 1822", "the 1850s", "$4,250.50", "62 metres", "5.5 kg", "500,000"] {
+        for answer in
+            ["1604", "May 4, 1822", "the 1850s", "$4,250.50", "62 metres", "5.5 kg", "500,000"]
+        {
             let near = near(answer);
-            assert!(near[..3].iter().all(|other| shape(other) == shape(answer) && other != answer), "{near:?}");
+            assert!(
+                near[..3].iter().all(|other| shape(other) == shape(answer) && other != answer),
+                "{near:?}"
+            );
         }
-        assert!(near("twelve seats").iter().all(|other| as_digits(other.strip_suffix(" seats").unwrap()).is_some()));
+        assert!(
+            near("twelve seats")
+                .iter()
+                .all(|other| as_digits(other.strip_suffix(" seats").unwrap()).is_some())
+        );
         assert!(near("95%").iter().all(|other| other.len() == 3));
         assert!(near("loam").is_empty() && near("0").is_empty());
     }
 
     #[test]
     fn a_rough_number_is_contradicted_only_from_afar_and_a_bounded_one_never() {
-        let value = |text: &String| text.replace(|letter: char| !letter.is_ascii_digit(), "").parse::<i64>().unwrap();
-        for (answer, own) in [("about 6,400 km", 6400), ("roughly 30%", 30), ("some 1500 people", 1500)] {
+        let value = |text: &String| {
+            text.replace(|letter: char| !letter.is_ascii_digit(), "").parse::<i64>().unwrap()
+        };
+        for (answer, own) in
+            [("about 6,400 km", 6400), ("roughly 30%", 30), ("some 1500 people", 1500)]
+        {
             let others = contradicting(answer, Bound::Approximate);
             let is_far = |other: &String| value(other) * 10 >= own * 19 || value(other) * 2 <= own;
             assert!(others.len() >= 2 && others.iter().all(is_far), "{others:?}");

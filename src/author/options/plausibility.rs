@@ -13,18 +13,28 @@ use crate::{
 
 static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("plausibility.tsv")));
 
-pub fn chance(traits: &[String]) -> f32 {
-    scoring::chance(WEIGHTS.usual() + WEIGHTS.score(traits))
+pub fn chance(features: &[String]) -> f32 {
+    scoring::chance(WEIGHTS.usual() + WEIGHTS.score(features))
 }
 
 /// Of an option that was made as a near "number" or "word".
 pub fn of_made(way: &str, answer: &Fact) -> Vec<String> {
     let entity = answer.tree.entity(answer.head());
-    vec![format!("made={way}"), format!("made={way},entity={entity}"), format!("made={way},shape={}", shape(answer))]
+    vec![
+        format!("made={way}"),
+        format!("made={way},entity={entity}"),
+        format!("made={way},shape={}", shape(answer)),
+    ]
 }
 
 /// `named` of its family are in the reading, which shows that the answer has the family's sense.
-pub fn of_swap(swap: &Swap, is_named: bool, named: usize, answer: &Fact, centrality: &Centrality) -> Vec<String> {
+pub fn of_swap(
+    swap: &Swap,
+    is_named: bool,
+    named: usize,
+    answer: &Fact,
+    centrality: &Centrality,
+) -> Vec<String> {
     let particulars = [
         String::new(),
         format!("named={is_named}"),
@@ -35,19 +45,34 @@ pub fn of_swap(swap: &Swap, is_named: bool, named: usize, answer: &Fact, central
         format!("sort={:?}", Sort::of(answer)),
         format!("central={}", (centrality.of(answer.tokens()) * 5.0) as usize),
     ];
-    Vec::from_iter(particulars.iter().flat_map(|it| [format!("swap,{it}"), format!("swap={},{it}", swap.part)]))
+    Vec::from_iter(
+        particulars
+            .iter()
+            .flat_map(|it| [format!("swap,{it}"), format!("swap={},{it}", swap.part)]),
+    )
 }
 
 /// Of an option from the reading. `cosine` is that of the two heads' vectors.
-pub fn of_found(option: &Fact, answer: &Fact, cosine: Option<f32>, centrality: &Centrality) -> Vec<String> {
+pub fn of_found(
+    option: &Fact,
+    answer: &Fact,
+    cosine: Option<f32>,
+    centrality: &Centrality,
+) -> Vec<String> {
     let both = |name: &str, of: &dyn Fn(&Fact) -> String| {
-        let (mine, theirs) = (of(option), of(answer));
-        let each = [format!("{name}={mine}"), format!("answer-{name}={theirs}"), format!("{name}={mine},of={theirs}")];
+        let mine = of(option);
+        let theirs = of(answer);
+        let each = [
+            format!("{name}={mine}"),
+            format!("answer-{name}={theirs}"),
+            format!("{name}={mine},of={theirs}"),
+        ];
         each.into_iter().chain([format!("same-{name}={}", mine == theirs)])
     };
     let head = |fact: &Fact| fact.tree.text(fact.head()).to_string();
     let content = |fact: &Fact| {
-        let words = fact.places.clone().map(|at| fact.tree.text(at)).filter(|word| is_content_word(word));
+        let words =
+            fact.places.clone().map(|at| fact.tree.text(at)).filter(|word| is_content_word(word));
         Vec::from_iter(words.map(|word| stem(word).to_string()))
     };
     let shared = content(option).iter().filter(|stem| content(answer).contains(stem)).count();
@@ -58,7 +83,10 @@ pub fn of_found(option: &Fact, answer: &Fact, cosine: Option<f32>, centrality: &
         format!("cosine={cosine},thing={is_thing}"),
         format!("ratio={}", (2.5 * ratio).round() as i32),
         format!("shared={}", shared.min(2)),
-        format!("apart={}", (option.tokens().start.abs_diff(answer.tokens().start) / 15 + 1).ilog2().min(5)),
+        format!(
+            "apart={}",
+            (option.tokens().start.abs_diff(answer.tokens().start) / 15 + 1).ilog2().min(5)
+        ),
         format!("merit={}", (option.merit * 2.0).clamp(-2.0, 6.0).round() as i32),
         format!("vague={}", is_vague(option)),
     ];
@@ -68,9 +96,14 @@ pub fn of_found(option: &Fact, answer: &Fact, cosine: Option<f32>, centrality: &
         both("head", &head),
         both("ending", &|fact| head(fact).chars().rev().take(3).collect()),
         both("opening", &|fact| {
-            Some(fact.tree.text(fact.places.start)).filter(|it| !is_content_word(it)).unwrap_or("").into()
+            Some(fact.tree.text(fact.places.start))
+                .filter(|it| !is_content_word(it))
+                .unwrap_or("")
+                .into()
         }),
-        both("role", &|fact| format!("{} {}", fact.tree.relation(fact.head()), fact.tree.opener(fact.head()))),
+        both("role", &|fact| {
+            format!("{} {}", fact.tree.relation(fact.head()), fact.tree.opener(fact.head()))
+        }),
         both("above", &|fact| stem(fact.tree.text(fact.tree.head(fact.head()))).into()),
         both("term", &|fact| fact.is_term.to_string()),
         both("speaks", &|fact| fact.tree.cast.contains(&head(fact)).to_string()),

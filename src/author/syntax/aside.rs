@@ -1,4 +1,5 @@
-//! What a sentence says in passing, as a sentence of its own: "loam, a rich soil" says that loam is a rich soil.
+//! What a sentence says in passing, as a sentence of its own: "loam, a rich soil" says that loam is
+//! a rich soil.
 
 use std::ops::Range;
 
@@ -11,19 +12,25 @@ use crate::text::{
 /// The aside that holds `answer` or tells of it, with the answer's places there.
 pub fn restated(tree: &Tree, answer: &Range<usize>) -> Option<(Tree, Range<usize>)> {
     let head = tree.head_of(answer);
-    let own = tree.children(head).filter(|child| !answer.contains(child) && tree.is_set_off(*child));
+    let own =
+        tree.children(head).filter(|child| !answer.contains(child) && tree.is_set_off(*child));
     let mut asides = tree.ancestors(head).take(3).chain(own);
-    let (words, dependencies): (Vec<_>, _) = asides.find_map(|aside| parts(tree, aside))?.joined(tree).unzip();
+    let (words, dependencies): (Vec<_>, _) =
+        asides.find_map(|aside| parts(tree, aside))?.joined(tree).unzip();
     let tokens = tree.tokens(answer.clone());
     let start = words.iter().position(|word| word.token == tokens.start)?;
     let is_whole = words[start..].iter().map(|word| word.token).take(tokens.len()).eq(tokens);
-    is_whole.then(|| (Tree { words, dependencies, cast: tree.cast.clone() }, start..start + answer.len()))
+    is_whole.then(|| {
+        (Tree { words, dependencies, cast: tree.cast.clone() }, start..start + answer.len())
+    })
 }
 
 /// Whether `head` is the X of "X, a Y".
 pub fn is_explained(tree: &Tree, head: usize) -> bool {
     let opening = |aside: usize| tree.words.get(tree.trimmed(tree.subtree(aside)).start);
-    tree.child(head, &["appos"]).and_then(opening).is_some_and(|word| matches!(word.text.as_str(), "a" | "an"))
+    tree.child(head, &["appos"])
+        .and_then(opening)
+        .is_some_and(|word| matches!(word.text.as_str(), "a" | "an"))
 }
 
 struct Phrase {
@@ -42,7 +49,8 @@ fn parts(tree: &Tree, aside: usize) -> Option<Parts> {
     let noun = tree.head(aside);
     let mut told = Phrase { head: aside, places: tree.trimmed(tree.subtree(aside)) };
     let whole = tree.noun_phrase(noun, true);
-    let mut named = Phrase { head: noun, places: tree.trimmed(whole.start..whole.end.min(told.places.start)) };
+    let mut named =
+        Phrase { head: noun, places: tree.trimmed(whole.start..whole.end.min(told.places.start)) };
     let link = match tree.relation(aside) {
         _ if !tree.words[noun].tag.pos.is_noun() || !told.places.contains(&aside) => return None,
         "appos" if tree.is_set_off(aside) && tree.words[aside].tag.pos.is_noun() => {
@@ -52,36 +60,59 @@ fn parts(tree: &Tree, aside: usize) -> Option<Parts> {
             }
             Some("cop")
         }
-        "acl" if tree.pos(aside) == "VBN" && (tree.is_set_off(aside) || NAMING_VERBS.contains(&tree.text(aside))) => {
+        "acl"
+            if tree.pos(aside) == "VBN"
+                && (tree.is_set_off(aside) || NAMING_VERBS.contains(&tree.text(aside))) =>
+        {
             Some("aux")
         }
-        "acl:relcl" if tree.is_set_off(aside) && matches!(tree.text(told.places.start), "which" | "who") => {
-            told.places.start = tree.subject(aside).filter(|&subject| subject == told.places.start)? + 1;
+        "acl:relcl"
+            if tree.is_set_off(aside)
+                && matches!(tree.text(told.places.start), "which" | "who") =>
+        {
+            told.places.start =
+                tree.subject(aside).filter(|&subject| subject == told.places.start)? + 1;
             None
         }
         _ => return None,
     };
-    let is_sound = named.places.contains(&named.head) && told.places.contains(&told.head) && told.places.len() > 1;
+    let is_sound = named.places.contains(&named.head)
+        && told.places.contains(&told.head)
+        && told.places.len() > 1;
     is_sound.then_some(Parts { subject: named, link, predicate: told })
 }
 
 impl Parts {
     fn joined(self, tree: &Tree) -> impl Iterator<Item = (Word, Dependency)> {
         let Self { subject, link, predicate } = self;
-        let stop = tree.places().last().filter(|&last| !is_word(tree.text(last)) && !predicate.places.contains(&last));
+        let stop = tree
+            .places()
+            .last()
+            .filter(|&last| !is_word(tree.text(last)) && !predicate.places.contains(&last));
         let places = subject.places.clone().map(Some).chain(link.map(|_| None));
         let places = Vec::from_iter(places.chain(predicate.places.clone().chain(stop).map(Some)));
         let moved = |old: usize| places.iter().position(|&place| place == Some(old));
         let root = moved(predicate.head).expect("a phrase holds its head");
-        let to_root = |name| Dependency { head: root, relation: Relation::named(name).expect("a known relation") };
+        let to_root = |name| Dependency {
+            head: root,
+            relation: Relation::named(name).expect("a known relation"),
+        };
         let placed = |&place: &Option<usize>| {
-            let Some(old) = place else { return (copula(tree, subject.head), to_root(link.unwrap_or("cop"))) };
-            let dependency = match [&subject, &predicate].into_iter().find(|phrase| phrase.places.contains(&old)) {
+            let Some(old) = place else {
+                return (copula(tree, subject.head), to_root(link.unwrap_or("cop")));
+            };
+            let dependency = match [&subject, &predicate]
+                .into_iter()
+                .find(|phrase| phrase.places.contains(&old))
+            {
                 _ if old == predicate.head => to_root("root"),
                 _ if old == subject.head => to_root("nsubj"),
-                // A word whose head was left out hangs on its own phrase, so that no cycle can form.
+                // A word whose head was left out hangs on its own phrase, so that no cycle can
+                // form.
                 Some(Phrase { head, places }) => {
-                    let head = Some(tree.head(old)).filter(|it| places.contains(it) && *it != old).unwrap_or(*head);
+                    let head = Some(tree.head(old))
+                        .filter(|it| places.contains(it) && *it != old)
+                        .unwrap_or(*head);
                     Dependency { head: moved(head).unwrap_or(root), ..tree.dependencies[old] }
                 }
                 None => to_root("punct"),
@@ -102,7 +133,8 @@ fn copula(tree: &Tree, subject: usize) -> Word {
         (false, true) => ("are", "VBP"),
         (false, false) => ("is", "VBZ"),
     };
-    let tag = Tag { pos: Pos::named(pos).expect("a known part of speech"), entity: EntityTag::Outside };
+    let tag =
+        Tag { pos: Pos::named(pos).expect("a known part of speech"), entity: EntityTag::Outside };
     Word { token: ADDED, text: text.into(), tag }
 }
 

@@ -4,17 +4,29 @@ use std::collections::HashSet;
 
 use crate::text::words::{PRONOUNS, is_content_word};
 
-const SPEAKING_VERBS: [&str; 9] =
-    ["said", "asked", "cried", "answered", "replied", "thought", "shouted", "exclaimed", "whispered"];
+const SPEAKING_VERBS: [&str; 9] = [
+    "said",
+    "asked",
+    "cried",
+    "answered",
+    "replied",
+    "thought",
+    "shouted",
+    "exclaimed",
+    "whispered",
+];
 
-/// The last words of the speakers in `" said the old fox,` and `the fox said, "`. All `words` are folded.
+/// The last words of the speakers in `" said the old fox,` and `the fox said, "`. All `words` are
+/// folded.
 pub fn speakers(words: &[String]) -> HashSet<String> {
     let speaker = |verb: usize| {
-        let (before, after) = (&words[..verb], &words[verb + 1..]);
+        let before = &words[..verb];
+        let after = &words[verb + 1..];
         match (before, after) {
             ([.., quote], _) if quote == "\"" => {
-                let is_named =
-                    |word: &&String| is_content_word(word) || *word == "the" || *word == "his" || *word == "her";
+                let is_named = |word: &&String| {
+                    is_content_word(word) || *word == "the" || *word == "his" || *word == "her"
+                };
                 after.iter().take_while(is_named).take(3).last()
             }
             ([.., speaker], [_, quote, ..]) if quote == "\"" => Some(speaker),
@@ -33,8 +45,9 @@ mod tests {
 
     #[test]
     fn a_speaker_stands_beside_its_speech() {
-        let words =
-            folded_words(r#""No," said the old fox. Gudda cried, "Go!" "Why?" asked he. The law said nothing."#);
+        let words = folded_words(
+            r#""No," said the old fox. Gudda cried, "Go!" "Why?" asked he. The law said nothing."#,
+        );
         assert_eq!(speakers(&words), HashSet::from(["fox".into(), "gudda".into()]));
     }
 }

@@ -10,7 +10,8 @@ const LINKS: &str = "however thus therefore also then hence moreover furthermore
     finally similarly likewise consequently meanwhile additionally so yet now still again too actually here conversely \
     unfortunately ultimately importantly interestingly though rather first second third next";
 /// The same, after "in", "for", "as" or "on".
-const LINKING_NOUNS: &str = "example instance fact addition contrast turn result hand words course short general case";
+const LINKING_NOUNS: &str =
+    "example instance fact addition contrast turn result hand words course short general case";
 /// A clause that opens with one of these is stated as true.
 const ASSERTING: [&str; 7] = ["because", "although", "though", "while", "whereas", "since", "for"];
 
@@ -26,13 +27,15 @@ pub struct Clause<'a> {
 }
 
 impl<'a> Clause<'a> {
-    /// The clause that holds `answer`. `earlier` are the sentences before in its paragraph, nearest first.
+    /// The clause that holds `answer`. `earlier` are the sentences before in its paragraph, nearest
+    /// first.
     pub fn around(tree: &'a Tree, answer: &Range<usize>, earlier: &[&Tree]) -> Self {
         let verb = tree
             .ancestors(tree.head_of(answer))
             .find(|&place| stands_alone(tree, place) && !is_whole_of(tree, place, answer))
             .unwrap_or(tree.root());
-        let mut clause = Self { tree, verb, subject: tree.subject(verb), kept: Vec::new(), stand_in: None };
+        let mut clause =
+            Self { tree, verb, subject: tree.subject(verb), kept: Vec::new(), stand_in: None };
         clause.keep(verb, answer);
         if clause.subject.is_none() && tree.relation(verb) == "conj" {
             clause.borrow_subject(tree.head(verb), answer);
@@ -58,28 +61,41 @@ impl<'a> Clause<'a> {
     }
 
     fn is_aside(&self, place: usize) -> bool {
-        let (tree, is_main) = (self.tree, self.tree.head(place) == self.verb);
+        let tree = self.tree;
+        let is_main = self.tree.head(place) == self.verb;
         let is_among = |list: &str| list.split(' ').any(|word| word == tree.text(place));
         match tree.relation(place) {
             "parataxis" | "discourse" => true,
             "cc" | "mark" => is_main,
             "conj" => is_main && (tree.is_finite(place) || tree.pos(place).starts_with("VB")),
             "advmod" => is_main && is_among(LINKS),
-            "obl" => is_main && is_among(LINKING_NOUNS) && tree.subtree(place).len() <= 5 && place < self.verb,
+            "obl" => {
+                is_main
+                    && is_among(LINKING_NOUNS)
+                    && tree.subtree(place).len() <= 5
+                    && place < self.verb
+            }
             "advcl"
-                if matches!(tree.opener(place), "if" | "unless") || tree.text(tree.subtree(place).start) == "when" =>
+                if matches!(tree.opener(place), "if" | "unless")
+                    || tree.text(tree.subtree(place).start) == "when" =>
             {
                 false
             }
             "advcl" => {
-                is_main && (tree.is_set_off(place) || place < self.verb || ASSERTING.contains(&tree.opener(place)))
+                is_main
+                    && (tree.is_set_off(place)
+                        || place < self.verb
+                        || ASSERTING.contains(&tree.opener(place)))
             }
-            "appos" | "acl" | "acl:relcl" | "nmod" => place > tree.head(place) && tree.is_set_off(place),
+            "appos" | "acl" | "acl:relcl" | "nmod" => {
+                place > tree.head(place) && tree.is_set_off(place)
+            }
             _ => false,
         }
     }
 
-    /// In "Ada rowed home and sold the boat", "sold" has the subject of "rowed", and any helper that it lacks.
+    /// In "Ada rowed home and sold the boat", "sold" has the subject of "rowed", and any helper
+    /// that it lacks.
     fn borrow_subject(&mut self, first: usize, answer: &Range<usize>) {
         let tree = self.tree;
         self.subject = tree.subject(first);
@@ -93,14 +109,19 @@ impl<'a> Clause<'a> {
     fn drop_marks(&mut self, answer: &Range<usize>) {
         let tree = self.tree;
         for opening in tree.places().filter(|&place| tree.text(place) == "(") {
-            let closing = (opening..tree.words.len()).find(|&place| tree.text(place) == ")").unwrap_or(opening);
+            let closing = (opening..tree.words.len())
+                .find(|&place| tree.text(place) == ")")
+                .unwrap_or(opening);
             if closing < answer.start || answer.end <= opening {
                 self.kept.retain(|place| !(opening..=closing).contains(place));
             }
         }
         let all = self.kept.clone();
-        let is_inside = |place: usize| place > 0 && all.contains(&(place - 1)) && all.contains(&(place + 1));
-        let is_stop = |place: usize| matches!(tree.text(place), "," | ";" | ":" | "—" | "–" | "--" | "." | "!" | "\"");
+        let is_inside =
+            |place: usize| place > 0 && all.contains(&(place - 1)) && all.contains(&(place + 1));
+        let is_stop = |place: usize| {
+            matches!(tree.text(place), "," | ";" | ":" | "—" | "–" | "--" | "." | "!" | "\"")
+        };
         self.kept.retain(|&place| answer.contains(&place) || !is_stop(place) || is_inside(place));
     }
 
@@ -115,9 +136,14 @@ impl<'a> Clause<'a> {
 
     /// With its sentence's stop, unless it is hardly other than that sentence.
     pub fn as_sentence(&self) -> Option<Vec<Word>> {
-        let cut = self.tree.places().filter(|place| !self.kept.contains(place) && is_word(self.tree.text(*place)));
+        let cut = self
+            .tree
+            .places()
+            .filter(|place| !self.kept.contains(place) && is_word(self.tree.text(*place)));
         let stop =
-            self.tree.words.last().filter(|word| word.text == "." && !self.kept.contains(&(self.tree.words.len() - 1)));
+            self.tree.words.last().filter(|word| {
+                word.text == "." && !self.kept.contains(&(self.tree.words.len() - 1))
+            });
         (cut.count() > 0 || self.stand_in.is_some())
             .then(|| self.words(|_| true).into_iter().chain(stop.cloned()).collect())
     }
@@ -135,7 +161,8 @@ fn stands_alone(tree: &Tree, place: usize) -> bool {
         "parataxis" => has_subject,
         "advcl" => has_subject && tree.is_finite(place) && ASSERTING.contains(&tree.opener(place)),
         "acl:relcl" => {
-            tree.is_set_off(place) && tree.subject(place).is_some_and(|it| matches!(tree.text(it), "which" | "who"))
+            tree.is_set_off(place)
+                && tree.subject(place).is_some_and(|it| matches!(tree.text(it), "which" | "who"))
         }
         _ => tree.head(place) == place,
     }

@@ -42,8 +42,17 @@ pub struct Tree {
 
 impl Tree {
     /// `first` is the first word's place in the reading.
-    pub fn new(first: usize, words: &[&str], tags: Vec<Tag>, dependencies: Vec<Dependency>) -> Self {
-        let words = (first..).zip(words).zip(tags).map(|((token, word), tag)| Word { token, text: fold(word), tag });
+    pub fn new(
+        first: usize,
+        words: &[&str],
+        tags: Vec<Tag>,
+        dependencies: Vec<Dependency>,
+    ) -> Self {
+        let words = (first..).zip(words).zip(tags).map(|((token, word), tag)| Word {
+            token,
+            text: fold(word),
+            tag,
+        });
         Self { words: words.collect(), dependencies, cast: Rc::default() }
     }
 
@@ -81,7 +90,9 @@ impl Tree {
 
     /// From `place` itself up to the root.
     pub fn ancestors(&self, place: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(place), |&place| Some(self.head(place)).filter(|&head| head != place))
+        std::iter::successors(Some(place), |&place| {
+            Some(self.head(place)).filter(|&head| head != place)
+        })
     }
 
     pub fn children(&self, head: usize) -> impl Iterator<Item = usize> {
@@ -107,16 +118,21 @@ impl Tree {
 
     /// From `head` to the ends of those of its children that `is_part` takes.
     pub fn joined(&self, head: usize, is_part: impl Fn(usize) -> bool) -> Range<usize> {
-        let parts = self.children(head).filter(|&child| is_part(child)).map(|child| self.subtree(child));
+        let parts =
+            self.children(head).filter(|&child| is_part(child)).map(|child| self.subtree(child));
         parts.fold(head..head + 1, |all, part| all.start.min(part.start)..all.end.max(part.end))
     }
 
     /// The one of `places` that is nearest to the root.
     pub fn head_of(&self, places: &Range<usize>) -> usize {
-        places.clone().min_by_key(|&place| (self.ancestors(place).count(), !is_word(self.text(place)))).unwrap_or(0)
+        places
+            .clone()
+            .min_by_key(|&place| (self.ancestors(place).count(), !is_word(self.text(place))))
+            .unwrap_or(0)
     }
 
-    /// Whether a comma, a dash or a bracket stands before a phrase, so that it only adds to its head.
+    /// Whether a comma, a dash or a bracket stands before a phrase, so that it only adds to its
+    /// head.
     pub fn is_set_off(&self, head: usize) -> bool {
         let start = self.subtree(head).start;
         (start.saturating_sub(1)..=start)
@@ -125,14 +141,17 @@ impl Tree {
 
     /// Whether it heads a clause that has a tense.
     pub fn is_finite(&self, head: usize) -> bool {
-        let helpers = self.children(head).filter(|&child| matches!(self.relation(child), "aux" | "cop"));
+        let helpers =
+            self.children(head).filter(|&child| matches!(self.relation(child), "aux" | "cop"));
         helpers.chain([head]).any(|place| self.words[place].tag.pos.is_finite_verb())
     }
 
-    /// A noun with its articles, adjectives and "of" phrases. `whole` adds all that narrows it down.
+    /// A noun with its articles, adjectives and "of" phrases. `whole` adds all that narrows it
+    /// down.
     pub fn noun_phrase(&self, head: usize, whole: bool) -> Range<usize> {
-        let is_list =
-            self.children(head).any(|child| self.relation(child) == "conj" && self.child(child, &["cc"]).is_some());
+        let is_list = self
+            .children(head)
+            .any(|child| self.relation(child) == "conj" && self.child(child, &["cc"]).is_some());
         self.trimmed(self.joined(head, |child| match self.relation(child) {
             "det" | "compound" | "nummod" | "nmod:poss" | "flat" => true,
             "amod" => !self.is_set_off(child) || child < head,
@@ -143,9 +162,12 @@ impl Tree {
         }))
     }
 
-    /// Without an "and" at its start or marks at either end, but for a currency's sign, a percent sign and a bracket that closes.
+    /// Without an "and" at its start or marks at either end, but for a currency's sign, a percent
+    /// sign and a bracket that closes.
     pub fn trimmed(&self, mut places: Range<usize>) -> Range<usize> {
-        let is_edge = |place: usize| is_word(self.text(place)) && self.text(place) != "'s" || self.pos(place) == "$";
+        let is_edge = |place: usize| {
+            is_word(self.text(place)) && self.text(place) != "'s" || self.pos(place) == "$"
+        };
         while !places.is_empty() && (!is_edge(places.start) || self.pos(places.start) == "CC") {
             places.start += 1;
         }
@@ -171,7 +193,9 @@ impl Tree {
             || self.entity(head) == "NORP" && self.words[head].tag.pos.is_noun()
             || self.cast.contains(text)
             || PEOPLE.split(' ').any(|word| word == text)
-            || ["ist", "ists", "ian", "ians"].iter().any(|ending| text.len() > 6 && text.ends_with(ending))
+            || ["ist", "ists", "ian", "ians"]
+                .iter()
+                .any(|ending| text.len() > 6 && text.ends_with(ending))
     }
 }
 
@@ -186,10 +210,18 @@ pub mod testing {
     /// From rows of a word, its part of speech, its head, its relation and its entity.
     pub fn tree(first: usize, rows: &str) -> Tree {
         let words = conllu::parse("file", &table(rows)).unwrap().remove(0);
-        let tag =
-            |word: &conllu::Word| Tag { pos: word.pos.unwrap(), entity: word.entity.unwrap_or(EntityTag::Outside) };
-        let (tags, dependencies) = words.iter().map(|word| (tag(word), word.dependency.unwrap())).unzip();
-        Tree::new(first, &Vec::from_iter(words.iter().map(|word| word.text.as_str())), tags, dependencies)
+        let tag = |word: &conllu::Word| Tag {
+            pos: word.pos.unwrap(),
+            entity: word.entity.unwrap_or(EntityTag::Outside),
+        };
+        let (tags, dependencies) =
+            words.iter().map(|word| (tag(word), word.dependency.unwrap())).unzip();
+        Tree::new(
+            first,
+            &Vec::from_iter(words.iter().map(|word| word.text.as_str())),
+            tags,
+            dependencies,
+        )
     }
 
     pub fn shown(words: &[Word]) -> String {

@@ -5,25 +5,38 @@ use crate::text::words::PRONOUNS;
 
 const MAX_WORDS: usize = 6;
 
-/// For a `subject` such as "he" or "which". Only the subject of the clause before is taken, which is right far more
-/// often than any other guess. `earlier` are the sentences before, nearest first.
+/// For a `subject` such as "he" or "which". Only the subject of the clause before is taken, which
+/// is right far more often than any other guess. `earlier` are the sentences before, nearest first.
 pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<Word>> {
-    let (pronoun, verb) = (tree.text(subject), tree.head(subject));
+    let pronoun = tree.text(subject);
+    let verb = tree.head(subject);
     if matches!(pronoun, "which" | "who") && tree.relation(verb) == "acl:relcl" {
         return named(tree, tree.head(verb));
     }
     if !matches!(pronoun, "he" | "she" | "it" | "they") || tree.child(verb, &["csubj"]).is_some() {
         return None;
     }
-    let own = tree.places().take(subject).find(|&place| tree.relation(place).starts_with("nsubj")).map(|it| (tree, it));
-    let subjects =
-        own.into_iter().map(Some).chain(earlier.iter().map(|&tree| Some((tree, tree.subject(tree.root())?))));
-    let (tree, noun) = subjects.map_while(|found| found).find(|(tree, noun)| tree.text(*noun) != pronoun)?;
+    let own = tree
+        .places()
+        .take(subject)
+        .find(|&place| tree.relation(place).starts_with("nsubj"))
+        .map(|it| (tree, it));
+    let subjects = own
+        .into_iter()
+        .map(Some)
+        .chain(earlier.iter().map(|&tree| Some((tree, tree.subject(tree.root())?))));
+    let (tree, noun) =
+        subjects.map_while(|found| found).find(|(tree, noun)| tree.text(*noun) != pronoun)?;
     let is_plural = tree.pos(noun).ends_with('S') || tree.child(noun, &["conj"]).is_some();
     let agrees = match pronoun {
         "they" => is_plural,
         "it" => !is_plural && !tree.is_person(noun),
-        _ => !is_plural && (tree.is_person(noun) || tree.pos(noun) == "NNP" || tree.pos(tree.root()) == "VBD"),
+        _ => {
+            !is_plural
+                && (tree.is_person(noun)
+                    || tree.pos(noun) == "NNP"
+                    || tree.pos(tree.root()) == "VBD")
+        }
     };
     // After speech, or a "she" where this is "he", the subject is likely to have changed.
     let other = if pronoun == "he" { "she" } else { "he" };
@@ -38,7 +51,8 @@ pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<
 fn named(tree: &Tree, noun: usize) -> Option<Vec<Word>> {
     let words = &tree.words[tree.noun_phrase(noun, false)];
     let is_clear = words.iter().all(|word| !PRONOUNS.contains(&word.text.as_str()));
-    (tree.words[noun].tag.pos.is_noun() && is_clear && (1..=MAX_WORDS).contains(&words.len())).then(|| words.to_vec())
+    (tree.words[noun].tag.pos.is_noun() && is_clear && (1..=MAX_WORDS).contains(&words.len()))
+        .then(|| words.to_vec())
 }
 
 #[cfg(test)]
@@ -47,7 +61,10 @@ mod tests {
 
     #[test]
     fn a_pronoun_takes_the_last_subject_if_that_agrees() {
-        let built = tree(0, "Oren NNP 3 nsubj NER=B-PERSON; Pike NNP 1 flat NER=I-PERSON; built VBD 0 root _");
+        let built = tree(
+            0,
+            "Oren NNP 3 nsubj NER=B-PERSON; Pike NNP 1 flat NER=I-PERSON; built VBD 0 root _",
+        );
         let of = |pronoun: &str, earlier: &[&Tree]| {
             let tree = tree(9, &format!("{pronoun} PRP 2 nsubj _; left VBD 0 root _"));
             antecedent(&tree, 0, earlier).map(|words| shown(&words))
@@ -57,6 +74,9 @@ mod tests {
             [of("He", &[&built]), of("He", &[&slept, &built])],
             [Some("oren pike".into()), Some("oren pike".into())]
         );
-        assert_eq!([of("It", &[&built]), of("They", &[&built]), of("She", &[&slept, &built])], [None, None, None]);
+        assert_eq!(
+            [of("It", &[&built]), of("They", &[&built]), of("She", &[&slept, &built])],
+            [None, None, None]
+        );
     }
 }

@@ -12,10 +12,16 @@ pub const NAMING_VERBS: [&str; 5] = ["called", "known", "named", "termed", "refe
 const MAX_OCCASION_WORDS: usize = 14;
 
 /// Folded words. There are none if the answer has no part in its clause that can be asked for.
-pub fn questions(clause: &Clause, answer: &Range<usize>, vocabulary: &Vocabulary) -> Vec<Vec<String>> {
-    let is_relative = clause.subject.is_some_and(|subject| clause.tree.pos(subject).starts_with('W'));
+pub fn questions(
+    clause: &Clause,
+    answer: &Range<usize>,
+    vocabulary: &Vocabulary,
+) -> Vec<Vec<String>> {
+    let is_relative =
+        clause.subject.is_some_and(|subject| clause.tree.pos(subject).starts_with('W'));
     let asking = Asking { clause, answer, head: clause.tree.head_of(answer), vocabulary };
-    let Some(mut words) = asking.by_role().filter(|_| !is_relative || clause.stand_in.is_some()) else {
+    let Some(mut words) = asking.by_role().filter(|_| !is_relative || clause.stand_in.is_some())
+    else {
         return Vec::new();
     };
     words.dedup();
@@ -31,8 +37,11 @@ pub fn questions(clause: &Clause, answer: &Range<usize>, vocabulary: &Vocabulary
 pub fn occasion(tree: &Tree, verb: usize) -> Option<usize> {
     tree.children(verb).find(|&child| {
         let places = tree.trimmed(tree.subtree(child));
-        let opens =
-            |words: &str| words.split(' ').eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)));
+        let opens = |words: &str| {
+            words
+                .split(' ')
+                .eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)))
+        };
         tree.relation(child) == "advcl"
             && places.len() <= MAX_OCCASION_WORDS
             && ["when", "after", "as soon as", "whenever"].into_iter().any(opens)
@@ -57,33 +66,50 @@ fn split(text: &str) -> Vec<String> {
 
 impl Asking<'_> {
     fn by_role(&self) -> Option<Vec<String>> {
-        let (tree, head, verb) = (self.clause.tree, self.head, self.clause.verb);
-        let (parent, whole) = (tree.head(head), tree.subtree(head));
+        let tree = self.clause.tree;
+        let head = self.head;
+        let verb = self.clause.verb;
+        let parent = tree.head(head);
+        let whole = tree.subtree(head);
         let what = if tree.is_person(head) { "who" } else { "what" };
         // Only through "wanted to buy" can a question word reach into another verb's phrase.
-        let is_in_reach = parent == verb || tree.relation(parent) == "xcomp" && tree.head(parent) == verb;
+        let is_in_reach =
+            parent == verb || tree.relation(parent) == "xcomp" && tree.head(parent) == verb;
         let without_answer = |place: usize| !whole.contains(&place) || place < self.answer.start;
         let outside = |place: usize| !whole.contains(&place);
         match (tree.relation(head), tree.opener(head)) {
             _ if self.clause.subject == Some(head) => self.for_subject(what),
             _ if head == verb => self.for_predicate().or_else(|| self.for_deed()),
-            ("xcomp" | "obj" | "obl", _) if NAMING_VERBS.contains(&tree.text(parent)) && parent != verb => {
-                self.for_name(tree.head(parent), what).filter(|_| tree.relation(parent).starts_with("acl"))
+            ("xcomp" | "obj" | "obl", _)
+                if NAMING_VERBS.contains(&tree.text(parent)) && parent != verb =>
+            {
+                self.for_name(tree.head(parent), what)
+                    .filter(|_| tree.relation(parent).starts_with("acl"))
             }
-            ("xcomp" | "obj", _) if NAMING_VERBS.contains(&tree.text(parent)) => self.inverted("what", &outside),
+            ("xcomp" | "obj", _) if NAMING_VERBS.contains(&tree.text(parent)) => {
+                self.inverted("what", &outside)
+            }
             _ if !is_in_reach => None,
             ("advcl", "by") => self.inverted("how", &outside),
             ("advcl", _) | ("obl", "because" | "due") => self.inverted("why", &outside),
             ("obj", _) => self.inverted(what, &outside),
-            ("obl", "in" | "on" | "at" | "during") if matches!(tree.entity(head), "DATE" | "TIME") => {
+            ("obl", "in" | "on" | "at" | "during")
+                if matches!(tree.entity(head), "DATE" | "TIME") =>
+            {
                 self.inverted("when", &outside)
             }
-            ("obl", "for") if matches!(tree.entity(head), "DATE" | "TIME") => self.inverted("for how long", &outside),
-            ("obl", "in" | "at" | "on" | "near") if matches!(tree.entity(head), "GPE" | "LOC" | "FAC") => {
+            ("obl", "for") if matches!(tree.entity(head), "DATE" | "TIME") => {
+                self.inverted("for how long", &outside)
+            }
+            ("obl", "in" | "at" | "on" | "near")
+                if matches!(tree.entity(head), "GPE" | "LOC" | "FAC") =>
+            {
                 self.inverted("where", &outside)
             }
             ("obl", "inside" | "within" | "beneath") => self.inverted("where", &outside),
-            ("obl" | "obl:agent", opener) if !opener.is_empty() && head > verb && tree.entity(head) != "DATE" => {
+            ("obl" | "obl:agent", opener)
+                if !opener.is_empty() && head > verb && tree.entity(head) != "DATE" =>
+            {
                 self.inverted(what, &without_answer)
             }
             _ => None,
@@ -92,12 +118,13 @@ impl Asking<'_> {
 
     /// A question that opens with a bare "what", saying what sort of answer it wants.
     fn sharpened(&self, question: &[String]) -> Option<Vec<String>> {
-        let (tree, head) = (self.clause.tree, self.head);
+        let tree = self.clause.tree;
+        let head = self.head;
         let rest = question.strip_prefix(&split("what")[..])?;
         let is_subject = self.clause.subject == Some(head);
         // "Where did Ada row?" for "What did Ada row to?"
-        let is_place =
-            matches!(tree.opener(head), "to" | "into" | "in" | "at" | "under") && tree.relation(head) == "obl";
+        let is_place = matches!(tree.opener(head), "to" | "into" | "in" | "at" | "under")
+            && tree.relation(head) == "obl";
         if let Some(at) = rest.iter().rposition(|word| is_place && word == tree.opener(head)) {
             return Some([&split("where")[..], &rest[..at], &rest[at + 1..]].concat());
         }
@@ -105,13 +132,15 @@ impl Asking<'_> {
             && matches!(rest.first()?.as_str(), "is" | "are" | "was" | "were")
             && tree.words[self.clause.verb].tag.pos.is_noun();
         let is_name = tree.words[head].tag.pos.is_proper_noun();
-        let is_titled = self.answer.clone().filter(|&place| is_content_word(tree.text(place))).count() > 1
-            && self.vocabulary.spelling(tree.text(head)) == Some(tree.text(head))
-            && !matches!(tree.entity(head), "GPE" | "PERSON" | "DATE");
+        let is_titled =
+            self.answer.clone().filter(|&place| is_content_word(tree.text(place))).count() > 1
+                && self.vocabulary.spelling(tree.text(head)) == Some(tree.text(head))
+                && !matches!(tree.entity(head), "GPE" | "PERSON" | "DATE");
         let (opening, rest) = match rest[0].as_str() {
-            _ if is_defined && is_name => {
-                (format!("what {} the name of", if rest[0].starts_with('w') { "was" } else { "is" }), &rest[1..])
-            }
+            _ if is_defined && is_name => (
+                format!("what {} the name of", if rest[0].starts_with('w') { "was" } else { "is" }),
+                &rest[1..],
+            ),
             _ if is_defined => ("what is the term for".into(), &rest[1..]),
             "refers" | "means" | "describes" if is_subject => ("what term".into(), rest),
             _ if is_name && is_titled && tree.pos(head) == "NNP" && head != self.clause.verb => {
@@ -124,7 +153,8 @@ impl Asking<'_> {
 
     /// The words before the subject, which a question has at its end.
     fn fronted(&self, stays: &dyn Fn(usize) -> bool) -> Vec<String> {
-        let start = self.clause.subject.map_or(0, |subject| self.clause.tree.subtree(subject).start);
+        let start =
+            self.clause.subject.map_or(0, |subject| self.clause.tree.subtree(subject).start);
         let mut words = texts(self.clause.words(|place| place < start && stays(place)));
         words.retain(|word| word != ",");
         if words.iter().any(|word| is_word(word)) { words } else { Vec::new() }
@@ -132,7 +162,8 @@ impl Asking<'_> {
 
     /// The first of the clause's helping verbs after its subject, or else its verb.
     fn finite(&self) -> Option<usize> {
-        let (tree, subject) = (self.clause.tree, self.clause.subject?);
+        let tree = self.clause.tree;
+        let subject = self.clause.subject?;
         let is_helper = |place: usize| {
             matches!(tree.relation(place), "aux" | "cop")
                 && [self.clause.verb, tree.head(subject)].contains(&tree.head(place))
@@ -144,7 +175,8 @@ impl Asking<'_> {
     }
 
     fn for_subject(&self, what: &str) -> Option<Vec<String>> {
-        let (tree, finite) = (self.clause.tree, self.finite()?);
+        let tree = self.clause.tree;
+        let finite = self.finite()?;
         let end = tree.subtree(self.head).end;
         let mut rest = self.clause.words(|place| place >= end);
         let verb = rest.iter_mut().find(|word| word.token == tree.words[finite].token)?;
@@ -152,29 +184,43 @@ impl Asking<'_> {
             verb.text = verbs::singular(&verb.text);
         }
         Some(
-            [split(what), texts(rest).into_iter().skip_while(|word| word == ",").collect(), self.fronted(&|_| true)]
-                .concat(),
+            [
+                split(what),
+                texts(rest).into_iter().skip_while(|word| word == ",").collect(),
+                self.fronted(&|_| true),
+            ]
+            .concat(),
         )
     }
 
     /// "What is a molecule?"
     fn for_predicate(&self) -> Option<Vec<String>> {
-        let (tree, subject) = (self.clause.tree, self.clause.subject?);
-        let copula = tree.child(self.head, &["cop"]).filter(|&copula| Some(copula) == self.finite())?;
-        let what = if tree.entity(self.head) == "PERSON" || tree.entity(subject) == "PERSON" { "who" } else { "what" };
+        let tree = self.clause.tree;
+        let subject = self.clause.subject?;
+        let copula =
+            tree.child(self.head, &["cop"]).filter(|&copula| Some(copula) == self.finite())?;
+        let what = if tree.entity(self.head) == "PERSON" || tree.entity(subject) == "PERSON" {
+            "who"
+        } else {
+            "what"
+        };
         let named = texts(self.clause.words(|place| tree.subtree(subject).contains(&place)));
-        tree.opener(self.head).is_empty().then(|| [split(what), split(tree.text(copula)), named].concat())
+        tree.opener(self.head)
+            .is_empty()
+            .then(|| [split(what), split(tree.text(copula)), named].concat())
     }
 
     /// "What did Ada do when she saw the storm?"
     fn for_deed(&self) -> Option<Vec<String>> {
-        let (tree, subject) = (self.clause.tree, self.clause.subject?);
+        let tree = self.clause.tree;
+        let subject = self.clause.subject?;
         let occasion = occasion(tree, self.head).filter(|_| tree.pos(self.head) == "VBD")?;
         let doer = texts(self.clause.words(|place| tree.subtree(subject).contains(&place)));
         let mut when = texts(tree.words[tree.trimmed(tree.subtree(occasion))].to_vec());
         // The doer and its pronoun have changed places.
-        if let Some(at) =
-            when.windows(doer.len().max(1)).position(|words| words == doer && self.clause.stand_in.is_some())
+        if let Some(at) = when
+            .windows(doer.len().max(1))
+            .position(|words| words == doer && self.clause.stand_in.is_some())
         {
             when.splice(at..at + doer.len(), split(tree.text(subject)));
         }
@@ -185,26 +231,33 @@ impl Asking<'_> {
     fn for_name(&self, noun: usize, what: &str) -> Option<Vec<String>> {
         let tree = self.clause.tree;
         let naming = tree.head(self.head);
-        let (start, end) = (tree.noun_phrase(noun, true).start, tree.subtree(naming).start);
+        let start = tree.noun_phrase(noun, true).start;
+        let end = tree.subtree(naming).start;
         let named = texts(tree.words.get(tree.trimmed(start..end))?.to_vec());
         let copula = if tree.pos(noun).ends_with('S') { "are" } else { "is" };
-        (named.len() > 2 && what == "what").then(|| [split(what), split(copula), named, split("called")].concat())
+        (named.len() > 2 && what == "what")
+            .then(|| [split(what), split(copula), named, split("called")].concat())
     }
 
     /// `opening`, a helping verb, the subject, and all else that `stays`.
     fn inverted(&self, opening: &str, stays: &dyn Fn(usize) -> bool) -> Option<Vec<String>> {
-        let (tree, finite) = (self.clause.tree, self.finite()?);
+        let tree = self.clause.tree;
+        let finite = self.finite()?;
         let start = tree.subtree(self.clause.subject?).start;
         let mut rest = self.clause.words(|place| place >= start && stays(place));
         let at = rest.iter().position(|word| word.token == tree.words[finite].token)?;
-        let helper = if finite != self.clause.verb || matches!(tree.text(finite), "is" | "are" | "was" | "were") {
+        let helper = if finite != self.clause.verb
+            || matches!(tree.text(finite), "is" | "are" | "was" | "were")
+        {
             rest.remove(at).text
         } else {
-            let [helper, plain] = verbs::with_do(tree.text(finite), tree.pos(finite), self.vocabulary)?;
+            let [helper, plain] =
+                verbs::with_do(tree.text(finite), tree.pos(finite), self.vocabulary)?;
             rest[at].text = plain;
             helper
         };
-        let rest = texts(rest).into_iter().map(|word| if word == "n't" { "not".into() } else { word });
+        let rest =
+            texts(rest).into_iter().map(|word| if word == "n't" { "not".into() } else { word });
         let mut words = [split(opening), vec![helper], rest.collect()].concat();
         words.pop_if(|word| word == ",");
         Some([words, self.fronted(stays)].concat())
@@ -218,7 +271,11 @@ mod tests {
 
     fn asked(rows: &str, answer: Range<usize>) -> String {
         let tree = tree(0, rows);
-        let all = questions(&Clause::around(&tree, &answer, &[]), &answer, &Vocabulary::new(words("open plan")));
+        let all = questions(
+            &Clause::around(&tree, &answer, &[]),
+            &answer,
+            &Vocabulary::new(words("open plan")),
+        );
         all.last().unwrap().join(" ")
     }
 
@@ -246,7 +303,10 @@ mod tests {
         let rows = "Pots NNS 3 nsubj:pass _; are VBP 3 aux _; made VBN 0 root _; of IN 5 case _; clay NN 3 obl _";
         assert_eq!(asked(rows, 4..5), "what are pots made of ?");
         let rows = "Loam NN 4 nsubj _; is VBZ 4 cop _; rich JJ 4 amod _; soil NN 0 root _";
-        assert_eq!([asked(rows, 0..1), asked(rows, 2..4)], ["what is the term for rich soil ?", "what is loam ?"]);
+        assert_eq!(
+            [asked(rows, 0..1), asked(rows, 2..4)],
+            ["what is the term for rich soil ?", "what is loam ?"]
+        );
         let rows = "Tarn NNP 2 compound _; Plan NNP 3 nsubj _; cut VBD 0 root _; tolls NNS 3 obj _";
         assert_eq!(asked(rows, 0..2), "which plan cut tolls ?");
     }

@@ -17,7 +17,8 @@ const IRREGULAR: &str = "arose:arise ate:eat awoke:awake bade:bid beat became:be
     undertook:undertake underwent:undergo upheld:uphold went:go wept:weep withdrew:withdraw woke:wake won:win wore:wear \
     wove:weave wrote:write";
 
-/// The form of "do" that asks about a finite `verb`, and its plain form. The commonest word that it could be is taken.
+/// The form of "do" that asks about a finite `verb`, and its plain form. The commonest word that it
+/// could be is taken.
 pub fn with_do(verb: &str, pos: &str, vocabulary: &Vocabulary) -> Option<[String; 2]> {
     let (helper, forms) = match pos {
         "VBP" => return Some(["do".into(), verb.into()]),
@@ -48,15 +49,19 @@ fn present_stems(verb: &str) -> Vec<String> {
 }
 
 fn past_stems(verb: &str) -> Vec<String> {
-    let Some(stem) = verb.strip_suffix("ed").filter(|stem| stem.is_ascii()) else { return Vec::new() };
+    let Some(stem) = verb.strip_suffix("ed").filter(|stem| stem.is_ascii()) else {
+        return Vec::new();
+    };
     let is_vowel = |letter: char| "aeiou".contains(letter);
     // "hop" would have made "hopped", so "hoped" is of "hope".
-    let would_double = stem.matches(is_vowel).count() == 1 && stem.find(is_vowel) == stem.len().checked_sub(2);
+    let would_double =
+        stem.matches(is_vowel).count() == 1 && stem.find(is_vowel) == stem.len().checked_sub(2);
     let stems = [
         Some(format!("{stem}e")),
         (!would_double || stem.ends_with(['w', 'x', 'y'])).then(|| stem.into()),
         stem.strip_suffix('i').map(|stem| format!("{stem}y")),
-        matches!(stem.as_bytes(), [.., _, _, one, other] if one == other).then(|| stem[..stem.len() - 1].into()),
+        matches!(stem.as_bytes(), [.., _, _, one, other] if one == other)
+            .then(|| stem[..stem.len() - 1].into()),
     ];
     let mut stems = Vec::from_iter(stems.into_iter().flatten());
     // "fill" and "pass" are whole.
@@ -84,10 +89,18 @@ mod tests {
     fn a_verb_gives_its_tense_to_do() {
         let vocabulary = Vocabulary::new(words("us hop ad pas use hope add pass stop carry passe"));
         let asked = |verb, pos| with_do(verb, pos, &vocabulary).map(|words| words.join(" "));
-        for (verb, plain) in [("used", "use"), ("hoped", "hope"), ("added", "add"), ("passed", "pass")] {
+        for (verb, plain) in
+            [("used", "use"), ("hoped", "hope"), ("added", "add"), ("passed", "pass")]
+        {
             assert_eq!(asked(verb, "VBD"), Some(format!("did {plain}")));
         }
-        let others = [("stopped", "VBD"), ("took", "VBD"), ("put", "VBD"), ("carries", "VBZ"), ("uses", "VBZ")];
+        let others = [
+            ("stopped", "VBD"),
+            ("took", "VBD"),
+            ("put", "VBD"),
+            ("carries", "VBZ"),
+            ("uses", "VBZ"),
+        ];
         assert_eq!(
             others.map(|(verb, pos)| asked(verb, pos).unwrap()),
             ["did stop", "did take", "did put", "does carry", "does use"]

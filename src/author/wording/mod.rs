@@ -14,10 +14,10 @@ use super::{
     syntax::{Tree, Word, aside, clause::Clause, transform},
 };
 use crate::{
-    ask::{Asker, Speller},
+    ask::{ModelSet, Speller},
     error::Result,
     models::{
-        checker::{Checker, Finding},
+        checker::{Checker, Prediction},
         hybrid::Prompt,
     },
     quiz::Origin,
@@ -27,13 +27,16 @@ use crate::{
     },
 };
 
-/// The mean log-probability that a transformation is credited with, and what each of its words costs.
+/// The mean log-probability that a transformation is credited with, and what each of its words
+/// costs.
 const TRANSFORMED_SCORE: f32 = -0.3;
 const TRANSFORMED_WORD_COST: f32 = 0.015;
-/// A wording in a teacher's style has an even chance at this mean log-probability, and gains log-odds at this rate.
+/// A wording in a teacher's style has an even chance at this mean log-probability, and gains
+/// log-odds at this rate.
 const EVEN_QUALITY: f32 = -0.7;
 const QUALITY_WEIGHT: f32 = 3.0;
-/// Of a checked wording's log-odds: a constant, then the weights of its promise, its verdict and its agreement.
+/// Of a checked wording's log-odds: a constant, then the weights of its promise, its verdict and
+/// its agreement.
 const CHECKED_WEIGHTS: [f32; 4] = [-0.3, 0.26, 0.67, 0.69];
 /// What is left of the chance of a wording that is shown only if its answer was asked for.
 pub const BARRED_SHARE: f32 = 0.01;
@@ -52,13 +55,14 @@ pub struct Candidate {
     /// What the checker reads: all its words but for a lead-in.
     pub asked: Vec<String>,
     /// What its first chance came from.
-    pub traits: Vec<String>,
+    pub features: Vec<String>,
 }
 
 #[cfg(test)]
 impl Candidate {
     pub fn of(text: &str, chance: f32) -> Self {
-        let (words, origin) = (crate::models::testing::words(text), Origin::Hybrid);
+        let words = crate::models::testing::words(text);
+        let origin = Origin::Hybrid;
         Self {
             text: text.into(),
             asked: words.clone(),
@@ -67,7 +71,7 @@ impl Candidate {
             chance,
             is_checked: true,
             is_barred: false,
-            traits: Vec::new(),
+            features: Vec::new(),
         }
     }
 }
@@ -84,17 +88,26 @@ impl View {
     fn new(reading: &Reading, words: &[Word], answer: &Range<usize>) -> Self {
         let tokens = Vec::from_iter(words.iter().map(|word| word.token));
         // A pronoun's stand-in may repeat the answer's words, and comes before them.
-        let start = tokens.iter().rposition(|&token| token == answer.start).expect("a view holds its answer");
+        let start = tokens
+            .iter()
+            .rposition(|&token| token == answer.start)
+            .expect("a view holds its answer");
         let written = |word: &Word| {
-            let as_read = reading.tokens().get(word.token).map_or("", |span| span.of(reading.text()));
-            // "The", and a word after a glossary's colon, owe their capital to a place that they may have left.
-            let before = reading.tokens().get(word.token.wrapping_sub(1)).map_or("", |span| span.of(reading.text()));
+            let as_read =
+                reading.tokens().get(word.token).map_or("", |span| span.of(reading.text()));
+            // "The", and a word after a glossary's colon, owe their capital to a place that they
+            // may have left.
+            let before = reading
+                .tokens()
+                .get(word.token.wrapping_sub(1))
+                .map_or("", |span| span.of(reading.text()));
             let opens_gloss = matches!(before, ":" | "-" | "–" | "—" | "=")
                 && (is_function_word(&word.text)
                     || !word.tag.pos.is_proper_noun() && word.tag.entity.entity().is_none())
                 && !as_read.chars().skip(1).any(char::is_uppercase)
                 && as_read != "I";
-            let is_article = as_read == "The" && word.token != tokens[0] && word.tag.entity.entity().is_none();
+            let is_article =
+                as_read == "The" && word.token != tokens[0] && word.tag.entity.entity().is_none();
             let is_kept = fold(as_read) == word.text && !opens_gloss && !is_article;
             if is_kept { as_read.into() } else { word.text.clone() }
         };
@@ -112,20 +125,25 @@ pub fn prompt(reading: &Reading, fact: &Fact) -> Prompt {
     View::new(reading, &fact.tree.words, &fact.tokens()).prompt
 }
 
-/// Each fact's wordings, likeliest first, none of which holds its answer or is untrue to its sentence.
-/// A fact comes with the sentences before it.
+/// Each fact's wordings, likeliest first, none of which holds its answer or is untrue to its
+/// sentence. A fact comes with the sentences before it.
 pub async fn write(
-    asker: &mut Asker,
+    models: &mut ModelSet,
     speller: &Speller<'_>,
     facts: &[(Fact, Vec<Rc<Tree>>)],
 ) -> Result<Vec<Vec<Candidate>>> {
     let reading = speller.reading;
-    let (mut views, mut written) = (Vec::new(), Vec::new());
+    let mut views = Vec::new();
+    let mut written = Vec::new();
     for (index, (fact, earlier)) in facts.iter().enumerate() {
-        let clause = Clause::around(&fact.tree, &fact.places, &Vec::from_iter(earlier.iter().map(Rc::as_ref)));
-        let whole = match asker.reads_neighbours() {
+        let clause = Clause::around(
+            &fact.tree,
+            &fact.places,
+            &Vec::from_iter(earlier.iter().map(Rc::as_ref)),
+        );
+        let whole = match models.reads_neighbours() {
             true => {
-                let prompt = asker.prompts(&[(reading, fact.tokens())]).await?.remove(0);
+                let prompt = models.prompts(&[(reading, fact.tokens())]).await?.remove(0);
                 View {
                     tokens: reading.window_with_neighbours(&fact.tokens()).collect(),
                     prompt: Prompt { heads: Vec::new(), ..prompt },
@@ -136,29 +154,39 @@ pub async fn write(
         };
         views.push((index, whole));
         let aside = aside::restated(&fact.tree, &fact.places);
-        let aside = aside.as_ref().map(|(tree, answer)| (Clause::around(tree, answer, &[]), answer));
+        let aside =
+            aside.as_ref().map(|(tree, answer)| (Clause::around(tree, answer, &[]), answer));
         for (clause, answer) in [(clause, &fact.places)].into_iter().chain(aside) {
             let is_restated = !std::ptr::eq(clause.tree, fact.tree.as_ref());
-            let words = clause.as_sentence().or_else(|| is_restated.then(|| clause.tree.words.clone()));
-            views
-                .extend(words.map(|words| (index, View { is_restated, ..View::new(reading, &words, &fact.tokens()) })));
+            let words =
+                clause.as_sentence().or_else(|| is_restated.then(|| clause.tree.words.clone()));
+            views.extend(words.map(|words| {
+                (index, View { is_restated, ..View::new(reading, &words, &fact.tokens()) })
+            }));
             // They know nothing of a teacher's own style.
-            let moved = transform::questions(&clause, answer, &asker.tagger.design.vocabulary);
-            written.extend(moved.into_iter().filter(|_| asker.adapter().is_none()).map(|words| {
+            let moved = transform::questions(&clause, answer, &models.tagger.design.vocabulary);
+            written.extend(moved.into_iter().filter(|_| models.adapter().is_none()).map(|words| {
                 let score = TRANSFORMED_SCORE - TRANSFORMED_WORD_COST * words.len() as f32;
                 (views.len() - 1, Origin::Parse, words, score)
             }));
         }
     }
-    asker.parse(views.iter_mut().map(|(_, view)| &mut view.prompt).collect()).await?;
+    models.parse(views.iter_mut().map(|(_, view)| &mut view.prompt).collect()).await?;
     let mut generated = Vec::new();
-    for (origin, wordings) in asker.write_with_each(&Vec::from_iter(views.iter().map(|(_, it)| &it.prompt))).await? {
-        let placed = wordings.into_iter().enumerate().flat_map(|(view, all)| all.into_iter().map(move |it| (view, it)));
-        generated.extend(placed.map(|(view, wording)| (view, origin, wording.words, wording.score)));
+    for (origin, wordings) in
+        models.write_with_each(&Vec::from_iter(views.iter().map(|(_, it)| &it.prompt))).await?
+    {
+        let placed = wordings
+            .into_iter()
+            .enumerate()
+            .flat_map(|(view, all)| all.into_iter().map(move |it| (view, it)));
+        generated
+            .extend(placed.map(|(view, wording)| (view, origin, wording.words, wording.score)));
     }
 
     generated.extend(written);
-    let is_thing = Vec::from_iter(facts.iter().map(|(fact, _)| animacy::is_thing(fact, &speller.vocabulary)));
+    let is_thing =
+        Vec::from_iter(facts.iter().map(|(fact, _)| animacy::is_thing(fact, &speller.vocabulary)));
     for (view, _, words, _) in &mut generated {
         let asks_who = words
             .iter_mut()
@@ -171,7 +199,8 @@ pub async fn write(
     let mut all: Vec<Vec<Candidate>> = vec![Vec::new(); facts.len()];
     for (view, origin, words, _) in &generated {
         let (index, View { prompt, tokens, is_restated }) = &views[*view];
-        let (context, text) = (Context::new(prompt, speller), speller.spell_from(words, prompt, tokens));
+        let context = Context::new(prompt, speller);
+        let text = speller.spell_from(words, prompt, tokens);
         let asked = words.strip_prefix(&speller.habits.lead_in_words()[..]).unwrap_or(words);
         let is_untrue = !fidelity::is_faithful(&facts[*index].0, asked);
         if words.is_empty()
@@ -181,16 +210,35 @@ pub async fn write(
         {
             continue;
         }
-        let twins = Vec::from_iter(generated.iter().filter(|other| views[other.0].0 == *index && other.2 == *words));
-        let score = twins.iter().filter(|twin| twin.1 == *origin).map(|twin| twin.3).fold(f32::MIN, f32::max);
-        let (flaws, is_barred, is_shared) =
-            (context.flaws(words), context.bars(words), twins.iter().any(|twin| twin.1 != *origin));
-        let (fact, origin, is_restated) = (&facts[*index].0, *origin, *is_restated);
-        let traits =
-            Written { fact, prompt, words, origin, score, flaws, times: twins.len(), is_shared, is_restated }.traits();
-        let log_odds = match asker.adapter() {
+        let twins = Vec::from_iter(
+            generated.iter().filter(|other| views[other.0].0 == *index && other.2 == *words),
+        );
+        let score = twins
+            .iter()
+            .filter(|twin| twin.1 == *origin)
+            .map(|twin| twin.3)
+            .fold(f32::MIN, f32::max);
+        let flaws = context.flaws(words);
+        let is_barred = context.bars(words);
+        let is_shared = twins.iter().any(|twin| twin.1 != *origin);
+        let fact = &facts[*index].0;
+        let origin = *origin;
+        let is_restated = *is_restated;
+        let features = Written {
+            fact,
+            prompt,
+            words,
+            origin,
+            score,
+            flaws,
+            times: twins.len(),
+            is_shared,
+            is_restated,
+        }
+        .features();
+        let log_odds = match models.adapter() {
             Some(_) => QUALITY_WEIGHT * (score - flaws - EVEN_QUALITY),
-            None => promise::log_odds(&traits),
+            None => promise::log_odds(&features),
         };
         all[*index].push(Candidate {
             text,
@@ -200,7 +248,7 @@ pub async fn write(
             is_checked: false,
             is_barred,
             asked: asked.to_vec(),
-            traits,
+            features,
         });
     }
     all.iter_mut().for_each(|candidates| rank(candidates));
@@ -211,14 +259,17 @@ pub fn rank(candidates: &mut [Candidate]) {
     candidates.sort_by(|left, right| right.chance.total_cmp(&left.chance));
 }
 
-/// Replaces each wording's chance by the checker's. With `is_taught`, its style is the teacher's, so it is only answered.
+/// Replaces each wording's chance by the checker's. With `is_taught`, its style is the teacher's,
+/// so it is only answered.
 pub async fn check(
     checker: &Checker,
     reading: &Reading,
     mut wordings: Vec<(Range<usize>, &mut Candidate)>,
     is_taught: bool,
 ) -> Result<()> {
-    let asked = Vec::from_iter(wordings.iter().map(|(answer, wording)| (answer.clone(), &wording.asked[..])));
+    let asked = Vec::from_iter(
+        wordings.iter().map(|(answer, wording)| (answer.clone(), &wording.asked[..])),
+    );
     let findings = examine(checker, reading, &asked, Reading::window_with_neighbours).await?;
     for ((_, wording), (finding, agreement)) in wordings.iter_mut().zip(findings) {
         wording.chance = match is_taught || wording.is_barred {
@@ -231,8 +282,13 @@ pub async fn check(
 }
 
 /// `promise` is the chance that it had unchecked.
-pub fn checked_chance(promise: f32, finding: &Finding, agreement: f32) -> f32 {
-    let measures = [1.0, log_odds(promise), log_odds(finding.sound * finding.useful), agreement.max(0.01).ln()];
+pub fn checked_chance(promise: f32, finding: &Prediction, agreement: f32) -> f32 {
+    let measures = [
+        1.0,
+        log_odds(promise),
+        log_odds(finding.sound * finding.useful),
+        agreement.max(0.01).ln(),
+    ];
     chance(measures.iter().zip(CHECKED_WEIGHTS).map(|(measure, weight)| measure * weight).sum())
 }
 
@@ -242,15 +298,18 @@ pub async fn examine(
     reading: &Reading,
     questions: &[(Range<usize>, &[String])],
     window: fn(&Reading, &Range<usize>) -> Range<usize>,
-) -> Result<Vec<(Finding, f32)>> {
+) -> Result<Vec<(Prediction, f32)>> {
     let texts = Vec::from_iter(questions.iter().map(|(key, _)| {
         let window = window(reading, key);
         let words = Vec::from_iter(reading.words(window.clone()).into_iter().map(fold));
         (words, key.start - window.start..key.end.min(window.end) - window.start)
     }));
-    let exams = questions.iter().zip(&texts).map(|((_, question), (text, _))| checker.design.exam(question, text));
+    let exams = questions
+        .iter()
+        .zip(&texts)
+        .map(|((_, question), (text, _))| checker.design.input(question, text));
     let findings = checker.examine(&Vec::from_iter(exams)).await?.into_iter().zip(&texts);
-    let with_agreement = |(finding, (text, key)): (Finding, &(Vec<String>, _))| {
+    let with_agreement = |(finding, (text, key)): (Prediction, &(Vec<String>, _))| {
         let agreement = finding.agreement(text, key);
         (finding, agreement)
     };

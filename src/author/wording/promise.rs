@@ -32,12 +32,12 @@ pub struct Written<'a> {
     pub is_restated: bool,
 }
 
-pub fn log_odds(traits: &[String]) -> f32 {
-    WEIGHTS.usual() + WEIGHTS.score(traits)
+pub fn log_odds(features: &[String]) -> f32 {
+    WEIGHTS.usual() + WEIGHTS.score(features)
 }
 
 impl Written<'_> {
-    pub fn traits(&self) -> Vec<String> {
+    pub fn features(&self) -> Vec<String> {
         let Self { fact, prompt, words, origin, .. } = self;
         let source = Vec::from_iter(prompt.words.iter().map(|word| fold(word)));
         let class = |word: &String| match source.iter().position(|other| other == word) {
@@ -47,16 +47,22 @@ impl Written<'_> {
             None => "new".into(),
         };
         let classes = Vec::from_iter(words.iter().map(class));
-        let (asked, wh) = (stems(words), wh_word(words).unwrap_or_default());
-        let context = [stems(&source[..prompt.answer.start]), stems(&source[prompt.answer.end..])].concat();
+        let asked = stems(words);
+        let wh = wh_word(words).unwrap_or_default();
+        let context =
+            [stems(&source[..prompt.answer.start]), stems(&source[prompt.answer.end..])].concat();
         let covered = context.iter().filter(|stem| asked.contains(stem)).count();
         let is_copied = |pair: &&[String]| {
-            source.windows(2).any(|other| other.iter().zip(*pair).all(|(one, other)| stem(one) == stem(other)))
+            source
+                .windows(2)
+                .any(|other| other.iter().zip(*pair).all(|(one, other)| stem(one) == stem(other)))
         };
         let breaks = words.windows(2).skip(2).filter(|pair| !is_copied(pair)).count();
-        let (tree, head) = (&fact.tree, fact.head());
+        let tree = &fact.tree;
+        let head = fact.head();
         let verb = tree.ancestors(head).skip(1).find(|&place| tree.pos(place).starts_with("VB"));
-        let lacks_verb = verb.is_some_and(|verb| !words.iter().any(|word| stem(word) == stem(tree.text(verb))));
+        let lacks_verb =
+            verb.is_some_and(|verb| !words.iter().any(|word| stem(word) == stem(tree.text(verb))));
         let is_network = *origin != Origin::Parse;
         let named = [
             format!("network={is_network},score={}", ((-self.score * 10.0) as usize).min(12)),
@@ -66,7 +72,10 @@ impl Written<'_> {
             format!("content={}", asked.len().min(9)),
             format!("covered={}", 5 * covered / context.len().max(1)),
             format!("breaks={}", breaks.min(6)),
-            format!("names={}", classes.iter().filter(|class| class.starts_with("NNP")).count().min(3)),
+            format!(
+                "names={}",
+                classes.iter().filter(|class| class.starts_with("NNP")).count().min(3)
+            ),
             format!("cut={}", (tree.words.len().saturating_sub(source.len()).div_ceil(6)).min(4)),
             format!("merit={}", (fact.merit * 2.0).clamp(-2.0, 6.0).round() as i32),
             format!("restated={},role={}", self.is_restated, tree.relation(head)),
@@ -76,7 +85,11 @@ impl Written<'_> {
                 "network={is_network},wh={wh},gap={}",
                 words.iter().take(4).position(|word| word == wh).unwrap_or(4)
             ),
-            format!("network={is_network},breaks={},cut={}", breaks.min(3), source.len() < tree.words.len()),
+            format!(
+                "network={is_network},breaks={},cut={}",
+                breaks.min(3),
+                source.len() < tree.words.len()
+            ),
             format!("lacks-verb={lacks_verb}"),
             format!("defines={}", fact.is_term),
             format!("wh={wh},role={}", tree.relation(head)),
@@ -86,6 +99,11 @@ impl Written<'_> {
         ];
         let pairs = classes.windows(2).map(|pair| format!("pair={}", pair.join(" ")));
         let each = words.iter().map(|word| format!("has={word}"));
-        named.into_iter().chain(pairs).chain(each).chain(interest::traits(tree, &fact.places)).collect()
+        named
+            .into_iter()
+            .chain(pairs)
+            .chain(each)
+            .chain(interest::features(tree, &fact.places))
+            .collect()
     }
 }

@@ -38,7 +38,10 @@ pub fn download(url: &str, path: &Path, advice: &str) -> Result<()> {
     if start > 0 {
         notice(format_args!("{}: going on from {}.", files::name(path), HumanBytes(start)));
     } else if had > 0 {
-        notice(format_args!("{}: starting again, since the server cannot continue this part.", files::name(path)));
+        notice(format_args!(
+            "{}: starting again, since the server cannot continue this part.",
+            files::name(path)
+        ));
     }
     let mut part = File::options()
         .create(true)
@@ -49,16 +52,23 @@ pub fn download(url: &str, path: &Path, advice: &str) -> Result<()> {
         .map_err(on_disk)?;
 
     let progress = match body.total {
-        Some(total) => bar(total as usize, "{prefix} [{bar:30}] {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left"),
+        Some(total) => bar(
+            total as usize,
+            "{prefix} [{bar:30}] {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left",
+        ),
         None => bar(0, "{prefix} {bytes}, {bytes_per_sec}"),
     };
     let progress = progress.with_prefix(files::name(path)).with_position(start);
     progress.reset_eta();
     let broke_off = |fault: &dyn std::fmt::Display| {
-        Error::file(url, format!("the download broke off ({fault}). Run the same command again to go on"))
+        Error::file(
+            url,
+            format!("the download broke off ({fault}). Run the same command again to go on"),
+        )
     };
-    let size =
-        start + io::copy(&mut body.bytes, &mut progress.wrap_write(&mut part)).map_err(|fault| broke_off(&fault))?;
+    let size = start
+        + io::copy(&mut body.bytes, &mut progress.wrap_write(&mut part))
+            .map_err(|fault| broke_off(&fault))?;
     if let Some(total) = body.total.filter(|&total| total != size) {
         return Err(broke_off(&format_args!("{size} of {total} bytes came")));
     }
@@ -69,7 +79,8 @@ pub fn download(url: &str, path: &Path, advice: &str) -> Result<()> {
     Ok(())
 }
 
-/// Whether the server says that it has no such file. Any other refusal is left for [`download`] to report.
+/// Whether the server says that it has no such file. Any other refusal is left for [`download`] to
+/// report.
 pub fn is_missing(url: &str) -> Result<bool> {
     Ok(request(url, 0)?.status() == StatusCode::NOT_FOUND)
 }
@@ -93,17 +104,23 @@ fn ending(part: &Path) -> io::Result<(u64, Vec<u8>)> {
     Ok((size, ending))
 }
 
-/// What follows the `had` bytes that end with `ending`, and where it starts. `None` if the server has another file.
+/// What follows the `had` bytes that end with `ending`, and where it starts. `None` if the server
+/// has another file.
 fn resume(url: &str, had: u64, ending: &[u8], advice: &str) -> Result<Option<(u64, Incoming)>> {
     let from = had - ending.len() as u64;
     let response = request(url, from)?;
     match response.status() {
         StatusCode::RANGE_NOT_SATISFIABLE => Ok(None),
         StatusCode::PARTIAL_CONTENT => {
-            let range = response.headers().get("content-range").and_then(|range| range.to_str().ok());
+            let range =
+                response.headers().get("content-range").and_then(|range| range.to_str().ok());
             let total = range.and_then(|range| range.rsplit('/').next()?.parse().ok());
-            let (mut bytes, mut again) = (Box::new(response.into_body().into_reader()), Vec::new());
-            (&mut bytes).take(ending.len() as u64).read_to_end(&mut again).map_err(|fault| Error::file(url, fault))?;
+            let mut bytes = Box::new(response.into_body().into_reader());
+            let mut again = Vec::new();
+            (&mut bytes)
+                .take(ending.len() as u64)
+                .read_to_end(&mut again)
+                .map_err(|fault| Error::file(url, fault))?;
             Ok((again == ending).then(|| (had, Incoming { bytes, total })))
         }
         _ => Ok(Some((0, whole(url, response, advice)?))),
@@ -135,8 +152,10 @@ fn request(url: &str, from: u64) -> Result<Response<Body>> {
         .new_agent();
     let mut request = agent.get(url);
     if from > 0 {
-        // Azure's storage, which has MS MARCO, heeds an open range only from a client that names a version of its API.
-        request = request.header("range", format!("bytes={from}-")).header("x-ms-version", "2019-12-12");
+        // Azure's storage, which has MS MARCO, heeds an open range only from a client that names a
+        // version of its API.
+        request =
+            request.header("range", format!("bytes={from}-")).header("x-ms-version", "2019-12-12");
     }
     request.call().map_err(|fault| Error::file(url, format!("cannot be reached: {fault}")))
 }

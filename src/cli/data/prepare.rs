@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::{
-    cli::{bundles::BuiltIn, examples_file, files, inputs::Inputs, outputs, prepared, progress::notice},
+    cli::{
+        bundles::BuiltIn, examples_file, files, inputs::Inputs, outputs, prepared, progress::notice,
+    },
     error::Result,
 };
 
@@ -27,6 +29,10 @@ pub fn run(arguments: &Prepare, built_in: BuiltIn) -> Result<()> {
     let tagger = built_in.open(&arguments.tagger)?;
     let prepared = prepared::load(&arguments.file, &tagger, false, arguments.cache.as_deref())?;
     outputs::write_result(Some(&arguments.output), examples_file::encode(&prepared, &tagger))?;
-    notice(format_args!("{}: {} examples.", files::name(&arguments.output), prepared.examples.len()));
+    notice(format_args!(
+        "{}: {} examples.",
+        files::name(&arguments.output),
+        prepared.examples.len()
+    ));
     Ok(())
 }

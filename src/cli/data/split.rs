@@ -57,21 +57,32 @@ pub fn run(arguments: &Split) -> Result<()> {
     }
     let paths = PARTS.map(|part| arguments.out.join(part));
     if let Some(taken) = paths.iter().find(|path| path.exists()) {
-        return Err(Error::file(files::name(taken), "this file is there already. Choose another --out"));
+        return Err(Error::file(
+            files::name(taken),
+            "this file is there already. Choose another --out",
+        ));
     }
-    let parts: Vec<_> = paths.iter().zip(cut(arguments)?).filter_map(|(path, part)| Some((path, part?))).collect();
+    let parts: Vec<_> =
+        paths.iter().zip(cut(arguments)?).filter_map(|(path, part)| Some((path, part?))).collect();
     if let Some((path, _)) = parts.iter().find(|(_, part)| part.is_empty()) {
-        return Err(Error::file(files::name(path), "this part would be empty: there is too little data for the split"));
+        return Err(Error::file(
+            files::name(path),
+            "this part would be empty: there is too little data for the split",
+        ));
     }
     outputs::create_folder(&arguments.out)?;
     parts.iter().try_for_each(|(path, part)| write(path, part))?;
-    notice("These follow the paper's method, but are not its rows: the random draw is this program's own.");
+    notice(
+        "These follow the paper's method, but are not its rows: the random draw is this program's own.",
+    );
     Ok(())
 }
 
-/// The parts, in the order of [`PARTS`]. One that is only a copy of a file is `None` without that file.
+/// The parts, in the order of [`PARTS`]. One that is only a copy of a file is `None` without that
+/// file.
 fn cut(Split { name, train, dev, seed, .. }: &Split) -> Result<[Option<Vec<Passage>>; 3]> {
-    let (train, dev) = (train.as_deref().map(read).transpose()?, dev.as_deref().map(read).transpose()?);
+    let train = train.as_deref().map(read).transpose()?;
+    let dev = dev.as_deref().map(read).transpose()?;
     Ok(match name {
         Scheme::Zhou | Scheme::Liu1 | Scheme::MarcoSun => {
             let mut dev = dev.unwrap_or_default();
@@ -82,10 +93,13 @@ fn cut(Split { name, train, dev, seed, .. }: &Split) -> Result<[Option<Vec<Passa
             [train, dev, test]
         }
         Scheme::Liu2 => {
-            let [train, tenth] = deal(train.unwrap_or_default(), Unit::Article, [9, 1], *seed).map(Some);
+            let [train, tenth] =
+                deal(train.unwrap_or_default(), Unit::Article, [9, 1], *seed).map(Some);
             [train, tenth, dev]
         }
-        Scheme::MarcoLiu => deal(train.unwrap_or_default(), Unit::Passage, MARCO_LIU_SHARES, *seed).map(Some),
+        Scheme::MarcoLiu => {
+            deal(train.unwrap_or_default(), Unit::Passage, MARCO_LIU_SHARES, *seed).map(Some)
+        }
     })
 }
 

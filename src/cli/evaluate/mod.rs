@@ -25,8 +25,9 @@ pub fn run(arguments: &Evaluate, built_in: BuiltIn) -> Result<()> {
     let vocabulary = vocabulary(arguments.model.as_deref(), built_in)?;
     let estimate = |path: &Path| -> Result<_> {
         let predictions = test_set.read_predictions(path)?;
-        let counts = (test_set.groups.iter())
-            .map(|group| Counts::of_row(&predictions[group.first_row], &group.references, vocabulary.as_deref()));
+        let counts = (test_set.groups.iter()).map(|group| {
+            Counts::of_row(&predictions[group.first_row], &group.references, vocabulary.as_deref())
+        });
         Ok(bootstrap::estimate(&counts.collect::<Vec<_>>(), arguments.resamples, arguments.seed))
     };
     let report = Report {
@@ -41,7 +42,9 @@ pub fn run(arguments: &Evaluate, built_in: BuiltIn) -> Result<()> {
 fn vocabulary(model: Option<&Path>, built_in: BuiltIn) -> Result<Option<Arc<Vocabulary>>> {
     match built_in.open(model.unwrap_or(Path::new("hybrid"))) {
         Err(_) if model.is_none() => {
-            notice("This build has no built-in model, so OOV words are not scored. Name one with --model.");
+            notice(
+                "This build has no built-in model, so OOV words are not scored. Name one with --model.",
+            );
             Ok(None)
         }
         bundle => Ok(Some(AnyGenerator::load(&bundle?, None, &cpu())?.vocabulary())),
@@ -51,13 +54,16 @@ fn vocabulary(model: Option<&Path>, built_in: BuiltIn) -> Result<Option<Arc<Voca
 /// All that the figures depend on, besides the predictions.
 fn signature(arguments: &Evaluate, test_set: &TestSet, vocabulary: Option<&Vocabulary>) -> String {
     let short_hash = |text: String| sha256(text.as_bytes())[..8].to_string();
-    let references = serde_json::to_string(&test_set.groups.iter().map(|group| &group.references).collect::<Vec<_>>());
+    let references = serde_json::to_string(
+        &test_set.groups.iter().map(|group| &group.references).collect::<Vec<_>>(),
+    );
     format!(
         "protocol:{}|refs:{}|{}|smooth:none|meteor:exact+stem|vocab:{}|bs:{}|seed:{}|version:{}",
         if arguments.protocol == Protocol::Grouped { "grouped" } else { "single" },
         short_hash(references.expect("plain data")),
         if arguments.data.is_some() { "tok:ptb|case:lc" } else { "tok:none|case:mixed" },
-        vocabulary.map_or("none".into(), |vocabulary| short_hash(vocabulary.spellings().join("\n"))),
+        vocabulary
+            .map_or("none".into(), |vocabulary| short_hash(vocabulary.spellings().join("\n"))),
         arguments.resamples,
         arguments.seed,
         env!("CARGO_PKG_VERSION"),

@@ -30,7 +30,8 @@ pub struct Report {
 
 impl Report {
     pub fn json(&self) -> String {
-        let mut report = json!({"version": JSON_VERSION, "rows": self.rows, "signature": self.signature});
+        let mut report =
+            json!({"version": JSON_VERSION, "rows": self.rows, "signature": self.signature});
         for (name, score) in &self.scores {
             report[name] = round(score.value).into();
             report["intervals"][name] = json!(score.interval().map(round));
@@ -60,8 +61,13 @@ impl Report {
             let Some(score) = self.scores.get(name) else { continue };
             table += &format!("\n{label:19}{}", with_interval(score));
             if let Some(compared) = &self.compared {
-                let (other, difference) = (round(compared[name].value), score.minus(&compared[name]));
-                table += &format!("{other:>9.2}{}{:>9.5}", with_interval(&difference), difference.p_value());
+                let other = round(compared[name].value);
+                let difference = score.minus(&compared[name]);
+                table += &format!(
+                    "{other:>9.2}{}{:>9.5}",
+                    with_interval(&difference),
+                    difference.p_value()
+                );
             }
         }
         format!("{table}\n\nRows: {}\nSignature: {}\n", self.rows, self.signature)

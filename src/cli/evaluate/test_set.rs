@@ -45,18 +45,26 @@ impl TestSet {
                 Self::of_lines(references, sources.as_deref())
             }
             _ => Arguments::command()
-                .error(ErrorKind::ArgumentConflict, "with --references, --protocol grouped and --sources go together")
+                .error(
+                    ErrorKind::ArgumentConflict,
+                    "with --references, --protocol grouped and --sources go together",
+                )
                 .exit(),
         }
     }
 
     fn of_data(path: &Path, is_grouped: bool) -> Result<Self> {
-        let (mut ids, mut rows) = (Vec::new(), Vec::new());
+        let mut ids = Vec::new();
+        let mut rows = Vec::new();
         for passage in dataset::for_scoring(path)? {
             let reading = is_grouped.then(|| Reading::new(passage.text));
             for row in passage.rows {
                 let source = reading.as_ref().and_then(|reading| {
-                    Some(reading.span(reading.window(&row.answer_tokens(reading)?)).of(reading.text()))
+                    Some(
+                        reading
+                            .span(reading.window(&row.answer_tokens(reading)?))
+                            .of(reading.text()),
+                    )
                 });
                 ids.push(id_text(&row.id));
                 rows.push((source.map(tokens), tokens(&row.question)));
@@ -73,10 +81,14 @@ impl TestSet {
         if references.is_empty() {
             return Err(Error::file(files::name(path), "the file has no questions"));
         } else if let Some(line) = references.iter().position(Vec::is_empty) {
-            return Err(Error::file(files::name(path), format!("line {} has no question", line + 1)));
+            return Err(Error::file(
+                files::name(path),
+                format!("line {} has no question", line + 1),
+            ));
         }
         let count = references.len();
-        let mut sources = sources.map(|path| aligned_lines(path, count)).transpose()?.into_iter().flatten();
+        let mut sources =
+            sources.map(|path| aligned_lines(path, count)).transpose()?.into_iter().flatten();
         let rows = references.into_iter().map(|reference| (sources.next(), reference));
         Ok(Self { groups: group(rows), rows: Rows::Lines(count) })
     }
@@ -91,25 +103,38 @@ impl TestSet {
         let questions = predictions::parse(&file, &files::read_data(path)?)?;
         let missing: Vec<_> = ids.iter().filter(|id| !questions.contains_key(*id)).collect();
         if missing.len() == ids.len() {
-            return Err(Error::file(file, format!("no prediction has the id of a row of --data, such as {}", ids[0])));
+            return Err(Error::file(
+                file,
+                format!("no prediction has the id of a row of --data, such as {}", ids[0]),
+            ));
         } else if let Some(first) = missing.first() {
             let count = missing.len();
-            notice(format_args!("{file}: rows without a prediction, scored as empty: {count}. The first is {first}."));
+            notice(format_args!(
+                "{file}: rows without a prediction, scored as empty: {count}. The first is {first}."
+            ));
         }
         let known: HashSet<_> = ids.iter().collect();
-        let strays = questions.iter().filter(|(id, question)| !question.is_empty() && !known.contains(id)).count();
+        let strays = questions
+            .iter()
+            .filter(|(id, question)| !question.is_empty() && !known.contains(id))
+            .count();
         if strays > 0 {
             notice(format_args!("{file}: predictions for no scored row, left out: {strays}."));
         }
-        Ok(ids.iter().map(|id| questions.get(id).map(|question| tokens(question)).unwrap_or_default()).collect())
+        Ok(ids
+            .iter()
+            .map(|id| questions.get(id).map(|question| tokens(question)).unwrap_or_default())
+            .collect())
     }
 }
 
 /// Pools the references of rows with the same source. A row without a source stays alone.
 fn group(rows: impl IntoIterator<Item = (Option<Tokens>, Tokens)>) -> Vec<Group> {
-    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    let mut groups = Vec::new();
+    let mut places = HashMap::new();
     for (row, (source, reference)) in rows.into_iter().enumerate() {
-        let place = source.map_or(groups.len(), |source| *places.entry(source).or_insert(groups.len()));
+        let place =
+            source.map_or(groups.len(), |source| *places.entry(source).or_insert(groups.len()));
         if place == groups.len() {
             groups.push(Group { first_row: row, references: Vec::new() });
         }
@@ -125,7 +150,9 @@ fn lines(path: &Path, kept: usize) -> Result<Vec<Tokens>> {
         .split_terminator(['\n', '\r'])
         .map(|line| line.split_whitespace().map(|token| token.nfc().collect()).collect())
         .collect();
-    lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1).max(kept));
+    lines.truncate(
+        lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1).max(kept),
+    );
     Ok(lines)
 }
 

@@ -7,8 +7,9 @@ use crate::{cli::models::Runtime, models::hybrid::Variant, train::presets::Prese
 #[derive(Args)]
 pub struct Train {
     pub model: Trainable,
-    /// For a generator or the checker, SQuAD JSON, MS MARCO, JSON lines, CSV, TSV or prepared examples; for the tagger, CoNLL-U;
-    /// for the paraphrase classifier, Quora's pairs. May be gzipped, and given many times
+    /// For a generator or the checker, SQuAD JSON, MS MARCO, JSON lines, CSV, TSV or prepared
+    /// examples; for the tagger, CoNLL-U; for the paraphrase classifier, Quora's pairs. May be
+    /// gzipped, and given many times
     #[arg(long, value_name = "FILE", required = true)]
     pub train: Vec<PathBuf>,
     /// The data by which the best weights are chosen [default: a twentieth of --train]
@@ -22,7 +23,8 @@ pub struct Train {
     /// TOML with [model] and [training] settings that replace the preset's
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// A row of Sun et al.'s Table 3. The decoder then starts from the encoder's final states, so that rows compare fairly
+    /// A row of Sun et al.'s Table 3. The decoder then starts from the encoder's final states, so
+    /// that rows compare fairly
     #[arg(long, ignore_case = true)]
     pub variant: Option<Variant>,
     /// Word vectors to start from, in GloVe's text format
@@ -31,14 +33,16 @@ pub struct Train {
     /// The BERT to start from: a name on Hugging Face, or a folder [default: the preset's]
     #[arg(long, value_name = "NAME|DIR")]
     pub encoder: Option<PathBuf>,
-    /// A paraphrase classifier's folder. SiriQG then learns from its reward, which is the second stage
+    /// A paraphrase classifier's folder. SiriQG then learns from its reward, which is the second
+    /// stage
     #[arg(long, value_name = "DIR")]
     pub reward: Option<PathBuf>,
-    /// For the checker: generated questions, each with a reader's verdict, as JSON lines. May be given many times
+    /// For the checker: generated questions, each with a reader's verdict, as JSON lines. May be
+    /// given many times
     #[arg(long, value_name = "FILE")]
     pub verdicts: Vec<PathBuf>,
-    /// Start from a bundle's sizes, vocabulary and weights: `hybrid`, `siriqg`, `tagger`, `checker` or a folder.
-    /// SiriQG takes from a hybrid all that fits
+    /// Start from a bundle's sizes, vocabulary and weights: `hybrid`, `siriqg`, `tagger`, `checker`
+    /// or a folder. SiriQG takes from a hybrid all that fits
     #[arg(long, value_name = "NAME|DIR", conflicts_with_all = ["variant", "vectors"])]
     pub from: Option<PathBuf>,
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -52,10 +56,12 @@ pub struct Train {
     /// Sum the gradients of this many batches for each step
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1024))]
     pub accumulate: Option<u32>,
-    /// Go on from the checkpoint in --out. Only --epochs and --minutes, which are totals, can change
+    /// Go on from the checkpoint in --out. Only --epochs and --minutes, which are totals, can
+    /// change
     #[arg(long)]
     pub resume: bool,
-    /// Where prepared examples and downloaded encoders are kept [default: under askwright in your cache folder]
+    /// Where prepared examples and downloaded encoders are kept [default: under askwright in your
+    /// cache folder]
     #[arg(long, value_name = "DIR")]
     pub cache: Option<PathBuf>,
     #[command(flatten)]
@@ -72,5 +78,8 @@ pub enum Trainable {
 }
 
 fn minutes(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|minutes: &f64| minutes.is_finite() && *minutes > 0.0).ok_or("expected a number above 0")
+    text.parse()
+        .ok()
+        .filter(|minutes: &f64| minutes.is_finite() && *minutes > 0.0)
+        .ok_or("expected a number above 0")
 }

@@ -17,9 +17,11 @@ use crate::{
 };
 
 pub fn train(mut setup: Setup) -> Result<ExitCode> {
-    let (arguments, mut plan) = (setup.arguments, plan::checker(setup.arguments)?);
+    let arguments = setup.arguments;
+    let mut plan = plan::checker(setup.arguments)?;
     let read = |path: &Path| dataset::usable(path).map(|dataset| (dataset.hash, dataset.passages));
-    let (passages, dev_passages) = setup.read_sets(read, |_, passage| passage_key(&passage.text) as usize)?;
+    let (passages, dev_passages) =
+        setup.read_sets(read, |_, passage| passage_key(&passage.text) as usize)?;
     let mut texts = Vec::new();
     for path in &arguments.verdicts {
         let contents = files::read_data(path)?;
@@ -31,17 +33,25 @@ pub fn train(mut setup: Setup) -> Result<ExitCode> {
 
     let (design, state) = setup.go_on(&plan).transpose().unwrap_or_else(|| {
         let pretrained = setup.pretrained(&mut plan.model.encoder, &mut plan.training)?;
-        let (size, texts) = (plan.model.encoder.pieces, passages.iter().map(|passage| &passage.text));
+        let size = plan.model.encoder.pieces;
+        let texts = passages.iter().map(|passage| &passage.text);
         setup.fresh_with_bert(plan, pretrained, size, texts)
     })?;
     let drills = |passages: &[Passage], texts: &[(String, Vec<_>)], seed| {
         let random = &mut Rng::with_seed(seed);
         Drills {
-            asked: passages.iter().flat_map(|passage| drills::of_passage(passage, random)).collect(),
-            judged: texts.iter().flat_map(|(text, judged)| drills::of_verdicts(text, judged, random)).collect(),
+            asked: passages
+                .iter()
+                .flat_map(|passage| drills::of_passage(passage, random))
+                .collect(),
+            judged: texts
+                .iter()
+                .flat_map(|(text, judged)| drills::of_verdicts(text, judged, random))
+                .collect(),
         }
     };
-    let (taught, dev) = (drills(&passages, &texts, state.seed), drills(&dev_passages, &dev_texts, 0));
+    let taught = drills(&passages, &texts, state.seed);
+    let dev = drills(&dev_passages, &dev_texts, 0);
     let dev = Drills { asked: sample(dev.asked, state.recipe.dev_rows), ..dev };
     setup.finish(CheckingTask::new(design, taught, dev), state, None)
 }

@@ -17,7 +17,9 @@ const DEV_SCORES: [&str; 7] = ["bleu4", "reward", "accuracy", "pos", "uas", "las
 
 pub fn draw(lines: &[Value]) -> String {
     let curve = |name, pointer: &str| {
-        let points = lines.iter().filter_map(|line| Some((line["step"].as_f64()?, line.pointer(pointer)?.as_f64()?)));
+        let points = lines
+            .iter()
+            .filter_map(|line| Some((line["step"].as_f64()?, line.pointer(pointer)?.as_f64()?)));
         (name, thinned(points.collect()))
     };
     let mut dev: Vec<Curve> = DEV_SCORES.map(|name| curve(name, &format!("/dev/{name}"))).into();
@@ -40,7 +42,8 @@ pub fn draw(lines: &[Value]) -> String {
 /// The means of neighbours, so that a long run's picture stays small.
 fn thinned(points: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
     let mean = |group: &[(f64, f64)]| {
-        let (steps, values) = group.iter().fold((0.0, 0.0), |total, point| (total.0 + point.0, total.1 + point.1));
+        let (steps, values) =
+            group.iter().fold((0.0, 0.0), |total, point| (total.0 + point.0, total.1 + point.1));
         (steps / group.len() as f64, values / group.len() as f64)
     };
     points.chunks(points.len().div_ceil(MAX_POINTS).max(1)).map(mean).collect()
@@ -48,7 +51,8 @@ fn thinned(points: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
 
 fn value_range(curves: &[Curve]) -> Range<f64> {
     let values = || curves.iter().flat_map(|(_, points)| points).map(|point| point.1);
-    let (least, most) = (values().reduce(f64::min).unwrap_or(0.0), values().reduce(f64::max).unwrap_or(1.0));
+    let least = values().reduce(f64::min).unwrap_or(0.0);
+    let most = values().reduce(f64::max).unwrap_or(1.0);
     let margin = 0.08 * (most - least) + 0.01 * most.abs().max(1.0);
     least - margin..most + margin
 }
@@ -77,7 +81,10 @@ fn panel(
     for ((name, points), colour) in curves.iter().zip(COLOURS) {
         let line = LineSeries::new(points.clone(), colour.filled().stroke_width(2));
         let key = move |(x, y)| PathElement::new([(x, y), (x + 16, y)], colour.stroke_width(2));
-        chart.draw_series(line.point_size(if points.len() < 40 { 3 } else { 0 }))?.label(*name).legend(key);
+        chart
+            .draw_series(line.point_size(if points.len() < 40 { 3 } else { 0 }))?
+            .label(*name)
+            .legend(key);
     }
     let mut legend = chart.configure_series_labels();
     Ok(legend.position(SeriesLabelPosition::MiddleRight).label_font(("sans-serif", 15)).draw()?)
@@ -92,11 +99,17 @@ mod tests {
     #[test]
     fn a_run_of_any_length_gets_a_small_picture_of_the_scores_that_it_has() {
         for steps in [1, 100_000] {
-            let mut lines: Vec<_> = (1..=steps).map(|step| json!({"step": step, "loss": 9.0 / step as f64})).collect();
+            let mut lines: Vec<_> =
+                (1..=steps).map(|step| json!({"step": step, "loss": 9.0 / step as f64})).collect();
             assert!(!draw(&lines).contains("bleu4"));
             lines.push(json!({"step": steps, "dev": {"bleu4": 0.0}}));
             let svg = draw(&lines);
-            assert!(svg.contains("bleu4") && !svg.contains("uas") && svg.ends_with("</svg>\n") && svg.len() < 50_000);
+            assert!(
+                svg.contains("bleu4")
+                    && !svg.contains("uas")
+                    && svg.ends_with("</svg>\n")
+                    && svg.len() < 50_000
+            );
         }
     }
 }

@@ -39,9 +39,12 @@ impl Pretrained {
             }
             false => false,
         };
-        let config = checkpoint::config(&files::name(&folder.join(CONFIG)), &read(CONFIG)?, cased, dropout)?;
+        let config =
+            checkpoint::config(&files::name(&folder.join(CONFIG)), &read(CONFIG)?, cased, dropout)?;
         let pieces = WordPieces::new(read(PIECES)?.lines().map(String::from).collect());
-        config.check_pieces(&pieces).map_err(|fault| Error::file(files::name(&folder.join(PIECES)), fault))?;
+        config
+            .check_pieces(&pieces)
+            .map_err(|fault| Error::file(files::name(&folder.join(PIECES)), fault))?;
         Ok(Self { folder, config, pieces })
     }
 
@@ -58,16 +61,23 @@ fn fetch(name: &str, cache: Option<&Path>) -> Result<PathBuf> {
             && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
     };
     if name.split('/').count() > 2 || !name.split('/').all(is_part) {
-        return Err(Error::file(name, "this is neither a folder nor a name such as google-bert/bert-base-uncased"));
+        return Err(Error::file(
+            name,
+            "this is neither a folder nor a name such as google-bert/bert-base-uncased",
+        ));
     }
     let cache = cache.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("askwright")));
-    let cache =
-        cache.ok_or(Error::Setting("there is no cache folder to download into. Name one with --cache".into()))?;
-    let (folder, hub) = (cache.join("encoders").join(name), std::env::var("HF_ENDPOINT").unwrap_or(HUB.into()));
+    let cache = cache.ok_or(Error::Setting(
+        "there is no cache folder to download into. Name one with --cache".into(),
+    ))?;
+    let folder = cache.join("encoders").join(name);
+    let hub = std::env::var("HF_ENDPOINT").unwrap_or(HUB.into());
     outputs::create_folder(&folder)?;
     // The weights come last, so a model that has them is whole, and needs no network.
     let is_whole = folder.join(WEIGHTS).exists();
-    for file in [CONFIG, TOKENIZER, PIECES, WEIGHTS].into_iter().filter(|file| !folder.join(file).exists()) {
+    for file in
+        [CONFIG, TOKENIZER, PIECES, WEIGHTS].into_iter().filter(|file| !folder.join(file).exists())
+    {
         let url = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
         // Many models have no settings for their tokenizer.
         if file == TOKENIZER && (is_whole || is_missing(&url)?) {

@@ -32,10 +32,17 @@ impl Log {
     pub fn open(folder: &Path, step: usize) -> Result<Self> {
         let path = folder.join(METRICS);
         let text = fs::read_to_string(&path).unwrap_or_default();
-        let mut lines: Vec<Value> = text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        let mut lines: Vec<Value> =
+            text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
         lines.retain(|line| line["step"].as_u64() <= Some(step as u64));
-        outputs::write_atomically(&path, lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes())?;
-        let file = File::options().append(true).open(&path).map_err(|fault| Error::file(files::name(&path), fault))?;
+        outputs::write_atomically(
+            &path,
+            lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes(),
+        )?;
+        let file = File::options()
+            .append(true)
+            .open(&path)
+            .map_err(|fault| Error::file(files::name(&path), fault))?;
         Ok(Self { path, file, lines, drawn_at: Instant::now() })
     }
 
@@ -52,6 +59,9 @@ impl Log {
 
     pub fn draw(&mut self) -> Result<()> {
         self.drawn_at = Instant::now();
-        outputs::write_atomically(&self.path.with_file_name(CURVES), curves::draw(&self.lines).as_bytes())
+        outputs::write_atomically(
+            &self.path.with_file_name(CURVES),
+            curves::draw(&self.lines).as_bytes(),
+        )
     }
 }

@@ -43,8 +43,12 @@ pub fn run(arguments: &Train, built_in: BuiltIn) -> Result<ExitCode> {
     plan::check_flags(arguments);
     let out = &arguments.out;
     if arguments.resume && !out.join(CHECKPOINT).exists() {
-        return Err(Error::file(files::name(&out.join(CHECKPOINT)), "there is no checkpoint to resume"));
-    } else if !arguments.resume && [CHECKPOINT, MANIFEST].iter().any(|file| out.join(file).exists()) {
+        return Err(Error::file(
+            files::name(&out.join(CHECKPOINT)),
+            "there is no checkpoint to resume",
+        ));
+    } else if !arguments.resume && [CHECKPOINT, MANIFEST].iter().any(|file| out.join(file).exists())
+    {
         return Err(Error::file(
             files::name(out),
             "this folder already holds a run. Add --resume, or choose another --out",
@@ -54,10 +58,16 @@ pub fn run(arguments: &Train, built_in: BuiltIn) -> Result<ExitCode> {
     let (device, name) = block_on(device::open(arguments.runtime.device))?;
     notice(format_args!("Device: {name}."));
     let has_failed_trial = Cell::new(false);
-    let setup =
-        |device| Setup { arguments, built_in, device, hashes: String::new(), has_failed_trial: &has_failed_trial };
+    let setup = |device| Setup {
+        arguments,
+        built_in,
+        device,
+        hashes: String::new(),
+        has_failed_trial: &has_failed_trial,
+    };
     match train(setup(device)) {
-        // Nothing has been written yet. A fault later in the run ends it, and leaves the choice to the user.
+        // Nothing has been written yet. A fault later in the run ends it, and leaves the choice to
+        // the user.
         Err(fault) if has_failed_trial.get() && arguments.runtime.device == DeviceChoice::Auto => {
             moved_to_cpu(&fault.to_string());
             train(setup(device::cpu()))
@@ -71,8 +81,11 @@ fn check_inputs(arguments: &Train) -> Result<()> {
     let Train { train, dev, verdicts, vectors, config, resume, out, .. } = arguments;
     // A run that goes on may be given its own settings again.
     let config = config.iter().filter(|_| !resume);
-    let inputs = Inputs::default().files(train.iter().chain(dev).chain(verdicts).chain(vectors).chain(config));
-    [plan::SETTINGS, log::METRICS, log::CURVES].iter().try_for_each(|file| inputs.protect_from(&out.join(file)))
+    let inputs = Inputs::default()
+        .files(train.iter().chain(dev).chain(verdicts).chain(vectors).chain(config));
+    [plan::SETTINGS, log::METRICS, log::CURVES]
+        .iter()
+        .try_for_each(|file| inputs.protect_from(&out.join(file)))
 }
 
 fn train(setup: Setup) -> Result<ExitCode> {
@@ -86,7 +99,8 @@ fn train(setup: Setup) -> Result<ExitCode> {
 }
 
 fn hybrid(mut setup: Setup) -> Result<ExitCode> {
-    let (plan, tagger) = (plan::hybrid(setup.arguments)?, setup.tagger()?);
+    let plan = plan::hybrid(setup.arguments)?;
+    let tagger = setup.tagger()?;
     let (examples, dev) = setup.read_examples(&tagger, false)?;
     let (design, state) = setup.begin(plan, |config| vocabulary(config, &examples))?;
     let task = AskingTask::new(design, examples, sample(dev, state.recipe.dev_rows), None);

@@ -29,21 +29,29 @@ pub const SETTINGS: &str = "settings.toml";
 pub fn check_flags(arguments: &Train) {
     use Trainable::*;
     let Train { model, preset, variant, encoder, reward, vectors, verdicts, .. } = arguments;
-    let has_preset =
-        matches!((model, preset), (Hybrid, _) | (Siriqg, Preset::Paper) | (_, Preset::Shipped | Preset::Tiny));
+    let has_preset = matches!(
+        (model, preset),
+        (Hybrid, _) | (Siriqg, Preset::Paper) | (_, Preset::Shipped | Preset::Tiny)
+    );
     let rules = [
         (
             *model != Tagger || has_preset && variant.is_none(),
             "the tagger has no variants, and only the presets `shipped` and `tiny`",
         ),
-        (has_preset, "only the hybrid has the preset `baseline`, and only the generators have `paper`"),
+        (
+            has_preset,
+            "only the hybrid has the preset `baseline`, and only the generators have `paper`",
+        ),
         (variant.is_none() || *model == Hybrid, "only the hybrid has a --variant"),
         (
             encoder.is_none() || !matches!(model, Hybrid | Tagger),
             "only siriqg, checker and paraphrase have an --encoder",
         ),
         (reward.is_none() || *model == Siriqg, "only siriqg takes a --reward"),
-        (vectors.is_none() || *model != Paraphrase, "the paraphrase classifier has no word --vectors"),
+        (
+            vectors.is_none() || *model != Paraphrase,
+            "the paraphrase classifier has no word --vectors",
+        ),
         (vectors.is_none() || *model != Checker, "the checker has no word --vectors"),
         (verdicts.is_empty() || *model == Checker, "only the checker takes --verdicts"),
     ];
@@ -66,7 +74,11 @@ pub fn siriqg(arguments: &Train, earlier: Option<SiriConfig>) -> Result<Plan<Sir
     let training = if arguments.reward.is_some() { training.second_stage() } else { training };
     let plan = Plan { model: earlier.unwrap_or(model), training };
     // The settings decide how the data is read, and a checkpoint opens only with its data.
-    if arguments.resume { overlaid(&plan, &arguments.out.join(SETTINGS)) } else { configure(plan, arguments) }
+    if arguments.resume {
+        overlaid(&plan, &arguments.out.join(SETTINGS))
+    } else {
+        configure(plan, arguments)
+    }
 }
 
 pub fn tagger(arguments: &Train) -> Result<Plan<TaggerConfig>> {
@@ -92,7 +104,9 @@ pub fn configure<A: Architecture>(mut plan: Plan<A>, arguments: &Train) -> Resul
     }
     set_limits(&mut plan.training, arguments);
     let Recipe { batch_size, accumulated_batches, .. } = &mut plan.training;
-    for (setting, flag) in [(batch_size, arguments.batch_size), (accumulated_batches, arguments.accumulate)] {
+    for (setting, flag) in
+        [(batch_size, arguments.batch_size), (accumulated_batches, arguments.accumulate)]
+    {
         *setting = flag.map_or(*setting, |count| count as usize);
     }
     Ok(plan)
@@ -104,10 +118,12 @@ pub fn save<A: Architecture>(plan: &Plan<A>, folder: &Path) -> Result<()> {
     outputs::write_atomically(&folder.join(SETTINGS), text.as_bytes())
 }
 
-/// Either flag replaces both limits, so that `--minutes` alone is not cut short by the preset's epochs.
+/// Either flag replaces both limits, so that `--minutes` alone is not cut short by the preset's
+/// epochs.
 pub fn set_limits(recipe: &mut Recipe, arguments: &Train) {
     if arguments.epochs.is_some() || arguments.minutes.is_some() {
-        (recipe.epochs, recipe.minutes) = (arguments.epochs.map(|epochs| epochs as usize), arguments.minutes);
+        (recipe.epochs, recipe.minutes) =
+            (arguments.epochs.map(|epochs| epochs as usize), arguments.minutes);
     }
 }
 
@@ -125,20 +141,36 @@ fn merge(table: &mut toml::Table, changes: toml::Table) {
     }
 }
 
-fn overlay<A: Architecture>(plan: &Plan<A>, toml: &str) -> Result<Plan<A>, Box<dyn std::error::Error>> {
+fn overlay<A: Architecture>(
+    plan: &Plan<A>,
+    toml: &str,
+) -> Result<Plan<A>, Box<dyn std::error::Error>> {
     let mut file: toml::Table = toml.parse()?;
     let mut plan = plan.clone();
     match file.remove("version") {
-        // TOML has no word for "none", so a limit that a saved file lacks is one that its run lacked.
-        Some(toml::Value::Integer(VERSION)) => (plan.training.epochs, plan.training.minutes) = (None, None),
-        Some(other) => return Err(format!("the file has version {other}, but this Askwright reads {VERSION}").into()),
+        // TOML has no word for "none", so a limit that a saved file lacks is one that its run
+        // lacked.
+        Some(toml::Value::Integer(VERSION)) => {
+            (plan.training.epochs, plan.training.minutes) = (None, None)
+        }
+        Some(other) => {
+            return Err(format!(
+                "the file has version {other}, but this Askwright reads {VERSION}"
+            )
+            .into());
+        }
         None => {}
     }
     let mut settings = toml::Table::try_from(plan)?;
     for (section, changes) in file {
         match (settings.get_mut(&section).and_then(toml::Value::as_table_mut), changes) {
             (Some(section), toml::Value::Table(changes)) => merge(section, changes),
-            _ => return Err(format!("`{section}` is neither of the sections [model] and [training]").into()),
+            _ => {
+                return Err(format!(
+                    "`{section}` is neither of the sections [model] and [training]"
+                )
+                .into());
+            }
         }
     }
     let plan: Plan<A> = settings.try_into()?;

@@ -50,7 +50,12 @@ pub struct Run<'a, T> {
 }
 
 impl<'a, T: Task> Run<'a, T> {
-    pub fn new(trainer: Trainer<T>, out: &'a Path, fingerprint: String, training: Training) -> Result<Self> {
+    pub fn new(
+        trainer: Trainer<T>,
+        out: &'a Path,
+        fingerprint: String,
+        training: Training,
+    ) -> Result<Self> {
         outputs::create_folder(out)?;
         let log = Log::open(out, trainer.state.progress.step)?;
         let bar = bar(BAR_STEPS, "[{bar:24}] {percent}% {msg}");
@@ -74,9 +79,11 @@ impl<'a, T: Task> Run<'a, T> {
                 std::process::exit(INTERRUPTED.into());
             }
         };
-        ctrlc::set_handler(stop_soon).map_err(|fault| Error::Setting(format!("cannot listen for Ctrl-C: {fault}")))?;
+        ctrlc::set_handler(stop_soon)
+            .map_err(|fault| Error::Setting(format!("cannot listen for Ctrl-C: {fault}")))?;
         self.save_checkpoint()?;
-        let (model, state) = (self.trainer.task.design().config.clone(), &self.trainer.state);
+        let model = self.trainer.task.design().config.clone();
+        let state = &self.trainer.state;
         plan::save(&Plan { model, training: state.recipe.clone() }, self.out)?;
         self.say(format!("Training from step {}.", state.progress.step));
 
@@ -90,7 +97,10 @@ impl<'a, T: Task> Run<'a, T> {
         self.save_checkpoint()?;
         self.log.draw()?;
         if self.trainer.done() < 1.0 {
-            self.say(format!("Stopped after step {}. Add --resume to go on.", self.trainer.state.progress.step));
+            self.say(format!(
+                "Stopped after step {}. Add --resume to go on.",
+                self.trainer.state.progress.step
+            ));
             return Ok(ExitCode::from(INTERRUPTED));
         }
         self.say(format!("Done. The best model is in {out}."));
@@ -102,15 +112,18 @@ impl<'a, T: Task> Run<'a, T> {
         let mut is_over = self.trainer.done() >= 1.0;
         while !is_over {
             let began = Instant::now();
-            // The last step is waited for only now, so that a GPU works while the next batch is prepared.
+            // The last step is waited for only now, so that a GPU works while the next batch is
+            // prepared.
             let last = queued.replace(block_on(self.trainer.step())?);
             self.recent.extend(last.map(block_on).transpose()?);
             self.add_training_time(began);
 
             let progress = &self.trainer.state.progress;
             is_over = self.trainer.done() >= 1.0 || STOP.load(Ordering::Relaxed);
-            let (ends_epoch, must_save) = (progress.batch == 0, self.saved_at.elapsed() > CHECKPOINT_EVERY);
-            let must_log = is_over || ends_epoch || progress.step.is_multiple_of(STEPS_PER_LOG_LINE);
+            let ends_epoch = progress.batch == 0;
+            let must_save = self.saved_at.elapsed() > CHECKPOINT_EVERY;
+            let must_log =
+                is_over || ends_epoch || progress.step.is_multiple_of(STEPS_PER_LOG_LINE);
             if must_log || must_save {
                 // Nothing is kept of a step until it is known to be sound.
                 let began = Instant::now();
@@ -141,18 +154,26 @@ impl<'a, T: Task> Run<'a, T> {
     }
 
     fn show_progress(&mut self, must_log: bool) -> Result<()> {
-        let (progress, done) = (&self.trainer.state.progress, self.trainer.done());
+        let progress = &self.trainer.state.progress;
+        let done = self.trainer.done();
         let Some(last) = self.recent.last() else { return Ok(()) };
-        let loss = self.recent.iter().map(|report| f64::from(report.loss)).sum::<f64>() / self.recent.len() as f64;
-        let speed =
-            self.recent.iter().map(|report| report.examples as f64).sum::<f64>() / self.recent_time.as_secs_f64();
-        let left =
-            HumanDuration(Duration::try_from_secs_f64(progress.seconds * (1.0 - done) / done).unwrap_or_default());
-        let message = format!("step {}, loss {loss:.3}, {speed:.0} examples/s, {left} left", progress.step);
+        let loss = self.recent.iter().map(|report| f64::from(report.loss)).sum::<f64>()
+            / self.recent.len() as f64;
+        let speed = self.recent.iter().map(|report| report.examples as f64).sum::<f64>()
+            / self.recent_time.as_secs_f64();
+        let left = HumanDuration(
+            Duration::try_from_secs_f64(progress.seconds * (1.0 - done) / done).unwrap_or_default(),
+        );
+        let message =
+            format!("step {}, loss {loss:.3}, {speed:.0} examples/s, {left} left", progress.step);
         self.bar.set_position((done * BAR_STEPS as f64) as u64);
         if must_log {
             let mut line = json!({"loss": loss, "gradient_norm": last.gradient_norm, "learning_rate": last.rate, "examples_per_second": speed.round()});
-            self.trainer.task.take_measures().into_iter().for_each(|(name, value)| line[name] = json!(value));
+            self.trainer
+                .task
+                .take_measures()
+                .into_iter()
+                .for_each(|(name, value)| line[name] = json!(value));
             self.log.write(progress, line)?;
             (self.recent, self.recent_time) = Default::default();
             if self.bar.is_hidden() {
@@ -166,9 +187,11 @@ impl<'a, T: Task> Run<'a, T> {
     fn evaluate(&mut self) -> Result<()> {
         self.bar.set_message("scoring on dev");
         let (scores, is_best) = block_on(self.trainer.evaluate())?;
-        let (state, scores) = (&self.trainer.state, rounded(scores));
+        let state = &self.trainer.state;
+        let scores = rounded(scores);
         self.log.write(&state.progress, json!({"dev": scores, "best": is_best}))?;
-        let listed: Vec<String> = scores.iter().map(|(name, score)| format!("{name} {score:.2}")).collect();
+        let listed: Vec<String> =
+            scores.iter().map(|(name, score)| format!("{name} {score:.2}")).collect();
         self.say(format!(
             "Dev at step {}: {}{}",
             state.progress.step,
@@ -176,14 +199,22 @@ impl<'a, T: Task> Run<'a, T> {
             if is_best { " (best)" } else { "" }
         ));
         if is_best {
-            let training = Training { steps: state.progress.step, dev: scores, ..self.training.clone() };
-            bundles::save(&block_on(Bundle::pack(self.trainer.task.design(), &state.result(), training))?, self.out)?;
+            let training =
+                Training { steps: state.progress.step, dev: scores, ..self.training.clone() };
+            bundles::save(
+                &block_on(Bundle::pack(self.trainer.task.design(), &state.result(), training))?,
+                self.out,
+            )?;
         }
         Ok(())
     }
 
     fn save_checkpoint(&mut self) -> Result<()> {
-        let bytes = block_on(checkpoint::encode(self.trainer.task.design(), &self.trainer.state, &self.fingerprint))?;
+        let bytes = block_on(checkpoint::encode(
+            self.trainer.task.design(),
+            &self.trainer.state,
+            &self.fingerprint,
+        ))?;
         self.saved_at = Instant::now();
         outputs::write_atomically(&self.out.join(CHECKPOINT), &bytes)
     }

@@ -58,14 +58,21 @@ impl Setup<'_> {
     pub fn tagger(&mut self) -> Result<Bundle> {
         let arguments = self.arguments;
         let origin = if arguments.resume { Some(&arguments.out) } else { arguments.from.as_ref() };
-        let tagger = self.built_in.open_tagger(arguments.runtime.tagger.as_deref(), origin.map(PathBuf::as_path))?;
+        let tagger = self
+            .built_in
+            .open_tagger(arguments.runtime.tagger.as_deref(), origin.map(PathBuf::as_path))?;
         self.hashes += &tagger.id();
         Ok(tagger)
     }
 
     /// A generator's training and dev sets.
-    pub fn read_examples(&mut self, tagger: &Bundle, neighbours: bool) -> Result<(Vec<Example>, Vec<Example>)> {
-        let (cache, mut numbers) = (self.arguments.cache.as_deref(), PassageNumbers::default());
+    pub fn read_examples(
+        &mut self,
+        tagger: &Bundle,
+        neighbours: bool,
+    ) -> Result<(Vec<Example>, Vec<Example>)> {
+        let cache = self.arguments.cache.as_deref();
+        let mut numbers = PassageNumbers::default();
         let read = |path: &Path| {
             let prepared = prepared::load(path, tagger, neighbours, cache)?;
             Ok((prepared.source.clone(), numbers.renumber(prepared)))
@@ -99,7 +106,9 @@ impl Setup<'_> {
             0 => notice(
                 "There is no --dev, and too little data to hold any out: the dev scores are of the training data.",
             ),
-            held => notice(format_args!("There is no --dev, so {held} of the {total} examples are held out.")),
+            held => notice(format_args!(
+                "There is no --dev, so {held} of the {total} examples are held out."
+            )),
         }
         Ok((train, dev))
     }
@@ -110,7 +119,9 @@ impl Setup<'_> {
         plan: Plan<A>,
         learn: impl FnOnce(&A) -> Vocabulary,
     ) -> Result<(Design<A>, State)> {
-        self.go_on(&plan).transpose().unwrap_or_else(|| self.fresh(plan.clone(), learn(&plan.model)))
+        self.go_on(&plan)
+            .transpose()
+            .unwrap_or_else(|| self.fresh(plan.clone(), learn(&plan.model)))
     }
 
     /// The checkpoint or the bundle, if the flags name one.
@@ -118,25 +129,42 @@ impl Setup<'_> {
         let Self { arguments, device, .. } = self;
         if arguments.resume {
             let path = arguments.out.join(CHECKPOINT);
-            let (design, mut state) =
-                checkpoint::decode(&files::name(&path), &files::read(&path)?, &self.fingerprint(), device)?;
+            let (design, mut state) = checkpoint::decode(
+                &files::name(&path),
+                &files::read(&path)?,
+                &self.fingerprint(),
+                device,
+            )?;
             plan::set_limits(&mut state.recipe, arguments);
             return Ok(Some((design, state)));
         }
         let Some(from) = &arguments.from else { return Ok(None) };
         let (mut design, weights) = self.built_in.open(from)?.unpack::<A>(device)?;
         if arguments.encoder.is_some() {
-            return Err(Error::file(files::name(from), "this model has its encoder already. Leave out --encoder"));
+            return Err(Error::file(
+                files::name(from),
+                "this model has its encoder already. Leave out --encoder",
+            ));
         }
-        design.config =
-            plan::configure(Plan { model: design.config, training: plan.training.clone() }, arguments)?.model;
+        design.config = plan::configure(
+            Plan { model: design.config, training: plan.training.clone() },
+            arguments,
+        )?
+        .model;
         Ok(Some((design, State::new(plan.training.clone(), arguments.runtime.seed, weights))))
     }
 
     /// Random weights, but for any `--vectors`.
-    pub fn fresh<A: Architecture>(&self, plan: Plan<A>, vocabulary: Vocabulary) -> Result<(Design<A>, State)> {
-        let (Plan { model: mut config, training: mut recipe }, seed) = (plan, self.arguments.runtime.seed);
-        let read_vectors = |path: &PathBuf| vectors::parse(&files::name(path), files::open_data(path)?, &vocabulary);
+    pub fn fresh<A: Architecture>(
+        &self,
+        plan: Plan<A>,
+        vocabulary: Vocabulary,
+    ) -> Result<(Design<A>, State)> {
+        let Plan { model: mut config, training: mut recipe } = plan;
+        let seed = self.arguments.runtime.seed;
+        let read_vectors = |path: &PathBuf| {
+            vectors::parse(&files::name(path), files::open_data(path)?, &vocabulary)
+        };
         let vectors = self.arguments.vectors.as_ref().map(read_vectors).transpose()?;
         if let Some((vectors, size)) = vectors.as_ref().zip(config.word_size()) {
             *size = (*size).min(vectors.width / 2 * 2);
@@ -156,16 +184,23 @@ impl Setup<'_> {
     }
 
     /// The encoder that `--encoder` or the preset names, whose sizes replace those in `config`.
-    pub fn pretrained(&self, config: &mut BertConfig, recipe: &mut Recipe) -> Result<Option<Pretrained>> {
+    pub fn pretrained(
+        &self,
+        config: &mut BertConfig,
+        recipe: &mut Recipe,
+    ) -> Result<Option<Pretrained>> {
         let Train { encoder, preset, cache, .. } = self.arguments;
         let name = encoder.as_deref().or(preset.encoder().map(Path::new));
-        let pretrained = name.map(|name| Pretrained::open(name, cache.as_deref(), config.dropout)).transpose()?;
+        let pretrained = name
+            .map(|name| Pretrained::open(name, cache.as_deref(), config.dropout))
+            .transpose()?;
         recipe.freeze_pieces &= pretrained.is_some();
         pretrained.iter().for_each(|pretrained| *config = pretrained.config.clone());
         Ok(pretrained)
     }
 
-    /// A model that reads only word pieces: the `pretrained` encoder's, or else up to `size` made from `texts`.
+    /// A model that reads only word pieces: the `pretrained` encoder's, or else up to `size` made
+    /// from `texts`.
     pub fn fresh_with_bert<'t, A: Architecture>(
         &self,
         plan: Plan<A>,
@@ -173,25 +208,38 @@ impl Setup<'_> {
         size: usize,
         texts: impl Iterator<Item = &'t String>,
     ) -> Result<(Design<A>, State)> {
-        let pieces = pretrained.as_ref().map(|pretrained| pretrained.pieces.clone()).unwrap_or_else(|| {
-            let mut counts = WordCounts::default();
-            texts.for_each(|text| counts.add_sentence(&folded_words(text)));
-            WordPieces::of_words(counts.ranking().into_iter().map(String::from), size)
-        });
-        let (design, mut state) =
-            self.fresh(plan, Vocabulary::new(SYMBOLS.map(String::from).into()).with_pieces(pieces))?;
+        let pieces =
+            pretrained.as_ref().map(|pretrained| pretrained.pieces.clone()).unwrap_or_else(|| {
+                let mut counts = WordCounts::default();
+                texts.for_each(|text| counts.add_sentence(&folded_words(text)));
+                WordPieces::of_words(counts.ranking().into_iter().map(String::from), size)
+            });
+        let (design, mut state) = self
+            .fresh(plan, Vocabulary::new(SYMBOLS.map(String::from).into()).with_pieces(pieces))?;
         pretrained.map_or(Ok(()), |pretrained| pretrained.fill(&mut state.weights))?;
         Ok((design, state))
     }
 
     /// Trains. A generator keeps its `tagger`.
-    pub fn finish<T: Task>(self, task: T, state: State, tagger: Option<&Bundle>) -> Result<ExitCode> {
-        let (trainer, Train { out, train, .. }) = (Trainer::new(task, state)?, self.arguments);
-        catch_gpu_faults(|| block_on(trainer.check_device())).inspect_err(|_| self.has_failed_trial.set(true))?;
+    pub fn finish<T: Task>(
+        self,
+        task: T,
+        state: State,
+        tagger: Option<&Bundle>,
+    ) -> Result<ExitCode> {
+        let trainer = Trainer::new(task, state)?;
+        let Train { out, train, .. } = self.arguments;
+        catch_gpu_faults(|| block_on(trainer.check_device()))
+            .inspect_err(|_| self.has_failed_trial.set(true))?;
         tagger.map_or(Ok(()), |tagger| bundles::save(tagger, &out.join(TAGGER_FOLDER)))?;
         // Only the files' names: a bundle is passed on, and their folders are nobody's business.
-        let names = train.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
-        let training = Training { tagger: tagger.map(Bundle::id), data: names.collect(), ..Training::default() };
+        let names =
+            train.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        let training = Training {
+            tagger: tagger.map(Bundle::id),
+            data: names.collect(),
+            ..Training::default()
+        };
         Run::new(trainer, out, self.fingerprint(), training)?.finish()
     }
 

@@ -10,8 +10,8 @@ use crate::{
     cli::progress::{counter, notice},
     error::Result,
     models::{
-        Architecture, Design, bundle::Bundle, hybrid::HybridConfig, paraphrase::Classifier, siriqg::SiriConfig,
-        tagger::Tagger, vocabulary::Vocabulary,
+        Architecture, Design, bundle::Bundle, hybrid::HybridConfig, paraphrase::Classifier,
+        siriqg::SiriConfig, tagger::Tagger, vocabulary::Vocabulary,
     },
     nn::{bert::WordPieces, device::cpu},
     text::words::fold,
@@ -28,13 +28,18 @@ const EXAMPLES_AT_ONCE: usize = 4000;
 
 pub fn train(mut setup: Setup) -> Result<ExitCode> {
     let arguments = setup.arguments;
-    let from =
-        arguments.from.as_ref().filter(|_| !arguments.resume).map(|from| setup.built_in.open(from)).transpose()?;
+    let from = arguments
+        .from
+        .as_ref()
+        .filter(|_| !arguments.resume)
+        .map(|from| setup.built_in.open(from))
+        .transpose()?;
     let (hybrid, earlier) = match from {
         Some(bundle) if bundle.manifest.model == HybridConfig::NAME => (Some(bundle), None),
         other => (None, other.map(|bundle| bundle.unpack::<SiriConfig>(&cpu())).transpose()?),
     };
-    let (plan, tagger) = (plan::siriqg(arguments, earlier.map(|(design, _)| design.config))?, setup.tagger()?);
+    let plan = plan::siriqg(arguments, earlier.map(|(design, _)| design.config))?;
+    let tagger = setup.tagger()?;
     let judge = arguments.reward.as_ref().map(|folder| setup.built_in.open(folder)).transpose()?;
     setup.hashes += &format!("{} {:?}", plan.model.neighbours, judge.as_ref().map(Bundle::id));
     let judge = judge.map(|bundle| Classifier::load(&bundle, &setup.device)).transpose()?;
@@ -44,7 +49,8 @@ pub fn train(mut setup: Setup) -> Result<ExitCode> {
         true => fresh(&setup, plan, hybrid.as_ref(), &examples)?,
         false => setup.go_on(&plan)?.expect("a checkpoint or a bundle"),
     };
-    let (mut dev, parser) = (sample(dev, state.recipe.dev_rows), Tagger::load(&tagger, &cpu())?);
+    let mut dev = sample(dev, state.recipe.dev_rows);
+    let parser = Tagger::load(&tagger, &cpu())?;
     let bar = counter("Parsing", examples.len() + dev.len());
     for part in examples.chunks_mut(EXAMPLES_AT_ONCE).chain(dev.chunks_mut(EXAMPLES_AT_ONCE)) {
         block_on(parse(&parser, part.iter_mut().map(|example| &mut example.prompt).collect()))?;
@@ -64,14 +70,23 @@ fn fresh(
     let pretrained = setup.pretrained(&mut plan.model.encoder, &mut plan.training)?;
     let hybrid = hybrid.map(|bundle| bundle.unpack::<HybridConfig>(&setup.device)).transpose()?;
     let words = match &hybrid {
-        Some((design, _)) => {
-            Vocabulary::new(design.vocabulary.spellings().iter().take(plan.model.writer.read_words).cloned().collect())
-        }
+        Some((design, _)) => Vocabulary::new(
+            design
+                .vocabulary
+                .spellings()
+                .iter()
+                .take(plan.model.writer.read_words)
+                .cloned()
+                .collect(),
+        ),
         None => vocabulary(&plan.model.writer, examples),
     };
     let pieces = match &pretrained {
         Some(pretrained) => pretrained.pieces.clone(),
-        None => WordPieces::of_words(words.spellings().iter().map(|word| fold(word)), plan.model.encoder.pieces),
+        None => WordPieces::of_words(
+            words.spellings().iter().map(|word| fold(word)),
+            plan.model.encoder.pieces,
+        ),
     };
     let freezes_vectors = plan.training.freeze_vectors;
     let (design, mut state) = setup.fresh(plan, words.with_pieces(pieces))?;
@@ -81,7 +96,10 @@ fn fresh(
     if let Some((_, weights)) = hybrid {
         let (inherited, has_vectors) = inherit(&mut state.weights, &weights);
         state.recipe.freeze_vectors = freezes_vectors && has_vectors;
-        notice(format_args!("{inherited} of {} matrices start from the hybrid's.", state.weights.len()));
+        notice(format_args!(
+            "{inherited} of {} matrices start from the hybrid's.",
+            state.weights.len()
+        ));
     }
     Ok((design, state))
 }

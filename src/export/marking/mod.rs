@@ -1,7 +1,8 @@
-//! The typed answers that count, derived from a question's key and accepted answers whenever it leaves the page.
+//! The typed answers that count, derived from a question's key and accepted answers whenever it
+//! leaves the page.
 //!
-//! `www/student.js` overlooks differences of spelling as it marks. Other platforms overlook only capitals, so they are
-//! given a list. `tests/fixtures/marking.json` holds both to the same cases.
+//! `www/student.js` overlooks differences of spelling as it marks. Other platforms overlook only
+//! capitals, so they are given a list. `tests/fixtures/marking.json` holds both to the same cases.
 
 mod articles;
 mod spellings;
@@ -15,16 +16,19 @@ impl Question {
         [self.answer.as_str()].into_iter().chain(self.variants()).collect()
     }
 
-    /// What `student.js` needs beside the key. It takes a capital "A" for a letter, so an answer in which that is an
-    /// article is listed without it too.
+    /// What `student.js` needs beside the key. It takes a capital "A" for a letter, so an answer in
+    /// which that is an article is listed without it too.
     pub(super) fn other_answers(&self) -> Vec<&str> {
-        let with_capital = self.given_answers().into_iter().filter(|it| self.kind.is_typed() && it.starts_with('A'));
+        let with_capital = self
+            .given_answers()
+            .into_iter()
+            .filter(|it| self.kind.is_typed() && it.starts_with('A'));
         let bare = with_capital.filter_map(|answer| without_article(answer, &self.sentence));
         self.variants().into_iter().chain(bare).collect()
     }
 
-    /// Every spelling to accept. A platform with little room takes the first few, so the given answers lead, and then
-    /// each gives its likeliest spelling in turn.
+    /// Every spelling to accept. A platform with little room takes the first few, so the given
+    /// answers lead, and then each gives its likeliest spelling in turn.
     pub(super) fn typed_answers(&self) -> Vec<String> {
         let mut ranked: Vec<(usize, String)> = Vec::new();
         for answer in self.given_answers() {
@@ -73,7 +77,8 @@ mod tests {
 
     #[test]
     fn each_key_of_the_table_has_its_spellings_and_no_wrong_one() {
-        let cases: Vec<Case> = serde_json::from_str(include_str!("../../../tests/fixtures/marking.json")).unwrap();
+        let cases: Vec<Case> =
+            serde_json::from_str(include_str!("../../../tests/fixtures/marking.json")).unwrap();
         assert!(cases.len() > 50);
         let mut faults = Vec::new();
         for mut case in cases {
@@ -81,7 +86,9 @@ mod tests {
             assert_eq!(question.other_answers(), case.told, "{}", case.key);
             let mut listed = question.typed_answers();
             assert_eq!(listed.remove(0), case.key);
-            let is_wrong = |it: &String| case.wrong.iter().any(|wrong| wrong.to_lowercase() == it.to_lowercase());
+            let is_wrong = |it: &String| {
+                case.wrong.iter().any(|wrong| wrong.to_lowercase() == it.to_lowercase())
+            };
             listed.sort();
             case.listed.sort();
             if listed != case.listed || listed.iter().any(is_wrong) {
@@ -93,8 +100,12 @@ mod tests {
 
     #[test]
     fn the_given_answers_come_first_and_then_the_plainest_of_each() {
-        let question = Question { accepted: vec!["St. Ode’s".into(), " ".into()], ..asking("6,650 m³") };
-        assert_eq!(question.typed_answers()[..4], ["6,650 m³", "St. Ode’s", "6,650 m3", "St. Ode's"]);
+        let question =
+            Question { accepted: vec!["St. Ode’s".into(), " ".into()], ..asking("6,650 m³") };
+        assert_eq!(
+            question.typed_answers()[..4],
+            ["6,650 m³", "St. Ode’s", "6,650 m3", "St. Ode's"]
+        );
         assert_eq!(question.typed_answers()[4..6], ["6650 m3", "St Odes"]);
     }
 

@@ -28,7 +28,8 @@ const OMISSIONS: [Rewrite; 7] = [
 const ALTERNATIVES: [Rewrite; 4] =
     [with_signs_in_words, without_degree_sign, with_thousands_marks, with_curly_apostrophes];
 
-/// The spellings of `answer`, likeliest first: as a keyboard has it, with all omissions, and then with some.
+/// The spellings of `answer`, likeliest first: as a keyboard has it, with all omissions, and then
+/// with some.
 pub fn plain_spellings(answer: &str) -> Vec<String> {
     let keyed = keyboard_form(answer);
     // The last omission is of hyphens, which in a formula are minus signs.
@@ -36,7 +37,8 @@ pub fn plain_spellings(answer: &str) -> Vec<String> {
     let plainest = omissions.iter().fold(keyed.clone(), |text, omit| one_line(&omit(&text)));
     let mut spellings = distinct([without_carets_after_letters(&keyed), plainest, keyed]);
     for rewrite in omissions.iter().chain(&ALTERNATIVES) {
-        let rewritten: Vec<String> = spellings.iter().map(|text| one_line(&rewrite(text))).collect();
+        let rewritten: Vec<String> =
+            spellings.iter().map(|text| one_line(&rewrite(text))).collect();
         spellings = distinct(spellings.into_iter().chain(rewritten));
     }
     spellings.truncate(MOST_SPELLINGS);
@@ -44,7 +46,9 @@ pub fn plain_spellings(answer: &str) -> Vec<String> {
 }
 
 fn is_formula(answer: &str) -> bool {
-    answer.contains(['=', '+', '<', '>', '^', '−', '×']) || answer.contains(" - ") || answer.contains(" – ")
+    answer.contains(['=', '+', '<', '>', '^', '−', '×'])
+        || answer.contains(" - ")
+        || answer.contains(" – ")
 }
 
 /// A character of a text, between the text's other parts.
@@ -83,7 +87,8 @@ fn trailing(text: &str, is_counted: fn(char) -> bool) -> usize {
     text.chars().rev().take_while(|&letter| is_counted(letter)).count()
 }
 
-/// Raised digits, lowered digits and fractions never join the number before them: 10³ is 10^3, and 1½ is 1 1/2.
+/// Raised digits, lowered digits and fractions never join the number before them: 10³ is 10^3, and
+/// 1½ is 1 1/2.
 fn keyboard_form(answer: &str) -> String {
     let keyed = rewritten(answer, |Place { before, letter, after }| {
         let opening = match letter {
@@ -115,7 +120,8 @@ fn keyboard_form(answer: &str) -> String {
 fn without_carets_after_letters(text: &str) -> String {
     without(text, |Place { before, letter, after }| {
         let starts_word = before.is_empty() || before.ends_with(' ');
-        let is_power = after.starts_with(is_digit) && (starts_word || before.ends_with(char::is_alphabetic));
+        let is_power =
+            after.starts_with(is_digit) && (starts_word || before.ends_with(char::is_alphabetic));
         let ending = after.trim_start_matches(is_digit).split(' ').next();
         let follows_symbol = before.trim_end_matches(is_digit).ends_with(char::is_alphabetic);
         letter == '^' && (is_power || (follows_symbol && matches!(ending, Some("+" | "-"))))
@@ -150,7 +156,8 @@ fn with_thousands_marks(text: &str) -> String {
         let opening = before.trim_end_matches(is_digit);
         let ahead = 1 + leading(after, is_digit);
         let length = before.len() - opening.len() + ahead;
-        let is_whole = !opening.ends_with(|last: char| last.is_alphabetic() || matches!(last, '.' | ',' | '^' | '_'));
+        let is_whole = !opening
+            .ends_with(|last: char| last.is_alphabetic() || matches!(last, '.' | ',' | '^' | '_'));
         let is_amount = is_whole && length > 4 && !text[opening.len()..].starts_with('0');
         let starts_group = is_digit(letter) && ahead < length && ahead.is_multiple_of(3);
         (is_amount && starts_group).then(|| format!(",{letter}"))
@@ -170,8 +177,14 @@ fn without_accents(text: &str) -> String {
 
 fn without_stops(text: &str) -> String {
     without(text, |Place { before, letter, after }| match letter {
-        '.' => !after.starts_with(is_digit) && (before.ends_with(char::is_alphabetic) || after.is_empty()),
-        '?' | '!' => trailing(before, char::is_alphabetic) > 2 && (after.is_empty() || after.starts_with(' ')),
+        '.' => {
+            !after.starts_with(is_digit)
+                && (before.ends_with(char::is_alphabetic) || after.is_empty())
+        }
+        '?' | '!' => {
+            trailing(before, char::is_alphabetic) > 2
+                && (after.is_empty() || after.starts_with(' '))
+        }
         _ => false,
     })
 }
@@ -181,7 +194,10 @@ fn without_commas_and_quotes(text: &str) -> String {
     let has_quotation = text.matches('"').count() == 2;
     without(text, |Place { before, letter, after }| match letter {
         // Without its comma, "100, 200" could be read as one number.
-        ',' | ';' => after.starts_with(' ') && !(before.ends_with(is_digit) && leading(&after[1..], is_digit) == 3),
+        ',' | ';' => {
+            after.starts_with(' ')
+                && !(before.ends_with(is_digit) && leading(&after[1..], is_digit) == 3)
+        }
         ':' => after.starts_with(' ') && trailing(before, char::is_alphabetic) > 1,
         '"' => has_quotation,
         _ => false,
@@ -191,9 +207,12 @@ fn without_commas_and_quotes(text: &str) -> String {
 fn without_apostrophes(text: &str) -> String {
     let has_quotation = text.starts_with('\'') || text.contains(" '") || text.contains("('");
     without(text, |Place { before, letter, after }| {
-        let is_contraction = !text.contains(' ') && CONTRACTED.contains(&before.to_lowercase().as_str());
-        let is_inside = before.ends_with(char::is_alphabetic) && after.starts_with(char::is_alphabetic);
-        let ends_plural = !has_quotation && before.ends_with('s') && trailing(before, char::is_alphabetic) > 1;
+        let is_contraction =
+            !text.contains(' ') && CONTRACTED.contains(&before.to_lowercase().as_str());
+        let is_inside =
+            before.ends_with(char::is_alphabetic) && after.starts_with(char::is_alphabetic);
+        let ends_plural =
+            !has_quotation && before.ends_with('s') && trailing(before, char::is_alphabetic) > 1;
         letter == '\'' && !is_contraction && (is_inside || ends_plural)
     })
 }
@@ -201,8 +220,10 @@ fn without_apostrophes(text: &str) -> String {
 /// A hyphen becomes a space only beside a word, since that of x-1 or 1914-1918 says something.
 fn without_hyphens(text: &str) -> String {
     rewritten(text, |Place { before, letter, after }| {
-        let joins = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
-        let has_word = trailing(before, char::is_alphabetic).max(leading(after, char::is_alphabetic)) > 2;
+        let joins =
+            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        let has_word =
+            trailing(before, char::is_alphabetic).max(leading(after, char::is_alphabetic)) > 2;
         (letter == '-' && joins && has_word).then(|| " ".into())
     })
 }
@@ -222,5 +243,7 @@ fn without_degree_sign(text: &str) -> String {
 
 /// As an iPad types them.
 fn with_curly_apostrophes(text: &str) -> String {
-    rewritten(text, |place| (place.letter == '\'' && place.before.ends_with(char::is_alphabetic)).then(|| "’".into()))
+    rewritten(text, |place| {
+        (place.letter == '\'' && place.before.ends_with(char::is_alphabetic)).then(|| "’".into())
+    })
 }

@@ -1,4 +1,5 @@
-//! A PDF's lines, with where they stand and how they are set. Lengths are in points, and `y` grows upwards.
+//! A PDF's lines, with where they stand and how they are set. Lengths are in points, and `y` grows
+//! upwards.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -31,14 +32,22 @@ pub struct SetLine {
 /// A page whose font gives no letters, only codes, counts as having none.
 pub fn by_page(items: Vec<TextItem>) -> Vec<Vec<SetLine>> {
     let mut pages: BTreeMap<u32, Vec<TextItem>> = BTreeMap::new();
-    let is_text = |item: &TextItem| matches!(item.item_type, ItemType::Text) && item.is_horizontal();
-    items.into_iter().filter(is_text).for_each(|item| pages.entry(item.page).or_default().push(item));
+    let is_text =
+        |item: &TextItem| matches!(item.item_type, ItemType::Text) && item.is_horizontal();
+    items
+        .into_iter()
+        .filter(is_text)
+        .for_each(|item| pages.entry(item.page).or_default().push(item));
     let is_legible = |items: &Vec<TextItem>| {
         let letters = || items.iter().flat_map(|item| item.text.chars());
-        4 * letters().filter(|letter| matches!(letter, '\u{fffd}' | '\u{e000}'..='\u{f8ff}')).count()
+        4 * letters()
+            .filter(|letter| matches!(letter, '\u{fffd}' | '\u{e000}'..='\u{f8ff}'))
+            .count()
             < letters().count()
     };
-    let lines = |items| group_into_lines_preserving_all_text(items).into_iter().filter_map(SetLine::new).collect();
+    let lines = |items| {
+        group_into_lines_preserving_all_text(items).into_iter().filter_map(SetLine::new).collect()
+    };
     pages.into_values().filter(is_legible).map(lines).collect()
 }
 
@@ -48,7 +57,8 @@ pub fn usual_size(lines: &[SetLine]) -> f32 {
 
 pub fn weighted_median(mut values: Vec<(f32, usize)>) -> Option<f32> {
     values.sort_by(|left, right| left.0.total_cmp(&right.0));
-    let (total, mut sum) = (values.iter().map(|(_, weight)| weight).sum::<usize>(), 0);
+    let total = values.iter().map(|(_, weight)| weight).sum::<usize>();
+    let mut sum = 0;
     let is_middle = |(_, weight): &(f32, usize)| {
         sum += weight;
         2 * sum >= total
@@ -58,15 +68,25 @@ pub fn weighted_median(mut values: Vec<(f32, usize)>) -> Option<f32> {
 
 impl SetLine {
     fn new(line: TextLine) -> Option<Self> {
-        let inked: Vec<&TextItem> = line.items.iter().filter(|item| !item.text.trim().is_empty()).collect();
-        let size = weighted_median(inked.iter().map(|item| (item.font_size, item.text.len())).collect())?;
-        let text_of = |items: &[TextItem]| with_shifts(&TextLine { items: items.into(), ..line.clone() }.text());
-        let cells = line.items.chunk_by(|left, right| right.x - (left.x + left.width) <= MAX_WORD_GAP * size);
+        let inked: Vec<&TextItem> =
+            line.items.iter().filter(|item| !item.text.trim().is_empty()).collect();
+        let size =
+            weighted_median(inked.iter().map(|item| (item.font_size, item.text.len())).collect())?;
+        let text_of = |items: &[TextItem]| {
+            with_shifts(&TextLine { items: items.into(), ..line.clone() }.text())
+        };
+        let cells = line
+            .items
+            .chunk_by(|left, right| right.x - (left.x + left.width) <= MAX_WORD_GAP * size);
         let cells: Vec<String> = cells.map(text_of).filter(|cell| !cell.is_empty()).collect();
         // A list's marker may stand as far from its text.
-        let is_listed = cells.len() == 2 && crate::clean::shapes::marker(&cells.join(" ")) == Some(cells[0].len());
+        let is_listed = cells.len() == 2
+            && crate::clean::shapes::marker(&cells.join(" ")) == Some(cells[0].len());
         let is_row = cells.len() > 1 && !is_listed;
-        let runs = line.items.chunk_by(|left, right| left.is_bold == right.is_bold).filter(|run| run[0].is_bold);
+        let runs = line
+            .items
+            .chunk_by(|left, right| left.is_bold == right.is_bold)
+            .filter(|run| run[0].is_bold);
         Some(Self {
             page: line.page,
             y: line.y,
@@ -83,6 +103,7 @@ impl SetLine {
 }
 
 fn with_shifts(tagged: &str) -> String {
-    static TAGS: LazyLock<Regex> = LazyLock::new(|| Regex::new("<(su[pb])>([^<]*)</su[pb]>").expect("a valid pattern"));
+    static TAGS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("<(su[pb])>([^<]*)</su[pb]>").expect("a valid pattern"));
     mended(&TAGS.replace_all(tagged, |tag: &Captures| shifted(&tag[2], &tag[1] == "sup")))
 }

@@ -1,4 +1,5 @@
-//! PDF. The library gives each page's lines in reading order; what they are on the page is decided here.
+//! PDF. The library gives each page's lines in reading order; what they are on the page is decided
+//! here.
 
 mod furniture;
 mod lines;
@@ -27,26 +28,35 @@ const LOOKBACK: u32 = 8;
 
 pub fn read(file: &str, bytes: &[u8], choice: &Choice) -> Result<Found> {
     let (contents, unlocked) = opening::open(file, bytes, choice.password.as_deref())?;
-    let (bytes, count) = (unlocked.as_deref().unwrap_or(bytes), contents.pages.unwrap_or(0));
+    let bytes = unlocked.as_deref().unwrap_or(bytes);
+    let count = contents.pages.unwrap_or(0);
     let chosen = match chosen_pages(file, &contents, choice)? {
-        None if choice.asks_first && count > BOOK_PAGES => return Ok(Found { contents, ..Found::default() }),
+        None if choice.asks_first && count > BOOK_PAGES => {
+            return Ok(Found { contents, ..Found::default() });
+        }
         chosen => chosen.unwrap_or_else(|| (1..=count).collect()),
     };
     if chosen.len() > MAX_CHOSEN_PAGES {
         return Err(Error::file(
             file,
-            format!("at most {MAX_CHOSEN_PAGES} pages are read at once. Choose some of its {count}"),
+            format!(
+                "at most {MAX_CHOSEN_PAGES} pages are read at once. Choose some of its {count}"
+            ),
         ));
     }
-    let near: HashSet<u32> = chosen.iter().flat_map(|page| page.saturating_sub(LOOKBACK)..=page + NEIGHBOURS).collect();
+    let near: HashSet<u32> =
+        chosen.iter().flat_map(|page| page.saturating_sub(LOOKBACK)..=page + NEIGHBOURS).collect();
     let items = pdf_inspector::extract_text_with_positions_mem_with_options(
         bytes,
         Some(&near),
         PositionOptions::new().bold_from_weight(true),
     );
     let items = items.map_err(|fault| damaged(file, fault))?;
-    let pictured: HashSet<u32> =
-        items.iter().filter(|it| matches!(it.item_type, ItemType::Image)).map(|it| it.page).collect();
+    let pictured: HashSet<u32> = items
+        .iter()
+        .filter(|it| matches!(it.item_type, ItemType::Image))
+        .map(|it| it.page)
+        .collect();
     let mut pages = lines::by_page(items);
     let body_size = lines::usual_size(&pages.concat());
     furniture::remove(&mut pages, body_size);
@@ -59,9 +69,12 @@ pub fn read(file: &str, bytes: &[u8], choice: &Choice) -> Result<Found> {
     let mut blocks = paragraphs::blocks(&lines, body_size);
     blocks.extend(recognised_text(bytes, &mut unread));
     blocks.sort_by_key(|block| block.lines[0].page);
-    let (scans, empty): (Vec<u32>, Vec<u32>) = unread.into_iter().partition(|page| pictured.contains(page));
-    let notices =
-        [(scans, "a scan or a picture, with no text to read"), (empty, "blank, or has text that is only drawn")];
+    let (scans, empty): (Vec<u32>, Vec<u32>) =
+        unread.into_iter().partition(|page| pictured.contains(page));
+    let notices = [
+        (scans, "a scan or a picture, with no text to read"),
+        (empty, "blank, or has text that is only drawn"),
+    ];
     let notices: Vec<String> = notices
         .iter()
         .filter(|(pages, _)| !pages.is_empty())
@@ -76,7 +89,9 @@ pub fn read(file: &str, bytes: &[u8], choice: &Choice) -> Result<Found> {
         notice => {
             let mut blocks = clean::settle(blocks);
             let mut notices = Vec::from_iter(notice);
-            if with_earlier.is_some_and(|whole| clean::textbook::mark_continued_asides(&mut blocks, &whole)) {
+            if with_earlier
+                .is_some_and(|whole| clean::textbook::mark_continued_asides(&mut blocks, &whole))
+            {
                 notices.push(
                     "These pages go on with exercises or references from an earlier page, which are skipped.".into(),
                 );
@@ -88,29 +103,45 @@ pub fn read(file: &str, bytes: &[u8], choice: &Choice) -> Result<Found> {
 
 fn chosen_pages(file: &str, contents: &Contents, choice: &Choice) -> Result<Option<BTreeSet<u32>>> {
     if let Some(list) = &choice.pages {
-        let pages =
-            ranges::parse(list, contents.pages.unwrap_or(0), "page").map_err(|fault| Error::file(file, fault))?;
+        let pages = ranges::parse(list, contents.pages.unwrap_or(0), "page")
+            .map_err(|fault| Error::file(file, fault))?;
         return Ok(Some(pages.into_iter().collect()));
     }
-    let pages =
-        |number: u32| contents.chapters[number as usize - 1].pages.into_iter().flat_map(|(first, last)| first..=last);
-    Ok(chapter_numbers(file, contents, choice)?.map(|numbers| numbers.into_iter().flat_map(pages).collect()))
+    let pages = |number: u32| {
+        contents.chapters[number as usize - 1]
+            .pages
+            .into_iter()
+            .flat_map(|(first, last)| first..=last)
+    };
+    Ok(chapter_numbers(file, contents, choice)?
+        .map(|numbers| numbers.into_iter().flat_map(pages).collect()))
 }
 
 /// The unseen text that OCR lays over a scan. The pages that have it are taken out of `unread`.
 fn recognised_text(bytes: &[u8], unread: &mut BTreeSet<u32>) -> Vec<Block> {
     const WHOLE_PAGE: [f32; 4] = [0.0, 0.0, 1e5, 1e5];
     let regions: Vec<_> = unread.iter().map(|page| (page - 1, vec![WHOLE_PAGE])).collect();
-    let pages =
-        if regions.is_empty() { None } else { pdf_inspector::extract_text_in_regions_mem(bytes, &regions).ok() };
+    let pages = if regions.is_empty() {
+        None
+    } else {
+        pdf_inspector::extract_text_in_regions_mem(bytes, &regions).ok()
+    };
     let mut lines = Vec::new();
     for page in pages.into_iter().flatten() {
-        let texts = page.regions.iter().filter(|region| !region.needs_ocr).flat_map(|region| region.text.lines());
+        let texts = page
+            .regions
+            .iter()
+            .filter(|region| !region.needs_ocr)
+            .flat_map(|region| region.text.lines());
         let texts: Vec<&str> = texts.filter(|text| !text.contains("[Image")).collect();
         // A stamp or a running head is not the page's text.
-        if texts.iter().flat_map(|text| text.split_whitespace()).count() > clean::shapes::MAX_HEADING_WORDS {
+        if texts.iter().flat_map(|text| text.split_whitespace()).count()
+            > clean::shapes::MAX_HEADING_WORDS
+        {
             unread.remove(&(page.page + 1));
-            lines.extend(texts.into_iter().map(|text| Line { text: text.into(), page: Some(page.page + 1) }));
+            lines.extend(
+                texts.into_iter().map(|text| Line { text: text.into(), page: Some(page.page + 1) }),
+            );
         }
     }
     plain::of_lines(lines)

@@ -17,8 +17,13 @@ const MAX_PAGES: u32 = 10_000;
 const MAX_STREAM_BYTES: usize = 40_000_000;
 const MAX_UNPACKED_BYTES: usize = 1_000_000_000;
 
-/// Also gives an unlocked copy of a file that needed its password, since the text's extraction takes none.
-pub fn open(file: &str, bytes: &[u8], password: Option<&str>) -> Result<(Contents, Option<Vec<u8>>)> {
+/// Also gives an unlocked copy of a file that needed its password, since the text's extraction
+/// takes none.
+pub fn open(
+    file: &str,
+    bytes: &[u8],
+    password: Option<&str>,
+) -> Result<(Contents, Option<Vec<u8>>)> {
     let load = |password: Option<&str>| {
         let options = LoadOptions {
             password: password.map(String::from),
@@ -32,7 +37,8 @@ pub fn open(file: &str, bytes: &[u8], password: Option<&str>) -> Result<(Content
     let (document, unlocked) = match load(None) {
         Err(PdfError::Encrypted) => {
             let locked = || Error::Locked { file: file.into(), was_tried: password.is_some() };
-            let (mut document, mut copy) = (password.and_then(|_| load(password).ok()).ok_or_else(locked)?, Vec::new());
+            let mut document = password.and_then(|_| load(password).ok()).ok_or_else(locked)?;
+            let mut copy = Vec::new();
             document.save_to(&mut copy).map_err(|fault| damaged(file, fault))?;
             (Some(document), Some(copy))
         }
@@ -42,27 +48,38 @@ pub fn open(file: &str, bytes: &[u8], password: Option<&str>) -> Result<(Content
         let [part, all] = [MAX_STREAM_BYTES, MAX_UNPACKED_BYTES].map(|bytes| bytes / 1_000_000);
         return Err(Error::file(
             file,
-            format!("unpacked, it is too large. The limit is {all} MB, and {part} MB for a page or a font"),
+            format!(
+                "unpacked, it is too large. The limit is {all} MB, and {part} MB for a page or a font"
+            ),
         ));
     }
     let count = match document.as_ref().map(|document| document.page_iter().count() as u32) {
         Some(count) if count > 0 => count,
         // The library mends some files that are not quite whole.
-        _ => pdf_inspector::classify_pdf_mem(bytes).map_err(|fault| damaged(file, fault))?.page_count,
+        _ => {
+            pdf_inspector::classify_pdf_mem(bytes).map_err(|fault| damaged(file, fault))?.page_count
+        }
     };
     if count == 0 {
         return Err(damaged(file, "it has no pages"));
     } else if count > MAX_PAGES {
         return Err(Error::file(file, format!("it has {count} pages. The limit is {MAX_PAGES}")));
     }
-    Ok((Contents { pages: Some(count), chapters: document.map_or(Vec::new(), |it| bookmarks(&it, count)) }, unlocked))
+    Ok((
+        Contents {
+            pages: Some(count),
+            chapters: document.map_or(Vec::new(), |it| bookmarks(&it, count)),
+        },
+        unlocked,
+    ))
 }
 
 /// The library would unpack a font of any size.
 fn is_within_limits(document: &Document) -> bool {
     let streams = document.objects.values().filter_map(|object| object.as_stream().ok());
-    let mut streams =
-        streams.filter(|stream| stream.dict.get(b"Subtype").and_then(Object::as_name).ok() != Some(b"Image"));
+    let mut streams = streams.filter(|stream| {
+        stream.dict.get(b"Subtype").and_then(Object::as_name).ok() != Some(b"Image")
+    });
     let room = streams.try_fold(MAX_UNPACKED_BYTES, |room, stream| {
         match stream.decompressed_content_with_limit(MAX_STREAM_BYTES) {
             Err(lopdf::Error::Decompress(DecompressError::MemoryLimitExceeded { .. })) => None,
@@ -78,11 +95,16 @@ fn bookmarks(document: &Document, page_count: u32) -> Vec<Chapter> {
         .flatten()
         .map_or(Vec::new(), |contents| contents.toc);
     let level = chapter_level(marks.iter().map(|mark| (mark.level, mark.title.clone())));
-    marks.retain(|mark| Some(mark.level) == level && (1..=page_count as usize).contains(&mark.page));
+    marks
+        .retain(|mark| Some(mark.level) == level && (1..=page_count as usize).contains(&mark.page));
     marks.sort_by_key(|mark| mark.page);
     let chapters = marks.iter().enumerate().map(|(index, mark)| {
-        let (first, next) = (mark.page as u32, marks.get(index + 1).map_or(page_count + 1, |next| next.page as u32));
-        Chapter { title: clean::letters::mended(&mark.title), pages: Some((first, first.max(next - 1))) }
+        let first = mark.page as u32;
+        let next = marks.get(index + 1).map_or(page_count + 1, |next| next.page as u32);
+        Chapter {
+            title: clean::letters::mended(&mark.title),
+            pages: Some((first, first.max(next - 1))),
+        }
     });
     chapters.collect()
 }
@@ -90,7 +112,8 @@ fn bookmarks(document: &Document, page_count: u32) -> Vec<Chapter> {
 /// The library would follow a circle of them for ever.
 fn are_bookmarks_a_tree(document: &Document) -> bool {
     let root = document.catalog().and_then(|catalog| catalog.get(b"Outlines"));
-    let (mut links, mut seen) = (Vec::from_iter(root), HashSet::new());
+    let mut links = Vec::from_iter(root);
+    let mut seen = HashSet::new();
     while let Some(link) = links.pop() {
         let Ok((id, Object::Dictionary(mark))) = document.dereference(link) else { continue };
         if id.is_some_and(|id| !seen.insert(id)) {

@@ -23,7 +23,8 @@ impl Written {
             return None;
         }
         let moved = |at: usize| (at + found.start).checked_sub(sentence.start);
-        let answer = Some(Span::new(moved(answer.start)?, moved(answer.end)?)).filter(|it| it.is_in(&quiz.reading))?;
+        let answer = Some(Span::new(moved(answer.start)?, moved(answer.end)?))
+            .filter(|it| it.is_in(&quiz.reading))?;
         let mut question = self.question.clone();
         question.source = Some(Source { answer, sentence: found });
         Some(quiz.with_page(question))
@@ -40,7 +41,9 @@ pub fn relocate(span: Span, old: &str, new: &str) -> Option<Span> {
     let at = |start: usize| Span::new(start, start + words.len());
     if edit.touches(span) {
         let places = new.match_indices(words).map(|(start, _)| at(start));
-        places.filter(|place| place.overlaps(edit.inserted())).min_by_key(|place| place.start.abs_diff(span.start))
+        places
+            .filter(|place| place.overlaps(edit.inserted()))
+            .min_by_key(|place| place.start.abs_diff(span.start))
     } else if span.end <= edit.inserted().start {
         Some(span)
     } else {
@@ -50,12 +53,18 @@ pub fn relocate(span: Span, old: &str, new: &str) -> Option<Span> {
 
 /// Whether no words were joined to either end of a sentence, as "It is a myth that" might be.
 fn is_whole_sentence(found: Span, new: &str, former: Span, old: &str) -> bool {
-    let last_word = |text: &'_ str| text.trim_end_matches(' ').rsplit(' ').next().unwrap_or_default().to_string();
-    let first_word = |text: &'_ str| text.trim_start_matches(' ').split(' ').next().unwrap_or_default().to_string();
-    let is_closed = |text: &str| text.trim_end_matches(['"', '”', '’', ')']).ends_with(['.', '!', '?', '\n']);
+    let last_word = |text: &'_ str| {
+        text.trim_end_matches(' ').rsplit(' ').next().unwrap_or_default().to_string()
+    };
+    let first_word = |text: &'_ str| {
+        text.trim_start_matches(' ').split(' ').next().unwrap_or_default().to_string()
+    };
+    let is_closed =
+        |text: &str| text.trim_end_matches(['"', '”', '’', ')']).ends_with(['.', '!', '?', '\n']);
     let before = last_word(&new[..found.start]);
     let after = first_word(&new[found.end..]);
-    let starts = before.is_empty() || is_closed(&before) || before == last_word(&old[..former.start]);
+    let starts =
+        before.is_empty() || is_closed(&before) || before == last_word(&old[..former.start]);
     let ends_line = after.is_empty() || after.starts_with('\n');
     starts && (ends_line || is_closed(found.of(new)) || after == first_word(&old[former.end..]))
 }
@@ -85,12 +94,18 @@ mod tests {
     #[test]
     fn a_result_is_placed_only_where_its_sentence_is_unchanged() {
         let written = Written { question: asking("When?", "1822"), text: READING.into() };
-        let place = |reading: &str| Some(written.placed_in(&Quiz::new(reading.into()))?.source?.answer.start);
+        let place = |reading: &str| {
+            Some(written.placed_in(&Quiz::new(reading.into()))?.source?.answer.start)
+        };
         let both_ends = READING.replace("Ilsa", "Old Élsa").replace("salt", "malt");
-        for reading in [READING, &format!("É! {READING}"), &both_ends, "Belmor opened a mill in 1822."] {
+        for reading in
+            [READING, &format!("É! {READING}"), &both_ends, "Belmor opened a mill in 1822."]
+        {
             assert_eq!(place(reading), reading.find("1822"), "{reading}");
         }
-        for (words, others) in [("1822", "1823"), ("opened", "closed"), ("Belmor", "It is a myth that Belmor")] {
+        for (words, others) in
+            [("1822", "1823"), ("opened", "closed"), ("Belmor", "It is a myth that Belmor")]
+        {
             assert_eq!(place(&READING.replace(words, others)), None, "{others}");
         }
         assert_eq!(place("A mill stood here in 1822."), None);
@@ -99,9 +114,12 @@ mod tests {
     #[test]
     fn a_corrected_reading_is_the_same_and_another_is_not() {
         let corrected = READING.replace("Ilsa", "Elsa").replace("salt", "malt");
-        for same in
-            [READING, &corrected, "Belmor opened a mill in 1822.", &format!("{} {READING}", "Rain fell. ".repeat(20))]
-        {
+        for same in [
+            READING,
+            &corrected,
+            "Belmor opened a mill in 1822.",
+            &format!("{} {READING}", "Rain fell. ".repeat(20)),
+        ] {
             assert!(is_same_reading(READING, same), "{same}");
         }
         for other in ["", "I", "In 1604 a mill stood by the Tarn, and the guild sold its salt."] {

@@ -44,7 +44,9 @@ impl Change {
                     quiz.offer_spare(spare);
                 }
             }
-            Self::Keep(id) => quiz.questions.iter_mut().filter(|it| it.id == *id).for_each(|it| it.kept = true),
+            Self::Keep(id) => {
+                quiz.questions.iter_mut().filter(|it| it.id == *id).for_each(|it| it.kept = true)
+            }
             Self::Notices(notices) => quiz.notices.clone_from(notices),
             Self::AwaitChecker { id, kinds } => quiz.await_checker(*id, kinds),
             Self::StopAwaitingChecker(ids) => quiz.stop_awaiting_checker(ids),

@@ -1,7 +1,8 @@
-//! The page's side of making questions, as plain data: [`Runner::step`] takes what has happened, and says what to do.
+//! The page's side of making questions, as plain data: [`Runner::step`] takes what has happened,
+//! and says what to do.
 //!
-//! It starts the model worker, gives it one job at a time, and replaces it when it fails. A result counts only if it
-//! bears the id of the job that the present run is waiting for.
+//! It starts the model worker, gives it one job at a time, and replaces it when it fails. A result
+//! counts only if it bears the id of the job that the present run is waiting for.
 
 mod anchoring;
 mod change;
@@ -155,7 +156,8 @@ impl Runner {
             Input::Explain(question) => self.unexplained.push_back(*question),
             Input::Heard(reply) => self.hear(*reply, &mut out),
         }
-        // A stop may be followed at once by the teacher's next wish, which no remake must get ahead of.
+        // A stop may be followed at once by the teacher's next wish, which no remake must get ahead
+        // of.
         if !is_stop {
             self.advance(&mut out);
         }
@@ -188,7 +190,9 @@ impl Runner {
             Stop::Cancelled => return out.change(Change::KeepUnchecked),
             _ if run.is_remake() || made >= wanted => return,
             Stop::Undone | Stop::OtherQuiz => return,
-            Stop::HandedOut => "Stopped making questions, so that the quiz stays as you hand it out.",
+            Stop::HandedOut => {
+                "Stopped making questions, so that the quiz stays as you hand it out."
+            }
             Stop::OtherReading => "Stopped making questions, because the reading was replaced.",
         };
         out.push(Command::Tell(news.into()));
@@ -214,7 +218,9 @@ impl Runner {
             }
             Reply::AdapterRefused(fault) => {
                 out.push(Command::DropAdapter);
-                let error = format!("Your model cannot be used, so the standard one is. The cause: {fault}.");
+                let error = format!(
+                    "Your model cannot be used, so the standard one is. The cause: {fault}."
+                );
                 out.push(Command::ShowError(error));
             }
             Reply::Event(Event::MovedToCpu(fault)) => self.move_to_cpu(fault, out),
@@ -222,7 +228,8 @@ impl Runner {
             Reply::Event(_) | Reply::Tuning(_) | Reply::Tuned(_) | Reply::Benched(_) => {}
             Reply::Failed(fault) => self.fail(&fault, out),
             Reply::GpuFailed(fault) if self.device == DeviceChoice::Cpu => self.fail(&fault, out),
-            // A lost device never recovers, and a panic leaves the worker's memory in no state to go on.
+            // A lost device never recovers, and a panic leaves the worker's memory in no state to
+            // go on.
             Reply::GpuFailed(fault) => {
                 out.push(Command::ShowGpuFault(fault));
                 self.device = DeviceChoice::Cpu;
@@ -235,7 +242,9 @@ impl Runner {
     }
 
     fn hear_of_job(&mut self, id: JobId, report: Report, out: &mut Outbox) {
-        let Some(worker) = self.worker.as_mut().filter(|worker| worker.job == Some(id)) else { return };
+        let Some(worker) = self.worker.as_mut().filter(|worker| worker.job == Some(id)) else {
+            return;
+        };
         let is_wanted = |run: &&mut Run| run.job_id() == Some(id);
         match report {
             Report::Event(event) => match (*event, self.run.as_mut().filter(is_wanted)) {
@@ -278,8 +287,9 @@ impl Runner {
         out.push(Command::StopWorker);
         out.commands.extend(self.unexplained.drain(..).map(|_| Command::Explained(None)));
         let way_out = if was_better { ", or first turn “Better questions” off" } else { "" };
-        let error =
-            format!("The question writer could not run. {fault}. Press “Make questions” to try again{way_out}.");
+        let error = format!(
+            "The question writer could not run. {fault}. Press “Make questions” to try again{way_out}."
+        );
         out.push(Command::ShowError(error));
     }
 
@@ -312,7 +322,8 @@ impl Runner {
         if let Some(run) = self.run.take_if(|_| job.is_none()) {
             run.finish(Vec::new(), out);
         }
-        let explain = || self.unexplained.front().map(|question| Request::Explain(id, question.clone()));
+        let explain =
+            || self.unexplained.front().map(|question| Request::Explain(id, question.clone()));
         if let Some(request) = job.map(Request::Write).or_else(explain) {
             self.last_id = id;
             worker.job = Some(id);

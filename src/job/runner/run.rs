@@ -1,7 +1,9 @@
-//! One run: from the teacher's wish to orders for the worker, and from their results to changes of the quiz.
+//! One run: from the teacher's wish to orders for the worker, and from their results to changes of
+//! the quiz.
 //!
-//! An order is drawn up only when the worker can take it, from the quiz as it is then. If the teacher skips or corrects
-//! a sentence after that, its results are dropped, and a further job makes up the number.
+//! An order is drawn up only when the worker can take it, from the quiz as it is then. If the
+//! teacher skips or corrects a sentence after that, its results are dropped, and a further job
+//! makes up the number.
 
 use std::sync::Arc;
 
@@ -52,7 +54,8 @@ enum Goal {
         was_skipped: bool,
     },
     KeyTerms,
-    /// Checked questions in the place of these. They come in all at once, so that a stop leaves the quiz whole.
+    /// Checked questions in the place of these. They come in all at once, so that a stop leaves the
+    /// quiz whole.
     Remake {
         ids: Vec<u32>,
     },
@@ -90,7 +93,9 @@ impl Run {
     pub fn asked(Ask { wish, count, kinds }: Ask, quiz: &Quiz) -> Result<Self, String> {
         let run = match wish {
             Wish::Fresh => Self::new(Goal::Fresh { count }, kinds, quiz),
-            Wish::More => Self { first_place: quiz.questions.len(), ..Self::new(Goal::More, kinds, quiz) },
+            Wish::More => {
+                Self { first_place: quiz.questions.len(), ..Self::new(Goal::More, kinds, quiz) }
+            }
             Wish::About(phrase) => {
                 let kinds = if kinds.len() == 1 { kinds } else { vec![Kind::ShortAnswer] };
                 let was_skipped = quiz.skips(phrase);
@@ -155,7 +160,8 @@ impl Run {
 
     fn replaces(&self, question: &Question) -> bool {
         match &self.goal {
-            // The old questions stay until there is a new one, so that a failure or a cancel loses nothing.
+            // The old questions stay until there is a new one, so that a failure or a cancel loses
+            // nothing.
             Goal::Fresh { .. } => self.made.is_empty() && !question.kept,
             Goal::Remake { ids } => ids.contains(&question.id) && question.may_be_remade(),
             Goal::More | Goal::About { .. } | Goal::KeyTerms => false,
@@ -167,13 +173,20 @@ impl Run {
     }
 
     fn replaced(&self, quiz: &Quiz) -> Vec<u32> {
-        quiz.questions.iter().filter(|question| self.replaces(question)).map(|question| question.id).collect()
+        quiz.questions
+            .iter()
+            .filter(|question| self.replaces(question))
+            .map(|question| question.id)
+            .collect()
     }
 
     /// What is still wanted.
     fn order(&self, quiz: &Quiz) -> Order {
-        let review = |wanted: usize, had: usize| Order::for_review(wanted.saturating_sub(had), self.kinds.clone());
-        let about = |answers: Vec<Answer>| Order { answers, kinds: self.kinds.clone(), ..Order::default() };
+        let review = |wanted: usize, had: usize| {
+            Order::for_review(wanted.saturating_sub(had), self.kinds.clone())
+        };
+        let about =
+            |answers: Vec<Answer>| Order { answers, kinds: self.kinds.clone(), ..Order::default() };
         let mut order = match self.goal {
             Goal::Fresh { count } => review(count, self.staying(quiz).count()),
             Goal::More => review(MORE, self.made.len()),
@@ -181,11 +194,13 @@ impl Run {
             Goal::KeyTerms => about(quiz.unasked_terms().map(Answer::Selected).collect()),
             Goal::About { phrase, .. } => {
                 let phrase = relocate(phrase, &self.reading, &quiz.reading);
-                let is_wanted = |phrase: &Span| self.made.is_empty() && !self.is_skipped(*phrase, quiz);
+                let is_wanted =
+                    |phrase: &Span| self.made.is_empty() && !self.is_skipped(*phrase, quiz);
                 about(phrase.filter(is_wanted).map(Answer::Selected).into_iter().collect())
             }
         };
-        let held = self.held_questions.iter().filter_map(|written| written.placed_in(quiz)?.answer_span());
+        let held =
+            self.held_questions.iter().filter_map(|written| written.placed_in(quiz)?.answer_span());
         order.taken = self.staying(quiz).filter_map(Question::answer_span).chain(held).collect();
         order.taken.extend(&quiz.dropped);
         order.skipped = quiz.skipped.clone();
@@ -199,7 +214,8 @@ impl Run {
         let made_before = self.made.len() + self.held_questions.len();
         self.progress = (made_before, made_before + order.total());
         let text = quiz.reading.as_str().into();
-        self.job = Some(SentJob { id, text, made_before, has_lost_a_result: false, notices: Vec::new() });
+        self.job =
+            Some(SentJob { id, text, made_before, has_lost_a_result: false, notices: Vec::new() });
         Some(Job { id, text: quiz.reading.clone(), order })
     }
 
@@ -212,21 +228,27 @@ impl Run {
         let source = written.placed_in(quiz)?.source?;
         let is_barred = match self.is_about_phrases() {
             true => self.is_skipped(source.answer, quiz),
-            false => self.is_skipped(source.sentence, quiz) || quiz.dropped.contains(&source.answer),
+            false => {
+                self.is_skipped(source.sentence, quiz) || quiz.dropped.contains(&source.answer)
+            }
         };
         (!is_barred).then_some(source.answer)
     }
 
     /// The question that stays in the quiz and has this answer.
     fn twin(&self, answer: Span, quiz: &Quiz) -> Option<u32> {
-        self.staying(quiz).find(|question| question.answer_span() == Some(answer)).map(|question| question.id)
+        self.staying(quiz)
+            .find(|question| question.answer_span() == Some(answer))
+            .map(|question| question.id)
     }
 
     /// Takes an event of its job.
     pub fn receive(&mut self, event: Event, out: &mut Outbox) {
         let Some(job) = &mut self.job else { return };
         match event {
-            Event::Progress { done, total } => self.progress = (job.made_before + done, job.made_before + total),
+            Event::Progress { done, total } => {
+                self.progress = (job.made_before + done, job.made_before + total)
+            }
             Event::Notice(notice) => job.notices.push(notice),
             Event::Question(question) => {
                 let written = Written { question, text: job.text.clone() };
@@ -279,7 +301,8 @@ impl Run {
     /// Returns the id that the quiz gives the question.
     fn add(&mut self, written: Written, answer: Span, out: &mut Outbox) -> Option<u32> {
         out.change(Change::Question { written: Box::new(written), first_place: self.first_place });
-        let added = out.quiz().questions.iter().find(|question| question.answer_span() == Some(answer))?;
+        let added =
+            out.quiz().questions.iter().find(|question| question.answer_span() == Some(answer))?;
         let id = added.id;
         if added.may_be_remade() && !self.is_remake() {
             out.change(Change::AwaitChecker { id, kinds: self.kinds.clone() });
@@ -299,7 +322,9 @@ impl Run {
         self.job = None;
         self.held_questions.clear();
         self.held_spares.clear();
-        let is_kept = |id: &u32| out.quiz().questions.iter().any(|question| question.id == *id && question.kept);
+        let is_kept = |id: &u32| {
+            out.quiz().questions.iter().any(|question| question.id == *id && question.kept)
+        };
         let spoiled = Vec::from_iter(self.made.extract_if(.., |id| !is_kept(id)));
         if !spoiled.is_empty() {
             out.change(Change::MakeWay(spoiled));
@@ -311,7 +336,9 @@ impl Run {
         let quiz = out.quiz();
         let mut held = std::mem::take(&mut self.held_questions);
         let count = held.len();
-        held.retain(|written| self.answer_of(written, quiz).is_some_and(|answer| self.twin(answer, quiz).is_none()));
+        held.retain(|written| {
+            self.answer_of(written, quiz).is_some_and(|answer| self.twin(answer, quiz).is_none())
+        });
         if held.len() < count {
             self.lose_result();
         }

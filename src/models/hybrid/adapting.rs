@@ -17,7 +17,7 @@ use crate::{
     nn::{
         linear::project,
         tensors::indices,
-        weights::{Init, Initialiser, Source, Weights},
+        weights::{Init, Initialiser, WeightSource, Weights},
     },
     teaching::adapter::Changes,
     text::words::fold,
@@ -48,7 +48,10 @@ impl Adaptable {
     }
 
     pub fn can_write(&self, word: &str) -> bool {
-        self.design.vocabulary.get(&fold(word)).is_some_and(|id| id < self.weights[WRITTEN_WORDS].dims()[0])
+        self.design
+            .vocabulary
+            .get(&fold(word))
+            .is_some_and(|id| id < self.weights[WRITTEN_WORDS].dims()[0])
     }
 
     pub fn adapted(self, changes: Option<&Changes>) -> Result<Self> {
@@ -57,20 +60,28 @@ impl Adaptable {
         self.writing(&changes.words).changed(&matrices)
     }
 
-    /// With `words` at the end of the written vocabulary. Each keeps the vector by which it was read.
+    /// With `words` at the end of the written vocabulary. Each keeps the vector by which it was
+    /// read.
     pub fn writing(mut self, words: &[String]) -> Self {
         let added: Vec<&String> = words.iter().filter(|word| !self.can_write(word)).collect();
         if added.is_empty() {
             return self;
         }
-        let (old, device) = (self.design.vocabulary.clone(), self.device());
-        let (written, old_ids) = (self.weights[WRITTEN_WORDS].dims()[0], added.iter().map(|word| old.id(&fold(word))));
+        let old = self.design.vocabulary.clone();
+        let device = self.device();
+        let written = self.weights[WRITTEN_WORDS].dims()[0];
+        let old_ids = added.iter().map(|word| old.id(&fold(word)));
         let old_ids: Vec<usize> = old_ids.collect();
-        let only_read: Vec<usize> = (written..old.len()).filter(|id| !old_ids.contains(id)).collect();
+        let only_read: Vec<usize> =
+            (written..old.len()).filter(|id| !old_ids.contains(id)).collect();
 
-        let tables = [WRITTEN_WORDS, READ_WORDS].into_iter().filter_map(|name| self.weights.remove(name));
+        let tables =
+            [WRITTEN_WORDS, READ_WORDS].into_iter().filter_map(|name| self.weights.remove(name));
         let vectors = Tensor::cat(tables.collect(), 0);
-        for (name, ids) in [(WRITTEN_WORDS, (0..written).chain(old_ids).collect()), (READ_WORDS, only_read.clone())] {
+        for (name, ids) in [
+            (WRITTEN_WORDS, (0..written).chain(old_ids).collect()),
+            (READ_WORDS, only_read.clone()),
+        ] {
             if !ids.is_empty() {
                 self.weights.insert(name.into(), vectors.clone().select(0, indices(ids, &device)));
             }
@@ -78,17 +89,23 @@ impl Adaptable {
         // As outputs, they start as copies of the rarest written word.
         for (name, axis) in [(OUTPUT_BIAS, 1), (OUTPUT_WEIGHT, 0)] {
             let ids = (0..written + added.len()).map(|id| id.min(written - 1));
-            self.weights.entry(name.into()).and_modify(|old| *old = old.clone().select(axis, indices(ids, &device)));
+            self.weights
+                .entry(name.into())
+                .and_modify(|old| *old = old.clone().select(axis, indices(ids, &device)));
         }
-        let (spellings, config) = (old.spellings(), &mut self.design.config);
+        let spellings = old.spellings();
+        let config = &mut self.design.config;
         config.written_words = written + added.len();
-        let spellings = spellings[..written].iter().chain(added).chain(only_read.iter().map(|&id| &spellings[id]));
+        let spellings = spellings[..written]
+            .iter()
+            .chain(added)
+            .chain(only_read.iter().map(|&id| &spellings[id]));
         self.design.vocabulary = Arc::new(Vocabulary::new(spellings.cloned().collect()));
         self
     }
 
-    /// Changes that change nothing yet: of `rank` for each matrix that `is_chosen`, and shifts of each chosen bias
-    /// and of the last `words` written words.
+    /// Changes that change nothing yet: of `rank` for each matrix that `is_chosen`, and shifts of
+    /// each chosen bias and of the last `words` written words.
     pub fn blank_changes(
         &self,
         is_chosen: impl Fn(&str) -> bool,
@@ -98,9 +115,13 @@ impl Adaptable {
     ) -> Result<Weights> {
         let mut changes = Initialiser::new(seed, &self.device());
         for (name, weight) in &self.weights {
-            let mut add = |part: &str, shape, init| changes.matrix(&format!("{name}:{part}"), shape, init).map(drop);
+            let mut add = |part: &str, shape, init| {
+                changes.matrix(&format!("{name}:{part}"), shape, init).map(drop)
+            };
             match weight.dims() {
-                [_, width] if name == WRITTEN_WORDS && words > 0 => add("shift", [words, width], Init::Zeros)?,
+                [_, width] if name == WRITTEN_WORDS && words > 0 => {
+                    add("shift", [words, width], Init::Zeros)?
+                }
                 _ if !is_chosen(name) => {}
                 shape @ [rows, _] if rows <= rank => add("shift", shape, Init::Zeros)?,
                 [outputs, inputs] => {
@@ -115,22 +136,27 @@ impl Adaptable {
     /// Gradients flow back to `changes`, if those ask for them.
     pub fn changed(&self, changes: &Weights) -> Result<Self> {
         let is_training = changes.values().any(Tensor::is_autodiff);
-        let alike = |weight: &Tensor<2>| if is_training { weight.clone().autodiff() } else { weight.clone() };
-        let mut weights: Weights = self.weights.iter().map(|(name, weight)| (name.clone(), alike(weight))).collect();
+        let alike = |weight: &Tensor<2>| {
+            if is_training { weight.clone().autodiff() } else { weight.clone() }
+        };
+        let mut weights: Weights =
+            self.weights.iter().map(|(name, weight)| (name.clone(), alike(weight))).collect();
         for (key, change) in changes {
             let misfit = || Error::Weights(format!("the change `{key}` does not fit the model"));
             let (name, part) = key.split_once(':').ok_or_else(misfit)?;
             let weight = weights.get_mut(name).ok_or_else(misfit)?;
-            let ([outputs, inputs], [rows, columns]) = (weight.dims(), change.dims());
+            let [outputs, inputs] = weight.dims();
+            let [rows, columns] = change.dims();
             let difference = match (part, changes.get(&format!("{name}:down"))) {
                 ("down", _) if changes.contains_key(&format!("{name}:up")) => continue,
                 ("up", Some(down)) if rows == outputs && down.dims() == [inputs, columns] => {
                     project(change.clone().unsqueeze(), down).squeeze_dim(0)
                 }
                 ("shift", _) if [rows, columns] == [outputs, inputs] => change.clone(),
-                ("shift", _) if rows < outputs && columns == inputs => {
-                    Tensor::cat(vec![Tensor::zeros([outputs - rows, inputs], &change.device()), change.clone()], 0)
-                }
+                ("shift", _) if rows < outputs && columns == inputs => Tensor::cat(
+                    vec![Tensor::zeros([outputs - rows, inputs], &change.device()), change.clone()],
+                    0,
+                ),
                 _ => return Err(misfit()),
             };
             *weight = difference + weight.clone();
@@ -154,7 +180,8 @@ mod tests {
     #[test]
     fn an_added_word_can_be_written_and_every_word_keeps_its_vector() {
         let mut base = Adaptable::load(&tiny_hybrid(1), &cpu()).unwrap();
-        let (all, known) = (base.weights[WRITTEN_WORDS].clone(), base.design.vocabulary.clone());
+        let all = base.weights[WRITTEN_WORDS].clone();
+        let known = base.design.vocabulary.clone();
         let written = known.len() - 3;
         base.design.config.written_words = written;
         base.weights.insert(WRITTEN_WORDS.into(), all.clone().narrow(0, 0, written));
@@ -165,7 +192,10 @@ mod tests {
         let wider = base.writing(&words(&format!("what {only_read} Excerpt")));
         assert!(wider.can_write(only_read) && wider.can_write("excerpt"));
         assert_eq!(wider.build().unwrap().writer().written(), written + 2);
-        let vectors = Tensor::cat(vec![wider.weights[WRITTEN_WORDS].clone(), wider.weights[READ_WORDS].clone()], 0);
+        let vectors = Tensor::cat(
+            vec![wider.weights[WRITTEN_WORDS].clone(), wider.weights[READ_WORDS].clone()],
+            0,
+        );
         for (id, word) in wider.design.vocabulary.spellings().iter().enumerate() {
             assert_eq!(
                 values(vectors.clone().narrow(0, id, 1)),
@@ -182,12 +212,16 @@ mod tests {
             let matrix = |&(name, values, rows): &(&str, &[f32], usize)| {
                 (name.to_string(), floats(values.into(), [rows, values.len() / rows], &cpu()))
             };
-            base.changed(&changes.iter().map(matrix).collect()).map(|model| values(model.weights["w"].clone()))
+            base.changed(&changes.iter().map(matrix).collect())
+                .map(|model| values(model.weights["w"].clone()))
         };
-        let (up, down) = (("w:up", &[1.0, 2.0][..], 2), ("w:down", &[1.0, 0.0, -1.0][..], 3));
+        let up = ("w:up", &[1.0, 2.0][..], 2);
+        let down = ("w:down", &[1.0, 0.0, -1.0][..], 3);
         let shift = ("w:shift", &[0.5; 3][..], 1);
         assert_close(&changed(&[up, down, shift]).unwrap(), &[2.0, 1.0, 0.0, 3.5, 1.5, -0.5], 1e-6);
-        for misfit in [up, down, ("w:shift", &[0.5; 2], 1), ("v:shift", &[0.5; 3], 1), ("w", &[0.5; 3], 1)] {
+        for misfit in
+            [up, down, ("w:shift", &[0.5; 2], 1), ("v:shift", &[0.5; 3], 1), ("w", &[0.5; 3], 1)]
+        {
             assert!(changed(&[misfit]).is_err(), "{misfit:?}");
         }
     }

@@ -2,7 +2,7 @@ use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Encoder, Generator, Prompt, Source, Writer,
+    Encoder, Generator, Prompt, SourceIds, Writer,
     lexicon::QUESTION_WORDS,
     writer::{READ_WORDS, WRITTEN_WORDS},
 };
@@ -68,7 +68,8 @@ pub struct HybridConfig {
     /// Whether the output layer is the word vectors themselves.
     pub tied_output: bool,
     pub case_feature: bool,
-    /// In the `hybrid` variant, whether equations 2 and 10 get the position-aware context or the plain one.
+    /// In the `hybrid` variant, whether equations 2 and 10 get the position-aware context or the
+    /// plain one.
     pub feed_position_context: bool,
     pub start: Start,
     pub encoder_dropout: f32,
@@ -185,12 +186,18 @@ impl Architecture for HybridConfig {
             ("word_dropout", self.word_dropout),
             ("label_smoothing", self.label_smoothing),
         ])?;
-        let factors = [("coverage_weight", self.coverage_weight), ("length_power", self.length_power)];
-        if let Some((name, factor)) = factors.iter().find(|(_, factor)| !(0.0..=10.0).contains(factor)) {
+        let factors =
+            [("coverage_weight", self.coverage_weight), ("length_power", self.length_power)];
+        if let Some((name, factor)) =
+            factors.iter().find(|(_, factor)| !(0.0..=10.0).contains(factor))
+        {
             return Err(Error::Setting(format!("`{name}` is {factor}, but must be from 0 to 10")));
         }
         if !(1..=64).contains(&self.beams) {
-            return Err(Error::Setting(format!("`beams` is {}, but must be from 1 to 64", self.beams)));
+            return Err(Error::Setting(format!(
+                "`beams` is {}, but must be from 1 to 64",
+                self.beams
+            )));
         }
         if self.written_words.min(self.read_words) < QUESTION_WORDS.end {
             return Err(Error::Setting(format!(
@@ -200,20 +207,25 @@ impl Architecture for HybridConfig {
         }
         if !self.variant.has_features() && self.start == Start::Answer {
             return Err(Error::Setting(
-                "`pointer-generator` must not see the answer: set `start` to \"final-states\"".into(),
+                "`pointer-generator` must not see the answer: set `start` to \"final-states\""
+                    .into(),
             ));
         }
         Ok(())
     }
 
-    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn weights::Source) -> Result<Self::Network> {
+    fn network(
+        &self,
+        vocabulary: &Vocabulary,
+        source: &mut dyn weights::WeightSource,
+    ) -> Result<Self::Network> {
         let writer = Writer::new(self, vocabulary.len(), source)?;
         Ok((Encoder::new(self, source)?, writer))
     }
 }
 
 impl Generator for HybridConfig {
-    type Input = Source;
+    type Input = SourceIds;
     const LENGTH_BAND: usize = 6;
     const GPU_BATCH_SIZE: usize = 128;
 
@@ -221,15 +233,15 @@ impl Generator for HybridConfig {
         self
     }
 
-    fn input(design: &Design<Self>, prompt: &Prompt) -> Source {
+    fn input(design: &Design<Self>, prompt: &Prompt) -> SourceIds {
         design.source(prompt)
     }
 
-    fn source(input: &Source) -> &Source {
+    fn source(input: &SourceIds) -> &SourceIds {
         input
     }
 
-    fn length(input: &Source) -> usize {
+    fn length(input: &SourceIds) -> usize {
         input.words.len()
     }
 
@@ -239,10 +251,14 @@ impl Generator for HybridConfig {
 
     fn states(
         (encoder, writer): &Self::Network,
-        sources: &[&Source],
+        sources: &[&SourceIds],
         vectors: &Lookup,
         dropout: &mut Dropout,
     ) -> Tensor<3> {
-        encoder.forward(sources, writer.read(sources.iter().map(|source| &source.words), vectors, dropout), dropout)
+        encoder.forward(
+            sources,
+            writer.read(sources.iter().map(|source| &source.words), vectors, dropout),
+            dropout,
+        )
     }
 }

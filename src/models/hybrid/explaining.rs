@@ -14,19 +14,27 @@ use crate::{
 impl<A: Generator> Model<A> {
     /// `question` may be any wording, such as one that a teacher has changed.
     pub async fn explain(&self, prompt: &Prompt, question: &[String]) -> Result<Explanation> {
-        let (variant, target) = (self.design.config.settings().variant, self.design.target(prompt, question));
-        let modes = self.follow(&[&A::input(&self.design, prompt)], &[&target], 0.0, &mut Dropout::off());
+        let variant = self.design.config.settings().variant;
+        let target = self.design.target(prompt, question);
+        let modes =
+            self.follow(&[&A::input(&self.design, prompt)], &[&target], 0.0, &mut Dropout::off());
         let (terms, _) = modes.mixture.terms(padded([&target.next], &self.device()));
-        let (count, words) = (terms.dims()[2], prompt.words.len());
-        let (terms, position_aware, plain) =
-            (read(terms).await?, read(modes.mixture.copied.probabilities).await?, read(modes.plain).await?);
+        let count = terms.dims()[2];
+        let words = prompt.words.len();
+        let terms = read(terms).await?;
+        let position_aware = read(modes.mixture.copied.probabilities).await?;
+        let plain = read(modes.plain).await?;
 
         // The target is cut to a limit, and ends with a symbol that is no word.
         let steps = question.iter().take(target.next.len() - 1).enumerate().map(|(at, word)| {
             let terms = &terms[at * count..][..count];
             let probability: f32 = terms.iter().sum();
-            let shares = Mode::ALL.into_iter().zip(terms).map(|(mode, term)| (mode, term / probability.max(1e-30)));
-            let attention = |all: &[f32], exists: bool| exists.then(|| all[at * words..][..words].to_vec());
+            let shares = Mode::ALL
+                .into_iter()
+                .zip(terms)
+                .map(|(mode, term)| (mode, term / probability.max(1e-30)));
+            let attention =
+                |all: &[f32], exists: bool| exists.then(|| all[at * words..][..words].to_vec());
             Step {
                 word: word.clone(),
                 probability,
@@ -35,6 +43,10 @@ impl<A: Generator> Model<A> {
                 position_attention: attention(&position_aware, variant.has_position_attention()),
             }
         });
-        Ok(Explanation { sentence: prompt.words.clone(), answer: prompt.answer.clone(), steps: steps.collect() })
+        Ok(Explanation {
+            sentence: prompt.words.clone(),
+            answer: prompt.answer.clone(),
+            steps: steps.collect(),
+        })
     }
 }

@@ -1,8 +1,9 @@
-//! A model that ends in the hybrid's [`Writer`], whatever its encoder. All such share their search and their losses.
+//! A model that ends in the hybrid's [`Writer`], whatever its encoder. All such share their search
+//! and their losses.
 
 use burn::tensor::{Device, Tensor};
 
-use super::{HybridConfig, Prompt, Source, Target, Writer, memory::Memory, modes::Modes};
+use super::{HybridConfig, Prompt, SourceIds, Target, Writer, memory::Memory, modes::Modes};
 use crate::{
     models::{Architecture, Design, Model},
     nn::{
@@ -15,9 +16,11 @@ use crate::{
 pub trait Generator: Architecture<Network: Sync> {
     /// A prompt as ids.
     type Input: Sync;
-    /// Inputs within so much of each other's [`Self::length`] share a batch. It is less where padding costs more.
+    /// Inputs within so much of each other's [`Self::length`] share a batch. It is less where
+    /// padding costs more.
     const LENGTH_BAND: usize;
-    /// A step costs a GPU much the same for few rows as for many, but the encoder must fit WebGPU's largest buffer.
+    /// A step costs a GPU much the same for few rows as for many, but the encoder must fit WebGPU's
+    /// largest buffer.
     const GPU_BATCH_SIZE: usize;
 
     /// The writer's.
@@ -25,7 +28,7 @@ pub trait Generator: Architecture<Network: Sync> {
 
     fn input(design: &Design<Self>, prompt: &Prompt) -> Self::Input;
 
-    fn source(input: &Self::Input) -> &Source;
+    fn source(input: &Self::Input) -> &SourceIds;
 
     /// How long the encoder finds it.
     fn length(input: &Self::Input) -> usize;
@@ -33,7 +36,12 @@ pub trait Generator: Architecture<Network: Sync> {
     fn writer(network: &Self::Network) -> &Writer;
 
     /// A state [B, S, H] for each word. `vectors` has those of the words.
-    fn states(network: &Self::Network, inputs: &[&Self::Input], vectors: &Lookup, dropout: &mut Dropout) -> Tensor<3>;
+    fn states(
+        network: &Self::Network,
+        inputs: &[&Self::Input],
+        vectors: &Lookup,
+        dropout: &mut Dropout,
+    ) -> Tensor<3>;
 }
 
 impl<A: Generator> Model<A> {
@@ -45,22 +53,26 @@ impl<A: Generator> Model<A> {
         self.writer().device()
     }
 
-    /// With the decoder's first state [B, 1, H], and the vectors of the inputs' words and of `more_words`.
+    /// With the decoder's first state [B, 1, H], and the vectors of the inputs' words and of
+    /// `more_words`.
     pub(super) fn encode(
         &self,
         inputs: &[&A::Input],
         more_words: impl Iterator<Item = usize>,
         dropout: &mut Dropout,
     ) -> (Memory, Tensor<3>, Lookup) {
-        let sources: Vec<&Source> = inputs.iter().map(|input| A::source(input)).collect();
-        let vectors = self.writer().look_up(sources.iter().flat_map(|source| &source.words).copied().chain(more_words));
+        let sources: Vec<&SourceIds> = inputs.iter().map(|input| A::source(input)).collect();
+        let vectors = self
+            .writer()
+            .look_up(sources.iter().flat_map(|source| &source.words).copied().chain(more_words));
         let states = A::states(&self.network, inputs, &vectors, dropout);
         let (memory, start) = self.writer().remember(&sources, states, dropout);
         (memory, start, vectors)
     }
 
-    /// The modes at every step of known questions. Each of `inputs` has the same number of `targets`, which follow
-    /// one another. The decoder is given its own guess in place of `guessed_share` of their words.
+    /// The modes at every step of known questions. Each of `inputs` has the same number of
+    /// `targets`, which follow one another. The decoder is given its own guess in place of
+    /// `guessed_share` of their words.
     pub(super) fn follow(
         &self,
         inputs: &[&A::Input],
@@ -68,19 +80,27 @@ impl<A: Generator> Model<A> {
         guessed_share: f32,
         dropout: &mut Dropout,
     ) -> Modes {
-        let (writer, row_of) = (self.writer(), |target: usize| target * inputs.len() / targets.len());
-        let mut previous: Vec<Vec<usize>> = targets.iter().map(|target| target.previous.clone()).collect();
-        let (mut memory, mut start, mut vectors) = self.encode(inputs, previous.iter().flatten().copied(), dropout);
+        let writer = self.writer();
+        let row_of = |target: usize| target * inputs.len() / targets.len();
+        let mut previous: Vec<Vec<usize>> =
+            targets.iter().map(|target| target.previous.clone()).collect();
+        let (mut memory, mut start, mut vectors) =
+            self.encode(inputs, previous.iter().flatten().copied(), dropout);
         if targets.len() > inputs.len() {
             let rows: Vec<usize> = (0..targets.len()).map(row_of).collect();
             memory.keep(&rows);
             start = select_rows(start, indices(rows, &self.device()));
         }
         if guessed_share > 0.0 {
-            // Scheduled sampling in two passes (Duckworth et al. 2019), so that each pass is one fused loop.
-            let guesses = writer.follow(&memory, start.clone(), &previous, &vectors, &mut Dropout::off()).likeliest();
+            // Scheduled sampling in two passes (Duckworth et al. 2019), so that each pass is one
+            // fused loop.
+            let guesses = writer
+                .follow(&memory, start.clone(), &previous, &vectors, &mut Dropout::off())
+                .likeliest();
             for (target, (words, guesses)) in previous.iter_mut().zip(guesses).enumerate() {
-                for (word, guess) in words[1..].iter_mut().zip(guesses).filter(|_| dropout.drops(guessed_share)) {
+                for (word, guess) in
+                    words[1..].iter_mut().zip(guesses).filter(|_| dropout.drops(guessed_share))
+                {
                     *word = A::source(inputs[row_of(target)]).read_back(guess, writer.written());
                 }
             }

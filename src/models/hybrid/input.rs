@@ -30,7 +30,7 @@ pub struct Prompt {
 }
 
 /// A [`Prompt`] as ids, one for each word.
-pub struct Source {
+pub struct SourceIds {
     pub words: Vec<usize>,
     /// The output id that copying each word gives.
     pub copies: Vec<usize>,
@@ -40,17 +40,20 @@ pub struct Source {
     pub answer: Range<usize>,
 }
 
-impl Source {
+impl SourceIds {
     /// Outside, inside and at the beginning of the answer are 0, 1 and 2.
     pub fn answer_tags(&self) -> Vec<usize> {
-        let tag = |place| usize::from(self.answer.contains(&place)) + usize::from(place == self.answer.start);
+        let tag = |place| {
+            usize::from(self.answer.contains(&place)) + usize::from(place == self.answer.start)
+        };
         (0..self.words.len()).map(tag).collect()
     }
 
     /// Words to the answer's nearer edge, and 0 inside it.
     pub fn distances(&self) -> Vec<usize> {
-        let distance =
-            |place: usize| self.answer.start.saturating_sub(place).max((place + 1).saturating_sub(self.answer.end));
+        let distance = |place: usize| {
+            self.answer.start.saturating_sub(place).max((place + 1).saturating_sub(self.answer.end))
+        };
         (0..self.words.len()).map(|place| distance(place).min(MAX_DISTANCE)).collect()
     }
 
@@ -77,16 +80,20 @@ impl Target {
     }
 
     /// A question that the model wrote itself, by whichever modes.
-    pub fn of_outputs(next: Vec<usize>, source: &Source, written: usize) -> Self {
+    pub fn of_outputs(next: Vec<usize>, source: &SourceIds, written: usize) -> Self {
         let read_back = next.iter().map(|&output| source.read_back(output, written));
-        Self { previous: std::iter::once(START).chain(read_back).take(next.len()).collect(), next, copied: Vec::new() }
+        Self {
+            previous: std::iter::once(START).chain(read_back).take(next.len()).collect(),
+            next,
+            copied: Vec::new(),
+        }
     }
 }
 
 impl<A: Generator> Design<A> {
-    pub fn source(&self, prompt: &Prompt) -> Source {
+    pub fn source(&self, prompt: &Prompt) -> SourceIds {
         let words = folded(&prompt.words);
-        Source {
+        SourceIds {
             words: words.iter().map(|word| self.vocabulary.id(word)).collect(),
             copies: words.iter().map(|word| self.output_id(word, &words)).collect(),
             pos: prompt.tags.iter().map(|tag| tag.pos.index()).collect(),
@@ -101,9 +108,12 @@ impl<A: Generator> Design<A> {
     }
 
     pub fn target(&self, prompt: &Prompt, question: &[String]) -> Target {
-        let (source, question) = (folded(&prompt.words), folded(&question[..question.len().min(MAX_QUESTION)]));
+        let source = folded(&prompt.words);
+        let question = folded(&question[..question.len().min(MAX_QUESTION)]);
         Target {
-            previous: std::iter::once(START).chain(question.iter().map(|word| self.vocabulary.id(word))).collect(),
+            previous: std::iter::once(START)
+                .chain(question.iter().map(|word| self.vocabulary.id(word)))
+                .collect(),
             next: question.iter().map(|word| self.output_id(word, &source)).chain([END]).collect(),
             copied: (0..question.len())
                 .filter(|&at| source.contains(&question[at]) && is_content_word(&question[at]))
@@ -111,8 +121,8 @@ impl<A: Generator> Design<A> {
         }
     }
 
-    /// Output ids are the written vocabulary, then the source's places. A word that can only be copied
-    /// is named by its first place, so that all its occurrences add up.
+    /// Output ids are the written vocabulary, then the source's places. A word that can only be
+    /// copied is named by its first place, so that all its occurrences add up.
     fn output_id(&self, word: &str, source: &[String]) -> usize {
         let written = self.config.settings().written(self.vocabulary.len());
         let copied = || source.iter().position(|other| other == word).map(|place| written + place);

@@ -13,13 +13,15 @@ pub const QUESTION_WORDS: Range<usize> = SYMBOLS.len()..SYMBOLS.len() + 20;
 /// The first of them, which are the wh-words.
 pub const WH_WORD_IDS: Range<usize> = SYMBOLS.len()..SYMBOLS.len() + WH_WORDS.len();
 
-/// From (source, question) pairs: the question words; then, up to `written_words`, those that questions
-/// most often use without copying; then the commonest of the rest.
+/// From (source, question) pairs: the question words; then, up to `written_words`, those that
+/// questions most often use without copying; then the commonest of the rest.
 pub fn learn_vocabulary<'a>(
     config: &HybridConfig,
     pairs: impl Iterator<Item = (&'a [String], &'a [String])>,
 ) -> Vocabulary {
-    let (mut all, mut asked, mut uncopied) = (WordCounts::default(), WordCounts::default(), WordCounts::default());
+    let mut all = WordCounts::default();
+    let mut asked = WordCounts::default();
+    let mut uncopied = WordCounts::default();
     for (source, question) in pairs {
         all.add_sentence(source);
         all.add_sentence(question);
@@ -35,6 +37,7 @@ pub fn learn_vocabulary<'a>(
     auxiliaries.sort_by_key(|word| Reverse(asked.count(word)));
     let question_words = WH_WORDS.into_iter().chain(auxiliaries).take(QUESTION_WORDS.len());
     let favoured = if config.written_words < config.read_words { config.written_words } else { 0 };
-    let ranked = question_words.chain(uncopied.ranking().into_iter().take(favoured)).chain(all.ranking());
+    let ranked =
+        question_words.chain(uncopied.ranking().into_iter().take(favoured)).chain(all.ranking());
     Vocabulary::ranked(ranked, config.read_words, &all)
 }

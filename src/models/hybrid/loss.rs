@@ -7,7 +7,7 @@ use crate::{
     models::Model,
     nn::{
         dropout::Dropout,
-        tensors::{floats, padded, presence},
+        tensors::{floats, padded, padding_mask},
     },
 };
 
@@ -23,8 +23,8 @@ pub struct Losses {
 }
 
 impl<A: Generator> Model<A> {
-    /// Each of `inputs` has the same number of `targets`, which follow one another. The decoder is given its own guess
-    /// in place of `guessed_share` of their words.
+    /// Each of `inputs` has the same number of `targets`, which follow one another. The decoder is
+    /// given its own guess in place of `guessed_share` of their words.
     pub fn losses(
         &self,
         inputs: &[&A::Input],
@@ -32,13 +32,19 @@ impl<A: Generator> Model<A> {
         guessed_share: f32,
         dropout: &mut Dropout,
     ) -> Losses {
-        let (config, device) = (self.design.config.settings(), self.device());
+        let config = self.design.config.settings();
+        let device = self.device();
         let mixture = self.follow(inputs, targets, guessed_share, dropout).mixture;
-        let (mut terms, mean_generated) = mixture.terms(padded(targets.iter().map(|target| &target.next), &device));
+        let (mut terms, mean_generated) =
+            mixture.terms(padded(targets.iter().map(|target| &target.next), &device));
         let shape @ [_, steps, _] = terms.dims();
         if config.supervised_copying {
-            let counts = |target: &Target, at: usize| at % shape[2] == 1 || !target.copied.contains(&(at / shape[2]));
-            let counted = targets.iter().flat_map(|target| (0..steps * shape[2]).map(|at| counts(target, at).into()));
+            let counts = |target: &Target, at: usize| {
+                at % shape[2] == 1 || !target.copied.contains(&(at / shape[2]))
+            };
+            let counted = targets
+                .iter()
+                .flat_map(|target| (0..steps * shape[2]).map(|at| counts(target, at).into()));
             terms = terms * floats(counted.collect(), shape, &device);
         }
         let log_likelihood = (terms.sum_dim(2).squeeze_dim::<2>(2) + FLOOR).log();
@@ -50,14 +56,20 @@ impl<A: Generator> Model<A> {
             penalty = penalty + (log_likelihood.clone() - spread) * config.label_smoothing;
         }
         if config.coverage_weight > 0.0 {
-            penalty = penalty + repeated_attention(mixture.copied.probabilities) * config.coverage_weight;
+            penalty =
+                penalty + repeated_attention(mixture.copied.probabilities) * config.coverage_weight;
         }
-        let present = presence(&targets.iter().map(|target| target.next.len()).collect::<Vec<_>>(), steps, &device);
+        let present = padding_mask(
+            &targets.iter().map(|target| target.next.len()).collect::<Vec<_>>(),
+            steps,
+            &device,
+        );
         Losses { log_likelihood: log_likelihood * present.clone(), penalty: penalty * present }
     }
 }
 
-/// See et al.'s coverage loss [B, T]: how much of `attention` [B, T, S] falls where earlier steps' has fallen.
+/// See et al.'s coverage loss [B, T]: how much of `attention` [B, T, S] falls where earlier steps'
+/// has fallen.
 fn repeated_attention(attention: Tensor<3>) -> Tensor<2> {
     let coverage = attention.clone().cumsum(1) - attention.clone();
     attention.min_pair(coverage).sum_dim(2).squeeze_dim(2)

@@ -27,10 +27,12 @@ impl Memory {
     /// A row may be kept more than once.
     pub fn keep(&mut self, rows: &[usize]) {
         let kept = indices(rows.iter().copied(), &self.states.device());
-        self.lengths = Lengths::new(rows.iter().map(|&row| self.lengths.list[row]).collect(), &kept.device());
+        self.lengths =
+            Lengths::new(rows.iter().map(|&row| self.lengths.list[row]).collect(), &kept.device());
         self.copies = self.copies.clone().select(0, kept.clone());
-        for values in
-            [&mut self.states, &mut self.answer, &mut self.feeding_keys].into_iter().chain(&mut self.beside_keys)
+        for values in [&mut self.states, &mut self.answer, &mut self.feeding_keys]
+            .into_iter()
+            .chain(&mut self.beside_keys)
         {
             *values = select_rows(values.clone(), kept.clone());
         }

@@ -21,7 +21,7 @@ pub use config::{HybridConfig, Start, Variant};
 pub use decoding::Wording;
 pub use encoder::Encoder;
 pub use generator::Generator;
-pub use input::{Prompt, Source, Target};
+pub use input::{Prompt, SourceIds, Target};
 pub use lexicon::{WH_WORD_IDS, learn_vocabulary};
 pub use writer::Writer;
 

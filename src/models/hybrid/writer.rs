@@ -1,10 +1,11 @@
-//! From an encoder's states to words. V is the written vocabulary, E a word vector's width, and H the hidden size.
+//! From an encoder's states to words. V is the written vocabulary, E a word vector's width, and H
+//! the hidden size.
 
 use burn::tensor::{Device, Tensor};
 
 use super::{
     HybridConfig, Start, Variant,
-    input::{MAX_DISTANCE, Source},
+    input::{MAX_DISTANCE, SourceIds},
     lexicon::QUESTION_WORDS,
     memory::Memory,
     modes::Modes,
@@ -26,8 +27,8 @@ use crate::{
     },
 };
 
-/// The vectors of the words that can be generated, and of those that are only read. Apart, the second
-/// and larger table can stay frozen, which saves most of the optimiser's work.
+/// The vectors of the words that can be generated, and of those that are only read. Apart, the
+/// second and larger table can stay frozen, which saves most of the optimiser's work.
 pub const WRITTEN_WORDS: &str = "words.written";
 pub const READ_WORDS: &str = "words.read";
 /// Word vectors are long for an output layer: unscaled, the first logits would be far from even.
@@ -48,7 +49,8 @@ pub struct Writer {
     switch: Linear,
 }
 
-/// An attention over the source: plain (equation 5), or aware of distances to the answer (equation 12).
+/// An attention over the source: plain (equation 5), or aware of distances to the answer (equation
+/// 12).
 struct Focus {
     attention: Attention,
     distances: Option<Tensor<2>>,
@@ -62,22 +64,30 @@ struct Readout {
 }
 
 impl Writer {
-    pub fn new(config: &HybridConfig, vocabulary_size: usize, source: &mut dyn weights::Source) -> Result<Self> {
+    pub fn new(
+        config: &HybridConfig,
+        vocabulary_size: usize,
+        source: &mut dyn weights::WeightSource,
+    ) -> Result<Self> {
         if vocabulary_size < QUESTION_WORDS.end {
             return Err(Error::Weights("the vocabulary lacks the question words".into()));
         }
         let &HybridConfig { variant, word_size, hidden_size: hidden, .. } = config;
-        let (written, spread) = (config.written(vocabulary_size), Init::Spread(WORD_SPREAD));
+        let written = config.written(vocabulary_size);
+        let spread = Init::Spread(WORD_SPREAD);
         let written_words = source.matrix(WRITTEN_WORDS, [written, word_size], spread)?;
         let only_read = vocabulary_size - written;
-        let read_words =
-            (only_read > 0).then(|| source.matrix(READ_WORDS, [only_read, word_size], spread)).transpose()?;
+        let read_words = (only_read > 0)
+            .then(|| source.matrix(READ_WORDS, [only_read, word_size], spread))
+            .transpose()?;
 
         let (mut feeding, beside) = match variant {
             Variant::Hybrid if config.feed_position_context => {
                 (Focus::position_aware(config, source)?, Some(Focus::plain(config, source)?))
             }
-            Variant::Hybrid => (Focus::plain(config, source)?, Some(Focus::position_aware(config, source)?)),
+            Variant::Hybrid => {
+                (Focus::plain(config, source)?, Some(Focus::position_aware(config, source)?))
+            }
             Variant::PositionAware => (Focus::position_aware(config, source)?, None),
             _ => (Focus::plain(config, source)?, None),
         };
@@ -95,12 +105,19 @@ impl Writer {
             Readout::new(source, "vocabulary_mode", [2 * hidden, hidden / 2, written])?
         };
         let question_sizes = [3 * hidden, config.question_readout_size, QUESTION_WORDS.len()];
-        let question_mode =
-            variant.has_question_mode().then(|| Readout::new(source, "question_mode", question_sizes)).transpose()?;
+        let question_mode = variant
+            .has_question_mode()
+            .then(|| Readout::new(source, "question_mode", question_sizes))
+            .transpose()?;
         Ok(Self {
             bridge: Linear::new(source, "bridge", hidden, hidden)?,
             decoder: Lstm::new(source, "decoder", word_size, 2 * hidden, hidden)?,
-            switch: Linear::new(source, "switch", 2 * hidden + word_size, 2 + usize::from(question_mode.is_some()))?,
+            switch: Linear::new(
+                source,
+                "switch",
+                2 * hidden + word_size,
+                2 + usize::from(question_mode.is_some()),
+            )?,
             config: config.clone(),
             word_tables: std::iter::once(written_words).chain(read_words).collect(),
             feeding,
@@ -130,31 +147,58 @@ impl Writer {
         vectors: &Lookup,
         dropout: &mut Dropout,
     ) -> Tensor<3> {
-        let mut see = |&id: &usize| if dropout.drops(self.config.word_dropout) { UNKNOWN } else { id };
+        let mut see =
+            |&id: &usize| if dropout.drops(self.config.word_dropout) { UNKNOWN } else { id };
         vectors.get(lists.map(|ids| ids.iter().map(&mut see).collect::<Vec<_>>()))
     }
 
     /// From an encoder's `states` [B, S, H]. Also returns the decoder's first state [B, 1, H].
-    pub fn remember(&self, sources: &[&Source], states: Tensor<3>, dropout: &mut Dropout) -> (Memory, Tensor<3>) {
-        let (device, states) = (self.device(), dropout.apply(states, self.config.encoder_dropout));
-        let column = |feature: fn(&Source) -> Vec<usize>| padded(sources.iter().map(|source| feature(source)), &device);
-        let lengths = Lengths::new(sources.iter().map(|source| source.words.len()).collect(), &device);
+    pub fn remember(
+        &self,
+        sources: &[&SourceIds],
+        states: Tensor<3>,
+        dropout: &mut Dropout,
+    ) -> (Memory, Tensor<3>) {
+        let device = self.device();
+        let states = dropout.apply(states, self.config.encoder_dropout);
+        let column = |feature: fn(&SourceIds) -> Vec<usize>| {
+            padded(sources.iter().map(|source| feature(source)), &device)
+        };
+        let lengths =
+            Lengths::new(sources.iter().map(|source| source.words.len()).collect(), &device);
         let answer = states_at(states.clone(), sources.iter().map(|source| [source.answer.start]));
         let summary = match self.config.start {
             Start::Answer => answer.clone(),
             Start::FinalStates => {
                 let half = self.config.hidden_size / 2;
-                let last = states_at(states.clone(), sources.iter().map(|source| [source.words.len() - 1]));
-                Tensor::cat(vec![last.narrow(2, 0, half), states.clone().narrow(1, 0, 1).narrow(2, half, half)], 2)
+                let last = states_at(
+                    states.clone(),
+                    sources.iter().map(|source| [source.words.len() - 1]),
+                );
+                Tensor::cat(
+                    vec![
+                        last.narrow(2, 0, half),
+                        states.clone().narrow(1, 0, 1).narrow(2, half, half),
+                    ],
+                    2,
+                )
             }
         };
         let keys = |focus: &Focus| {
-            let distances = focus.distances.as_ref().map(|table| embed(table, column(Source::distances)));
-            focus.attention.key.forward(join(std::iter::once(states.clone()).chain(distances).collect()))
+            let distances =
+                focus.distances.as_ref().map(|table| embed(table, column(SourceIds::distances)));
+            focus
+                .attention
+                .key
+                .forward(join(std::iter::once(states.clone()).chain(distances).collect()))
         };
-        let (feeding_keys, beside_keys) = (keys(&self.feeding), self.beside.as_ref().map(keys));
+        let feeding_keys = keys(&self.feeding);
+        let beside_keys = self.beside.as_ref().map(keys);
         let copies = column(|source| source.copies.clone());
-        (Memory { lengths, copies, states, answer, feeding_keys, beside_keys }, tanh(self.bridge.forward(summary)))
+        (
+            Memory { lengths, copies, states, answer, feeding_keys, beside_keys },
+            tanh(self.bridge.forward(summary)),
+        )
     }
 
     /// Equations 2 to 5.
@@ -166,7 +210,8 @@ impl Writer {
         }
     }
 
-    /// Equations 9, 10 and 14, from the decoder's input `words` [B, T, E], its `states` [B, T, H] and what they attended to.
+    /// Equations 9, 10 and 14, from the decoder's input `words` [B, T, E], its `states` [B, T, H]
+    /// and what they attended to.
     pub fn modes(
         &self,
         memory: &Memory,
@@ -182,14 +227,22 @@ impl Writer {
         );
         let switch = self.switch.of_joined(vec![fed.context.clone(), states.clone(), words]);
         // With one attention, both names stand for it.
-        let (position_aware, plain) = if self.feeding.distances.is_some() { (fed, beside) } else { (beside, fed) };
+        let (position_aware, plain) =
+            if self.feeding.distances.is_some() { (fed, beside) } else { (beside, fed) };
 
         let favoured = self.question_mode.as_ref().map(|readout| Favoured {
             first: QUESTION_WORDS.start,
-            logits: readout.forward(vec![memory.answer.clone(), states.clone(), plain.context], dropout, 0.0),
+            logits: readout.forward(
+                vec![memory.answer.clone(), states.clone(), plain.context],
+                dropout,
+                0.0,
+            ),
         });
-        let logits =
-            self.vocabulary_mode.forward(vec![states, position_aware.context], dropout, self.config.decoder_dropout);
+        let logits = self.vocabulary_mode.forward(
+            vec![states, position_aware.context],
+            dropout,
+            self.config.decoder_dropout,
+        );
         let copied = Pointers { ids: memory.copies.clone(), probabilities: position_aware.weights };
         Modes { mixture: Mixture { switch, logits, copied, favoured }, plain: plain.weights }
     }
@@ -205,19 +258,28 @@ impl Writer {
     ) -> Modes {
         let words = self.read(previous.iter(), vectors, dropout);
         let words = dropout.apply(words, self.config.decoder_dropout);
-        let (states, fed) = self.recurrence(memory).unroll(self.decoder.input.forward(words.clone()), start);
+        let (states, fed) =
+            self.recurrence(memory).unroll(self.decoder.input.forward(words.clone()), start);
         self.modes(memory, words, states, fed, dropout)
     }
 }
 
 impl Focus {
-    fn plain(config: &HybridConfig, source: &mut dyn weights::Source) -> Result<Self> {
-        let attention =
-            Attention::new(source, "plain_attention", config.hidden_size, config.hidden_size, config.attention_size)?;
+    fn plain(config: &HybridConfig, source: &mut dyn weights::WeightSource) -> Result<Self> {
+        let attention = Attention::new(
+            source,
+            "plain_attention",
+            config.hidden_size,
+            config.hidden_size,
+            config.attention_size,
+        )?;
         Ok(Self { attention, distances: None })
     }
 
-    fn position_aware(config: &HybridConfig, source: &mut dyn weights::Source) -> Result<Self> {
+    fn position_aware(
+        config: &HybridConfig,
+        source: &mut dyn weights::WeightSource,
+    ) -> Result<Self> {
         let &HybridConfig { hidden_size, position_size, attention_size, .. } = config;
         Ok(Self {
             attention: Attention::new(
@@ -227,13 +289,21 @@ impl Focus {
                 hidden_size,
                 attention_size,
             )?,
-            distances: Some(source.matrix("distances", [MAX_DISTANCE + 1, position_size], Init::Spread(1.0))?),
+            distances: Some(source.matrix(
+                "distances",
+                [MAX_DISTANCE + 1, position_size],
+                Init::Spread(1.0),
+            )?),
         })
     }
 }
 
 impl Readout {
-    fn new(source: &mut dyn weights::Source, name: &str, [inputs, hidden, outputs]: [usize; 3]) -> Result<Self> {
+    fn new(
+        source: &mut dyn weights::WeightSource,
+        name: &str,
+        [inputs, hidden, outputs]: [usize; 3],
+    ) -> Result<Self> {
         Ok(Self {
             hidden: Linear::new(source, &format!("{name}.hidden"), inputs, 2 * hidden)?,
             output: Linear::new(source, &format!("{name}.output"), hidden, outputs)?,

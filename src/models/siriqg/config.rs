@@ -8,7 +8,7 @@ use crate::{
         hybrid::{HybridConfig, Start, Variant},
         vocabulary::Vocabulary,
     },
-    nn::{bert::BertConfig, weights::Source},
+    nn::{bert::BertConfig, weights::WeightSource},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,7 +20,8 @@ pub struct SiriConfig {
     pub answer_embedding: bool,
     /// Whether equation 2 keeps a word to itself and its ancestors.
     pub syntax_mask: bool,
-    /// Whether the hybrid's BiLSTM reads the fused states, with the word vectors and tags, before the writer does.
+    /// Whether the hybrid's BiLSTM reads the fused states, with the word vectors and tags, before
+    /// the writer does.
     pub modelling_layer: bool,
     pub encoder: BertConfig,
     pub writer: HybridConfig,
@@ -75,13 +76,14 @@ impl Architecture for SiriConfig {
     fn check(&self) -> Result<()> {
         if !self.writer.variant.has_features() {
             return Err(Error::Setting(
-                "SiriQG's encoder sees the answer, so its writer cannot be `pointer-generator`".into(),
+                "SiriQG's encoder sees the answer, so its writer cannot be `pointer-generator`"
+                    .into(),
             ));
         }
         self.encoder.check().and(self.writer.check())
     }
 
-    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn Source) -> Result<Network> {
+    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn WeightSource) -> Result<Network> {
         self.encoder.check_pieces(&vocabulary.pieces)?;
         Network::new(self, vocabulary.len(), source)
     }

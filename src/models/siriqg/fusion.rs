@@ -1,4 +1,5 @@
-//! Equations 2 to 4: plain and syntax-masked self-attention, joined by bidirectional attention flow (Seo et al. 2017).
+//! Equations 2 to 4: plain and syntax-masked self-attention, joined by bidirectional attention flow
+//! (Seo et al. 2017).
 
 use burn::tensor::{Tensor, activation::softmax};
 
@@ -7,15 +8,16 @@ use crate::{
     nn::{
         bert::BertConfig,
         dropout::Dropout,
+        layer_norm::LayerNorm,
         linear::{Linear, matmul, project},
-        normalise::Normaliser,
-        self_attention::{SelfAttention, Sight},
-        tensors::padding_penalty,
-        weights::{Init, Source},
+        self_attention::{AttentionMask, SelfAttention},
+        tensors::padding_bias,
+        weights::{Init, WeightSource},
     },
 };
 
-/// A piece then matches its own masked state best, yet not so well that nothing else gets a gradient.
+/// A piece then matches its own masked state best, yet not so well that nothing else gets a
+/// gradient.
 const FIRST_MATCH_WEIGHT: f32 = 0.4;
 
 pub struct Fusion {
@@ -26,47 +28,66 @@ pub struct Fusion {
     syntactic_weight: Tensor<2>,
     match_weight: Tensor<2>,
     merge: Linear,
-    normaliser: Normaliser,
+    norm: LayerNorm,
     dropout: f32,
 }
 
 impl Fusion {
     pub fn new(
         &BertConfig { width, heads, epsilon, dropout, .. }: &BertConfig,
-        source: &mut dyn Source,
+        source: &mut dyn WeightSource,
     ) -> Result<Self> {
         Ok(Self {
             plain: SelfAttention::new(source, "fusion.plain", width, heads, epsilon)?,
             syntactic: SelfAttention::new(source, "fusion.syntactic", width, heads, epsilon)?,
             plain_weight: source.matrix("fusion.similarity.plain", [1, width], Init::Zeros)?,
-            syntactic_weight: source.matrix("fusion.similarity.syntactic", [1, width], Init::Zeros)?,
-            match_weight: source.matrix("fusion.similarity.match", [1, width], Init::Constant(FIRST_MATCH_WEIGHT))?,
+            syntactic_weight: source.matrix(
+                "fusion.similarity.syntactic",
+                [1, width],
+                Init::Zeros,
+            )?,
+            match_weight: source.matrix(
+                "fusion.similarity.match",
+                [1, width],
+                Init::Constant(FIRST_MATCH_WEIGHT),
+            )?,
             merge: Linear::silent(source, "fusion.merge", 4 * width, width)?,
-            normaliser: Normaliser::new(source, "fusion.LayerNorm", width, epsilon)?,
+            norm: LayerNorm::new(source, "fusion.LayerNorm", width, epsilon)?,
             dropout,
         })
     }
 
     /// BERT's `states` [B, S, H] to the same. `syntax` is what the masked attention may see.
-    pub fn forward(&self, states: Tensor<3>, syntax: &Sight, dropout: &mut Dropout) -> Tensor<3> {
-        let all = Sight { masks: None, ..syntax.clone() };
+    pub fn forward(
+        &self,
+        states: Tensor<3>,
+        syntax: &AttentionMask,
+        dropout: &mut Dropout,
+    ) -> Tensor<3> {
+        let all = AttentionMask { masks: None, ..syntax.clone() };
         let plain = self.plain.forward(states.clone(), &all, dropout, self.dropout);
         let syntactic = self.syntactic.forward(states.clone(), syntax, dropout, self.dropout);
         let flow = self.flow(plain, syntactic, &syntax.lengths);
-        self.normaliser.forward([dropout.apply(self.merge.forward(flow), self.dropout), states])
+        self.norm.forward([dropout.apply(self.merge.forward(flow), self.dropout), states])
     }
 
     /// [B, S, H] each to [B, S, 4H].
     fn flow(&self, plain: Tensor<3>, syntactic: Tensor<3>, lengths: &[usize]) -> Tensor<3> {
         let [_, longest, width] = plain.dims();
-        let padding = padding_penalty(lengths, longest, &plain.device()); // [B, 1, S]
-        let matches = matmul(plain.clone() * self.match_weight.clone().unsqueeze(), syntactic.clone().transpose());
-        let alone =
-            project(plain.clone(), &self.plain_weight) + project(syntactic.clone(), &self.syntactic_weight).transpose();
+        let padding = padding_bias(lengths, longest, &plain.device()); // [B, 1, S]
+        let matches = matmul(
+            plain.clone() * self.match_weight.clone().unsqueeze(),
+            syntactic.clone().transpose(),
+        );
+        let alone = project(plain.clone(), &self.plain_weight)
+            + project(syntactic.clone(), &self.syntactic_weight).transpose();
         let similarity = (matches + alone) / (width as f32).sqrt() + padding.clone(); // [B, plain, syntactic]
 
         let attended = matmul(softmax(similarity.clone(), 2), syntactic);
         let gist = matmul(softmax(similarity.max_dim(2).transpose() + padding, 2), plain.clone()); // [B, 1, H]
-        Tensor::cat(vec![plain.clone(), attended.clone(), plain.clone() * attended, plain * gist], 2)
+        Tensor::cat(
+            vec![plain.clone(), attended.clone(), plain.clone() * attended, plain * gist],
+            2,
+        )
     }
 }

@@ -6,9 +6,9 @@ use super::SiriConfig;
 use crate::{
     models::{
         Design,
-        hybrid::{Prompt, Source},
+        hybrid::{Prompt, SourceIds},
     },
-    nn::bert::{Mark, Sequence},
+    nn::bert::{Sequence, SpecialToken},
     text::words::straightened,
 };
 
@@ -16,7 +16,7 @@ const MAX_ANSWER_PIECES: usize = 25;
 const MARKS: usize = 3;
 
 pub struct Input {
-    pub source: Source,
+    pub source: SourceIds,
     /// `[CLS] sentence [SEP] answer [SEP]`
     pub sequence: Sequence,
     /// Where each word's pieces begin in `sequence`, and then where the last word's end.
@@ -28,14 +28,17 @@ pub struct Input {
 impl Input {
     pub fn new(design: &Design<SiriConfig>, prompt: &Prompt) -> Self {
         assert_eq!(prompt.heads.len(), prompt.words.len(), "a prompt that was parsed");
-        let (known, encoder) = (&design.vocabulary.pieces, &design.config.encoder);
+        let known = &design.vocabulary.pieces;
+        let encoder = &design.config.encoder;
         let cut = |word: &String| {
-            let ids = known.cut(&straightened(word), encoder.cased);
-            if ids.is_empty() { vec![known.mark(Mark::Unknown)] } else { ids }
+            let ids = known.tokenize(&straightened(word), encoder.cased);
+            if ids.is_empty() { vec![known.special(SpecialToken::Unk)] } else { ids }
         };
         let mut words: Vec<Vec<usize>> = prompt.words.iter().map(cut).collect();
         // Every word needs a state, so the longest ones make room.
-        while words.iter().map(Vec::len).sum::<usize>() + MAX_ANSWER_PIECES + MARKS > encoder.positions {
+        while words.iter().map(Vec::len).sum::<usize>() + MAX_ANSWER_PIECES + MARKS
+            > encoder.positions
+        {
             words.iter_mut().max_by_key(|word| word.len()).and_then(Vec::pop);
         }
         let mut answer = words[prompt.answer.clone()].concat();
@@ -52,14 +55,19 @@ impl Input {
         (0..self.sequence.ids.len()).map(|place| answer.contains(&place).into()).collect()
     }
 
-    /// Equation 2's D, [pieces, pieces]. A word's pieces see that word and its ancestors, the answer's copy sees
-    /// itself whole, and a mark sees only itself.
+    /// Equation 2's D, [pieces, pieces]. A word's pieces see that word and its ancestors, the
+    /// answer's copy sees itself whole, and a mark sees only itself.
     pub fn syntax_mask(&self) -> Vec<bool> {
-        let (length, pieces_of) = (self.sequence.ids.len(), |word: usize| self.offsets[word]..self.offsets[word + 1]);
-        let mut mask: Vec<bool> = (0..length * length).map(|pair| pair / length == pair % length).collect();
+        let length = self.sequence.ids.len();
+        let pieces_of = |word: usize| self.offsets[word]..self.offsets[word + 1];
+        let mut mask: Vec<bool> =
+            (0..length * length).map(|pair| pair / length == pair % length).collect();
         for word in 0..self.heads.len() {
-            for seen in successors(Some(word), |&child| Some(self.heads[child]).filter(|&head| head != child)) {
-                pieces_of(word).for_each(|piece| mask[piece * length..][pieces_of(seen)].fill(true));
+            for seen in successors(Some(word), |&child| {
+                Some(self.heads[child]).filter(|&head| head != child)
+            }) {
+                pieces_of(word)
+                    .for_each(|piece| mask[piece * length..][pieces_of(seen)].fill(true));
             }
         }
         let copy = self.sequence.second..length - 1;

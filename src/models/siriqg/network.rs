@@ -7,14 +7,14 @@ use crate::{
     error::Result,
     models::{
         Design,
-        hybrid::{Encoder, Generator, HybridConfig, Prompt, Source, Writer},
+        hybrid::{Encoder, Generator, HybridConfig, Prompt, SourceIds, Writer},
     },
     nn::{
         bert::Bert,
         dropout::Dropout,
         linear::Linear,
         lookup::Lookup,
-        self_attention::Sight,
+        self_attention::AttentionMask,
         tensors::{embed, padded, states_at},
         weights::{self, Init},
     },
@@ -33,15 +33,22 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(config: &SiriConfig, vocabulary_size: usize, source: &mut dyn weights::Source) -> Result<Self> {
-        let (width, &HybridConfig { word_size, hidden_size, .. }) = (config.encoder.width, &config.writer);
+    pub fn new(
+        config: &SiriConfig,
+        vocabulary_size: usize,
+        source: &mut dyn weights::WeightSource,
+    ) -> Result<Self> {
+        let width = config.encoder.width;
+        let &HybridConfig { word_size, hidden_size, .. } = &config.writer;
         let modelling = match config.modelling_layer {
-            true => {
-                Some((Encoder::new(&config.writer, source)?, Linear::silent(source, "to_modelling", width, word_size)?))
-            }
+            true => Some((
+                Encoder::new(&config.writer, source)?,
+                Linear::silent(source, "to_modelling", width, word_size)?,
+            )),
             false => None,
         };
-        // Beside the BiLSTM, BERT starts silent, so that what a trained hybrid knows is not drowned.
+        // Beside the BiLSTM, BERT starts silent, so that what a trained hybrid knows is not
+        // drowned.
         let to_writer = if config.modelling_layer { Linear::silent } else { Linear::new };
         Ok(Self {
             bert: Bert::new(&config.encoder, source)?,
@@ -59,12 +66,16 @@ impl Network {
 
     /// Equations 1 to 4. A word's state [B, S, W] is its first piece's.
     fn fused(&self, inputs: &[&Input], dropout: &mut Dropout) -> Tensor<3> {
-        let (device, sequences) = (self.bert.device(), Vec::from_iter(inputs.iter().map(|input| &input.sequence)));
-        let marks = |table| embed(table, padded(inputs.iter().map(|input| input.answer_marks()), &device));
+        let device = self.bert.device();
+        let sequences = Vec::from_iter(inputs.iter().map(|input| &input.sequence));
+        let marks =
+            |table| embed(table, padded(inputs.iter().map(|input| input.answer_marks()), &device));
         let states = self.bert.forward(&sequences, self.answer_marks.as_ref().map(marks), dropout);
-        let syntax = Sight {
+        let syntax = AttentionMask {
             lengths: sequences.iter().map(|sequence| sequence.ids.len()).collect(),
-            masks: self.syntax_mask.then(|| inputs.iter().map(|input| input.syntax_mask()).collect()),
+            masks: self
+                .syntax_mask
+                .then(|| inputs.iter().map(|input| input.syntax_mask()).collect()),
         };
         let firsts = inputs.iter().map(|input| &input.offsets[..input.source.words.len()]);
         states_at(self.fusion.forward(states, &syntax, dropout), firsts)
@@ -84,7 +95,7 @@ impl Generator for SiriConfig {
         Input::new(design, prompt)
     }
 
-    fn source(input: &Input) -> &Source {
+    fn source(input: &Input) -> &SourceIds {
         &input.source
     }
 
@@ -96,12 +107,18 @@ impl Generator for SiriConfig {
         &network.writer
     }
 
-    fn states(network: &Network, inputs: &[&Input], vectors: &Lookup, dropout: &mut Dropout) -> Tensor<3> {
+    fn states(
+        network: &Network,
+        inputs: &[&Input],
+        vectors: &Lookup,
+        dropout: &mut Dropout,
+    ) -> Tensor<3> {
         let fused = network.fused(inputs, dropout);
         let states = network.to_writer.forward(fused.clone());
         let Some((lstm, to_lstm)) = &network.modelling else { return states };
-        let sources: Vec<&Source> = inputs.iter().map(|input| &input.source).collect();
-        let words = network.writer.read(sources.iter().map(|source| &source.words), vectors, dropout);
+        let sources: Vec<&SourceIds> = inputs.iter().map(|input| &input.source).collect();
+        let words =
+            network.writer.read(sources.iter().map(|source| &source.words), vectors, dropout);
         states + lstm.forward(&sources, words + to_lstm.forward(fused), dropout)
     }
 }

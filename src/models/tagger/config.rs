@@ -7,7 +7,7 @@ use crate::{
         Architecture, check_rates, check_sizes,
         vocabulary::{SYMBOLS, Vocabulary},
     },
-    nn::weights::Source,
+    nn::weights::WeightSource,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,18 +77,27 @@ impl Architecture for TaggerConfig {
             ("arc_size", self.arc_size),
         ])?;
         check_rates(&[("dropout", self.dropout), ("word_dropout", self.word_dropout)])?;
-        if ![self.unparsed_ratio, self.entity_weight].iter().all(|value| (0.0..=1000.0).contains(value)) {
-            return Err(Error::Setting("`unparsed_ratio` and `entity_weight` must be from 0 to 1000".into()));
-        }
-        if !(1..=8).contains(&self.layers) || !(1..=1 << 20).contains(&self.buckets) || self.words < SYMBOLS.len() {
+        if ![self.unparsed_ratio, self.entity_weight]
+            .iter()
+            .all(|value| (0.0..=1000.0).contains(value))
+        {
             return Err(Error::Setting(
-                "`layers` must be from 1 to 8, `buckets` from 1 to 1048576, and `words` at least 4".into(),
+                "`unparsed_ratio` and `entity_weight` must be from 0 to 1000".into(),
+            ));
+        }
+        if !(1..=8).contains(&self.layers)
+            || !(1..=1 << 20).contains(&self.buckets)
+            || self.words < SYMBOLS.len()
+        {
+            return Err(Error::Setting(
+                "`layers` must be from 1 to 8, `buckets` from 1 to 1048576, and `words` at least 4"
+                    .into(),
             ));
         }
         Ok(())
     }
 
-    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn Source) -> Result<Network> {
+    fn network(&self, vocabulary: &Vocabulary, source: &mut dyn WeightSource) -> Result<Network> {
         Network::new(self, vocabulary.len(), source)
     }
 }

@@ -23,11 +23,21 @@ impl Features {
 impl Design<TaggerConfig> {
     pub fn features(&self, word: &str) -> Features {
         let folded = fold(word);
-        let letters: Vec<char> =
-            folded.chars().map(|letter| if letter.is_ascii_digit() { '0' } else { letter }).collect();
+        let letters: Vec<char> = folded
+            .chars()
+            .map(|letter| if letter.is_ascii_digit() { '0' } else { letter })
+            .collect();
         let suffix = |length: usize| &letters[letters.len().saturating_sub(length)..];
-        let parts = [&letters[..], &shape(word), &letters[..letters.len().min(3)], suffix(1), suffix(2), suffix(4)];
-        let buckets = std::array::from_fn(|kind| hash(kind, parts[kind]) % self.config.buckets as u32);
+        let parts = [
+            &letters[..],
+            &shape(word),
+            &letters[..letters.len().min(3)],
+            suffix(1),
+            suffix(2),
+            suffix(4),
+        ];
+        let buckets =
+            std::array::from_fn(|kind| hash(kind, parts[kind]) % self.config.buckets as u32);
         let features = Features { word: self.vocabulary.id(&folded) as u32, buckets };
         // The bucket of an unknown spelling belongs to other words.
         if features.word == UNKNOWN as u32 { features.unknown() } else { features }

@@ -13,8 +13,8 @@ use crate::{
         dropout::Dropout,
         linear::{Linear, matmul},
         lstm::BiLstm,
-        tensors::{embed, indices, padded, padding_penalty, states_at},
-        weights::{Init, Source},
+        tensors::{embed, indices, padded, padding_bias, states_at},
+        weights::{Init, WeightSource},
     },
     text::tags::{EntityTag, Pos, Relation},
 };
@@ -40,8 +40,13 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(config: &TaggerConfig, vocabulary_size: usize, source: &mut dyn Source) -> Result<Self> {
-        let &TaggerConfig { word_size, bucket_size, hidden_size: hidden, arc_size: arc, .. } = config;
+    pub fn new(
+        config: &TaggerConfig,
+        vocabulary_size: usize,
+        source: &mut dyn WeightSource,
+    ) -> Result<Self> {
+        let &TaggerConfig { word_size, bucket_size, hidden_size: hidden, arc_size: arc, .. } =
+            config;
         let mut layers = Vec::new();
         for layer in 0..config.layers {
             let inputs = if layer == 0 { word_size + bucket_size } else { hidden };
@@ -69,33 +74,52 @@ impl Network {
 
     /// Sentences to states [B, S, H].
     pub fn encode(&self, sentences: &[Vec<Features>], dropout: &mut Dropout) -> Tensor<3> {
-        let (device, lengths) = (self.device(), sentences.iter().map(Vec::len).collect::<Vec<_>>());
+        let device = self.device();
+        let lengths = sentences.iter().map(Vec::len).collect::<Vec<_>>();
         let column = |id: &dyn Fn(&Features) -> u32| {
             padded(
-                sentences.iter().map(|words| words.iter().map(|word| id(word) as usize).collect::<Vec<_>>()),
+                sentences
+                    .iter()
+                    .map(|words| words.iter().map(|word| id(word) as usize).collect::<Vec<_>>()),
                 &device,
             )
         };
         // One look-up for all hashes, since each makes a gradient the size of the table.
-        let buckets = Tensor::cat((0..HASHES_PER_WORD).map(|kind| column(&|word| word.buckets[kind])).collect(), 0);
+        let buckets = Tensor::cat(
+            (0..HASHES_PER_WORD).map(|kind| column(&|word| word.buckets[kind])).collect(),
+            0,
+        );
         let parts = embed(&self.buckets, buckets).chunk(HASHES_PER_WORD, 0);
         let spelling = parts.into_iter().reduce(|sum, part| sum + part).expect("at least one hash");
         let inputs = Tensor::cat(vec![embed(&self.words, column(&|word| word.word)), spelling], 2);
         let inputs = dropout.apply(inputs, self.dropout);
-        self.layers.iter().fold(inputs, |states, layer| dropout.apply(layer.forward(states, &lengths), self.dropout))
+        self.layers.iter().fold(inputs, |states, layer| {
+            dropout.apply(layer.forward(states, &lengths), self.dropout)
+        })
     }
 
     /// Logits [B, S, S] for each word's head. The root points at itself.
-    pub fn head_logits(&self, states: Tensor<3>, lengths: &[usize], dropout: &mut Dropout) -> Tensor<3> {
-        let (device, words) = (self.device(), states.dims()[1]);
-        let [dependents, heads] =
-            [&self.dependent, &self.head].map(|layer| dropout.apply(relu(layer.forward(states.clone())), self.dropout));
-        let offset = |pair: usize| (pair % words + MAX_OFFSET).saturating_sub(pair / words).min(2 * MAX_OFFSET);
-        let offsets =
-            self.offsets.clone().select(0, indices((0..words * words).map(offset), &device)).reshape([1, words, words]);
+    pub fn head_logits(
+        &self,
+        states: Tensor<3>,
+        lengths: &[usize],
+        dropout: &mut Dropout,
+    ) -> Tensor<3> {
+        let device = self.device();
+        let words = states.dims()[1];
+        let [dependents, heads] = [&self.dependent, &self.head]
+            .map(|layer| dropout.apply(relu(layer.forward(states.clone())), self.dropout));
+        let offset = |pair: usize| {
+            (pair % words + MAX_OFFSET).saturating_sub(pair / words).min(2 * MAX_OFFSET)
+        };
+        let offsets = self
+            .offsets
+            .clone()
+            .select(0, indices((0..words * words).map(offset), &device))
+            .reshape([1, words, words]);
         matmul(self.biaffine.forward(dependents), heads.swap_dims(1, 2))
             + offsets
-            + padding_penalty(lengths, words, &device)
+            + padding_bias(lengths, words, &device)
     }
 
     /// Logits [B, S, relations] for each word's relation to its head in `heads`.

@@ -32,14 +32,20 @@ impl Tagger {
     }
 
     fn encode(&self, batch: &[&Vec<&str>]) -> (Tensor<3>, Vec<usize>) {
-        let features: Vec<Vec<_>> =
-            batch.iter().map(|words| words.iter().map(|word| self.design.features(word)).collect()).collect();
-        (self.network.encode(&features, &mut Dropout::off()), features.iter().map(Vec::len).collect())
+        let features: Vec<Vec<_>> = batch
+            .iter()
+            .map(|words| words.iter().map(|word| self.design.features(word)).collect())
+            .collect();
+        (
+            self.network.encode(&features, &mut Dropout::off()),
+            features.iter().map(Vec::len).collect(),
+        )
     }
 
     async fn tags(&self, states: Tensor<3>, lengths: &[usize]) -> Result<Vec<Vec<Tag>>> {
         let pos = decode(self.network.pos.forward(states.clone()), lengths, best_labels).await?;
-        let entities = decode(self.network.entity.forward(states), lengths, best_entity_tags).await?;
+        let entities =
+            decode(self.network.entity.forward(states), lengths, best_entity_tags).await?;
         let tag = |(pos, entity)| Tag { pos: Pos::from_index(pos), entity };
         Ok(pos
             .into_iter()
@@ -50,20 +56,31 @@ impl Tagger {
 
     async fn trees(&self, states: Tensor<3>, lengths: &[usize]) -> Result<Vec<Vec<Dependency>>> {
         let logits = self.network.head_logits(states.clone(), lengths, &mut Dropout::off());
-        let heads = decode(logits, lengths, |words| best_tree(words.len(), |word, head| words[word][head])).await?;
+        let heads =
+            decode(logits, lengths, |words| best_tree(words.len(), |word, head| words[word][head]))
+                .await?;
         let relations = self.network.relation_logits(states, &heads);
-        let dependency = |(head, relation)| Dependency { head, relation: Relation::from_index(relation) };
+        let dependency =
+            |(head, relation)| Dependency { head, relation: Relation::from_index(relation) };
         let sentences = heads.into_iter().zip(decode(relations, lengths, best_labels).await?);
-        Ok(sentences.map(|(heads, relations)| heads.into_iter().zip(relations).map(dependency).collect()).collect())
+        Ok(sentences
+            .map(|(heads, relations)| heads.into_iter().zip(relations).map(dependency).collect())
+            .collect())
     }
 }
 
 /// Hands each sentence's rows of `logits` [B, S, labels] to `choose`.
-async fn decode<T>(logits: Tensor<3>, lengths: &[usize], choose: impl Fn(&[&[f32]]) -> T) -> Result<Vec<T>> {
+async fn decode<T>(
+    logits: Tensor<3>,
+    lengths: &[usize],
+    choose: impl Fn(&[&[f32]]) -> T,
+) -> Result<Vec<T>> {
     let [_, width, labels] = logits.dims();
     let logits = read(logits).await?;
     let sentences = logits.chunks(width * labels).zip(lengths);
-    Ok(sentences.map(|(rows, &length)| choose(&rows.chunks(labels).take(length).collect::<Vec<_>>())).collect())
+    Ok(sentences
+        .map(|(rows, &length)| choose(&rows.chunks(labels).take(length).collect::<Vec<_>>()))
+        .collect())
 }
 
 fn argmax(scores: &[f32]) -> usize {
@@ -74,23 +91,26 @@ fn best_labels(words: &[&[f32]]) -> Vec<usize> {
     words.iter().map(|logits| argmax(logits)).collect()
 }
 
-/// The best run of tags in which every `Inside` continues an entity of its own type (Viterbi's algorithm).
+/// The best run of tags in which every `Inside` continues an entity of its own type (Viterbi's
+/// algorithm).
 fn best_entity_tags(words: &[&[f32]]) -> Vec<EntityTag> {
     let mut totals = [f32::NEG_INFINITY; EntityTag::COUNT];
     totals[EntityTag::Outside.index()] = 0.0;
     let mut steps = Vec::new();
     for logits in words {
         let best = argmax(&totals);
-        let previous: [usize; EntityTag::COUNT] = std::array::from_fn(|tag| match EntityTag::from_index(tag) {
-            EntityTag::Inside(entity) => {
-                Some(EntityTag::Begin(entity).index()).filter(|&begin| totals[begin] >= totals[tag]).unwrap_or(tag)
-            }
-            _ => best,
-        });
+        let previous: [usize; EntityTag::COUNT] =
+            std::array::from_fn(|tag| match EntityTag::from_index(tag) {
+                EntityTag::Inside(entity) => Some(EntityTag::Begin(entity).index())
+                    .filter(|&begin| totals[begin] >= totals[tag])
+                    .unwrap_or(tag),
+                _ => best,
+            });
         totals = std::array::from_fn(|tag| totals[previous[tag]] + logits[tag]);
         steps.push(previous);
     }
-    let (mut tags, mut tag) = (Vec::new(), argmax(&totals));
+    let mut tags = Vec::new();
+    let mut tag = argmax(&totals);
     for previous in steps.iter().rev() {
         tags.push(EntityTag::from_index(tag));
         tag = previous[tag];
@@ -106,12 +126,19 @@ mod tests {
     #[test]
     fn an_entity_keeps_one_type_and_has_a_beginning() {
         let tag = |name| EntityTag::named(name).unwrap();
-        let logits = [[("I-ORG", 9.0), ("O", 1.0)], [("B-GPE", 3.0), ("B-ORG", 2.0)], [("I-ORG", 4.0), ("I-GPE", 1.0)]]
-            .map(|scores| {
-                let mut logits = [-20.0; EntityTag::COUNT];
-                scores.into_iter().for_each(|(name, score)| logits[tag(name).index()] = score);
-                logits
-            });
-        assert_eq!(best_entity_tags(&logits.each_ref().map(|row| &row[..])), ["O", "B-ORG", "I-ORG"].map(tag));
+        let logits = [
+            [("I-ORG", 9.0), ("O", 1.0)],
+            [("B-GPE", 3.0), ("B-ORG", 2.0)],
+            [("I-ORG", 4.0), ("I-GPE", 1.0)],
+        ]
+        .map(|scores| {
+            let mut logits = [-20.0; EntityTag::COUNT];
+            scores.into_iter().for_each(|(name, score)| logits[tag(name).index()] = score);
+            logits
+        });
+        assert_eq!(
+            best_entity_tags(&logits.each_ref().map(|row| &row[..])),
+            ["O", "B-ORG", "I-ORG"].map(tag)
+        );
     }
 }

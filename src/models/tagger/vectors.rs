@@ -16,7 +16,8 @@ const WELL_KNOWN: usize = 10_000;
 impl Tagger {
     /// The cosine of `word` with each of `others`, where it knows both. All are folded.
     pub async fn cosines(&self, word: &str, others: &[&str]) -> Result<Vec<Option<f32>>> {
-        let (vocabulary, table) = (&self.design.vocabulary, &self.network.words);
+        let vocabulary = &self.design.vocabulary;
+        let table = &self.network.words;
         let Some(id) = vocabulary.get(word) else { return Ok(vec![None; others.len()]) };
         let ids = Vec::from_iter(others.iter().map(|other| vocabulary.id(other)).chain([id]));
         let vectors = embed(table, padded([ids], &table.device()));
@@ -30,11 +31,19 @@ impl Tagger {
 
     /// The words nearest to a folded `word`, in their usual spelling, with their cosines.
     pub async fn nearest(&self, word: &str) -> Result<Vec<(&str, f32)>> {
-        let (vocabulary, table) = (&self.design.vocabulary, &self.network.words);
-        let Some(id) = vocabulary.get(word).filter(|&id| id < WELL_KNOWN) else { return Ok(Vec::new()) };
-        let products = read(project(table.clone().unsqueeze(), &table.clone().narrow(0, id, 1))).await?;
+        let vocabulary = &self.design.vocabulary;
+        let table = &self.network.words;
+        let Some(id) = vocabulary.get(word).filter(|&id| id < WELL_KNOWN) else {
+            return Ok(Vec::new());
+        };
+        let products =
+            read(project(table.clone().unsqueeze(), &table.clone().narrow(0, id, 1))).await?;
         let mut all = Vec::from_iter(
-            vocabulary.spellings().iter().zip(&products).map(|(word, it)| (word.as_str(), it / products[id])),
+            vocabulary
+                .spellings()
+                .iter()
+                .zip(&products)
+                .map(|(word, it)| (word.as_str(), it / products[id])),
         );
         all.truncate(WELL_KNOWN);
         all.sort_by(|left, right| right.1.total_cmp(&left.1));

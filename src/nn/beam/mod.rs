@@ -20,22 +20,27 @@ pub const UNKNOWN: usize = 1;
 pub const START: usize = 2;
 pub const END: usize = 3;
 
-/// A row stops when even this many more words at no cost, all quoted, would not beat its best result.
+/// A row stops when even this many more words at no cost, all quoted, would not beat its best
+/// result.
 const LOOKAHEAD: usize = 3;
 
 pub trait Decoder {
     fn device(&self) -> Device;
 
-    /// The next word's probabilities [B, T, V] for T beams that last wrote `previous`, in B × T order.
+    /// The next word's probabilities [B, T, V] for T beams that last wrote `previous`, in B × T
+    /// order.
     fn step(&mut self, previous: &[usize]) -> Tensor<3>;
 
-    /// Goes on with `rows` of the batch. `parents` names each new beam's old one, both in B × T order.
+    /// Goes on with `rows` of the batch. `parents` names each new beam's old one, both in B × T
+    /// order.
     fn follow(&mut self, rows: &[usize], parents: Vec<usize>);
 
-    /// Follows and steps at once, with all rows, by the beams' last input ids `words` and their `parents`, both [B, T].
+    /// Follows and steps at once, with all rows, by the beams' last input ids `words` and their
+    /// `parents`, both [B, T].
     fn step_on_gpu(&mut self, words: Tensor<2, Int>, parents: Tensor<2, Int>) -> Tensor<3>;
 
-    /// [B, S]: the input ids that each row's last S outputs are read as. The other outputs are input ids already.
+    /// [B, S]: the input ids that each row's last S outputs are read as. The other outputs are
+    /// input ids already.
     fn copied_words(&self) -> Tensor<2, Int>;
 
     /// The words that the unfinished `row` could quote from its source, each as often as it may.
@@ -78,17 +83,21 @@ struct Candidate {
 }
 
 impl Search {
-    /// Each row's best results, best first. No result repeats a word at once or a pair of words anywhere,
-    /// or holds its row's `forbidden` phrase (which may be empty).
-    pub async fn run(self, decoder: &mut impl Decoder, forbidden: &[Vec<usize>]) -> Result<Vec<Vec<Hypothesis>>> {
+    /// Each row's best results, best first. No result repeats a word at once or a pair of words
+    /// anywhere, or holds its row's `forbidden` phrase (which may be empty).
+    pub async fn run(
+        self,
+        decoder: &mut impl Decoder,
+        forbidden: &[Vec<usize>],
+    ) -> Result<Vec<Vec<Hypothesis>>> {
         match is_cpu(&decoder.device()) {
             true => self.run_on_cpu(decoder, forbidden).await,
             false => self.run_on_gpu(decoder, forbidden).await,
         }
     }
 
-    /// Records the `beams` that end here, as they do with the probabilities `endings`. Returns the next `width` beams
-    /// with their parents, or none.
+    /// Records the `beams` that end here, as they do with the probabilities `endings`. Returns the
+    /// next `width` beams with their parents, or none.
     fn advance(
         self,
         beams: &[Hypothesis],
@@ -97,7 +106,8 @@ impl Search {
         results: &mut Vec<Hypothesis>,
     ) -> Vec<(usize, Hypothesis)> {
         let length = beams[0].words.len() + 1;
-        let normalised = |score: f32, length: usize| score / (length as f32).powf(self.length_power);
+        let normalised =
+            |score: f32, length: usize| score / (length as f32).powf(self.length_power);
         for (beam, ending) in beams.iter().zip(endings) {
             let ended = normalised(beam.score + ending.ln(), length);
             if length > 1 && ended.is_finite() {
@@ -111,12 +121,16 @@ impl Search {
         let hope = self.quoting_bonus * LOOKAHEAD as f32;
         match best.first() {
             Some(&first)
-                if length <= self.max_words && normalised(first.score + hope, length + LOOKAHEAD) > to_beat =>
+                if length <= self.max_words
+                    && normalised(first.score + hope, length + LOOKAHEAD) > to_beat =>
             {
                 // Dead beams keep the batch rectangular.
                 best.resize(self.width, Candidate { score: f32::NEG_INFINITY, ..first });
                 let extend = |Candidate { score, parent, word }| {
-                    (parent, Hypothesis { words: [&beams[parent].words[..], &[word]].concat(), score })
+                    (
+                        parent,
+                        Hypothesis { words: [&beams[parent].words[..], &[word]].concat(), score },
+                    )
                 };
                 best.into_iter().map(extend).collect()
             }
@@ -135,11 +149,16 @@ pub fn quoted(words: &[usize], quotable: &[usize]) -> usize {
 }
 
 /// Takes a step, and returns every beam's probabilities and how many each has.
-pub async fn next_words(decoder: &mut impl Decoder, previous: &[usize]) -> Result<(Vec<f32>, usize)> {
+pub async fn next_words(
+    decoder: &mut impl Decoder,
+    previous: &[usize],
+) -> Result<(Vec<f32>, usize)> {
     let probabilities = decoder.step(previous);
     let outputs = probabilities.dims()[2];
     let probabilities = read(probabilities).await?;
-    probabilities.chunks_exact(outputs).try_for_each(|row| check_total(vectorised!(math::sum(row))))?;
+    probabilities
+        .chunks_exact(outputs)
+        .try_for_each(|row| check_total(vectorised!(math::sum(row))))?;
     Ok((probabilities, outputs))
 }
 

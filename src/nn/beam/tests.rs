@@ -12,7 +12,8 @@ const QUOTABLE: [usize; 3] = [4, 6, 4];
 
 /// A random language whose next word depends on the whole prefix, so that a wrong parent shows.
 fn language(seed: u64, prefix: &[usize]) -> Vec<f32> {
-    let mut random = Rng::with_seed(prefix.iter().fold(seed, |hash, &word| hash * 31 + word as u64));
+    let mut random =
+        Rng::with_seed(prefix.iter().fold(seed, |hash, &word| hash * 31 + word as u64));
     let odds: Vec<f32> = (0..OUTPUTS).map(|_| random.f32().powi(3) + 0.001).collect();
     odds.iter().map(|odd| odd / odds.iter().sum::<f32>()).collect()
 }
@@ -47,12 +48,13 @@ impl<F: Fn(u64, &[usize]) -> Vec<f32>> Decoder for Toy<F> {
     }
 
     fn follow(&mut self, rows: &[usize], parents: Vec<usize>) {
-        (self.rows, self.beams) = (rows.len(), parents.iter().map(|&parent| self.beams[parent].clone()).collect());
+        (self.rows, self.beams) =
+            (rows.len(), parents.iter().map(|&parent| self.beams[parent].clone()).collect());
     }
 
     fn step_on_gpu(&mut self, words: Tensor<2, Int>, parents: Tensor<2, Int>) -> Tensor<3> {
-        let [words, parents] =
-            [words, parents].map(|ids| Vec::from_iter(ids.into_data().iter::<i32>().map(|id| id as usize)));
+        let [words, parents] = [words, parents]
+            .map(|ids| Vec::from_iter(ids.into_data().iter::<i32>().map(|id| id as usize)));
         self.follow(&Vec::from_iter(0..self.rows), parents);
         self.step(&words)
     }
@@ -78,16 +80,28 @@ fn exhaustive(search: Search, seed: u64, forbidden: &[usize]) -> Hypothesis {
     let mut all: Vec<Vec<usize>> = vec![vec![]];
     for length in 0..search.max_words {
         let longest: Vec<_> = all.iter().filter(|words| words.len() == length).cloned().collect();
-        all.extend(longest.iter().flat_map(|words| (END + 1..OUTPUTS).map(move |word| [&words[..], &[word]].concat())));
+        all.extend(
+            longest.iter().flat_map(|words| {
+                (END + 1..OUTPUTS).map(move |word| [&words[..], &[word]].concat())
+            }),
+        );
     }
     let allowed = |words: &Vec<usize>| {
         let pairs: Vec<_> = words.windows(2).collect();
         !words.is_empty()
-            && pairs.iter().enumerate().all(|(at, pair)| pair[0] != pair[1] && !pairs[..at].contains(pair))
-            && (forbidden.is_empty() || words.windows(forbidden.len()).all(|phrase| phrase != forbidden))
+            && pairs
+                .iter()
+                .enumerate()
+                .all(|(at, pair)| pair[0] != pair[1] && !pairs[..at].contains(pair))
+            && (forbidden.is_empty()
+                || words.windows(forbidden.len()).all(|phrase| phrase != forbidden))
     };
     let scored = all.into_iter().filter(allowed).map(|words| {
-        let steps = words.iter().chain(&[END]).enumerate().map(|(at, &word)| language(seed, &words[..at])[word].ln());
+        let steps = words
+            .iter()
+            .chain(&[END])
+            .enumerate()
+            .map(|(at, &word)| language(seed, &words[..at])[word].ln());
         let total = steps.sum::<f32>() + search.quoting_bonus * quoted(&words, &QUOTABLE) as f32;
         Hypothesis { score: total / ((words.len() + 1) as f32).powf(search.length_power), words }
     });
@@ -121,12 +135,17 @@ fn a_model_that_wants_to_loop_or_write_unknown_words_cannot() {
 #[test]
 fn a_hypothesis_that_reaches_the_cap_is_dropped() {
     let endless = |_, _: &[usize]| vec![0.0, 0.0, 0.0, 0.0, 0.3, 0.3, 0.4];
-    assert_eq!(search(Search { max_words: 4, ..Search::default() }, &[vec![]], endless).unwrap(), [[]]);
+    assert_eq!(
+        search(Search { max_words: 4, ..Search::default() }, &[vec![]], endless).unwrap(),
+        [[]]
+    );
 }
 
 #[test]
 fn output_that_is_no_distribution_is_an_error() {
-    for (garbage, device) in [0.0, f32::NAN].into_iter().flat_map(|it| devices().map(move |device| (it, device))) {
+    for (garbage, device) in
+        [0.0, f32::NAN].into_iter().flat_map(|it| devices().map(move |device| (it, device)))
+    {
         let mut toy = Toy { device, ..Toy::new([1], |_, _: &[usize]| vec![garbage; OUTPUTS]) };
         assert!(pollster::block_on(Search::default().run(&mut toy, &[vec![]])).is_err());
     }
@@ -135,7 +154,8 @@ fn output_that_is_no_distribution_is_an_error() {
 #[test]
 fn the_gpu_finds_what_the_cpu_finds() {
     let Some(gpu) = gpu() else { return };
-    let forbidden: Vec<_> = [vec![], vec![4], vec![5, 6], vec![6, 4, 5]].into_iter().cycle().take(24).collect();
+    let forbidden: Vec<_> =
+        [vec![], vec![4], vec![5, 6], vec![6, 4, 5]].into_iter().cycle().take(24).collect();
     // It seldom ends early, so that rows run past each read-back.
     let wordy = |seed, prefix: &[usize]| {
         let mut odds = language(seed, &prefix[prefix.len().saturating_sub(8)..]);

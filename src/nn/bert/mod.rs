@@ -1,20 +1,21 @@
-//! BERT's encoder (Devlin et al. 2019). Its weights have the names that the transformers library gives them.
+//! BERT's encoder (Devlin et al. 2019). Its weights have the names that the transformers library
+//! gives them.
 
 #[cfg(feature = "cli")]
 pub mod checkpoint;
 mod pieces;
 
 use burn::tensor::{Device, Tensor};
-pub use pieces::{Mark, WordPieces};
+pub use pieces::{SpecialToken, WordPieces};
 use serde::{Deserialize, Serialize};
 
 use super::{
     dropout::Dropout,
+    layer_norm::LayerNorm,
     linear::{Linear, gelu},
-    normalise::Normaliser,
-    self_attention::{SelfAttention, Sight},
+    self_attention::{AttentionMask, SelfAttention},
     tensors::{embed, padded},
-    weights::{Init, Source},
+    weights::{Init, WeightSource},
 };
 use crate::error::{Error, Result};
 
@@ -55,7 +56,7 @@ impl BertConfig {
 
     pub fn check(&self) -> Result<()> {
         let limits = [
-            ("pieces", self.pieces, Mark::ALL.len()..=1_000_000),
+            ("pieces", self.pieces, SpecialToken::ALL.len()..=1_000_000),
             ("positions", self.positions, MIN_POSITIONS..=16_384),
             ("width", self.width, 2..=4096),
             ("layers", self.layers, 1..=48),
@@ -64,11 +65,21 @@ impl BertConfig {
         ];
         let fault = match limits.iter().find(|(_, size, limits)| !limits.contains(size)) {
             Some((name, size, limits)) => {
-                format!("`{name}` is {size}, but must be from {} to {}", limits.start(), limits.end())
+                format!(
+                    "`{name}` is {size}, but must be from {} to {}",
+                    limits.start(),
+                    limits.end()
+                )
             }
-            None if !self.width.is_multiple_of(self.heads) => "`width` must be a multiple of its `heads`".into(),
-            None if !(self.epsilon > 0.0 && self.epsilon < 1.0) => "`epsilon` must be between 0 and 1".into(),
-            None if !(0.0..1.0).contains(&self.dropout) => "`dropout` must be at least 0 and below 1".into(),
+            None if !self.width.is_multiple_of(self.heads) => {
+                "`width` must be a multiple of its `heads`".into()
+            }
+            None if !(self.epsilon > 0.0 && self.epsilon < 1.0) => {
+                "`epsilon` must be between 0 and 1".into()
+            }
+            None if !(0.0..1.0).contains(&self.dropout) => {
+                "`dropout` must be at least 0 and below 1".into()
+            }
             None => return Ok(()),
         };
         Err(Error::Setting(format!("the encoder's {fault}")))
@@ -76,7 +87,10 @@ impl BertConfig {
 
     pub fn check_pieces(&self, pieces: &WordPieces) -> Result<()> {
         let fits = pieces.has_marks() && pieces.spellings().len() <= self.pieces;
-        let fault = format!("the encoder needs at most {} word pieces, with [UNK], [CLS] and [SEP]", self.pieces);
+        let fault = format!(
+            "the encoder needs at most {} word pieces, with [UNK], [CLS] and [SEP]",
+            self.pieces
+        );
         fits.then_some(()).ok_or(Error::Weights(fault))
     }
 }
@@ -91,8 +105,12 @@ pub struct Sequence {
 
 impl Sequence {
     pub fn new(pieces: &WordPieces, first: &[usize], second: &[usize]) -> Self {
-        let [opening, separator] = [Mark::Opening, Mark::Separator].map(|mark| [pieces.mark(mark)]);
-        Self { ids: [&opening, first, &separator, second, &separator].concat(), second: first.len() + 2 }
+        let [opening, separator] =
+            [SpecialToken::Cls, SpecialToken::Sep].map(|mark| [pieces.special(mark)]);
+        Self {
+            ids: [&opening, first, &separator, second, &separator].concat(),
+            second: first.len() + 2,
+        }
     }
 }
 
@@ -102,7 +120,7 @@ pub struct Bert {
     pieces: Tensor<2>,
     positions: Tensor<2>,
     segments: Tensor<2>,
-    normaliser: Normaliser,
+    norm: LayerNorm,
     layers: Vec<Layer>,
 }
 
@@ -110,11 +128,11 @@ struct Layer {
     attention: SelfAttention,
     inner: Linear,
     outer: Linear,
-    normaliser: Normaliser,
+    norm: LayerNorm,
 }
 
 impl Bert {
-    pub fn new(config: &BertConfig, source: &mut dyn Source) -> Result<Self> {
+    pub fn new(config: &BertConfig, source: &mut dyn WeightSource) -> Result<Self> {
         let &BertConfig { width, heads, inner_width, epsilon, .. } = config;
         let layer = |number| {
             let name = |part| format!("{PREFIX}encoder.layer.{number}.{part}");
@@ -122,18 +140,22 @@ impl Bert {
                 attention: SelfAttention::new(source, &name("attention"), width, heads, epsilon)?,
                 inner: Linear::new(source, &name("intermediate.dense"), width, inner_width)?,
                 outer: Linear::new(source, &name("output.dense"), inner_width, width)?,
-                normaliser: Normaliser::new(source, &name("output.LayerNorm"), width, epsilon)?,
+                norm: LayerNorm::new(source, &name("output.LayerNorm"), width, epsilon)?,
             })
         };
         let layers = (0..config.layers).map(layer).collect::<Result<_>>()?;
         let mut table = |name, rows| {
-            source.matrix(&format!("{PREFIX}embeddings.{name}_embeddings.weight"), [rows, width], Init::Spread(0.1))
+            source.matrix(
+                &format!("{PREFIX}embeddings.{name}_embeddings.weight"),
+                [rows, width],
+                Init::Spread(0.1),
+            )
         };
         Ok(Self {
             pieces: table("word", config.pieces)?,
             positions: table("position", config.positions)?,
             segments: table("token_type", 2)?,
-            normaliser: Normaliser::new(source, &format!("{PREFIX}embeddings.LayerNorm"), width, epsilon)?,
+            norm: LayerNorm::new(source, &format!("{PREFIX}embeddings.LayerNorm"), width, epsilon)?,
             config: config.clone(),
             layers,
         })
@@ -144,21 +166,32 @@ impl Bert {
     }
 
     /// The last layer's states [B, S, H]. Any `marking` [B, S, H] is added to the embeddings.
-    pub fn forward(&self, batch: &[&Sequence], marking: Option<Tensor<3>>, dropout: &mut Dropout) -> Tensor<3> {
-        let (device, rate) = (self.device(), self.config.dropout);
+    pub fn forward(
+        &self,
+        batch: &[&Sequence],
+        marking: Option<Tensor<3>>,
+        dropout: &mut Dropout,
+    ) -> Tensor<3> {
+        let device = self.device();
+        let rate = self.config.dropout;
         let column = |value: fn(&Sequence, usize) -> usize| {
-            padded(batch.iter().map(|row| Vec::from_iter((0..row.ids.len()).map(|at| value(row, at)))), &device)
+            padded(
+                batch.iter().map(|row| Vec::from_iter((0..row.ids.len()).map(|at| value(row, at)))),
+                &device,
+            )
         };
         let places = embed(&self.positions, column(|_, at| at))
             + embed(&self.segments, column(|row, at| usize::from(at >= row.second)));
         let places = marking.into_iter().fold(places, |places, marking| places + marking);
-        let embedded = self.normaliser.forward([embed(&self.pieces, column(|row, at| row.ids[at])), places]);
+        let embedded =
+            self.norm.forward([embed(&self.pieces, column(|row, at| row.ids[at])), places]);
 
-        let sight = Sight { lengths: batch.iter().map(|row| row.ids.len()).collect(), masks: None };
+        let mask =
+            AttentionMask { lengths: batch.iter().map(|row| row.ids.len()).collect(), masks: None };
         self.layers.iter().fold(dropout.apply(embedded, rate), |states, layer| {
-            let attended = layer.attention.forward(states, &sight, dropout, rate);
+            let attended = layer.attention.forward(states, &mask, dropout, rate);
             let worked = layer.outer.forward(gelu(layer.inner.forward(attended.clone())));
-            layer.normaliser.forward([dropout.apply(worked, rate), attended])
+            layer.norm.forward([dropout.apply(worked, rate), attended])
         })
     }
 }

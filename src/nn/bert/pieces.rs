@@ -10,14 +10,14 @@ const INSIDE: &str = "##";
 const MAX_WORD_CHARS: usize = 100;
 
 #[derive(Clone, Copy)]
-pub enum Mark {
-    Unknown,
-    Opening,
-    Separator,
+pub enum SpecialToken {
+    Unk,
+    Cls,
+    Sep,
 }
 
-impl Mark {
-    pub const ALL: [Self; 3] = [Self::Unknown, Self::Opening, Self::Separator];
+impl SpecialToken {
+    pub const ALL: [Self; 3] = [Self::Unk, Self::Cls, Self::Sep];
 
     fn spelling(self) -> &'static str {
         ["[UNK]", "[CLS]", "[SEP]"][self as usize]
@@ -35,11 +35,16 @@ impl WordPieces {
         Self { ids: spellings.iter().cloned().zip(0..).collect(), spellings }
     }
 
-    /// For an encoder that is not pretrained: letters and digits, then the `ranked` words whole, up to `size` in all.
+    /// For an encoder that is not pretrained: letters and digits, then the `ranked` words whole, up
+    /// to `size` in all.
     pub fn of_words(ranked: impl IntoIterator<Item = String>, size: usize) -> Self {
-        let letters = ('a'..='z').chain('0'..='9').flat_map(|letter| [letter.into(), format!("{INSIDE}{letter}")]);
-        let words = ranked.into_iter().filter(|word| !matches!(word.as_bytes(), [b'a'..=b'z' | b'0'..=b'9']));
-        let marks = Mark::ALL.map(|mark| mark.spelling().to_string());
+        let letters = ('a'..='z')
+            .chain('0'..='9')
+            .flat_map(|letter| [letter.into(), format!("{INSIDE}{letter}")]);
+        let words = ranked
+            .into_iter()
+            .filter(|word| !matches!(word.as_bytes(), [b'a'..=b'z' | b'0'..=b'9']));
+        let marks = SpecialToken::ALL.map(|mark| mark.spelling().to_string());
         Self::new(marks.into_iter().chain(letters).chain(words).take(size).collect())
     }
 
@@ -48,32 +53,46 @@ impl WordPieces {
     }
 
     pub fn has_marks(&self) -> bool {
-        Mark::ALL.iter().all(|mark| self.ids.contains_key(mark.spelling()))
+        SpecialToken::ALL.iter().all(|mark| self.ids.contains_key(mark.spelling()))
     }
 
-    pub fn mark(&self, mark: Mark) -> usize {
+    pub fn special(&self, mark: SpecialToken) -> usize {
         self.ids[mark.spelling()]
     }
 
     /// The ids of `word`'s pieces. Brackets are pieces of their own, so a typed `[SEP]` stays text.
-    pub fn cut(&self, word: &str, cased: bool) -> Vec<usize> {
-        let is_accent = |letter: &char| letter.general_category() == GeneralCategory::NonspacingMark;
+    pub fn tokenize(&self, word: &str, cased: bool) -> Vec<usize> {
+        let is_accent =
+            |letter: &char| letter.general_category() == GeneralCategory::NonspacingMark;
         let mut plain: Vec<char> = word.chars().filter(|&letter| !is_unseen(letter)).collect();
         if !cased {
-            plain = plain.into_iter().nfd().filter(|letter| !is_accent(letter)).flat_map(char::to_lowercase).collect();
+            plain = plain
+                .into_iter()
+                .nfd()
+                .filter(|letter| !is_accent(letter))
+                .flat_map(char::to_lowercase)
+                .collect();
         }
         let runs = plain.split(|letter| letter.is_whitespace());
-        let runs = runs.flat_map(|run| run.chunk_by(|&left, &right| !stands_alone(left) && !stands_alone(right)));
-        runs.flat_map(|run| self.longest_first(run).unwrap_or_else(|| vec![self.mark(Mark::Unknown)])).collect()
+        let runs = runs.flat_map(|run| {
+            run.chunk_by(|&left, &right| !stands_alone(left) && !stands_alone(right))
+        });
+        runs.flat_map(|run| {
+            self.longest_first(run).unwrap_or_else(|| vec![self.special(SpecialToken::Unk)])
+        })
+        .collect()
     }
 
     fn longest_first(&self, run: &[char]) -> Option<Vec<usize>> {
-        let (mut ids, mut rest) = (Vec::new(), Some(run).filter(|run| run.len() <= MAX_WORD_CHARS)?);
+        let mut ids = Vec::new();
+        let mut rest = Some(run).filter(|run| run.len() <= MAX_WORD_CHARS)?;
         while !rest.is_empty() {
             let prefix = if ids.is_empty() { "" } else { INSIDE };
             let known = |length| {
                 Some((
-                    *self.ids.get(&prefix.chars().chain(rest[..length].iter().copied()).collect::<String>())?,
+                    *self.ids.get(
+                        &prefix.chars().chain(rest[..length].iter().copied()).collect::<String>(),
+                    )?,
                     length,
                 ))
             };
@@ -86,7 +105,8 @@ impl WordPieces {
 }
 
 fn is_unseen(letter: char) -> bool {
-    let is_control = letter.general_category_group() == GeneralCategoryGroup::Other && !"\t\n\r".contains(letter);
+    let is_control = letter.general_category_group() == GeneralCategoryGroup::Other
+        && !"\t\n\r".contains(letter);
     is_control || letter == char::REPLACEMENT_CHARACTER
 }
 
@@ -101,23 +121,26 @@ fn stands_alone(letter: char) -> bool {
 mod tests {
     use super::*;
 
-    fn cut(word: &str, cased: bool) -> String {
+    fn tokenize(word: &str, cased: bool) -> String {
         let known = "[UNK] [CLS] [SEP] un ##a ##aff ##able zoe Zoë [ ] sep — 北 京";
         let pieces = WordPieces::new(known.split(' ').map(String::from).collect());
-        Vec::from_iter(pieces.cut(word, cased).into_iter().map(|id| pieces.spellings[id].as_str())).join(" ")
+        Vec::from_iter(
+            pieces.tokenize(word, cased).into_iter().map(|id| pieces.spellings[id].as_str()),
+        )
+        .join(" ")
     }
 
     #[test]
     fn the_longest_piece_comes_first_and_a_word_is_known_whole_or_not_at_all() {
-        assert_eq!(cut("Unaf\u{ad}fable", false), "un ##aff ##able");
-        assert_eq!(cut("unaffablex—un", false), "[UNK] — un");
-        assert_eq!(cut(&format!("un{}", "a".repeat(99)), false), "[UNK]");
-        assert_eq!(cut("北京", false), "北 京");
+        assert_eq!(tokenize("Unaf\u{ad}fable", false), "un ##aff ##able");
+        assert_eq!(tokenize("unaffablex—un", false), "[UNK] — un");
+        assert_eq!(tokenize(&format!("un{}", "a".repeat(99)), false), "[UNK]");
+        assert_eq!(tokenize("北京", false), "北 京");
     }
 
     #[test]
     fn only_a_cased_encoder_sees_capitals_and_accents_and_none_sees_a_typed_mark() {
-        assert_eq!([cut("Zoë", false), cut("Zoë", true)], ["zoe", "Zoë"]);
-        assert_eq!(cut("[SEP]", false), "[ sep ]");
+        assert_eq!([tokenize("Zoë", false), tokenize("Zoë", true)], ["zoe", "Zoë"]);
+        assert_eq!(tokenize("[SEP]", false), "[ sep ]");
     }
 }

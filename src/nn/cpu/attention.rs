@@ -7,9 +7,19 @@ use super::{
 };
 use crate::nn::{attention::Covered, tensors::floats};
 
-pub fn attention_weights(keys: Tensor<3>, queries: Tensor<3>, score: Tensor<2>, lengths: &[usize]) -> Tensor<3> {
-    let ([rows, words, _], [_, steps, _]) = (keys.dims(), queries.dims());
-    run(Weigh { lengths: lengths.to_vec() }, [keys.into(), queries.into(), score.into()], [rows, steps, words])
+pub fn attention_weights(
+    keys: Tensor<3>,
+    queries: Tensor<3>,
+    score: Tensor<2>,
+    lengths: &[usize],
+) -> Tensor<3> {
+    let [rows, words, _] = keys.dims();
+    let [_, steps, _] = queries.dims();
+    run(
+        Weigh { lengths: lengths.to_vec() },
+        [keys.into(), queries.into(), score.into()],
+        [rows, steps, words],
+    )
 }
 
 /// For decoding, where each beam has covered the source in its own way.
@@ -20,9 +30,11 @@ pub fn covered_weights(
     lengths: &[usize],
     (had, coverage): Covered,
 ) -> Tensor<3> {
-    let (shape @ [_, beams, words], [_, width], device) = (had.dims(), score.dims(), had.device());
-    let ([keys, queries, had], [score, coverage]) =
-        ([keys, queries, had].map(Array::of), [score, coverage].map(Array::of));
+    let shape @ [_, beams, words] = had.dims();
+    let [_, width] = score.dims();
+    let device = had.device();
+    let [keys, queries, had] = [keys, queries, had].map(Array::of);
+    let [score, coverage] = [score, coverage].map(Array::of);
     let mut weights = vec![0.0; had.len()];
     for (at, weights) in weights.chunks_exact_mut(words).enumerate() {
         let length = lengths[at / beams];
@@ -41,7 +53,8 @@ pub fn cover(keys: &mut [f32], weights: &[f32], sign: f32, coverage: &[f32]) {
 }
 
 pub fn weighted_sum(weights: Tensor<3>, values: Tensor<3>) -> Tensor<3> {
-    let ([rows, steps, _], [_, _, units]) = (weights.dims(), values.dims());
+    let [rows, steps, _] = weights.dims();
+    let [_, _, units] = values.dims();
     run(WeightedSum, [weights.into(), values.into()], [rows, steps, units])
 }
 
@@ -67,14 +80,24 @@ pub struct Gradients<'a> {
 }
 
 /// The tanh is computed again: keeping it would take [B, T, S, A] numbers, and reading them longer.
-pub fn weigh_backward(keys: &[f32], query: &[f32], score: &[f32], weights: &[f32], to_weights: &[f32], to: Gradients) {
+pub fn weigh_backward(
+    keys: &[f32],
+    query: &[f32],
+    score: &[f32],
+    weights: &[f32],
+    to_weights: &[f32],
+    to: Gradients,
+) {
     vectorised!({
         let width = score.len();
         let mean = dot(weights, &to_weights[..weights.len()]);
-        let (query, to_query, to_score) = (&query[..width], &mut to.query[..width], &mut to.score[..width]);
+        let query = &query[..width];
+        let to_query = &mut to.query[..width];
+        let to_score = &mut to.score[..width];
         for (word, (weight, to_weight)) in weights.iter().zip(to_weights).enumerate() {
             let to_match = weight * (to_weight - mean);
-            let (key, to_key) = (&keys[word * width..][..width], &mut to.keys[word * width..][..width]);
+            let key = &keys[word * width..][..width];
+            let to_key = &mut to.keys[word * width..][..width];
             for unit in 0..width {
                 let matched = tanh(key[unit] + query[unit]);
                 let to_sum = to_match * score[unit] * (1.0 - matched * matched);
@@ -94,31 +117,59 @@ impl Kernel<3> for Weigh {
     type Saved = ();
 
     fn forward(&self, [keys, queries, score]: &[Array; 3]) -> (Vec<f32>, ()) {
-        let ([rows, words, width], [_, steps, _]) = (keys.dims(), queries.dims());
+        let [rows, words, width] = keys.dims();
+        let [_, steps, _] = queries.dims();
         let mut weights = vec![0.0; rows * steps * words];
         for (at, weights) in weights.chunks_exact_mut(words).enumerate() {
             let row = at / steps;
-            weigh(&keys[row * words * width..], &queries[at * width..], score, &mut weights[..self.lengths[row]]);
+            weigh(
+                &keys[row * words * width..],
+                &queries[at * width..],
+                score,
+                &mut weights[..self.lengths[row]],
+            );
         }
         (weights, ())
     }
 
-    fn backward(&self, inputs: &[Array; 3], weights: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 3] {
+    fn backward(
+        &self,
+        inputs: &[Array; 3],
+        weights: &[f32],
+        _: &(),
+        gradient: &[f32],
+    ) -> [Vec<f32>; 3] {
         let [keys, queries, score] = inputs;
-        let ([_, words, width], [_, steps, _]) = (keys.dims(), queries.dims());
-        let [mut to_keys, mut to_queries, mut to_score] = inputs.each_ref().map(|input| vec![0.0; input.len()]);
-        for (at, (weights, to_weights)) in weights.chunks_exact(words).zip(gradient.chunks_exact(words)).enumerate() {
+        let [_, words, width] = keys.dims();
+        let [_, steps, _] = queries.dims();
+        let [mut to_keys, mut to_queries, mut to_score] =
+            inputs.each_ref().map(|input| vec![0.0; input.len()]);
+        for (at, (weights, to_weights)) in
+            weights.chunks_exact(words).zip(gradient.chunks_exact(words)).enumerate()
+        {
             let row = at / steps;
-            let (first_key, query) = (row * words * width, at * width);
-            let to =
-                Gradients { keys: &mut to_keys[first_key..], query: &mut to_queries[query..], score: &mut to_score };
-            weigh_backward(&keys[first_key..], &queries[query..], score, &weights[..self.lengths[row]], to_weights, to);
+            let first_key = row * words * width;
+            let query = at * width;
+            let to = Gradients {
+                keys: &mut to_keys[first_key..],
+                query: &mut to_queries[query..],
+                score: &mut to_score,
+            };
+            weigh_backward(
+                &keys[first_key..],
+                &queries[query..],
+                score,
+                &weights[..self.lengths[row]],
+                to_weights,
+                to,
+            );
         }
         [to_keys, to_queries, to_score]
     }
 }
 
-/// Adds one row's gradient of `to_values` [S, H], from its T steps' `weights` and `to_contexts`, each with its stride.
+/// Adds one row's gradient of `to_values` [S, H], from its T steps' `weights` and `to_contexts`,
+/// each with its stride.
 pub fn add_value_gradient(
     to_values: &mut [f32],
     [steps, units]: [usize; 2],
@@ -139,17 +190,33 @@ impl Kernel<2> for WeightedSum {
     type Saved = ();
 
     fn forward(&self, [weights, values]: &[Array; 2]) -> (Vec<f32>, ()) {
-        let ([rows, steps, words], [_, _, units]) = (weights.dims(), values.dims());
+        let [rows, steps, words] = weights.dims();
+        let [_, _, units] = values.dims();
         let mut contexts = vec![0.0; rows * steps * units];
-        for (at, (context, weights)) in contexts.chunks_exact_mut(units).zip(weights.chunks_exact(words)).enumerate() {
-            vectorised!(add_weighted(context, weights, &values[at / steps * words * units..], units));
+        for (at, (context, weights)) in
+            contexts.chunks_exact_mut(units).zip(weights.chunks_exact(words)).enumerate()
+        {
+            vectorised!(add_weighted(
+                context,
+                weights,
+                &values[at / steps * words * units..],
+                units
+            ));
         }
         (contexts, ())
     }
 
-    fn backward(&self, [weights, values]: &[Array; 2], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 2] {
-        let ([_, steps, words], [_, _, units]) = (weights.dims(), values.dims());
-        let (mut to_weights, mut to_values) = (Vec::with_capacity(weights.len()), vec![0.0; values.len()]);
+    fn backward(
+        &self,
+        [weights, values]: &[Array; 2],
+        _: &[f32],
+        _: &(),
+        gradient: &[f32],
+    ) -> [Vec<f32>; 2] {
+        let [_, steps, words] = weights.dims();
+        let [_, _, units] = values.dims();
+        let mut to_weights = Vec::with_capacity(weights.len());
+        let mut to_values = vec![0.0; values.len()];
         for (row, to_values) in to_values.chunks_exact_mut(words * units).enumerate() {
             let to_contexts = &gradient[row * steps * units..][..steps * units];
             vectorised!(for to_context in to_contexts.chunks_exact(units) {

@@ -14,9 +14,12 @@ pub fn gelu(input: Tensor<3>) -> Tensor<3> {
 /// The normal distribution and its density at `x`, to 1e-7 (Abramowitz and Stegun, 26.2.17).
 #[inline(always)]
 fn normal(x: f32) -> (f32, f32) {
-    let (density, t) = (0.398_942_3 * exp(-0.5 * x * x), 1.0 / (1.0 + 0.231_641_9 * x.abs()));
-    let tail =
-        density * t * (0.319_381_53 + t * (-0.356_563_78 + t * (1.781_478 + t * (-1.821_256 + t * 1.330_274_4))));
+    let density = 0.398_942_3 * exp(-0.5 * x * x);
+    let t = 1.0 / (1.0 + 0.231_641_9 * x.abs());
+    let tail = density
+        * t
+        * (0.319_381_53
+            + t * (-0.356_563_78 + t * (1.781_478 + t * (-1.821_256 + t * 1.330_274_4))));
     (if x < 0.0 { tail } else { 1.0 - tail }, density)
 }
 

@@ -22,7 +22,9 @@ pub struct Array(pub FlexTensor);
 
 impl Array {
     pub fn of<const D: usize>(tensor: Tensor<D>) -> Self {
-        Self::contiguous(tensor.without_autodiff().try_into_primitive::<Flex>().expect("a tensor on the CPU"))
+        Self::contiguous(
+            tensor.without_autodiff().try_into_primitive::<Flex>().expect("a tensor on the CPU"),
+        )
     }
 
     fn contiguous(tensor: FlexTensor) -> Self {
@@ -31,9 +33,11 @@ impl Array {
             _ if layout.is_contiguous() => Self(tensor),
             // Some of each row's columns, which Burn would copy one number at a time.
             (&[rows, words, width], &[row_stride @ (0..), word_stride @ (0..), 1]) => {
-                let (all, mut values) = (tensor.storage::<f32>(), Vec::with_capacity(rows * words * width));
+                let all = tensor.storage::<f32>();
+                let mut values = Vec::with_capacity(rows * words * width);
                 for at in 0..rows * words {
-                    let first = at / words * row_stride as usize + at % words * word_stride as usize;
+                    let first =
+                        at / words * row_stride as usize + at % words * word_stride as usize;
                     values.extend_from_slice(&all[layout.start_offset() + first..][..width]);
                 }
                 Self::new(values, [rows, words, width])
@@ -77,8 +81,12 @@ pub struct Input {
 
 impl<const D: usize> From<Tensor<D>> for Input {
     fn from(tensor: Tensor<D>) -> Self {
-        let tracked = tensor.is_autodiff().then(|| tensor.clone().try_into_primitive::<Autodiff<Flex>>());
-        Self { tracked: tracked.map(|tensor| tensor.expect("a tensor on the CPU")), array: Array::of(tensor) }
+        let tracked =
+            tensor.is_autodiff().then(|| tensor.clone().try_into_primitive::<Autodiff<Flex>>());
+        Self {
+            tracked: tracked.map(|tensor| tensor.expect("a tensor on the CPU")),
+            array: Array::of(tensor),
+        }
     }
 }
 
@@ -90,7 +98,13 @@ pub trait Kernel<const N: usize>: Send + Sync + 'static {
     fn forward(&self, inputs: &[Array; N]) -> (Vec<f32>, Self::Saved);
 
     /// Each input's gradient, given the output's.
-    fn backward(&self, inputs: &[Array; N], output: &[f32], saved: &Self::Saved, gradient: &[f32]) -> [Vec<f32>; N];
+    fn backward(
+        &self,
+        inputs: &[Array; N],
+        output: &[f32],
+        saved: &Self::Saved,
+        gradient: &[f32],
+    ) -> [Vec<f32>; N];
 }
 
 pub fn run<K: Kernel<N>, const N: usize, const D: usize>(
@@ -104,8 +118,9 @@ pub fn run<K: Kernel<N>, const N: usize, const D: usize>(
     if inputs.iter().all(|input| input.tracked.is_none()) {
         return output.into_tensor();
     }
-    let parents =
-        inputs.map(|input| input.tracked.unwrap_or_else(|| FloatTensor::<Autodiff<Flex>>::new(input.array.0)));
+    let parents = inputs.map(|input| {
+        input.tracked.unwrap_or_else(|| FloatTensor::<Autodiff<Flex>>::new(input.array.0))
+    });
     let pass = Pass { kernel, inputs: arrays, output: output.clone(), saved };
     let node = match pass
         .prepare::<NoCheckpointing>(parents.each_ref().map(|parent| parent.node()))
@@ -140,7 +155,10 @@ impl<K: Kernel<N>, const N: usize> Backward<Flex, N> for Pass<K, N> {
         let results = self.kernel.backward(&self.inputs, &self.output, &self.saved, &gradient);
         for ((parent, input), values) in step.parents.into_iter().zip(&self.inputs).zip(results) {
             if let Some(parent) = parent {
-                gradients.register::<Flex>(parent.id, Array::new(values, input.0.layout().shape().clone()).0);
+                gradients.register::<Flex>(
+                    parent.id,
+                    Array::new(values, input.0.layout().shape().clone()).0,
+                );
             }
         }
     }

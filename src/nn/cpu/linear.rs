@@ -9,7 +9,8 @@ use super::{
 };
 
 pub fn affine(input: Tensor<3>, weight: Tensor<2>, bias: Tensor<2>) -> Tensor<3> {
-    let ([rows, words, _], [outputs, _]) = (input.dims(), weight.dims());
+    let [rows, words, _] = input.dims();
+    let [outputs, _] = weight.dims();
     run(Affine, [input.into(), weight.into(), bias.into()], [rows, words, outputs])
 }
 
@@ -21,11 +22,22 @@ impl Kernel<3> for Affine {
     fn forward(&self, [input, weight, bias]: &[Array; 3]) -> (Vec<f32>, ()) {
         let [outputs, inputs] = weight.dims();
         let mut output = bias.repeat(input.len() / inputs);
-        add_product(&mut output, outputs, Matrix::new(input, inputs), &packing::for_forward(weight));
+        add_product(
+            &mut output,
+            outputs,
+            Matrix::new(input, inputs),
+            &packing::for_forward(weight),
+        );
         (output, ())
     }
 
-    fn backward(&self, [input, weight, _]: &[Array; 3], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 3] {
+    fn backward(
+        &self,
+        [input, weight, _]: &[Array; 3],
+        _: &[f32],
+        _: &(),
+        gradient: &[f32],
+    ) -> [Vec<f32>; 3] {
         let [outputs, inputs] = weight.dims();
         let mut bias_gradient = vec![0.0; outputs];
         vectorised!(for row in gradient.chunks_exact(outputs) {
@@ -56,7 +68,13 @@ impl Kernel<2> for Matmul {
         (products(matrices(left, left.dims()), matrices(right, right.dims())), ())
     }
 
-    fn backward(&self, [left, right]: &[Array; 2], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 2] {
+    fn backward(
+        &self,
+        [left, right]: &[Array; 2],
+        _: &[f32],
+        _: &(),
+        gradient: &[f32],
+    ) -> [Vec<f32>; 2] {
         let [batch, rows, _] = left.dims();
         let [_, _, columns] = right.dims();
         let gradients = || matrices(gradient, [batch, rows, columns]);
@@ -71,8 +89,14 @@ fn matrices(values: &[f32], [_, rows, columns]: [usize; 3]) -> impl Iterator<Ite
     values.chunks_exact(rows * columns).map(move |values| Matrix::new(values, columns))
 }
 
-fn products<'a>(lefts: impl Iterator<Item = Matrix<'a>>, rights: impl Iterator<Item = Matrix<'a>>) -> Vec<f32> {
-    lefts.zip(rights).flat_map(|(left, right)| product(left, &Packed::new(right, Precision::Full))).collect()
+fn products<'a>(
+    lefts: impl Iterator<Item = Matrix<'a>>,
+    rights: impl Iterator<Item = Matrix<'a>>,
+) -> Vec<f32> {
+    lefts
+        .zip(rights)
+        .flat_map(|(left, right)| product(left, &Packed::new(right, Precision::Full)))
+        .collect()
 }
 
 pub fn maxout(input: Tensor<3>) -> Tensor<3> {
@@ -89,20 +113,28 @@ impl Kernel<1> for Maxout {
 
     fn forward(&self, [input]: &[Array; 1]) -> (Vec<f32>, ()) {
         let mut output = Vec::with_capacity(input.len() / 2);
-        for (first, second) in input.chunks_exact(2 * self.half).map(|row| row.split_at(self.half)) {
-            output
-                .extend(first.iter().zip(second).map(|(&first, &second)| if first < second { second } else { first }));
+        for (first, second) in input.chunks_exact(2 * self.half).map(|row| row.split_at(self.half))
+        {
+            output.extend(
+                first
+                    .iter()
+                    .zip(second)
+                    .map(|(&first, &second)| if first < second { second } else { first }),
+            );
         }
         (output, ())
     }
 
     fn backward(&self, [input]: &[Array; 1], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 1] {
         let mut to_input = Vec::with_capacity(input.len());
-        for (row, gradient) in input.chunks_exact(2 * self.half).zip(gradient.chunks_exact(self.half)) {
+        for (row, gradient) in
+            input.chunks_exact(2 * self.half).zip(gradient.chunks_exact(self.half))
+        {
             for is_second in [false, true] {
                 let units = row.iter().zip(&row[self.half..]).zip(gradient);
-                to_input
-                    .extend(units.map(|((first, second), &to)| if (first < second) == is_second { to } else { 0.0 }));
+                to_input.extend(units.map(
+                    |((first, second), &to)| if (first < second) == is_second { to } else { 0.0 },
+                ));
             }
         }
         [to_input]

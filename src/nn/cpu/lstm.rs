@@ -10,23 +10,33 @@ use super::{
 use crate::nn::{lstm::Direction, tensors::floats};
 
 pub fn lstm_cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
-    let (shape @ [_, _, units], device) = (cell.dims(), cell.device());
-    let (mut gates, mut cell) = (Array::of(gates), Array::of(cell));
+    let shape @ [_, _, units] = cell.dims();
+    let device = cell.device();
+    let mut gates = Array::of(gates);
+    let mut cell = Array::of(cell);
     let mut state = vec![0.0; cell.len()];
-    let rows = gates.make_mut().chunks_exact_mut(4 * units).zip(cell.make_mut().chunks_exact_mut(units));
+    let rows =
+        gates.make_mut().chunks_exact_mut(4 * units).zip(cell.make_mut().chunks_exact_mut(units));
     for ((gates, cell), state) in rows.zip(state.chunks_exact_mut(units)) {
         cell_forward(gates, cell, state);
     }
     (floats(state, shape, &device), cell.into_tensor())
 }
 
-pub fn lstm_sequence(gates: Tensor<3>, recurrent: Tensor<2>, lengths: &[usize], direction: Direction) -> Tensor<3> {
-    let ([rows, words, _], [_, units]) = (gates.dims(), recurrent.dims());
+pub fn lstm_sequence(
+    gates: Tensor<3>,
+    recurrent: Tensor<2>,
+    lengths: &[usize],
+    direction: Direction,
+) -> Tensor<3> {
+    let [rows, words, _] = gates.dims();
+    let [_, units] = recurrent.dims();
     let sequence = Sequence { lengths: lengths.to_vec(), order: direction.order(words), units };
     run(sequence, [gates.into(), recurrent.into()], [rows, words, units])
 }
 
-/// One row's step. `gates` are left activated, for the backward pass, and `cell` becomes the new cell.
+/// One row's step. `gates` are left activated, for the backward pass, and `cell` becomes the new
+/// cell.
 pub fn cell_forward(gates: &mut [f32], cell: &mut [f32], state: &mut [f32]) {
     vectorised!({
         let units = cell.len();
@@ -36,7 +46,8 @@ pub fn cell_forward(gates: &mut [f32], cell: &mut [f32], state: &mut [f32]) {
         }
         let [input, forget, output] =
             [&squashed[..units], &squashed[units..][..units], &squashed[2 * units..][..units]];
-        let (candidate, state) = (&mut candidate[..units], &mut state[..units]);
+        let candidate = &mut candidate[..units];
+        let state = &mut state[..units];
         for unit in 0..units {
             candidate[unit] = tanh(candidate[unit]);
             cell[unit] = forget[unit] * cell[unit] + input[unit] * candidate[unit];
@@ -64,20 +75,36 @@ impl Trace {
         cell_forward(&mut self.gates[at * 4 * self.units..][..4 * self.units], cell, state);
     }
 
-    /// Writes the gradient of the gates at `at`, and turns `cell_gradient` into that of the cell before.
-    pub fn backward(&self, at: usize, state_gradient: &[f32], cell_gradient: &mut [f32], gate_gradients: &mut [f32]) {
+    /// Writes the gradient of the gates at `at`, and turns `cell_gradient` into that of the cell
+    /// before.
+    pub fn backward(
+        &self,
+        at: usize,
+        state_gradient: &[f32],
+        cell_gradient: &mut [f32],
+        gate_gradients: &mut [f32],
+    ) {
         vectorised!({
             let units = self.units;
-            let (gates, before) = (&self.gates[at * 4 * units..], &self.cells[at * units..][..units]);
-            let [input, forget, output, candidate] =
-                [&gates[..units], &gates[units..][..units], &gates[2 * units..][..units], &gates[3 * units..][..units]];
+            let gates = &self.gates[at * 4 * units..];
+            let before = &self.cells[at * units..][..units];
+            let [input, forget, output, candidate] = [
+                &gates[..units],
+                &gates[units..][..units],
+                &gates[2 * units..][..units],
+                &gates[3 * units..][..units],
+            ];
             let (to_input, rest) = gate_gradients[at * 4 * units..].split_at_mut(units);
             let (to_forget, rest) = rest.split_at_mut(units);
             let (to_output, rest) = rest.split_at_mut(units);
-            let (to_candidate, to_state, to_cell) =
-                (&mut rest[..units], &state_gradient[..units], &mut cell_gradient[..units]);
+            let to_candidate = &mut rest[..units];
+            let to_state = &state_gradient[..units];
+            let to_cell = &mut cell_gradient[..units];
             for unit in 0..units {
-                let (input, forget, output, candidate) = (input[unit], forget[unit], output[unit], candidate[unit]);
+                let input = input[unit];
+                let forget = forget[unit];
+                let output = output[unit];
+                let candidate = candidate[unit];
                 let shown = tanh(forget * before[unit] + input * candidate);
                 let total = to_cell[unit] + to_state[unit] * output * (1.0 - shown * shown);
                 to_input[unit] = total * candidate * input * (1.0 - input);
@@ -108,14 +135,26 @@ impl Kernel<2> for Sequence {
     type Saved = Trace;
 
     fn forward(&self, [gates, recurrent]: &[Array; 2]) -> (Vec<f32>, Trace) {
-        let (rows, words, units) = (self.lengths.len(), self.order.len(), self.units);
+        let rows = self.lengths.len();
+        let words = self.order.len();
+        let units = self.units;
         let recurrent = packing::for_forward(recurrent);
         let mut trace = Trace::new(gates, units);
-        let (mut states, mut cells) = (vec![0.0; rows * words * units], vec![0.0; rows * units]);
+        let mut states = vec![0.0; rows * words * units];
+        let mut cells = vec![0.0; rows * units];
         for (step, &place) in self.order.iter().enumerate() {
             if step > 0 {
-                let last = Matrix::strided(&states[self.order[step - 1] * units..], [rows, units], words * units);
-                add_product(&mut trace.gates[place * 4 * units..], words * 4 * units, last, &recurrent);
+                let last = Matrix::strided(
+                    &states[self.order[step - 1] * units..],
+                    [rows, units],
+                    words * units,
+                );
+                add_product(
+                    &mut trace.gates[place * 4 * units..],
+                    words * 4 * units,
+                    last,
+                    &recurrent,
+                );
             }
             for (row, at) in self.present(place) {
                 trace.forward(at, &mut cells[row * units..][..units], &mut states[at * units..]);
@@ -124,18 +163,37 @@ impl Kernel<2> for Sequence {
         (states, trace)
     }
 
-    fn backward(&self, [_, recurrent]: &[Array; 2], states: &[f32], trace: &Trace, gradient: &[f32]) -> [Vec<f32>; 2] {
-        let (rows, words, units) = (self.lengths.len(), self.order.len(), self.units);
+    fn backward(
+        &self,
+        [_, recurrent]: &[Array; 2],
+        states: &[f32],
+        trace: &Trace,
+        gradient: &[f32],
+    ) -> [Vec<f32>; 2] {
+        let rows = self.lengths.len();
+        let words = self.order.len();
+        let units = self.units;
         let recurrent = packing::for_backward(recurrent);
-        let (mut to_states, mut to_cells) = (gradient.to_vec(), vec![0.0; rows * units]);
-        let (mut to_gates, mut last_states) = (vec![0.0; trace.gates.len()], vec![0.0; states.len()]);
+        let mut to_states = gradient.to_vec();
+        let mut to_cells = vec![0.0; rows * units];
+        let mut to_gates = vec![0.0; trace.gates.len()];
+        let mut last_states = vec![0.0; states.len()];
         for (step, &place) in self.order.iter().enumerate().rev() {
             for (row, at) in self.present(place) {
-                trace.backward(at, &to_states[at * units..], &mut to_cells[row * units..], &mut to_gates);
+                trace.backward(
+                    at,
+                    &to_states[at * units..],
+                    &mut to_cells[row * units..],
+                    &mut to_gates,
+                );
             }
             if step > 0 {
                 let last = self.order[step - 1];
-                let here = Matrix::strided(&to_gates[place * 4 * units..], [rows, 4 * units], words * 4 * units);
+                let here = Matrix::strided(
+                    &to_gates[place * 4 * units..],
+                    [rows, 4 * units],
+                    words * 4 * units,
+                );
                 add_product(&mut to_states[last * units..], words * units, here, &recurrent);
                 for (row, at) in self.present(place) {
                     last_states[at * units..][..units]
@@ -143,7 +201,8 @@ impl Kernel<2> for Sequence {
                 }
             }
         }
-        let to_recurrent = weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&last_states, units));
+        let to_recurrent =
+            weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&last_states, units));
         [to_gates, to_recurrent]
     }
 }

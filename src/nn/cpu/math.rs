@@ -10,13 +10,16 @@ pub fn exp(x: f32) -> f32 {
     const ROUND: f32 = 12_582_912.0;
     const LN_2_HIGH: f32 = 355.0 / 512.0;
     const LN_2_LOW: f32 = (std::f64::consts::LN_2 - LN_2_HIGH as f64) as f32;
-    // Products of results this far from underflow stay normal numbers; subnormal ones are very slow.
+    // Products of results this far from underflow stay normal numbers; subnormal ones are very
+    // slow.
     let x = x.clamp(-40.0, 40.0);
     let shifted = x * std::f32::consts::LOG2_E + ROUND;
     let n = shifted - ROUND;
     let r = x - n * LN_2_HIGH - n * LN_2_LOW;
-    let series =
-        1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
+    let series = 1.0
+        + r * (1.0
+            + r * (0.5
+                + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
     series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
 }
 
@@ -32,14 +35,16 @@ pub fn tanh(x: f32) -> f32 {
 
 #[inline(always)]
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {
-    let ((left, left_tail), (right, right_tail)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
+    let (left, left_tail) = left.as_chunks::<LANES>();
+    let (right, right_tail) = right.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];
     for (left, right) in left.iter().zip(right) {
         for lane in 0..LANES {
             sums[lane] += left[lane] * right[lane];
         }
     }
-    sum_lanes(sums) + left_tail.iter().zip(right_tail).map(|(left, right)| left * right).sum::<f32>()
+    sum_lanes(sums)
+        + left_tail.iter().zip(right_tail).map(|(left, right)| left * right).sum::<f32>()
 }
 
 #[inline(always)]
@@ -58,13 +63,15 @@ pub fn sum(values: &[f32]) -> f32 {
 fn sum_lanes(sums: [f32; LANES]) -> f32 {
     // Opaque, or the compiler narrows the loop before it to suit these few additions.
     let sums = std::hint::black_box(sums);
-    let quarters: [f32; 4] = std::array::from_fn(|at| (sums[at] + sums[at + 4]) + (sums[at + 8] + sums[at + 12]));
+    let quarters: [f32; 4] =
+        std::array::from_fn(|at| (sums[at] + sums[at + 4]) + (sums[at + 8] + sums[at + 12]));
     (quarters[0] + quarters[1]) + (quarters[2] + quarters[3])
 }
 
 #[inline(always)]
 pub fn largest(values: &[f32]) -> f32 {
-    // As integers that order as the floats do, since the compiler may reorder only those. The map undoes itself.
+    // As integers that order as the floats do, since the compiler may reorder only those. The map
+    // undoes itself.
     let flip = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
     let mut largest = i32::MIN;
     for value in values {
@@ -81,7 +88,8 @@ pub fn add_scaled(total: &mut [f32], scale: f32, values: &[f32]) {
     }
 }
 
-/// `total += Σ weight · row`, over rows of `values` that lie `stride` apart. A part of `total` stays in registers.
+/// `total += Σ weight · row`, over rows of `values` that lie `stride` apart. A part of `total`
+/// stays in registers.
 #[inline(always)]
 pub fn add_weighted(total: &mut [f32], weights: &[f32], values: &[f32], stride: usize) {
     const PART: usize = if cfg!(target_arch = "wasm32") { 32 } else { 64 };
@@ -98,7 +106,8 @@ pub fn add_weighted(total: &mut [f32], weights: &[f32], values: &[f32], stride: 
     }
 }
 
-/// Turns scores into probabilities that add up to `total`, and returns the log of the sum of their exponentials.
+/// Turns scores into probabilities that add up to `total`, and returns the log of the sum of their
+/// exponentials.
 #[inline(always)]
 pub fn softmax_in_place(scores: &mut [f32], total: f32) -> f32 {
     let largest = largest(scores);

@@ -13,7 +13,8 @@ use super::{
 };
 
 struct Entry {
-    /// Writing to a tensor first moves its numbers away from weak references, so a live one proves them unchanged.
+    /// Writing to a tensor first moves its numbers away from weak references, so a live one proves
+    /// them unchanged.
     storage: Weak<Bytes>,
     layout: Layout,
     transposed: bool,
@@ -51,7 +52,9 @@ pub fn for_backward(weight: &Array) -> Arc<Packed> {
 }
 
 fn packed(weight: &Array, transposed: bool) -> Arc<Packed> {
-    let (storage, layout, precision) = (Arc::downgrade(&weight.0.data_arc()), weight.0.layout(), PRECISION.get());
+    let storage = Arc::downgrade(&weight.0.data_arc());
+    let layout = weight.0.layout();
+    let precision = PRECISION.get();
     let mut entries = PACKED.lock().unwrap_or_else(PoisonError::into_inner);
     entries.retain(|entry| entry.storage.strong_count() > 0);
     let matches = |entry: &&Entry| {
@@ -63,8 +66,15 @@ fn packed(weight: &Array, transposed: bool) -> Arc<Packed> {
         return entry.packed.clone();
     }
     let matrix = Matrix::new(weight, weight.dims::<2>()[1]);
-    let packed = Arc::new(Packed::new(if transposed { matrix.transposed() } else { matrix }, precision));
-    entries.push(Entry { storage, layout: layout.clone(), transposed, precision, packed: packed.clone() });
+    let packed =
+        Arc::new(Packed::new(if transposed { matrix.transposed() } else { matrix }, precision));
+    entries.push(Entry {
+        storage,
+        layout: layout.clone(),
+        transposed,
+        precision,
+        packed: packed.clone(),
+    });
     packed
 }
 

@@ -13,10 +13,15 @@ use super::{
 };
 use crate::nn::{attention::Attended, recurrence::Recurrence};
 
-pub fn unroll(recurrence: Recurrence, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
+pub fn unroll(
+    recurrence: Recurrence,
+    word_gates: Tensor<3>,
+    start: Tensor<3>,
+) -> (Tensor<3>, Attended) {
     let Recurrence { recurrent, attention, target } = recurrence;
-    let ([rows, words, units], [_, steps, _], [_, width]) =
-        (target.values.dims(), word_gates.dims(), attention.score.dims());
+    let [rows, words, units] = target.values.dims();
+    let [_, steps, _] = word_gates.dims();
+    let [_, width] = attention.score.dims();
     let inputs = [
         word_gates.into(),
         start.into(),
@@ -25,17 +30,25 @@ pub fn unroll(recurrence: Recurrence, word_gates: Tensor<3>, start: Tensor<3>) -
         attention.score.clone().into(),
         target.keys.clone().into(),
         target.values.clone().into(),
-        attention.coverage.clone().unwrap_or_else(|| Tensor::zeros([1, width], &recurrent.device())).into(),
+        attention
+            .coverage
+            .clone()
+            .unwrap_or_else(|| Tensor::zeros([1, width], &recurrent.device()))
+            .into(),
     ];
     let covers = attention.coverage.is_some();
-    let kernel = Unroll { lengths: target.lengths.list.clone(), rows, steps, words, units, width, covers };
+    let kernel =
+        Unroll { lengths: target.lengths.list.clone(), rows, steps, words, units, width, covers };
     // A node has one output, so each step's record is its state, its context and its weights.
     let records: Tensor<3> = run(kernel, inputs, [rows, steps, 2 * units + words]);
-    let part = |start, length| run(Columns { start, length }, [records.clone().into()], [rows, steps, length]);
+    let part = |start, length| {
+        run(Columns { start, length }, [records.clone().into()], [rows, steps, length])
+    };
     (part(0, units), Attended { context: part(units, units), weights: part(2 * units, words) })
 }
 
-/// Narrows the last dimension into a tensor of its own, which later operations read faster than a view.
+/// Narrows the last dimension into a tensor of its own, which later operations read faster than a
+/// view.
 struct Columns {
     start: usize,
     length: usize,
@@ -45,13 +58,18 @@ impl Kernel<1> for Columns {
     type Saved = ();
 
     fn forward(&self, [all]: &[Array; 1]) -> (Vec<f32>, ()) {
-        let parts: Vec<_> = all.chunks_exact(all.dims::<3>()[2]).map(|row| &row[self.start..][..self.length]).collect();
+        let parts: Vec<_> = all
+            .chunks_exact(all.dims::<3>()[2])
+            .map(|row| &row[self.start..][..self.length])
+            .collect();
         (parts.concat(), ())
     }
 
     fn backward(&self, [all]: &[Array; 1], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 1] {
         let mut to_all = vec![0.0; all.len()];
-        for (row, part) in to_all.chunks_exact_mut(all.dims::<3>()[2]).zip(gradient.chunks_exact(self.length)) {
+        for (row, part) in
+            to_all.chunks_exact_mut(all.dims::<3>()[2]).zip(gradient.chunks_exact(self.length))
+        {
             row[self.start..][..self.length].copy_from_slice(part);
         }
         [to_all]
@@ -81,7 +99,13 @@ struct Saved {
 
 impl Unroll {
     /// The first `columns` of every row at one step of `values` [B, T, size].
-    fn at_step<'a>(&self, values: &'a [f32], step: usize, size: usize, columns: usize) -> Matrix<'a> {
+    fn at_step<'a>(
+        &self,
+        values: &'a [f32],
+        step: usize,
+        size: usize,
+        columns: usize,
+    ) -> Matrix<'a> {
         Matrix::strided(&values[step * size..], [self.rows, columns], self.steps * size)
     }
 }
@@ -92,19 +116,29 @@ impl Kernel<8> for Unroll {
     fn forward(&self, inputs: &[Array; 8]) -> (Vec<f32>, Saved) {
         let [word_gates, start, recurrent, query, score, keys, values, coverage] = inputs;
         let Self { rows, steps, words, units, width, .. } = *self;
-        let (carry, record) = (2 * units, 2 * units + words);
-        let (recurrent, query) = (packing::for_forward(recurrent), packing::for_forward(query));
+        let carry = 2 * units;
+        let record = 2 * units + words;
+        let recurrent = packing::for_forward(recurrent);
+        let query = packing::for_forward(query);
         let mut trace = Trace::new(word_gates, units);
-        let [mut records, mut carried, mut queries] = [record, carry, width].map(|size| vec![0.0; rows * steps * size]);
-        let (mut cells, mut keys) = (vec![0.0; rows * units], Cow::from(&**keys));
-        for (carried, start) in carried.chunks_exact_mut(steps * carry).zip(start.chunks_exact(units)) {
+        let [mut records, mut carried, mut queries] =
+            [record, carry, width].map(|size| vec![0.0; rows * steps * size]);
+        let mut cells = vec![0.0; rows * units];
+        let mut keys = Cow::from(&**keys);
+        for (carried, start) in
+            carried.chunks_exact_mut(steps * carry).zip(start.chunks_exact(units))
+        {
             carried[..units].copy_from_slice(start);
         }
         for step in 0..steps {
             let given = self.at_step(&carried, step, carry, carry);
             add_product(&mut trace.gates[step * 4 * units..], steps * 4 * units, given, &recurrent);
             for (row, cell) in cells.chunks_exact_mut(units).enumerate() {
-                trace.forward(row * steps + step, cell, &mut records[(row * steps + step) * record..]);
+                trace.forward(
+                    row * steps + step,
+                    cell,
+                    &mut records[(row * steps + step) * record..],
+                );
             }
             add_product(
                 &mut queries[step * width..],
@@ -114,9 +148,15 @@ impl Kernel<8> for Unroll {
             );
             for (row, &length) in self.lengths.iter().enumerate() {
                 let at = row * steps + step;
-                let (handed_on, weights) = records[at * record..][..carry + length].split_at_mut(carry);
+                let (handed_on, weights) =
+                    records[at * record..][..carry + length].split_at_mut(carry);
                 weigh(&keys[row * words * width..], &queries[at * width..], score, weights);
-                vectorised!(add_weighted(&mut handed_on[units..], weights, &values[row * words * units..], units));
+                vectorised!(add_weighted(
+                    &mut handed_on[units..],
+                    weights,
+                    &values[row * words * units..],
+                    units
+                ));
                 if self.covers {
                     cover(&mut keys.to_mut()[row * words * width..], weights, 1.0, coverage);
                 }
@@ -125,14 +165,25 @@ impl Kernel<8> for Unroll {
                 }
             }
         }
-        (records, Saved { trace, carried, queries, covered_keys: self.covers.then(|| keys.into_owned()) })
+        (
+            records,
+            Saved { trace, carried, queries, covered_keys: self.covers.then(|| keys.into_owned()) },
+        )
     }
 
-    fn backward(&self, inputs: &[Array; 8], records: &[f32], saved: &Saved, gradient: &[f32]) -> [Vec<f32>; 8] {
+    fn backward(
+        &self,
+        inputs: &[Array; 8],
+        records: &[f32],
+        saved: &Saved,
+        gradient: &[f32],
+    ) -> [Vec<f32>; 8] {
         let [word_gates, _, recurrent, query, score, keys, values, coverage] = inputs;
         let Self { rows, steps, words, units, width, .. } = *self;
-        let (carry, record) = (2 * units, 2 * units + words);
-        let (recurrent, query) = (packing::for_backward(recurrent), packing::for_backward(query));
+        let carry = 2 * units;
+        let record = 2 * units + words;
+        let recurrent = packing::for_backward(recurrent);
+        let query = packing::for_backward(query);
         let mut to_records = gradient.to_vec();
         let [mut to_gates, mut to_score, mut to_keys, mut to_values, mut to_coverage] =
             [word_gates, score, keys, values, coverage].map(|input| vec![0.0; input.len()]);
@@ -141,17 +192,22 @@ impl Kernel<8> for Unroll {
             [steps * width, units, carry].map(|size| vec![0.0; rows * size]);
         for step in (0..steps).rev() {
             for (row, &length) in self.lengths.iter().enumerate() {
-                let (at, first_key) = (row * steps + step, row * words * width);
-                let (to_context, to_weights) = to_records[at * record + units..][..units + length].split_at_mut(units);
+                let at = row * steps + step;
+                let first_key = row * words * width;
+                let (to_context, to_weights) =
+                    to_records[at * record + units..][..units + length].split_at_mut(units);
                 let values = values[row * words * units..].chunks_exact(units);
                 vectorised!(for (to_weight, value) in to_weights.iter_mut().zip(values) {
                     *to_weight += dot(to_context, value);
                 });
                 let weights = &records[at * record + carry..][..length];
                 if self.covers {
-                    // So far `to_keys` holds the later steps alone, which are the ones that these weights moved.
+                    // So far `to_keys` holds the later steps alone, which are the ones that these
+                    // weights moved.
                     let later = to_keys[first_key..].chunks_exact(width);
-                    vectorised!(for ((to_weight, &weight), to_key) in to_weights.iter_mut().zip(weights).zip(later) {
+                    vectorised!(for ((to_weight, &weight), to_key) in
+                        to_weights.iter_mut().zip(weights).zip(later)
+                    {
                         *to_weight += dot(to_key, coverage);
                         add_scaled(&mut to_coverage, weight, to_key);
                     });
@@ -162,7 +218,14 @@ impl Kernel<8> for Unroll {
                     query: &mut to_queries[at * width..],
                     score: &mut to_score,
                 };
-                weigh_backward(&keys[first_key..], &saved.queries[at * width..], score, weights, to_weights, to);
+                weigh_backward(
+                    &keys[first_key..],
+                    &saved.queries[at * width..],
+                    score,
+                    weights,
+                    to_weights,
+                    to,
+                );
             }
             add_product(
                 &mut to_records[step * record..],
@@ -176,20 +239,28 @@ impl Kernel<8> for Unroll {
             }
             let here = self.at_step(&to_gates, step, 4 * units, 4 * units);
             match step.checked_sub(1) {
-                Some(last) => add_product(&mut to_records[last * record..], steps * record, here, &recurrent),
+                Some(last) => {
+                    add_product(&mut to_records[last * record..], steps * record, here, &recurrent)
+                }
                 None => add_product(&mut to_first, carry, here, &recurrent),
             }
         }
         // Outside the loop, one row's values stay in the cache for all of its steps.
         for (row, &length) in self.lengths.iter().enumerate() {
-            let (to_values, first) = (&mut to_values[row * words * units..][..length * units], row * steps * record);
-            let (weights, to_contexts) = (&records[first + carry..], &to_records[first + units..]);
+            let to_values = &mut to_values[row * words * units..][..length * units];
+            let first = row * steps * record;
+            let weights = &records[first + carry..];
+            let to_contexts = &to_records[first + units..];
             add_value_gradient(to_values, [steps, units], (weights, record), (to_contexts, record));
         }
-        let to_start = to_first.chunks_exact(carry).flat_map(|row| &row[..units]).copied().collect();
-        let to_recurrent = weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&saved.carried, carry));
-        let to_query =
-            weight_gradient(Matrix::new(&to_queries, width), Matrix::strided(records, [rows * steps, units], record));
+        let to_start =
+            to_first.chunks_exact(carry).flat_map(|row| &row[..units]).copied().collect();
+        let to_recurrent =
+            weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&saved.carried, carry));
+        let to_query = weight_gradient(
+            Matrix::new(&to_queries, width),
+            Matrix::strided(records, [rows * steps, units], record),
+        );
         [to_gates, to_start, to_recurrent, to_query, to_score, to_keys, to_values, to_coverage]
     }
 }

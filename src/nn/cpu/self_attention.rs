@@ -6,15 +6,15 @@ use super::{
     math::{dot, softmax_in_place},
     simd::vectorised,
 };
-use crate::nn::{self_attention::Sight, tensors::RULED_OUT};
+use crate::nn::{self_attention::AttentionMask, tensors::MASKED_LOGIT};
 
-pub fn attend_to_self(inputs: [Tensor<3>; 3], heads: usize, sight: &Sight) -> Tensor<3> {
+pub fn attend_to_self(inputs: [Tensor<3>; 3], heads: usize, mask: &AttentionMask) -> Tensor<3> {
     let shape @ [_, longest, width] = inputs[0].dims();
-    run(Heads { sight: sight.clone(), heads, longest, width }, inputs.map(Into::into), shape)
+    run(Heads { mask: mask.clone(), heads, longest, width }, inputs.map(Into::into), shape)
 }
 
 struct Heads {
-    sight: Sight,
+    mask: AttentionMask,
     heads: usize,
     longest: usize,
     width: usize,
@@ -40,16 +40,26 @@ impl Head {
     }
 
     fn add_mixture(&self, total: &mut [f32], weights: Matrix, values: &[f32]) {
-        add_product(&mut total[self.start..], self.stride, weights, &Packed::new(self.of(values), Precision::Full));
+        add_product(
+            &mut total[self.start..],
+            self.stride,
+            weights,
+            &Packed::new(self.of(values), Precision::Full),
+        );
     }
 }
 
 impl Heads {
     fn each(&self) -> impl Iterator<Item = Head> {
         let size = self.width / self.heads;
-        self.sight.lengths.iter().enumerate().flat_map(move |(row, &length)| {
+        self.mask.lengths.iter().enumerate().flat_map(move |(row, &length)| {
             let start = move |head| row * self.longest * self.width + head * size;
-            (0..self.heads).map(move |head| Head { row, start: start(head), shape: [length, size], stride: self.width })
+            (0..self.heads).map(move |head| Head {
+                row,
+                start: start(head),
+                shape: [length, size],
+                stride: self.width,
+            })
         })
     }
 
@@ -63,15 +73,19 @@ impl Kernel<3> for Heads {
     type Saved = Vec<Vec<f32>>;
 
     fn forward(&self, [queries, keys, values]: &[Array; 3]) -> (Vec<f32>, Self::Saved) {
-        let (mut output, scale) = (vec![0.0; queries.len()], self.scale());
+        let mut output = vec![0.0; queries.len()];
+        let scale = self.scale();
         let attend = |head: Head| {
-            let (mut weights, length) = (head.matches(queries, keys), head.shape[0]);
+            let mut weights = head.matches(queries, keys);
+            let length = head.shape[0];
             vectorised!({
                 for score in weights.iter_mut() {
                     *score *= scale;
                 }
-                for (score, &is_seen) in weights.iter_mut().zip(self.sight.mask(head.row).unwrap_or_default()) {
-                    *score = if is_seen { *score } else { RULED_OUT };
+                for (score, &is_seen) in
+                    weights.iter_mut().zip(self.mask.mask(head.row).unwrap_or_default())
+                {
+                    *score = if is_seen { *score } else { MASKED_LOGIT };
                 }
                 for scores in weights.chunks_exact_mut(length) {
                     softmax_in_place(scores, 1.0);
@@ -84,19 +98,28 @@ impl Kernel<3> for Heads {
         (output, weights)
     }
 
-    fn backward(&self, inputs: &[Array; 3], _: &[f32], saved: &Self::Saved, gradient: &[f32]) -> [Vec<f32>; 3] {
-        let ([queries, keys, values], scale) = (inputs, self.scale());
-        let [mut to_queries, mut to_keys, mut to_values] = [(); 3].map(|()| vec![0.0; gradient.len()]);
+    fn backward(
+        &self,
+        inputs: &[Array; 3],
+        _: &[f32],
+        saved: &Self::Saved,
+        gradient: &[f32],
+    ) -> [Vec<f32>; 3] {
+        let [queries, keys, values] = inputs;
+        let scale = self.scale();
+        let [mut to_queries, mut to_keys, mut to_values] =
+            [(); 3].map(|()| vec![0.0; gradient.len()]);
         for (head, weights) in self.each().zip(saved) {
-            let (mut to_scores, length) = (head.matches(gradient, values), head.shape[0]);
-            vectorised!(
-                for (to_row, weights) in to_scores.chunks_exact_mut(length).zip(weights.chunks_exact(length)) {
-                    let mean = dot(to_row, weights);
-                    for (to_score, weight) in to_row.iter_mut().zip(weights) {
-                        *to_score = scale * weight * (*to_score - mean);
-                    }
+            let mut to_scores = head.matches(gradient, values);
+            let length = head.shape[0];
+            vectorised!(for (to_row, weights) in
+                to_scores.chunks_exact_mut(length).zip(weights.chunks_exact(length))
+            {
+                let mean = dot(to_row, weights);
+                for (to_score, weight) in to_row.iter_mut().zip(weights) {
+                    *to_score = scale * weight * (*to_score - mean);
                 }
-            );
+            });
             let to_scores = Matrix::new(&to_scores, length);
             head.add_mixture(&mut to_values, Matrix::new(weights, length).transposed(), gradient);
             head.add_mixture(&mut to_queries, to_scores, keys);

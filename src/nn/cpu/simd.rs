@@ -4,10 +4,12 @@ use std::sync::LazyLock;
 
 use pulp::Arch;
 
-/// The widest SIMD that this machine has. `ASKWRIGHT_SIMD=avx2` narrows it, to measure what older machines run.
+/// The widest SIMD that this machine has. `ASKWRIGHT_SIMD=avx2` narrows it, to measure what older
+/// machines run.
 pub fn chosen() -> Arch {
     static CHOSEN: LazyLock<Arch> = LazyLock::new(|| {
-        let is_narrowed = std::env::var("ASKWRIGHT_SIMD").is_ok_and(|name| name.eq_ignore_ascii_case("avx2"));
+        let is_narrowed =
+            std::env::var("ASKWRIGHT_SIMD").is_ok_and(|name| name.eq_ignore_ascii_case("avx2"));
         avx2().filter(|_| is_narrowed).unwrap_or_default()
     });
     *CHOSEN
@@ -31,8 +33,8 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
-/// The bound makes the closure `FnOnce` itself. Any other kind is called through a shim that does not inline,
-/// and so would run without the wide instructions.
+/// The bound makes the closure `FnOnce` itself. Any other kind is called through a shim that does
+/// not inline, and so would run without the wide instructions.
 #[inline(always)]
 pub fn dispatch<R>(body: impl FnOnce() -> R) -> R {
     chosen().dispatch(body)

@@ -12,18 +12,27 @@ fn ids(tensor: Tensor<2, Int>) -> Vec<usize> {
 }
 
 pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
-    let (classes, mut logits) = (logits.dims()[2], Array::of(logits));
+    let classes = logits.dims()[2];
+    let mut logits = Array::of(logits);
     vectorised!(for row in logits.make_mut().chunks_exact_mut(classes) {
         softmax_in_place(row, 1.0);
     });
     logits.into_tensor()
 }
 
-/// [B, T, outputs]: `share` [B, T, 1] times the softmax of `logits` [B, T, V ≤ outputs], plus the `pointers`.
-pub fn mixture(logits: Tensor<3>, share: Tensor<3>, pointers: Pointers, outputs: usize) -> Tensor<3> {
-    let ([rows, steps, classes], [_, pointed], device) = (logits.dims(), pointers.ids.dims(), logits.device());
-    let ([logits, share, probabilities], ids) =
-        ([logits, share, pointers.probabilities].map(Array::of), ids(pointers.ids));
+/// [B, T, outputs]: `share` [B, T, 1] times the softmax of `logits` [B, T, V ≤ outputs], plus the
+/// `pointers`.
+pub fn mixture(
+    logits: Tensor<3>,
+    share: Tensor<3>,
+    pointers: Pointers,
+    outputs: usize,
+) -> Tensor<3> {
+    let [rows, steps, classes] = logits.dims();
+    let [_, pointed] = pointers.ids.dims();
+    let device = logits.device();
+    let [logits, share, probabilities] = [logits, share, pointers.probabilities].map(Array::of);
+    let ids = ids(pointers.ids);
     let mut mixed = Vec::with_capacity(rows * steps * outputs);
     for (at, (logits, probabilities)) in
         logits.chunks_exact(classes).zip(probabilities.chunks_exact(pointed)).enumerate()
@@ -50,11 +59,14 @@ struct LogProbabilities {
 }
 
 impl Kernel<1> for LogProbabilities {
-    /// The log of each row's sum of exponentials. The probabilities are quicker to work out again than to fetch.
+    /// The log of each row's sum of exponentials. The probabilities are quicker to work out again
+    /// than to fetch.
     type Saved = Vec<f32>;
 
     fn forward(&self, [logits]: &[Array; 1]) -> (Vec<f32>, Vec<f32>) {
-        let (mut output, mut log_sums, mut scratch) = (Vec::new(), Vec::new(), vec![0.0; self.classes]);
+        let mut output = Vec::new();
+        let mut log_sums = Vec::new();
+        let mut scratch = vec![0.0; self.classes];
         vectorised!(for (row, &target) in logits.chunks_exact(self.classes).zip(&self.targets) {
             scratch.copy_from_slice(row);
             let log_sum = softmax_in_place(&mut scratch, 1.0);
@@ -64,14 +76,24 @@ impl Kernel<1> for LogProbabilities {
         (output, log_sums)
     }
 
-    fn backward(&self, [logits]: &[Array; 1], _: &[f32], log_sums: &Vec<f32>, gradient: &[f32]) -> [Vec<f32>; 1] {
+    fn backward(
+        &self,
+        [logits]: &[Array; 1],
+        _: &[f32],
+        log_sums: &Vec<f32>,
+        gradient: &[f32],
+    ) -> [Vec<f32>; 1] {
         let mut to_logits = Vec::with_capacity(logits.len());
-        for (at, (logits, gradient)) in logits.chunks_exact(self.classes).zip(gradient.as_chunks().0).enumerate() {
+        for (at, (logits, gradient)) in
+            logits.chunks_exact(self.classes).zip(gradient.as_chunks().0).enumerate()
+        {
             // A vanishing gradient would fill the next multiplications with slow subnormal numbers.
-            let [to_target, to_mean]: [f32; 2] = gradient.map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
+            let [to_target, to_mean]: [f32; 2] =
+                gradient.map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
             to_logits.extend_from_slice(logits);
-            let (row, log_sum, spread) =
-                (&mut to_logits[at * self.classes..], log_sums[at], to_mean / self.classes as f32);
+            let row = &mut to_logits[at * self.classes..];
+            let log_sum = log_sums[at];
+            let spread = to_mean / self.classes as f32;
             vectorised!(for value in row.iter_mut() {
                 *value = spread - (to_target + to_mean) * exp(*value - log_sum);
             });

@@ -11,7 +11,7 @@ use crate::{
     error::Result,
     nn::{
         beam::{END, Search, UNKNOWN},
-        tensors::{RULED_OUT, floats, padded, read},
+        tensors::{MASKED_LOGIT, floats, padded, read},
     },
 };
 
@@ -20,11 +20,13 @@ const THREADS: usize = 128;
 /// What a step leaves in the history for each beam.
 #[derive(Clone, Copy)]
 pub struct Record {
-    /// Of the new beam: its parent's place in the row, its word, and its score, which is `RULED_OUT` if it is dead.
+    /// Of the new beam: its parent's place in the row, its word, and its score, which is
+    /// `MASKED_LOGIT` if it is dead.
     pub parent: usize,
     pub word: usize,
     pub score: f32,
-    /// Of the old beam in this place: the probability that it ends here, and the sum of all its probabilities.
+    /// Of the old beam in this place: the probability that it ends here, and the sum of all its
+    /// probabilities.
     pub ending: f32,
     pub total: f32,
 }
@@ -56,7 +58,8 @@ pub struct Beams {
 
 impl Beams {
     pub fn new(search: Search, rules: &[Rules], copied_words: Tensor<2, Int>) -> Self {
-        let (shape, device) = ([rules.len(), search.max_words + 1, search.width, FIELDS], copied_words.device());
+        let shape = [rules.len(), search.max_words + 1, search.width, FIELDS];
+        let device = copied_words.device();
         let flat = |Rules { forbidden, quotable }: &Rules| {
             [&[forbidden.len(), quotable.len()], *forbidden, quotable.as_flattened()].concat()
         };
@@ -70,12 +73,14 @@ impl Beams {
         }
     }
 
-    /// From the beams' `probabilities` [B, T, V] to the new beams' input ids and their parents among the B × T.
+    /// From the beams' `probabilities` [B, T, V] to the new beams' input ids and their parents
+    /// among the B × T.
     pub fn advance(&mut self, probabilities: Tensor<3>) -> [Tensor<2, Int>; 2] {
-        let (probabilities, search) = (Buffer::of(probabilities).into_own(), self.search);
+        let probabilities = Buffer::of(probabilities).into_own();
+        let search = self.search;
         let [rows, beams, outputs] = probabilities.dims();
-        let ([words, parents], (grid, group)) =
-            ([(); 2].map(|()| self.rules.blank_ids([rows, search.width])), group_each(rows, THREADS));
+        let [words, parents] = [(); 2].map(|()| self.rules.blank_ids([rows, search.width]));
+        let (grid, group) = group_each(rows, THREADS);
         advance::launch(
             words.client(),
             grid,
@@ -96,8 +101,8 @@ impl Beams {
 
     /// Waits for each row's records so far, in the order of their steps and beams.
     pub async fn history(&self) -> Result<Vec<Vec<Record>>> {
-        let (all, [_, most_steps, width, _]) =
-            (read::<4>(self.history.clone().into_tensor()).await?, self.history.dims());
+        let all = read::<4>(self.history.clone().into_tensor()).await?;
+        let [_, most_steps, width, _] = self.history.dims();
         let record = |fields: &[f32; FIELDS]| Record {
             parent: fields[PARENT] as usize,
             word: fields[WORD] as usize,
@@ -149,8 +154,8 @@ fn zero_if_own(probabilities: &mut [f32], first: usize, word: usize) {
     }
 }
 
-/// Of this thread's words, zeroes those that would stutter, repeat a pair or complete the forbidden phrase, in one walk
-/// back along the `beam`.
+/// Of this thread's words, zeroes those that would stutter, repeat a pair or complete the forbidden
+/// phrase, in one walk back along the `beam`.
 #[cube]
 fn ban(
     probabilities: &mut [f32],
@@ -213,7 +218,8 @@ fn advance(
     course: Course,
     favour: f32,
 ) {
-    let (row, thread) = (CUBE_POS, UNIT_POS as usize);
+    let row = CUBE_POS;
+    let thread = UNIT_POS as usize;
     if row >= sizes.rows {
         terminate!();
     }
@@ -242,7 +248,8 @@ fn advance(
     }
 
     for beam in 0..sizes.beams {
-        let (first, own_rules) = (start + beam * sizes.outputs, row * sizes.rules);
+        let first = start + beam * sizes.outputs;
+        let own_rules = row * sizes.rules;
         if is_own(END.runtime()) {
             history[course.record(course.step, beam) + ENDING] = probabilities[first + END];
         }
@@ -260,15 +267,19 @@ fn advance(
     for rank in 0..course.width {
         if rank == 0 || winner[0] == thread {
             // A thread with nothing left to offer names a word that is not its own.
-            if rank > 0 && scores[thread] > RULED_OUT {
+            if rank > 0 && scores[thread] > MASKED_LOGIT {
                 probabilities[start + offers[thread]] = 0.0;
             }
-            let mut best = f32::new(RULED_OUT);
+            let mut best = f32::new(MASKED_LOGIT);
             let mut offer = UNKNOWN.runtime();
             for beam in 0..sizes.beams {
                 let mut likeliest = 0.0f32;
                 let mut place = 0usize;
-                for at in range_stepped(beam * sizes.outputs + thread, (beam + 1) * sizes.outputs, THREADS) {
+                for at in range_stepped(
+                    beam * sizes.outputs + thread,
+                    (beam + 1) * sizes.outputs,
+                    THREADS,
+                ) {
                     if probabilities[start + at] > likeliest {
                         likeliest = probabilities[start + at];
                         place = at;
@@ -278,7 +289,7 @@ fn advance(
                 if course.step > 0 {
                     so_far = history[course.record(course.step - 1, beam) + SCORE];
                 }
-                if likeliest > 0.0 && so_far > RULED_OUT && so_far + likeliest.ln() > best {
+                if likeliest > 0.0 && so_far > MASKED_LOGIT && so_far + likeliest.ln() > best {
                     best = so_far + likeliest.ln();
                     offer = place;
                 }
@@ -290,12 +301,16 @@ fn advance(
         if thread == 0 {
             let mut best = 0usize;
             for other in 1..THREADS {
-                if scores[other] > scores[best] || scores[other] == scores[best] && offers[other] < offers[best] {
+                if scores[other] > scores[best]
+                    || scores[other] == scores[best] && offers[other] < offers[best]
+                {
                     best = other;
                 }
             }
-            let (parent, word) = (offers[best] / sizes.outputs, offers[best] % sizes.outputs);
-            let (record, written) = (course.record(course.step, rank), sizes.outputs - sizes.copied_words);
+            let parent = offers[best] / sizes.outputs;
+            let word = offers[best] % sizes.outputs;
+            let record = course.record(course.step, rank);
+            let written = sizes.outputs - sizes.copied_words;
             history[record + PARENT] = parent as f32;
             history[record + WORD] = word as f32;
             history[record + SCORE] = scores[best];

@@ -17,12 +17,15 @@ pub struct Buffer(pub CubeTensor);
 
 impl Buffer {
     pub fn of<const D: usize>(tensor: Tensor<D>) -> Self {
-        Self::contiguous(tensor.without_autodiff().try_into_primitive::<Cube>().expect("a tensor on the GPU"))
+        Self::contiguous(
+            tensor.without_autodiff().try_into_primitive::<Cube>().expect("a tensor on the GPU"),
+        )
     }
 
     /// `ids` must not be a view.
     pub fn of_ids<const D: usize>(ids: Tensor<D, Int>) -> Self {
-        let ids: CubeTensor = ids.without_autodiff().try_into_primitive::<Cube>().expect("a tensor on the GPU");
+        let ids: CubeTensor =
+            ids.without_autodiff().try_into_primitive::<Cube>().expect("a tensor on the GPU");
         assert!(ids.dtype == DType::I32 && ids.is_contiguous());
         Self(ids)
     }
@@ -33,12 +36,27 @@ impl Buffer {
         if view.0.is_contiguous() {
             return view;
         }
-        let (copy, shape, strides) = (view.blank(view.shape()), view.shape(), view.0.meta.strides());
-        let from_last = |values: &[usize], back: usize| values.iter().rev().nth(back).copied().unwrap_or(1);
-        let ([width, height], steps) = ([0, 1].map(|back| from_last(&shape, back)), [2, 1, 0]);
+        let copy = view.blank(view.shape());
+        let shape = view.shape();
+        let strides = view.0.meta.strides();
+        let from_last =
+            |values: &[usize], back: usize| values.iter().rev().nth(back).copied().unwrap_or(1);
+        let [width, height] = [0, 1].map(|back| from_last(&shape, back));
+        let steps = [2, 1, 0];
         let [batch, row, column] = steps.map(|back| from_last(strides, back));
-        let ((grid, group), steps) = (thread_each(copy.len()), StepsLaunch::new(batch, row, column));
-        copy_view::launch(view.client(), grid, group, view.arg(), copy.arg(), steps, height, width, copy.len());
+        let (grid, group) = thread_each(copy.len());
+        let steps = StepsLaunch::new(batch, row, column);
+        copy_view::launch(
+            view.client(),
+            grid,
+            group,
+            view.arg(),
+            copy.arg(),
+            steps,
+            height,
+            width,
+            copy.len(),
+        );
         copy
     }
 
@@ -53,7 +71,13 @@ impl Buffer {
 
     fn blank_of(&self, kind: DType, shape: Shape) -> Self {
         let handle = self.client().empty(shape.num_elements() * kind.size());
-        Self(CubeTensor::new_contiguous(self.client().clone(), self.0.device.clone(), shape, handle, kind))
+        Self(CubeTensor::new_contiguous(
+            self.client().clone(),
+            self.0.device.clone(),
+            shape,
+            handle,
+            kind,
+        ))
     }
 
     pub fn shape(&self) -> Shape {
@@ -99,7 +123,10 @@ impl Buffer {
 pub fn thread_each(count: usize) -> (CubeCount, CubeDim) {
     let groups = count.div_ceil(THREADS);
     let height = groups.div_ceil(GRID_WIDTH);
-    (CubeCount::new_2d(groups.div_ceil(height) as u32, height as u32), CubeDim::new_1d(THREADS as u32))
+    (
+        CubeCount::new_2d(groups.div_ceil(height) as u32, height as u32),
+        CubeDim::new_1d(THREADS as u32),
+    )
 }
 
 /// `count` workgroups, which `CUBE_POS` numbers. The last few may be beyond it.
@@ -116,10 +143,18 @@ pub struct Steps {
 }
 
 #[cube(launch)]
-fn copy_view(view: &[f32], copy: &mut [f32], steps: Steps, height: usize, width: usize, count: usize) {
+fn copy_view(
+    view: &[f32],
+    copy: &mut [f32],
+    steps: Steps,
+    height: usize,
+    width: usize,
+    count: usize,
+) {
     if ABSOLUTE_POS < count {
         let row = ABSOLUTE_POS / width;
-        copy[ABSOLUTE_POS] =
-            view[row / height * steps.batch + row % height * steps.row + ABSOLUTE_POS % width * steps.column];
+        copy[ABSOLUTE_POS] = view[row / height * steps.batch
+            + row % height * steps.row
+            + ABSOLUTE_POS % width * steps.column];
     }
 }

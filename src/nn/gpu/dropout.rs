@@ -25,8 +25,19 @@ impl Kernel<1, 1> for Mask {
 }
 
 fn masked(input: &Buffer, Mask { seed, threshold, gain }: Mask) -> Buffer {
-    let (output, (grid, group)) = (input.blank(input.shape()), thread_each(input.len()));
-    apply::launch(input.client(), grid, group, input.arg(), output.arg(), seed, threshold, gain, input.len());
+    let output = input.blank(input.shape());
+    let (grid, group) = thread_each(input.len());
+    apply::launch(
+        input.client(),
+        grid,
+        group,
+        input.arg(),
+        output.arg(),
+        seed,
+        threshold,
+        gain,
+        input.len(),
+    );
     output
 }
 

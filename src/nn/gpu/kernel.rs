@@ -31,8 +31,12 @@ pub struct Input {
 
 impl<const D: usize> From<Tensor<D>> for Input {
     fn from(tensor: Tensor<D>) -> Self {
-        let tracked = tensor.is_autodiff().then(|| tensor.clone().try_into_primitive::<Autodiff<Cube>>());
-        Self { tracked: tracked.map(|tensor| tensor.expect("a tensor on the GPU")), buffer: Buffer::of(tensor) }
+        let tracked =
+            tensor.is_autodiff().then(|| tensor.clone().try_into_primitive::<Autodiff<Cube>>());
+        Self {
+            tracked: tracked.map(|tensor| tensor.expect("a tensor on the GPU")),
+            buffer: Buffer::of(tensor),
+        }
     }
 }
 
@@ -41,18 +45,29 @@ pub trait Kernel<const N: usize, const M: usize>: Debug + Send + Sync + 'static 
     fn forward(&mut self, inputs: &[Buffer; N]) -> [Buffer; M];
 
     /// Each input's gradient, given the outputs'.
-    fn backward(&self, inputs: &[Buffer; N], outputs: &[Buffer; M], gradients: [Buffer; M]) -> [Buffer; N];
+    fn backward(
+        &self,
+        inputs: &[Buffer; N],
+        outputs: &[Buffer; M],
+        gradients: [Buffer; M],
+    ) -> [Buffer; N];
 }
 
-pub fn run<const N: usize, const M: usize>(mut kernel: impl Kernel<N, M>, inputs: [Input; N]) -> [Tensor<3>; M] {
+pub fn run<const N: usize, const M: usize>(
+    mut kernel: impl Kernel<N, M>,
+    inputs: [Input; N],
+) -> [Tensor<3>; M] {
     let buffers = inputs.each_ref().map(|input| input.buffer.clone());
     let outputs = kernel.forward(&buffers);
     if inputs.iter().all(|input| input.tracked.is_none()) {
         return outputs.map(Buffer::into_tensor);
     }
-    // A node has one output. So the pass is a hub, and each output is a node that leaves its gradient there.
-    let (parents, arrived) = (inputs.map(|input| input.tracked.unwrap_or(Node::new(input.buffer.0))), Arc::default());
-    let pass = Pass { kernel, inputs: buffers, outputs: outputs.clone(), arrived: Arc::clone(&arrived) };
+    // A node has one output. So the pass is a hub, and each output is a node that leaves its
+    // gradient there.
+    let parents = inputs.map(|input| input.tracked.unwrap_or(Node::new(input.buffer.0)));
+    let arrived = Arc::default();
+    let pass =
+        Pass { kernel, inputs: buffers, outputs: outputs.clone(), arrived: Arc::clone(&arrived) };
     let hub = node(pass, parents.each_ref(), &outputs[0]);
     array::from_fn(|place| {
         let outlet = Outlet { place, arrived: Arc::clone(&arrived) };
@@ -60,8 +75,16 @@ pub fn run<const N: usize, const M: usize>(mut kernel: impl Kernel<N, M>, inputs
     })
 }
 
-fn node<const N: usize>(backward: impl Backward<Cube, N, State = ()>, parents: [&Node; N], value: &Buffer) -> Node {
-    match backward.prepare::<NoCheckpointing>(parents.map(|parent| parent.node())).compute_bound().stateful() {
+fn node<const N: usize>(
+    backward: impl Backward<Cube, N, State = ()>,
+    parents: [&Node; N],
+    value: &Buffer,
+) -> Node {
+    match backward
+        .prepare::<NoCheckpointing>(parents.map(|parent| parent.node()))
+        .compute_bound()
+        .stateful()
+    {
         OpsKind::Tracked(step) => step.finish((), value.0.clone()),
         OpsKind::UnTracked(step) => step.finish(value.0.clone()),
     }
@@ -104,10 +127,11 @@ impl<K: Kernel<N, M>, const N: usize, const M: usize> Backward<Cube, N> for Pass
     fn backward(self, step: Ops<(), N>, gradients: &mut Gradients, _: &mut Checkpointer) {
         gradients.consume::<Cube>(&step.node);
         let arrived = std::mem::take(&mut *self.arrived.lock().expect("one thread goes backward"));
-        let to_outputs = array::from_fn(|output| match arrived.iter().find(|(place, _)| *place == output) {
-            Some((_, gradient)) => gradient.clone(),
-            None => Buffer::of(self.outputs[output].clone().into_tensor::<3>().zeros_like()),
-        });
+        let to_outputs =
+            array::from_fn(|output| match arrived.iter().find(|(place, _)| *place == output) {
+                Some((_, gradient)) => gradient.clone(),
+                None => Buffer::of(self.outputs[output].clone().into_tensor::<3>().zeros_like()),
+            });
         let to_inputs = self.kernel.backward(&self.inputs, &self.outputs, to_outputs);
         for (parent, gradient) in step.parents.into_iter().zip(to_inputs) {
             if let Some(parent) = parent {

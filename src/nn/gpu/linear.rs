@@ -10,7 +10,8 @@ use super::{
 };
 use crate::nn::linear::Linear;
 
-/// `input` [B, T, inputs] times the transpose of `weight`, plus any `addend` [1, outputs] or [B, T, outputs].
+/// `input` [B, T, inputs] times the transpose of `weight`, plus any `addend` [1, outputs] or [B, T,
+/// outputs].
 pub fn affine(input: Tensor<3>, weight: Tensor<2>, addend: Option<Input>) -> Tensor<3> {
     let [output] = match addend {
         Some(addend) => run(Affine, [input.into(), weight.into(), addend]),
@@ -24,16 +25,25 @@ struct Affine;
 
 impl<const N: usize> Kernel<N, 1> for Affine {
     fn forward(&mut self, inputs: &[Buffer; N]) -> [Buffer; 1] {
-        let ([rows, steps, _], [outputs, _]) = (inputs[0].dims(), inputs[1].dims());
-        let product = Product::of(Matrix::whole(&inputs[0]), Matrix::whole(&inputs[1]).transposed());
+        let [rows, steps, _] = inputs[0].dims();
+        let [outputs, _] = inputs[1].dims();
+        let product =
+            Product::of(Matrix::whole(&inputs[0]), Matrix::whole(&inputs[1]).transposed());
         [Product { addend: inputs.get(2), ..product }.into_buffer([rows, steps, outputs])]
     }
 
-    fn backward(&self, inputs: &[Buffer; N], _: &[Buffer; 1], [gradient]: [Buffer; 1]) -> [Buffer; N] {
+    fn backward(
+        &self,
+        inputs: &[Buffer; N],
+        _: &[Buffer; 1],
+        [gradient]: [Buffer; 1],
+    ) -> [Buffer; N] {
         let to_output = Matrix::whole(&gradient);
         array::from_fn(|place| match (place, inputs[place].shape()) {
             (0, shape) => Product::of(to_output, Matrix::whole(&inputs[1])).into_buffer(shape),
-            (1, shape) => Product::of(to_output.transposed(), Matrix::whole(&inputs[0])).into_buffer(shape),
+            (1, shape) => {
+                Product::of(to_output.transposed(), Matrix::whole(&inputs[0])).into_buffer(shape)
+            }
             (_, shape) if shape == gradient.shape() => gradient.clone(),
             (_, shape) => column_sums(&gradient, shape),
         })
@@ -43,7 +53,8 @@ impl<const N: usize> Kernel<N, 1> for Affine {
 /// Of two or three `parts` [B, T, *] side by side. The first may be [B, 1, *].
 pub fn affine_of_joined(parts: Vec<Tensor<3>>, layer: &Linear) -> Tensor<3> {
     let parts = Vec::from_iter(parts.into_iter().map(Buffer::of));
-    let ([_, first_steps, _], [rows, steps, _]) = (parts[0].dims(), parts[1].dims());
+    let [_, first_steps, _] = parts[0].dims();
+    let [rows, steps, _] = parts[1].dims();
     apply(
         layer,
         &parts[0],
@@ -55,13 +66,20 @@ pub fn affine_of_joined(parts: Vec<Tensor<3>>, layer: &Linear) -> Tensor<3> {
 /// Of `scale` times the maxout of `input` [B, T, 2 × inputs].
 pub fn affine_of_maxout(input: Tensor<3>, scale: f32, layer: &Linear) -> Tensor<3> {
     let [rows, steps, _] = input.dims();
-    apply(layer, &Buffer::of(input), [rows, steps], Reading { is_maxout: true, scale, ..Reading::PLAIN })
+    apply(
+        layer,
+        &Buffer::of(input),
+        [rows, steps],
+        Reading { is_maxout: true, scale, ..Reading::PLAIN },
+    )
 }
 
 fn apply(layer: &Linear, input: &Buffer, [rows, steps]: [usize; 2], reading: Reading) -> Tensor<3> {
     let [weight, bias] = [&layer.weight, &layer.bias].map(|matrix| Buffer::of(matrix.clone()));
     let product = Product::of(Matrix::whole(input), Matrix::whole(&weight).transposed());
-    Product { addend: Some(&bias), reading, ..product }.into_buffer([rows, steps, bias.len()]).into_tensor()
+    Product { addend: Some(&bias), reading, ..product }
+        .into_buffer([rows, steps, bias.len()])
+        .into_tensor()
 }
 
 /// [B, M, K] times [B, K, N].
@@ -76,13 +94,24 @@ struct Matmul;
 impl Kernel<2, 1> for Matmul {
     fn forward(&mut self, [left, right]: &[Buffer; 2]) -> [Buffer; 1] {
         let [batches, rows, _] = left.dims();
-        [Product::of(Matrix::batch(left), Matrix::batch(right)).into_buffer([batches, rows, right.width()])]
+        [Product::of(Matrix::batch(left), Matrix::batch(right)).into_buffer([
+            batches,
+            rows,
+            right.width(),
+        ])]
     }
 
-    fn backward(&self, [left, right]: &[Buffer; 2], _: &[Buffer; 1], [gradient]: [Buffer; 1]) -> [Buffer; 2] {
+    fn backward(
+        &self,
+        [left, right]: &[Buffer; 2],
+        _: &[Buffer; 1],
+        [gradient]: [Buffer; 1],
+    ) -> [Buffer; 2] {
         [
-            Product::of(Matrix::batch(&gradient), Matrix::batch(right).transposed()).into_buffer(left.shape()),
-            Product::of(Matrix::batch(left).transposed(), Matrix::batch(&gradient)).into_buffer(right.shape()),
+            Product::of(Matrix::batch(&gradient), Matrix::batch(right).transposed())
+                .into_buffer(left.shape()),
+            Product::of(Matrix::batch(left).transposed(), Matrix::batch(&gradient))
+                .into_buffer(right.shape()),
         ]
     }
 }

@@ -18,15 +18,33 @@ struct Cell;
 
 impl Kernel<2, 2> for Cell {
     fn forward(&mut self, [gates, before]: &[Buffer; 2]) -> [Buffer; 2] {
-        let ([state, cell], (grid, group)) =
-            ([(); 2].map(|()| before.blank(before.shape())), thread_each(before.len()));
-        let (client, units, count) = (cell.client(), cell.width(), cell.len());
-        step::launch(client, grid, group, gates.arg(), before.arg(), state.arg(), cell.arg(), units, count);
+        let [state, cell] = [(); 2].map(|()| before.blank(before.shape()));
+        let (grid, group) = thread_each(before.len());
+        let client = cell.client();
+        let units = cell.width();
+        let count = cell.len();
+        step::launch(
+            client,
+            grid,
+            group,
+            gates.arg(),
+            before.arg(),
+            state.arg(),
+            cell.arg(),
+            units,
+            count,
+        );
         [state, cell]
     }
 
-    fn backward(&self, inputs: &[Buffer; 2], _: &[Buffer; 2], [to_state, to_cell]: [Buffer; 2]) -> [Buffer; 2] {
-        let ([gates, before], [to_gates, to_before]) = (inputs, inputs.each_ref().map(|it| it.blank(it.shape())));
+    fn backward(
+        &self,
+        inputs: &[Buffer; 2],
+        _: &[Buffer; 2],
+        [to_state, to_cell]: [Buffer; 2],
+    ) -> [Buffer; 2] {
+        let [gates, before] = inputs;
+        let [to_gates, to_before] = inputs.each_ref().map(|it| it.blank(it.shape()));
         let (grid, group) = thread_each(before.len());
         step_back::launch(
             gates.client(),
@@ -85,7 +103,8 @@ impl Gates {
         place: usize,
         units: usize,
     ) -> f32 {
-        let (first, shown) = (place / units * 4 * units + place % units, tanh(self.cell(before)));
+        let first = place / units * 4 * units + place % units;
+        let shown = tanh(self.cell(before));
         let total = to_cell + to_state * self.output * (1.0 - shown * shown);
         to_gates[first] = total * self.candidate * self.input * (1.0 - self.input);
         to_gates[first + units] = total * before * self.forget * (1.0 - self.forget);
@@ -96,7 +115,14 @@ impl Gates {
 }
 
 #[cube(launch)]
-fn step(gates: &[f32], before: &[f32], states: &mut [f32], cells: &mut [f32], units: usize, count: usize) {
+fn step(
+    gates: &[f32],
+    before: &[f32],
+    states: &mut [f32],
+    cells: &mut [f32],
+    units: usize,
+    count: usize,
+) {
     if ABSOLUTE_POS < count {
         let gates = Gates::at(gates, ABSOLUTE_POS, units);
         let cell = gates.cell(before[ABSOLUTE_POS]);
@@ -118,6 +144,13 @@ fn step_back(
 ) {
     let at = ABSOLUTE_POS;
     if at < count {
-        to_before[at] = Gates::at(gates, at, units).back(before[at], to_states[at], to_cells[at], to_gates, at, units);
+        to_before[at] = Gates::at(gates, at, units).back(
+            before[at],
+            to_states[at],
+            to_cells[at],
+            to_gates,
+            at,
+            units,
+        );
     }
 }

@@ -1,7 +1,9 @@
-//! An LSTM over a whole sequence in one dispatch. Each row of the batch has a workgroup, which walks its words.
+//! An LSTM over a whole sequence in one dispatch. Each row of the batch has a workgroup, which
+//! walks its words.
 //!
-//! A thread looks after every THREADS-th unit, and reads back only what it wrote itself. Each step needs all units of the
-//! step before, so the threads show theirs to each other in workgroup memory, a tile at a time.
+//! A thread looks after every THREADS-th unit, and reads back only what it wrote itself. Each step
+//! needs all units of the step before, so the threads show theirs to each other in workgroup
+//! memory, a tile at a time.
 
 use burn::{
     cubecl::{self, prelude::*},
@@ -18,7 +20,12 @@ use crate::nn::{lstm::Direction, tensors::indices};
 
 const THREADS: usize = 256;
 
-pub fn lstm_sequence(gates: Tensor<3>, recurrent: Tensor<2>, lengths: &[usize], direction: Direction) -> Tensor<3> {
+pub fn lstm_sequence(
+    gates: Tensor<3>,
+    recurrent: Tensor<2>,
+    lengths: &[usize],
+    direction: Direction,
+) -> Tensor<3> {
     let lengths = Buffer::of_ids(indices(lengths.iter().copied(), &gates.device()));
     let [states] = run(Walk { lengths, direction, trace: None }, [gates.into(), recurrent.into()]);
     states
@@ -41,9 +48,12 @@ impl Walk {
 
 impl Kernel<2, 1> for Walk {
     fn forward(&mut self, [input_gates, recurrent]: &[Buffer; 2]) -> [Buffer; 1] {
-        let ([rows, words, _], units) = (input_gates.dims(), recurrent.width());
-        let [states, given_cells, given_states] = [(); 3].map(|()| recurrent.blank([rows, words, units]));
-        let (gates, (grid, group)) = (recurrent.blank(input_gates.shape()), group_each(rows, THREADS));
+        let [rows, words, _] = input_gates.dims();
+        let units = recurrent.width();
+        let [states, given_cells, given_states] =
+            [(); 3].map(|()| recurrent.blank([rows, words, units]));
+        let gates = recurrent.blank(input_gates.shape());
+        let (grid, group) = group_each(rows, THREADS);
         walk::launch(
             states.client(),
             grid,
@@ -62,10 +72,16 @@ impl Kernel<2, 1> for Walk {
         [states]
     }
 
-    fn backward(&self, [_, recurrent]: &[Buffer; 2], _: &[Buffer; 1], [to_states]: [Buffer; 1]) -> [Buffer; 2] {
-        let ([gates, given_cells, given_states], rows) =
-            (self.trace.as_ref().expect("a forward pass"), self.lengths.len());
-        let (to_gates, (grid, group)) = (gates.blank(gates.shape()), group_each(rows, THREADS));
+    fn backward(
+        &self,
+        [_, recurrent]: &[Buffer; 2],
+        _: &[Buffer; 1],
+        [to_states]: [Buffer; 1],
+    ) -> [Buffer; 2] {
+        let [gates, given_cells, given_states] = self.trace.as_ref().expect("a forward pass");
+        let rows = self.lengths.len();
+        let to_gates = gates.blank(gates.shape());
+        let (grid, group) = group_each(rows, THREADS);
         walk_back::launch(
             gates.client(),
             grid,
@@ -79,7 +95,8 @@ impl Kernel<2, 1> for Walk {
             gates.blank([rows, recurrent.width()]).arg(),
             self.course(&to_states),
         );
-        let to_recurrent = Product::of(Matrix::whole(&to_gates).transposed(), Matrix::whole(given_states));
+        let to_recurrent =
+            Product::of(Matrix::whole(&to_gates).transposed(), Matrix::whole(given_states));
         [to_gates.clone(), to_recurrent.into_buffer(recurrent.shape())]
     }
 }
@@ -114,11 +131,13 @@ fn walk(
     if CUBE_POS >= course.rows {
         terminate!();
     }
-    let (units, length) = (course.units, lengths[CUBE_POS] as usize);
+    let units = course.units;
+    let length = lengths[CUBE_POS] as usize;
     let thread = UNIT_POS as usize;
     let mut tile = Shared::<[f32]>::new_slice(THREADS);
     for step in 0..course.words {
-        let (here, last) = (course.place(step, length) * units, course.place(max(step, 1) - 1, length) * units);
+        let here = course.place(step, length) * units;
+        let last = course.place(max(step, 1) - 1, length) * units;
         let follows = step > 0 && step < length;
         // Every thread must reach each barrier, even one that has no unit.
         for first_unit in range_stepped(0usize, units, THREADS) {
@@ -148,7 +167,8 @@ fn walk(
                 let mut given_cell = 0.0f32;
                 let mut given_state = 0.0f32;
                 if follows {
-                    given_cell = Gates::at(&*gates, last + unit, units).cell(given_cells[last + unit]);
+                    given_cell =
+                        Gates::at(&*gates, last + unit, units).cell(given_cells[last + unit]);
                     given_state = states[last + unit];
                 }
                 #[unroll]
@@ -158,7 +178,8 @@ fn walk(
                 let opened = Gates::at(&*gates, here + unit, units);
                 given_cells[here + unit] = given_cell;
                 given_states[here + unit] = given_state;
-                states[here + unit] = select(step < length, opened.state(opened.cell(given_cell)), 0.0);
+                states[here + unit] =
+                    select(step < length, opened.state(opened.cell(given_cell)), 0.0);
             }
         }
     }
@@ -178,12 +199,14 @@ fn walk_back(
     if CUBE_POS >= course.rows {
         terminate!();
     }
-    let (units, length) = (course.units, lengths[CUBE_POS] as usize);
+    let units = course.units;
+    let length = lengths[CUBE_POS] as usize;
     let thread = UNIT_POS as usize;
     let mut tile = Shared::<[f32]>::new_slice(4 * THREADS);
     for done in 0..course.words {
         let step = course.words - 1 - done;
-        let (here, next) = (course.place(step, length) * units, course.place(step + 1, length) * units);
+        let here = course.place(step, length) * units;
+        let next = course.place(step + 1, length) * units;
         let is_followed = step + 1 < length;
         for first_unit in range_stepped(0usize, units, THREADS) {
             let unit = first_unit + thread;
@@ -192,7 +215,8 @@ fn walk_back(
                 if is_followed && first_other + thread < units {
                     #[unroll]
                     for gate in 0..4usize {
-                        tile[4 * thread + gate] = to_gates[4 * next + gate * units + first_other + thread];
+                        tile[4 * thread + gate] =
+                            to_gates[4 * next + gate * units + first_other + thread];
                     }
                 }
                 sync_cube();
@@ -201,7 +225,8 @@ fn walk_back(
                         #[unroll]
                         for gate in 0..4usize {
                             let row = gate * units + other;
-                            to_state += tile[4 * (other - first_other) + gate] * recurrent[row * units + unit];
+                            to_state += tile[4 * (other - first_other) + gate]
+                                * recurrent[row * units + unit];
                         }
                     }
                 }
@@ -209,9 +234,10 @@ fn walk_back(
             }
             if unit < units {
                 let to_cell = select(is_followed, to_cells[CUBE_POS * units + unit], 0.0);
-                let (at, before) = (here + unit, given_cells[here + unit]);
-                to_cells[CUBE_POS * units + unit] =
-                    Gates::at(gates, at, units).back(before, to_state, to_cell, to_gates, at, units);
+                let at = here + unit;
+                let before = given_cells[here + unit];
+                to_cells[CUBE_POS * units + unit] = Gates::at(gates, at, units)
+                    .back(before, to_state, to_cell, to_gates, at, units);
             }
         }
     }

@@ -6,16 +6,18 @@ use burn::{
 };
 
 use super::buffer::{Buffer, group_each};
-use crate::nn::{mixture::Mixture, tensors::RULED_OUT};
+use crate::nn::{mixture::Mixture, tensors::MASKED_LOGIT};
 
 const THREADS: usize = 64;
 
 pub fn mixture(Mixture { switch, logits, copied, favoured }: Mixture) -> Tensor<3> {
     let [switch, logits, attention] = [switch, logits, copied.probabilities].map(Buffer::of);
-    let ([rows, steps, classes], words) = (logits.dims(), attention.width());
+    let [rows, steps, classes] = logits.dims();
+    let words = attention.width();
     // A binding that has no use still needs a buffer.
     let (first, few) = favoured.map_or((0, None), |few| (few.first, Some(Buffer::of(few.logits))));
-    let (output, (grid, group)) = (logits.blank([rows, steps, classes + words]), group_each(rows * steps, THREADS));
+    let output = logits.blank([rows, steps, classes + words]);
+    let (grid, group) = group_each(rows * steps, THREADS);
     mix::launch(
         output.client(),
         grid,
@@ -26,7 +28,15 @@ pub fn mixture(Mixture { switch, logits, copied, favoured }: Mixture) -> Tensor<
         Buffer::of_ids(copied.ids).arg(),
         few.as_ref().unwrap_or(&logits).arg(),
         output.arg(),
-        SizesLaunch::new(rows, steps, switch.width(), classes, words, first, few.as_ref().map_or(0, Buffer::width)),
+        SizesLaunch::new(
+            rows,
+            steps,
+            switch.width(),
+            classes,
+            words,
+            first,
+            few.as_ref().map_or(0, Buffer::width),
+        ),
     );
     output.into_tensor()
 }
@@ -45,7 +55,7 @@ struct Sizes {
 /// The logarithm of the sum of the exponentials of every `step`th of `values[start..end]`.
 #[cube]
 fn log_sum(values: &[f32], start: usize, end: usize, step: usize) -> f32 {
-    let mut largest = f32::new(RULED_OUT);
+    let mut largest = f32::new(MASKED_LOGIT);
     for at in range_stepped(start, end, step) {
         largest = max(largest, values[at]);
     }
@@ -66,12 +76,14 @@ fn mix(
     output: &mut [f32],
     sizes: Sizes,
 ) {
-    let (beam, thread) = (CUBE_POS, UNIT_POS as usize);
+    let beam = CUBE_POS;
+    let thread = UNIT_POS as usize;
     if beam >= sizes.rows * sizes.steps {
         terminate!();
     }
     let mut log_sums = Shared::<[f32]>::new_slice(THREADS);
-    log_sums[thread] = log_sum(logits, beam * sizes.classes + thread, (beam + 1) * sizes.classes, THREADS);
+    log_sums[thread] =
+        log_sum(logits, beam * sizes.classes + thread, (beam + 1) * sizes.classes, THREADS);
     sync_cube();
     let of_logits = log_sum(&log_sums, 0usize, THREADS, 1usize);
     let of_favoured = log_sum(favoured, beam * sizes.favoured, (beam + 1) * sizes.favoured, 1usize);
@@ -82,7 +94,8 @@ fn mix(
     for id in range_stepped(thread, sizes.classes + sizes.words, THREADS) {
         let mut probability = 0.0f32;
         if id < sizes.classes {
-            probability = (switch[modes] - of_switch + logits[beam * sizes.classes + id] - of_logits).exp();
+            probability =
+                (switch[modes] - of_switch + logits[beam * sizes.classes + id] - of_logits).exp();
         }
         if id >= sizes.first_favoured && id < sizes.first_favoured + sizes.favoured {
             let logit = favoured[beam * sizes.favoured + id - sizes.first_favoured];

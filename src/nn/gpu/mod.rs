@@ -1,10 +1,13 @@
-//! Fused GPU kernels in CubeCL, with their own backward passes. Their plain twins are in the parent module.
+//! Fused GPU kernels in CubeCL, with their own backward passes. Their plain twins are in the parent
+//! module.
 //!
-//! Each keeps within WebGPU's default limits: seven buffers beside the one for its sizes, 256 threads and 16 KiB for a
-//! workgroup, and no f16 or subgroups. Sizes are arguments, so one shader serves every shape.
+//! Each keeps within WebGPU's default limits: seven buffers beside the one for its sizes, 256
+//! threads and 16 KiB for a workgroup, and no f16 or subgroups. Sizes are arguments, so one shader
+//! serves every shape.
 //!
-//! Threads pass values to each other only through workgroup memory. On Vulkan, naga does not declare storage buffers
-//! coherent, so a thread may read a stale value from one even after a barrier.
+//! Threads pass values to each other only through workgroup memory. On Vulkan, naga does not
+//! declare storage buffers coherent, so a thread may read a stale value from one even after a
+//! barrier.
 
 mod attention;
 mod beam;

@@ -7,7 +7,8 @@ use burn::{
 
 use super::buffer::{Buffer, Steps, StepsLaunch};
 
-/// A workgroup makes a tile of 32 rows and 64 columns, 16 terms at a time. Each thread makes four by four of it.
+/// A workgroup makes a tile of 32 rows and 64 columns, 16 terms at a time. Each thread makes four
+/// by four of it.
 const ROW_QUADS: usize = 8;
 const COLUMN_QUADS: usize = 16;
 const TERMS: usize = 16;
@@ -27,7 +28,11 @@ pub struct Matrix<'a> {
 impl<'a> Matrix<'a> {
     /// All dimensions but the last make its rows.
     pub fn whole(buffer: &'a Buffer) -> Self {
-        Self { buffer, sizes: [1, buffer.len() / buffer.width(), buffer.width()], steps: [0, buffer.width(), 1] }
+        Self {
+            buffer,
+            sizes: [1, buffer.len() / buffer.width(), buffer.width()],
+            steps: [0, buffer.width(), 1],
+        }
     }
 
     pub fn batch(buffer: &'a Buffer) -> Self {
@@ -78,9 +83,12 @@ impl<'a> Product<'a> {
     }
 
     pub fn into_buffer(self, shape: impl Into<Shape>) -> Buffer {
-        let Self { left, reading: Reading { beside, repeats, is_maxout, scale }, right, addend } = self;
-        let ([batches, rows, own], [_, terms, columns]) = (left.sizes, right.sizes);
-        let (rows, output) = (rows * repeats, left.buffer.blank(shape));
+        let Self { left, reading: Reading { beside, repeats, is_maxout, scale }, right, addend } =
+            self;
+        let [batches, rows, own] = left.sizes;
+        let [_, terms, columns] = right.sizes;
+        let rows = rows * repeats;
+        let output = left.buffer.blank(shape);
         let own = if is_maxout { own / 2 } else { own };
         assert_eq!(own + beside.iter().map(Buffer::width).sum::<usize>(), terms);
         assert_eq!(output.len(), batches * rows * columns);
@@ -99,7 +107,12 @@ impl<'a> Product<'a> {
             output.arg(),
             left.steps(),
             right.steps(),
-            PartsLaunch::new(own, own + beside.first().map_or(0, Buffer::width), repeats, own * usize::from(is_maxout)),
+            PartsLaunch::new(
+                own,
+                own + beside.first().map_or(0, Buffer::width),
+                repeats,
+                own * usize::from(is_maxout),
+            ),
             SizesLaunch::new(rows, terms, columns, addend.map_or(0, Buffer::len)),
             scale,
         );
@@ -124,9 +137,17 @@ struct Sizes {
     addends: usize,
 }
 
-/// The numbers of four lines from `first`, which are `step` apart. Lines past the `last` repeat it, and are never kept.
+/// The numbers of four lines from `first`, which are `step` apart. Lines past the `last` repeat it,
+/// and are never kept.
 #[cube]
-fn quad(values: &[f32], start: usize, step: usize, first: usize, last: usize, repeats: usize) -> Quad {
+fn quad(
+    values: &[f32],
+    start: usize,
+    step: usize,
+    first: usize,
+    last: usize,
+    repeats: usize,
+) -> Quad {
     let mut numbers = Quad::new(0.0f32);
     #[unroll]
     for line in 0..4usize {
@@ -152,11 +173,15 @@ fn multiply(
     // One more in each line keeps neighbouring terms in different memory banks.
     let mut left_tile = Shared::<[Quad]>::new_slice(TERMS * (ROW_QUADS + 1));
     let mut right_tile = Shared::<[Quad]>::new_slice(TERMS * (COLUMN_QUADS + 1));
-    let (thread, batch) = (UNIT_POS as usize, CUBE_POS_Z as usize);
-    let (top, edge) = (CUBE_POS_Y as usize * 4 * ROW_QUADS, CUBE_POS_X as usize * 4 * COLUMN_QUADS);
-    let (row_quad, column_quad) = (thread / COLUMN_QUADS, thread % COLUMN_QUADS);
+    let thread = UNIT_POS as usize;
+    let batch = CUBE_POS_Z as usize;
+    let top = CUBE_POS_Y as usize * 4 * ROW_QUADS;
+    let edge = CUBE_POS_X as usize * 4 * COLUMN_QUADS;
+    let row_quad = thread / COLUMN_QUADS;
+    let column_quad = thread % COLUMN_QUADS;
     // Neighbouring threads fetch neighbouring numbers, whichever way a matrix lies.
-    let (left_runs_along, right_runs_along) = (left_steps.column == 1, right_steps.row == 1);
+    let left_runs_along = left_steps.column == 1;
+    let right_runs_along = right_steps.row == 1;
     let left_term = select(left_runs_along, thread % TERMS, thread / ROW_QUADS);
     let left_quad = select(left_runs_along, thread / TERMS, thread % ROW_QUADS);
     let right_term = select(right_runs_along, thread % TERMS, thread / ROW_QUADS);
@@ -168,23 +193,43 @@ fn multiply(
         sums[line] = Quad::new(0.0f32);
     }
     for block in 0..sizes.terms.div_ceil(TERMS) {
-        let (term, row, last) = (block * TERMS + left_term, top + 4 * left_quad, sizes.rows - 1);
+        let term = block * TERMS + left_term;
+        let row = top + 4 * left_quad;
+        let last = sizes.rows - 1;
         let mut fetched = Quad::new(0.0f32);
         if term < parts.first_end {
             let start = batch * left_steps.batch + term * left_steps.column;
             fetched = quad(first, start, left_steps.row, row, last, parts.repeats);
             if parts.partner > 0 {
-                fetched = max(fetched, quad(first, start + parts.partner, left_steps.row, row, last, 1usize));
+                fetched = max(
+                    fetched,
+                    quad(first, start + parts.partner, left_steps.row, row, last, 1usize),
+                );
             }
         } else if term < parts.second_end {
-            fetched = quad(second, term - parts.first_end, parts.second_end - parts.first_end, row, last, 1usize);
+            fetched = quad(
+                second,
+                term - parts.first_end,
+                parts.second_end - parts.first_end,
+                row,
+                last,
+                1usize,
+            );
         } else if term < sizes.terms {
-            fetched = quad(third, term - parts.second_end, sizes.terms - parts.second_end, row, last, 1usize);
+            fetched = quad(
+                third,
+                term - parts.second_end,
+                sizes.terms - parts.second_end,
+                row,
+                last,
+                1usize,
+            );
         }
         left_tile[left_term * (ROW_QUADS + 1) + left_quad] = fetched;
 
         // Past the last term the left tile is zero, so any finite number will do here.
-        let start = batch * right_steps.batch + min(block * TERMS + right_term, sizes.terms - 1) * right_steps.row;
+        let start = batch * right_steps.batch
+            + min(block * TERMS + right_term, sizes.terms - 1) * right_steps.row;
         #[unroll]
         for half in 0..COLUMN_QUADS / ROW_QUADS {
             let place = half * ROW_QUADS + right_quad;
@@ -210,7 +255,8 @@ fn multiply(
     for line in 0..4usize {
         #[unroll]
         for place in 0..4usize {
-            let (row, column) = (top + 4 * row_quad + line, edge + 4 * column_quad + place);
+            let row = top + 4 * row_quad + line;
+            let column = edge + 4 * column_quad + place;
             if row < sizes.rows && column < sizes.columns {
                 let at = (batch * sizes.rows + row) * sizes.columns + column;
                 let mut value = scale * sums[line].extract(place);

@@ -7,20 +7,43 @@ use burn::{
 
 use super::buffer::{Buffer, thread_each};
 
-/// [B, T, width]: the rows for `ids` [B, T], which run on from one of at most two `tables` to the next.
+/// [B, T, width]: the rows for `ids` [B, T], which run on from one of at most two `tables` to the
+/// next.
 pub fn look_up(tables: &[Tensor<2>], ids: Tensor<2, Int>) -> Tensor<3> {
     assert!(tables.len() <= 2);
-    let ([first, last], ids) = ([0, tables.len() - 1].map(|at| Buffer::of(tables[at].clone())), Buffer::of_ids(ids));
-    let ([rows, steps], width) = (ids.dims(), first.width());
+    let [first, last] = [0, tables.len() - 1].map(|at| Buffer::of(tables[at].clone()));
+    let ids = Buffer::of_ids(ids);
+    let [rows, steps] = ids.dims();
+    let width = first.width();
     let output = first.blank([rows, steps, width]);
     let (grid, group) = thread_each(output.len());
-    let (client, count) = (output.client(), output.len());
-    pick::launch(client, grid, group, first.arg(), last.arg(), ids.arg(), output.arg(), first.len(), width, count);
+    let client = output.client();
+    let count = output.len();
+    pick::launch(
+        client,
+        grid,
+        group,
+        first.arg(),
+        last.arg(),
+        ids.arg(),
+        output.arg(),
+        first.len(),
+        width,
+        count,
+    );
     output.into_tensor()
 }
 
 #[cube(launch)]
-fn pick(first: &[f32], last: &[f32], ids: &[i32], output: &mut [f32], first_size: usize, width: usize, count: usize) {
+fn pick(
+    first: &[f32],
+    last: &[f32],
+    ids: &[i32],
+    output: &mut [f32],
+    first_size: usize,
+    width: usize,
+    count: usize,
+) {
     if ABSOLUTE_POS < count {
         let at = ids[ABSOLUTE_POS / width] as usize * width + ABSOLUTE_POS % width;
         if at < first_size {
@@ -33,9 +56,14 @@ fn pick(first: &[f32], last: &[f32], ids: &[i32], output: &mut [f32], first_size
 
 /// Two `parts` [B, T, *] side by side. With `picked` [B, U], only those of the B × T rows.
 pub fn join(parts: [Tensor<3>; 2], picked: Option<Tensor<2, Int>>) -> Tensor<3> {
-    let ([left, right], picked) = (parts.map(Buffer::of), picked.map(Buffer::of_ids));
+    let [left, right] = parts.map(Buffer::of);
+    let picked = picked.map(Buffer::of_ids);
     let [rows, steps, _] = left.dims();
-    let output = left.blank([rows, picked.as_ref().map_or(steps, Buffer::width), left.width() + right.width()]);
+    let output = left.blank([
+        rows,
+        picked.as_ref().map_or(steps, Buffer::width),
+        left.width() + right.width(),
+    ]);
     let (grid, group) = thread_each(output.len());
     set_beside::launch(
         output.client(),
@@ -80,8 +108,17 @@ fn set_beside(
 
 /// The sum of all rows, in the given `shape`.
 pub fn column_sums(values: &Buffer, shape: Shape) -> Buffer {
-    let (sums, (grid, group)) = (values.blank(shape), thread_each(values.width()));
-    add_rows::launch(values.client(), grid, group, values.arg(), sums.arg(), values.width(), values.len());
+    let sums = values.blank(shape);
+    let (grid, group) = thread_each(values.width());
+    add_rows::launch(
+        values.client(),
+        grid,
+        group,
+        values.arg(),
+        sums.arg(),
+        values.width(),
+        values.len(),
+    );
     sums
 }
 

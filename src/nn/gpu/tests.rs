@@ -1,4 +1,5 @@
-//! Each operation gives on the GPU what it gives on the CPU, whose kernels are held to the plain forms.
+//! Each operation gives on the GPU what it gives on the CPU, whose kernels are held to the plain
+//! forms.
 
 use burn::tensor::Tensor;
 
@@ -26,8 +27,10 @@ fn layer(x: &[Tensor<3>]) -> Linear {
 
 #[test]
 fn layers_of_sizes_on_both_sides_of_a_tile() {
-    for [rows, inputs, outputs] in [[1, 1, 1], [3, 7, 5], [16, 16, 64], [9, 70, 50], [35, 20, 131]] {
-        let (weight, input) = ([1, outputs, inputs], [2, rows, inputs]);
+    for [rows, inputs, outputs] in [[1, 1, 1], [3, 7, 5], [16, 16, 64], [9, 70, 50], [35, 20, 131]]
+    {
+        let weight = [1, outputs, inputs];
+        let input = [2, rows, inputs];
         assert_same_on_gpu(&[weight, [1, 1, outputs], input], |x| layer(x).forward(x[2].clone()));
         assert_same_on_gpu(&[weight, input], |x| project(x[1].clone(), &matrix(&x[0])));
         assert_same_on_gpu(&[weight, input, [2, rows, outputs]], |x| {
@@ -39,8 +42,12 @@ fn layers_of_sizes_on_both_sides_of_a_tile() {
 #[test]
 fn a_layer_of_joined_parts_or_of_a_maxout() {
     let [weight, bias] = [[1, 70, 37], [1, 1, 70]];
-    assert_same_on_gpu(&[weight, bias, [7, 1, 18], [7, 5, 3], [7, 5, 16]], |x| layer(x).of_joined(x[2..].into()));
-    assert_same_on_gpu(&[weight, bias, [7, 5, 18], [7, 5, 19]], |x| layer(x).of_joined(x[2..].into()));
+    assert_same_on_gpu(&[weight, bias, [7, 1, 18], [7, 5, 3], [7, 5, 16]], |x| {
+        layer(x).of_joined(x[2..].into())
+    });
+    assert_same_on_gpu(&[weight, bias, [7, 5, 18], [7, 5, 19]], |x| {
+        layer(x).of_joined(x[2..].into())
+    });
     assert_same_on_gpu(&[weight, bias, [7, 5, 74]], |x| {
         layer(x).of_maxout(x[2].clone(), 0.25, &mut Dropout::off(), 0.5)
     });
@@ -74,7 +81,9 @@ fn the_cell_even_when_saturated_or_half_unused() {
 #[test]
 fn a_sequence_with_fewer_or_more_units_than_threads() {
     use Direction::{Leftward, Rightward};
-    for (units, direction) in [(19, Rightward), (19, Leftward), (256, Rightward), (260, Leftward), (514, Rightward)] {
+    for (units, direction) in
+        [(19, Rightward), (19, Leftward), (256, Rightward), (260, Leftward), (514, Rightward)]
+    {
         assert_same_on_gpu(&[[3, 5, 4 * units], [1, 4 * units, units]], |x| {
             let run = if cpu::holds(&x[0]) { cpu::lstm_sequence } else { super::lstm_sequence };
             run(x[0].clone(), matrix(&x[1]) * 0.2, &[5, 1, 3], direction)
@@ -101,19 +110,29 @@ fn a_beam_step_bans_favours_and_picks_words_that_one_thread_or_several_look_afte
     assert_eq!(Vec::from_iter(first.iter().map(|record| record.word)), [133, 5, 390, 261]);
     assert_close(&[first[0].ending, first[0].total], &[0.3, 1.0], 1e-5);
     // No word follows itself, so the best pairs are 133 with 5 and with 390, each in both orders.
-    let mut pairs = Vec::from_iter(second.iter().map(|record| [first[record.parent].word, record.word]));
+    let mut pairs =
+        Vec::from_iter(second.iter().map(|record| [first[record.parent].word, record.word]));
     pairs.sort();
     assert_eq!(pairs, [[5, 133], [133, 5], [133, 390], [390, 133]]);
 }
 
 fn attention(x: &[Tensor<3>], coverage: Option<&Tensor<3>>) -> Attention {
-    Attention { key: layer(x), query: matrix(&x[0]), score: matrix(&x[1]), coverage: coverage.map(matrix) }
+    Attention {
+        key: layer(x),
+        query: matrix(&x[0]),
+        score: matrix(&x[1]),
+        coverage: coverage.map(matrix),
+    }
 }
 
 #[test]
 fn attention_from_several_steps_over_more_words_than_units() {
     assert_same_on_gpu(&[[1, 7, 6], [1, 1, 7], [3, 9, 7], [3, 9, 6], [3, 4, 6]], |x| {
-        let target = Target { keys: &x[2], values: &x[3], lengths: &Lengths::new(vec![9, 1, 4], &x[0].device()) };
+        let target = Target {
+            keys: &x[2],
+            values: &x[3],
+            lengths: &Lengths::new(vec![9, 1, 4], &x[0].device()),
+        };
         let attended = attention(x, None).forward(x[4].clone(), target, None);
         join(vec![attended.weights, attended.context])
     });
@@ -121,11 +140,28 @@ fn attention_from_several_steps_over_more_words_than_units() {
 
 #[test]
 fn the_decoder_s_loop_with_and_without_coverage() {
-    let shapes = [[1, 7, 18], [1, 1, 7], [3, 5, 7], [3, 5, 18], [3, 4, 72], [3, 1, 18], [1, 72, 36], [1, 1, 7]];
+    let shapes = [
+        [1, 7, 18],
+        [1, 1, 7],
+        [3, 5, 7],
+        [3, 5, 18],
+        [3, 4, 72],
+        [3, 1, 18],
+        [1, 72, 36],
+        [1, 1, 7],
+    ];
     for shapes in [&shapes[..7], &shapes] {
         assert_same_on_gpu(shapes, |x| {
-            let target = Target { keys: &x[2], values: &x[3], lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()) };
-            let recurrence = Recurrence { recurrent: &matrix(&x[6]), attention: &attention(x, x.get(7)), target };
+            let target = Target {
+                keys: &x[2],
+                values: &x[3],
+                lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()),
+            };
+            let recurrence = Recurrence {
+                recurrent: &matrix(&x[6]),
+                attention: &attention(x, x.get(7)),
+                target,
+            };
             let (states, attended) = recurrence.unroll(x[4].clone(), x[5].clone());
             join(vec![states, attended.context, attended.weights])
         });
@@ -142,17 +178,26 @@ fn tanh_and_dropout() {
 fn the_optimiser_s_passes_which_leave_a_shared_weight_alone() {
     let Some(gpu) = gpu() else { return };
     let matrices = [1, 2, 3, 4, 5, 6, 7].map(|seed| random([200, 13 * seed], seed as u64));
-    let expected: f32 = matrices.iter().flat_map(|matrix| values(cpu::sum_of_squares(matrix.clone()))).sum();
-    assert_close(&values(super::sum_of_squares(&matrices.map(|matrix| matrix.to_device(&gpu)))), &[expected], 1e-5);
+    let expected: f32 =
+        matrices.iter().flat_map(|matrix| values(cpu::sum_of_squares(matrix.clone()))).sum();
+    assert_close(
+        &values(super::sum_of_squares(&matrices.map(|matrix| matrix.to_device(&gpu)))),
+        &[expected],
+        1e-5,
+    );
 
     let state = [random([200, 190], 1), random([200, 190], 2), random([200, 190], 3).abs()];
     let step = AdamStep { betas: [0.9, 0.98], rate: 0.1, epsilon: 1e-3, kept: 0.9 };
-    let (gradient, scale) = (random([200, 190], 4), |device| floats(vec![0.5], [1, 1], device));
+    let gradient = random([200, 190], 4);
+    let scale = |device| floats(vec![0.5], [1, 1], device);
     let shared = state.clone().map(|matrix| matrix.to_device(&gpu));
     let found = super::adam(shared.clone(), gradient.clone().to_device(&gpu), scale(&gpu), step);
-    for (found, expected) in
-        found.into_iter().zip(cpu::adam(state.clone(), gradient.clone(), scale(&gradient.device()), step))
-    {
+    for (found, expected) in found.into_iter().zip(cpu::adam(
+        state.clone(),
+        gradient.clone(),
+        scale(&gradient.device()),
+        step,
+    )) {
         assert_close(&values(found), &values(expected), 1e-5);
     }
     assert_eq!(shared.map(values), state.map(values));

@@ -13,12 +13,33 @@ const AT_ONCE: usize = 6;
 const SHARES: usize = 1 << 14;
 
 /// Updates a weight and its two moments in one dispatch, by `gradient` times `scale` [1, 1].
-pub fn adam(state: [Tensor<2>; 3], gradient: Tensor<2>, scale: Tensor<2>, step: AdamStep) -> [Tensor<2>; 3] {
-    let (state, gradient) = (state.map(|matrix| Buffer::of(matrix).into_own()), Buffer::of(gradient));
-    let ([weights, means, squares], (grid, group)) = (state.each_ref().map(Buffer::arg), thread_each(gradient.len()));
-    let numbers = NumbersLaunch::new(step.betas[0], step.betas[1], step.rate, step.epsilon, step.kept);
-    let (client, scale, count) = (gradient.client(), Buffer::of(scale).arg(), gradient.len());
-    adam_step::launch(client, grid, group, weights, means, squares, gradient.arg(), scale, numbers, count);
+pub fn adam(
+    state: [Tensor<2>; 3],
+    gradient: Tensor<2>,
+    scale: Tensor<2>,
+    step: AdamStep,
+) -> [Tensor<2>; 3] {
+    let state = state.map(|matrix| Buffer::of(matrix).into_own());
+    let gradient = Buffer::of(gradient);
+    let [weights, means, squares] = state.each_ref().map(Buffer::arg);
+    let (grid, group) = thread_each(gradient.len());
+    let numbers =
+        NumbersLaunch::new(step.betas[0], step.betas[1], step.rate, step.epsilon, step.kept);
+    let client = gradient.client();
+    let scale = Buffer::of(scale).arg();
+    let count = gradient.len();
+    adam_step::launch(
+        client,
+        grid,
+        group,
+        weights,
+        means,
+        squares,
+        gradient.arg(),
+        scale,
+        numbers,
+        count,
+    );
     state.map(Buffer::into_tensor)
 }
 
@@ -58,8 +79,12 @@ pub fn sum_of_squares<'a>(matrices: impl IntoIterator<Item = &'a Tensor<2>>) -> 
     let shares = matrices[0].blank([SHARES]);
     for (number, some) in matrices.chunks(AT_ONCE).enumerate() {
         // A binding that has no use still needs a buffer.
-        let parts = (0..AT_ONCE)
-            .map(|at| PartLaunch::new(some.get(at).unwrap_or(&some[0]).arg(), some.get(at).map_or(0, Buffer::len)));
+        let parts = (0..AT_ONCE).map(|at| {
+            PartLaunch::new(
+                some.get(at).unwrap_or(&some[0]).arg(),
+                some.get(at).map_or(0, Buffer::len),
+            )
+        });
         let (grid, group) = thread_each(SHARES);
         add_squares::launch(shares.client(), grid, group, parts.collect(), shares.arg(), number);
     }

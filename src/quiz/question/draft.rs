@@ -1,4 +1,5 @@
-//! Telling the machine's part of a question from the teacher's, also in a file that was edited by hand.
+//! Telling the machine's part of a question from the teacher's, also in a file that was edited by
+//! hand.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,8 @@ pub struct Draft {
     /// The machine's variants of that key.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<String>,
-    /// The checksum of the last wording that the program put on the question. Any other wording was typed.
+    /// The checksum of the last wording that the program put on the question. Any other wording was
+    /// typed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checksum: Option<u32>,
 }
@@ -31,7 +33,8 @@ impl Question {
     /// The draft of a question that has no note of one: a new question, or one from a file.
     pub(super) fn inferred_draft(&self) -> Box<Draft> {
         let key = self.drafted_key();
-        let is_untouched = !self.kept && !self.other_wordings.is_empty() && are_same(key, self.stored_key());
+        let is_untouched =
+            !self.kept && !self.other_wordings.is_empty() && are_same(key, self.stored_key());
         let is_machines = |answer: &&String| is_untouched || self.is_usual_variant(answer, key);
         Box::new(Draft {
             key: key.into(),
@@ -46,9 +49,13 @@ impl Question {
             return &draft.key;
         }
         // Wordings that have been in use come first, and may have an answer that the teacher typed.
-        let mut unused = self.other_wordings.iter().rev().filter(|other| other.kind != Kind::TrueFalse);
+        let mut unused =
+            self.other_wordings.iter().rev().filter(|other| other.kind != Kind::TrueFalse);
         let written = unused.clone().find(|other| other.origin.is_some()).or_else(|| unused.next());
-        let marked = self.answer_in_sentence().filter(|_| !self.outdated).map(|span| span.of(&self.sentence));
+        let marked = self
+            .answer_in_sentence()
+            .filter(|_| !self.outdated)
+            .map(|span| span.of(&self.sentence));
         written.map(|wording| wording.answer.as_str()).or(marked).unwrap_or_default()
     }
 
@@ -77,22 +84,32 @@ impl Question {
         }
         let is_sentence = |text: &str| are_same(text, &self.sentence);
         match self.kind {
-            Kind::FillIn => filled(&self.question, self.drafted_key()).is_some_and(|text| is_sentence(&text)),
+            Kind::FillIn => {
+                filled(&self.question, self.drafted_key()).is_some_and(|text| is_sentence(&text))
+            }
             Kind::TrueFalse if self.answer == TRUE => is_sentence(&self.question),
             Kind::TrueFalse => self.answer_in_sentence().is_some_and(|span| {
-                let swapped =
-                    |option| format!("{}{option}{}", &self.sentence[..span.start], &self.sentence[span.end..]);
-                self.other_distractors.iter().any(|option| are_same(&swapped(option), &self.question))
+                let swapped = |option| {
+                    format!(
+                        "{}{option}{}",
+                        &self.sentence[..span.start],
+                        &self.sentence[span.end..]
+                    )
+                };
+                self.other_distractors
+                    .iter()
+                    .any(|option| are_same(&swapped(option), &self.question))
             }),
             _ => false,
         }
     }
 
-    /// Whether `answer` is of a sort that the machine accepts: a part of `key`, another spelling of its number, or the
-    /// name that the sentence gives just after it.
+    /// Whether `answer` is of a sort that the machine accepts: a part of `key`, another spelling of
+    /// its number, or the name that the sentence gives just after it.
     fn is_usual_variant(&self, answer: &str, key: &str) -> bool {
         let follows = |link: &str| mentions(&self.sentence, &format!("{key} {link} {answer}"));
-        let is_named = !key.is_empty() && !answer.trim().is_empty() && (follows("") || follows("or"));
+        let is_named =
+            !key.is_empty() && !answer.trim().is_empty() && (follows("") || follows("or"));
         fold(answer) != fold(key) && (mentions(key, answer) || is_named)
     }
 }

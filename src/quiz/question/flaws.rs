@@ -24,13 +24,17 @@ pub enum Flaw {
 impl Flaw {
     pub fn message(self) -> &'static str {
         match self {
-            Self::ChangedSentence => "The text now says something else. Correct the question to match",
+            Self::ChangedSentence => {
+                "The text now says something else. Correct the question to match"
+            }
             Self::LostSentence => "The text no longer has its sentence. Check the question",
             Self::NoQuestion => "The question is empty",
             Self::NoAnswer => "There is no answer",
             Self::NoGap => "Type ___ where the answer goes",
             Self::NoStatement => "Reword this as a statement that is true or false",
-            Self::UnconfirmedClaim => "Check that this is a statement, and whether it is true or false",
+            Self::UnconfirmedClaim => {
+                "Check that this is a statement, and whether it is true or false"
+            }
             Self::ClaimForQuestion => "This was a true/false statement. Reword it as a question",
             Self::NoWrongOption => "There is no wrong option",
             Self::TwinOptions => "Two options are the same",
@@ -68,16 +72,19 @@ impl Question {
     fn states_nothing(&self) -> bool {
         let asks_for_phrase = || {
             let words = terms(&self.question);
-            let asks_whether = words.first().is_some_and(|word| AUXILIARIES.contains(&word.as_str()));
+            let asks_whether =
+                words.first().is_some_and(|word| AUXILIARIES.contains(&word.as_str()));
             !asks_whether && words.iter().take(2).any(|word| WH_WORDS.contains(&word.as_str()))
         };
         has_gap(&self.question) || (self.question.trim_end().ends_with('?') && asks_for_phrase())
     }
 
     fn has_twin_options(&self) -> bool {
-        let options = Vec::from_iter(self.options(0).iter().map(|option| option.text.trim().to_lowercase()));
+        let options =
+            Vec::from_iter(self.options(0).iter().map(|option| option.text.trim().to_lowercase()));
         // A key that is corrected to "$9 million" makes the machine's "about $9 million" right.
-        let repeats_key = self.is_corrected() && self.distractors.iter().any(|option| are_same(option, &self.answer));
+        let repeats_key = self.is_corrected()
+            && self.distractors.iter().any(|option| are_same(option, &self.answer));
         repeats_key || (1..options.len()).any(|at| options[..at].contains(&options[at]))
     }
 }

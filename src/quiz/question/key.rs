@@ -30,13 +30,19 @@ impl EarlierAnswer {
         let former = word_parts(&self.key);
         let given = word_parts(&self.answer);
         let are_alike = |one: &str, other: &str| {
-            let shared = one.chars().zip(other.chars()).take_while(|(one, other)| one == other && one.is_alphabetic());
+            let shared = one
+                .chars()
+                .zip(other.chars())
+                .take_while(|(one, other)| one == other && one.is_alphabetic());
             one == other || shared.count() >= STEM_LETTERS
         };
         let mut lost = former.iter().filter(|part| !present.contains(part));
-        let initials = |parts: &[String]| String::from_iter(parts.iter().filter_map(|part| part.chars().next()));
-        let is_short_form =
-            former.len() > 1 && given.concat() == initials(&former) && initials(&former) != initials(&present);
+        let initials = |parts: &[String]| {
+            String::from_iter(parts.iter().filter_map(|part| part.chars().next()))
+        };
+        let is_short_form = former.len() > 1
+            && given.concat() == initials(&former)
+            && initials(&former) != initials(&present);
         is_short_form || lost.any(|part| given.iter().any(|other| are_alike(part, other)))
     }
 }
@@ -53,8 +59,8 @@ fn word_parts(phrase: &str) -> Vec<String> {
 }
 
 impl Question {
-    /// The key, whatever the kind. A teacher who corrects a claim just where the key stands corrects the key, and one
-    /// who calls the true claim false leaves the question without a key.
+    /// The key, whatever the kind. A teacher who corrects a claim just where the key stands
+    /// corrects the key, and one who calls the true claim false leaves the question without a key.
     pub fn phrase(&self) -> &str {
         let stored = self.stored_key();
         if self.kind != Kind::TrueFalse || !self.is_retyped() {
@@ -70,10 +76,14 @@ impl Question {
     /// Whether the teacher has given it a key that its sentence does not have.
     pub fn departs_from_sentence(&self) -> bool {
         let has_key = self.kind != Kind::Open;
-        has_key && !self.sentence.is_empty() && self.is_corrected() && !mentions(&self.sentence, self.phrase())
+        has_key
+            && !self.sentence.is_empty()
+            && self.is_corrected()
+            && !mentions(&self.sentence, self.phrase())
     }
 
-    /// The sentence that a student reads after answering. There is none if it would contradict the key.
+    /// The sentence that a student reads after answering. There is none if it would contradict the
+    /// key.
     pub fn quotation(&self) -> &str {
         if self.departs_from_sentence() { "" } else { &self.sentence }
     }
@@ -84,12 +94,15 @@ impl Question {
             return &self.answer;
         }
         let last_used = || self.other_wordings.iter().find(|other| other.kind != Kind::TrueFalse);
-        self.phrase.as_deref().or_else(|| last_used().map(|other| other.answer.as_str())).unwrap_or_default()
+        self.phrase
+            .as_deref()
+            .or_else(|| last_used().map(|other| other.answer.as_str()))
+            .unwrap_or_default()
     }
 
-    /// Changes the key. The machine's variants of the old key stop counting, and so do the teacher's that repeat it.
-    /// The teacher's others stay, but need a look. Each is judged by the key that it was given for, so the keystrokes
-    /// on the way to a new key decide nothing.
+    /// Changes the key. The machine's variants of the old key stop counting, and so do the
+    /// teacher's that repeat it. The teacher's others stay, but need a look. Each is judged by the
+    /// key that it was given for, so the keystrokes on the way to a new key decide nothing.
     pub fn replace_key(&mut self, key: String) {
         let drafted = self.note_draft().accepted.clone();
         let former = self.stored_key().to_owned();
@@ -98,7 +111,11 @@ impl Question {
                 let is_noted = self.earlier_answers.iter().any(|earlier| earlier.answer == *answer);
                 if !is_noted && !former.trim().is_empty() {
                     let typed = !drafted.contains(answer);
-                    self.earlier_answers.push(EarlierAnswer { answer: answer.clone(), key: former.clone(), typed });
+                    self.earlier_answers.push(EarlierAnswer {
+                        answer: answer.clone(),
+                        key: former.clone(),
+                        typed,
+                    });
                 }
             }
             self.follow_key(&key);
@@ -125,8 +142,8 @@ impl Question {
         }
     }
 
-    /// Drops the machine's variants of a key that was changed without them: by hand in a file, or by an earlier
-    /// release. The other accepted answers stay as the file has them.
+    /// Drops the machine's variants of a key that was changed without them: by hand in a file, or
+    /// by an earlier release. The other accepted answers stay as the file has them.
     pub fn drop_stale_variants(&mut self) {
         if self.accepted.is_empty() {
             return;
@@ -137,7 +154,8 @@ impl Question {
         }
         // Without a note, a variant only seems to be the machine's.
         let typed = self.draft.is_none();
-        let stale: Vec<String> = self.accepted.extract_if(.., |answer| draft.accepted.contains(answer)).collect();
+        let stale: Vec<String> =
+            self.accepted.extract_if(.., |answer| draft.accepted.contains(answer)).collect();
         for answer in stale {
             self.earlier_answers.push(EarlierAnswer { answer, key: draft.key.clone(), typed });
             self.draft = Some(draft.clone());

@@ -1,7 +1,8 @@
 //! One question, with the other ways in which it could be put.
 //!
-//! A question has one key, which no change of kind or wording touches. Wordings, wrong options and accepted answers
-//! remember the key that they were made for, and are used only while they suit the present one.
+//! A question has one key, which no change of kind or wording touches. Wordings, wrong options and
+//! accepted answers remember the key that they were made for, and are used only while they suit the
+//! present one.
 
 mod draft;
 pub mod flaws;
@@ -40,7 +41,8 @@ pub enum Kind {
 
 impl Kind {
     /// Those that Askwright makes.
-    pub const MADE: [Self; 4] = [Self::ShortAnswer, Self::MultipleChoice, Self::FillIn, Self::TrueFalse];
+    pub const MADE: [Self; 4] =
+        [Self::ShortAnswer, Self::MultipleChoice, Self::FillIn, Self::TrueFalse];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -68,7 +70,8 @@ impl Kind {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Question {
-    /// Fixes its place, and its options' places, in each printed version. It is 0 until the question joins a quiz.
+    /// Fixes its place, and its options' places, in each printed version. It is 0 until the
+    /// question joins a quiz.
     #[serde(default)]
     pub id: u32,
     #[serde(default)]
@@ -186,7 +189,8 @@ impl Question {
         Self { kind, points: one_point(), ..Self::default() }
     }
 
-    /// Where the phrase that is asked about stands in `sentence`, which holds only the start of a very long one.
+    /// Where the phrase that is asked about stands in `sentence`, which holds only the start of a
+    /// very long one.
     pub fn answer_in_sentence(&self) -> Option<Span> {
         let span = match self.source {
             Some(Source { answer, sentence }) => {
@@ -195,7 +199,9 @@ impl Question {
             }
             None => {
                 let drafted = self.draft.as_ref().map_or("", |draft| &draft.key);
-                let find = |phrase: &str| self.sentence.find(phrase).map(|at| Span::new(at, at + phrase.len()));
+                let find = |phrase: &str| {
+                    self.sentence.find(phrase).map(|at| Span::new(at, at + phrase.len()))
+                };
                 find(self.stored_key()).or_else(|| find(drafted))?
             }
         };

@@ -23,11 +23,15 @@ impl Question {
         let resting = take(&mut self.resting_distractors).min(self.other_distractors.len());
         self.distractors.extend(self.other_distractors.drain(..resting));
         if self.distractors.is_empty() {
-            self.distractors = (0..WRONG_OPTIONS).map(|_| self.take_spare_distractor().unwrap_or_default()).collect();
+            self.distractors = (0..WRONG_OPTIONS)
+                .map(|_| self.take_spare_distractor().unwrap_or_default())
+                .collect();
         }
         for at in 0..self.distractors.len() {
             let option = &self.distractors[at];
-            if !option.trim().is_empty() && self.right_answers().any(|right| are_same(right, option)) {
+            if !option.trim().is_empty()
+                && self.right_answers().any(|right| are_same(right, option))
+            {
                 let spare = self.take_spare_distractor().unwrap_or_default();
                 self.other_distractors.push(std::mem::replace(&mut self.distractors[at], spare));
             }
@@ -47,10 +51,13 @@ impl Question {
         let is_corrected = self.is_corrected();
         let may_be_right = |option: &str| {
             let overlaps = |right: &str| mentions(right, option) || mentions(option, right);
-            self.right_answers().any(|right| are_same(right, option) || (is_corrected && overlaps(right)))
+            self.right_answers()
+                .any(|right| are_same(right, option) || (is_corrected && overlaps(right)))
         };
         let is_in_use = |option: &str| self.distractors.iter().any(|used| are_same(used, option));
-        self.other_distractors.iter().position(|it| !it.trim().is_empty() && !may_be_right(it) && !is_in_use(it))
+        self.other_distractors
+            .iter()
+            .position(|it| !it.trim().is_empty() && !may_be_right(it) && !is_in_use(it))
     }
 
     fn right_answers(&self) -> impl Iterator<Item = &str> {

@@ -6,7 +6,8 @@ use crate::text::{
     words::{capitalised, fold, is_word, straightened},
 };
 
-/// The words that a key is the same without. A capital "A" is not among them, since it may name a vitamin or a scale.
+/// The words that a key is the same without. A capital "A" is not among them, since it may name a
+/// vitamin or a scale.
 const FILLERS: [&str; 13] = [
     "a",
     "an",
@@ -50,7 +51,9 @@ const SMALL_NUMBERS: [&str; 21] = [
 pub fn spellings(text: &str) -> Vec<String> {
     let bare = |word: &str| {
         let word = straightened(word);
-        word.trim_start_matches(['"', '\'', '(']).trim_end_matches(['"', '\'', ')', '.', ',', ';', ':', '!']).to_owned()
+        word.trim_start_matches(['"', '\'', '('])
+            .trim_end_matches(['"', '\'', ')', '.', ',', ';', ':', '!'])
+            .to_owned()
     };
     text.split_whitespace().map(bare).filter(|word| !word.is_empty()).collect()
 }
@@ -138,9 +141,12 @@ mod tests {
 
     #[test]
     fn keys_are_the_same_only_if_they_give_the_same_answer() {
-        for (one, other) in
-            [("about $7 million", "$7 Million."), ("the Tarn", "Tarn"), ("twelve", "12"), ("6,650", "6650")]
-        {
+        for (one, other) in [
+            ("about $7 million", "$7 Million."),
+            ("the Tarn", "Tarn"),
+            ("twelve", "12"),
+            ("6,650", "6650"),
+        ] {
             assert!(are_same(one, other), "{one}");
         }
         for (one, other) in [
@@ -163,7 +169,10 @@ mod tests {
         assert_eq!(claim, "Salt is dear, and salt keeps.");
         assert_eq!(gapped(&claim, "salt").unwrap(), "_____ is dear, and _____ keeps.");
         assert_eq!(filled("___ is low.", "pH").unwrap(), "pH is low.");
-        assert_eq!([filled("No gap.", "salt"), filled("___.", " "), gapped("Salty.", "salt")], [None, None, None]);
+        assert_eq!(
+            [filled("No gap.", "salt"), filled("___.", " "), gapped("Salty.", "salt")],
+            [None, None, None]
+        );
         assert_eq!(in_gap("Zoë ran _____ miles.", "Zoë ran six miles."), Some("six"));
         assert_eq!(in_gap("Zoë ran _____ miles.", "Zoë swam six miles."), None);
     }

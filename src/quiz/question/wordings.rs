@@ -21,9 +21,11 @@ impl Question {
     pub fn suiting_wordings(&self, kind: Kind) -> Vec<Wording> {
         let key = self.phrase();
         let is_other_fact = self.asks_something_else();
-        // A question can take a corrected key, unless it gives that away. A claim has its key in its text.
+        // A question can take a corrected key, unless it gives that away. A claim has its key in
+        // its text.
         let suits = |wording: &&Wording| {
-            let takes_any_key = || wording.typed || !(is_other_fact || mentions(&wording.question, key));
+            let takes_any_key =
+                || wording.typed || !(is_other_fact || mentions(&wording.question, key));
             self.is_written_for_key(wording) || (!wording.is_claim() && takes_any_key())
         };
         let of_kind = self.other_wordings.iter().filter(|wording| wording.kind == kind.worded_as());
@@ -34,11 +36,15 @@ impl Question {
         wordings
     }
 
-    /// The machine's true claim with a corrected key. Where the machine made none, the sentence may not be asserted.
+    /// The machine's true claim with a corrected key. Where the machine made none, the sentence may
+    /// not be asserted.
     fn restated_claim(&self) -> Option<Wording> {
         self.other_wordings.iter().find(|wording| wording.is_true_claim() && !wording.typed)?;
         let worn = Some(self.worn()).filter(|worn| worn.kind == Kind::FillIn);
-        let gapped = worn.into_iter().chain(self.suiting_wordings(Kind::FillIn)).find(|wording| !wording.typed)?;
+        let gapped = worn
+            .into_iter()
+            .chain(self.suiting_wordings(Kind::FillIn))
+            .find(|wording| !wording.typed)?;
         let question = filled(&gapped.question, self.phrase())?;
         Some(Wording {
             kind: Kind::TrueFalse,
@@ -49,23 +55,29 @@ impl Question {
         })
     }
 
-    /// Whether the teacher has changed the key and the wording so far that the machine's work is about another fact.
+    /// Whether the teacher has changed the key and the wording so far that the machine's work is
+    /// about another fact.
     pub(super) fn asks_something_else(&self) -> bool {
         if !self.is_corrected() || !self.worn().typed {
             return false;
         }
         let key = self.phrase();
         let drafted = self.drafted_key();
-        let is_elsewhere = |text: &str, one: &str, other: &str| mentions(text, one) && !mentions(other, one);
+        let is_elsewhere =
+            |text: &str, one: &str, other: &str| mentions(text, one) && !mentions(other, one);
         let has_moved = is_elsewhere(&self.question, drafted, key)
-            || (is_elsewhere(&self.sentence, key, drafted) && !mentions(key, drafted) && !self.is_marked(key));
+            || (is_elsewhere(&self.sentence, key, drafted)
+                && !mentions(key, drafted)
+                && !self.is_marked(key));
         let known = stems(&terms(&self.sentence));
         let asked = stems(&terms(&self.question));
         has_moved || 3 * asked.iter().filter(|stem| known.contains(stem)).count() < asked.len()
     }
 
     fn is_marked(&self, phrase: &str) -> bool {
-        self.source.and(self.answer_in_sentence()).is_some_and(|span| mentions(span.of(&self.sentence), phrase))
+        self.source
+            .and(self.answer_in_sentence())
+            .is_some_and(|span| mentions(span.of(&self.sentence), phrase))
     }
 
     fn is_written_for_key(&self, wording: &Wording) -> bool {
@@ -87,9 +99,13 @@ impl Question {
         let key = self.phrase().to_owned();
         let carried = self.carried.as_deref().filter(|_| !is_retyped);
         match carried {
-            Some(wording) if !wording.is_claim() => return Wording { answer: key, ..wording.clone() },
+            Some(wording) if !wording.is_claim() => {
+                return Wording { answer: key, ..wording.clone() };
+            }
             // A gap that was cut from a claim takes a new key, and the claim does not.
-            Some(claim) if claim.question == self.question || self.is_written_for_key(claim) => return claim.clone(),
+            Some(claim) if claim.question == self.question || self.is_written_for_key(claim) => {
+                return claim.clone();
+            }
             _ => {}
         }
         let is_claim = self.kind == Kind::TrueFalse;
@@ -117,17 +133,22 @@ impl Question {
     }
 
     fn fits(&self, wording: &Wording, kind: Kind) -> bool {
-        wording.kind == kind.worded_as() && (!wording.is_claim() || self.is_written_for_key(wording))
+        wording.kind == kind.worded_as()
+            && (!wording.is_claim() || self.is_written_for_key(wording))
     }
 
-    /// The teacher's words as `kind` needs them, where putting the key in or taking it out is enough.
+    /// The teacher's words as `kind` needs them, where putting the key in or taking it out is
+    /// enough.
     fn adapted(&self, wording: &Wording, kind: Kind) -> Option<String> {
         match (wording.is_claim(), kind == Kind::TrueFalse) {
             _ if !wording.typed => None,
             (false, true) => filled(&wording.question, self.phrase()),
             (true, false) => {
-                let own_gap = self.gapped_wordings().find(|gapped| in_gap(gapped, &wording.question).is_some());
-                let cut_gap = gapped(&wording.question, self.phrase()).filter(|_| wording.is_true_claim());
+                let own_gap = self
+                    .gapped_wordings()
+                    .find(|gapped| in_gap(gapped, &wording.question).is_some());
+                let cut_gap =
+                    gapped(&wording.question, self.phrase()).filter(|_| wording.is_true_claim());
                 cut_gap.or(own_gap.map(String::from))
             }
             _ => None,
@@ -168,12 +189,14 @@ impl Question {
     }
 
     fn forget_wording(&mut self, wording: &Wording) {
-        self.other_wordings.retain(|other| other.kind != wording.kind || other.question != wording.question);
+        self.other_wordings
+            .retain(|other| other.kind != wording.kind || other.question != wording.question);
     }
 
     /// Whether it has a question's text for a claim, or a claim's text for a question.
     pub(super) fn is_worded_for_another_kind(&self) -> bool {
-        let is_unchanged = |carried: &&Wording| carried.question == self.question && !self.is_retyped();
+        let is_unchanged =
+            |carried: &&Wording| carried.question == self.question && !self.is_retyped();
         let carried = self.carried.as_deref().filter(is_unchanged);
         carried.is_some_and(|carried| carried.is_claim() || self.kind == Kind::TrueFalse)
     }

@@ -11,20 +11,26 @@ use crate::{
 const MAX_TYPED_BYTES: usize = 12;
 
 impl Quiz {
-    /// Sources move with their text. One whose sentence is gone is let go, and found again if that is pasted back.
+    /// Sources move with their text. One whose sentence is gone is let go, and found again if that
+    /// is pasted back.
     pub fn set_reading(&mut self, text: String) {
         let had_reading = !self.has_lost_its_reading();
-        let (skipped, dropped) = (self.skipped.clone(), self.dropped.clone());
-        let (pages, key_terms) = (self.pages.clone(), self.key_terms.clone());
-        let (old, new) = (std::mem::replace(&mut self.reading, text), &self.reading);
+        let skipped = self.skipped.clone();
+        let dropped = self.dropped.clone();
+        let pages = self.pages.clone();
+        let key_terms = self.key_terms.clone();
+        let old = std::mem::replace(&mut self.reading, text);
+        let new = &self.reading;
         let edit = Edit::between(&old, new);
         let was_pasted = edit.inserted().len() > MAX_TYPED_BYTES;
         let reading = LazyCell::new(|| Reading::new(new.clone()));
         for question in self.questions.iter_mut().chain(&mut self.spares) {
-            question.follow(&old, &edit, |question| was_pasted.then(|| question.search(&reading))?);
+            question
+                .follow(&old, &edit, |question| was_pasted.then(|| question.search(&reading))?);
         }
         let follow = |span: &mut Span| {
-            let pasted = edit.inserted().of(new).find(span.of(&old)).filter(|_| edit.replaces(*span));
+            let pasted =
+                edit.inserted().of(new).find(span.of(&old)).filter(|_| edit.replaces(*span));
             *span = match pasted.map(|at| edit.inserted().start + at) {
                 Some(start) => Span::new(start, start + span.len()),
                 None if edit.replaces(*span) => return false,
@@ -40,21 +46,35 @@ impl Quiz {
         if !self.has_lost_its_reading() {
             self.former = None;
         } else if had_reading {
-            self.former = Some(Former { title: self.title.clone(), reading: old, skipped, dropped, pages, key_terms });
+            self.former = Some(Former {
+                title: self.title.clone(),
+                reading: old,
+                skipped,
+                dropped,
+                pages,
+                key_terms,
+            });
         }
     }
 
     /// Whether its questions were made from another text than the one that it has now.
     pub fn has_lost_its_reading(&self) -> bool {
-        let mut made = self.questions.iter().filter(|question| !question.sentence.is_empty()).peekable();
+        let mut made =
+            self.questions.iter().filter(|question| !question.sentence.is_empty()).peekable();
         made.peek().is_some() && made.all(|question| question.source.is_none())
     }
 
-    /// Moves its reading to a new quiz, along with a title that came with it, and takes back its former one.
+    /// Moves its reading to a new quiz, along with a title that came with it, and takes back its
+    /// former one.
     pub fn split_off_reading(&mut self) -> Self {
-        let (skipped, pages, key_terms) = (self.skipped.clone(), self.pages.clone(), self.key_terms.clone());
+        let skipped = self.skipped.clone();
+        let pages = self.pages.clone();
+        let key_terms = self.key_terms.clone();
         let mut new = Self { skipped, pages, key_terms, ..Self::new(self.reading.clone()) };
-        let former = self.former.take().unwrap_or_else(|| Former { title: self.title.clone(), ..Former::default() });
+        let former = self
+            .former
+            .take()
+            .unwrap_or_else(|| Former { title: self.title.clone(), ..Former::default() });
         if self.title != former.title {
             new.title = std::mem::replace(&mut self.title, former.title);
         }
@@ -77,10 +97,19 @@ impl Quiz {
         let plain = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
         self.reading = plain(&self.reading);
         let pages = self.pages.iter_mut().map(|page| &mut page.span);
-        self.skipped.iter_mut().chain(&mut self.dropped).chain(&mut self.key_terms).chain(pages).for_each(follow);
+        self.skipped
+            .iter_mut()
+            .chain(&mut self.dropped)
+            .chain(&mut self.key_terms)
+            .chain(pages)
+            .for_each(follow);
         for question in self.questions.iter_mut().chain(&mut self.spares) {
             question.sentence = plain(&question.sentence);
-            question.source.iter_mut().flat_map(|source| [&mut source.answer, &mut source.sentence]).for_each(follow);
+            question
+                .source
+                .iter_mut()
+                .flat_map(|source| [&mut source.answer, &mut source.sentence])
+                .for_each(follow);
         }
     }
 }
@@ -93,7 +122,10 @@ mod tests {
     use crate::quiz::testing::{self, READING};
 
     fn marked(quiz: &Quiz) -> Vec<Option<&str>> {
-        quiz.questions.iter().map(|question| Some(question.source?.answer.of(&quiz.reading))).collect()
+        quiz.questions
+            .iter()
+            .map(|question| Some(question.source?.answer.of(&quiz.reading)))
+            .collect()
     }
 
     #[test]
@@ -106,12 +138,18 @@ mod tests {
         assert_eq!(marked(&quiz), [Some("1704"), Some("a mill"), Some("Tarn")]);
         assert_eq!(quiz.questions[1].sentence, "Old Bélmor opened a mill in 1822.");
         assert_eq!(quiz.questions[0].answer, "1604");
-        assert_eq!(Vec::from_iter(quiz.questions.iter().map(|it| it.flaw().is_some())), [true, true, false]);
+        assert_eq!(
+            Vec::from_iter(quiz.questions.iter().map(|it| it.flaw().is_some())),
+            [true, true, false]
+        );
     }
 
     #[test]
     fn sources_are_found_in_a_corrected_copy_that_is_pasted_over() {
-        let corrected = READING.replace("Ilsa", "Elsa").replace("opened", "built").replace("salt.", "salt. The end");
+        let corrected = READING
+            .replace("Ilsa", "Elsa")
+            .replace("opened", "built")
+            .replace("salt.", "salt. The end");
         for is_cleared_first in [false, true] {
             let mut quiz = testing::quiz();
             quiz.set_skipped(Span::new(10, 27), true);
@@ -136,7 +174,8 @@ mod tests {
 
     #[test]
     fn a_new_reading_splits_off_and_the_old_one_comes_back() {
-        let (former, mut quiz) = (testing::quiz(), testing::quiz());
+        let former = testing::quiz();
+        let mut quiz = testing::quiz();
         quiz.set_reading("Ferrite is a ceramic.".into());
         quiz.title = "Ferrite".into();
         let mut quiz = Quiz::parse("quiz", &quiz.to_json()).unwrap();
@@ -174,7 +213,10 @@ mod tests {
                 let mut letters: Vec<char> = quiz.reading.chars().collect();
                 let start = random.usize(..=letters.len());
                 let end = letters.len().min(start + random.usize(..12));
-                letters.splice(start..end, random.choice(["", "é", " ", "🌱.", READING]).unwrap().chars());
+                letters.splice(
+                    start..end,
+                    random.choice(["", "é", " ", "🌱.", READING]).unwrap().chars(),
+                );
                 quiz.set_reading(letters.into_iter().collect());
                 assert_eq!(Quiz::parse("quiz", &quiz.to_json()).unwrap(), quiz);
             }

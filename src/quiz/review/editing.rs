@@ -50,12 +50,16 @@ impl Question {
             draft.accepted.retain(|variant| !answers.contains(variant));
         }
         let former = replace(&mut self.accepted, answers);
-        self.earlier_answers.retain(|it| !former.contains(&it.answer) && !self.accepted.contains(&it.answer));
+        self.earlier_answers
+            .retain(|it| !former.contains(&it.answer) && !self.accepted.contains(&it.answer));
     }
 
     /// The teacher's accepted answers that stopped counting when the key changed.
     pub fn lapsed_answers(&self) -> Vec<String> {
-        let lapsed = self.earlier_answers.iter().filter(|it| it.typed && !self.accepted.contains(&it.answer));
+        let lapsed = self
+            .earlier_answers
+            .iter()
+            .filter(|it| it.typed && !self.accepted.contains(&it.answer));
         lapsed.map(|earlier| earlier.answer.clone()).collect()
     }
 
@@ -64,14 +68,17 @@ impl Question {
     }
 
     pub fn forget_lapsed_answers(&mut self) {
-        self.earlier_answers.retain(|earlier| !earlier.typed || self.accepted.contains(&earlier.answer));
+        self.earlier_answers
+            .retain(|earlier| !earlier.typed || self.accepted.contains(&earlier.answer));
     }
 
     /// Takes the teacher's word that the question is right in spite of its first flaw.
     pub fn confirm(&mut self) {
         match self.first_flaw() {
             Some(Flaw::ChangedSentence | Flaw::LostSentence) => self.accept_sentence(),
-            Some(Flaw::UnconfirmedClaim | Flaw::ClaimForQuestion) => self.note_draft().checksum = None,
+            Some(Flaw::UnconfirmedClaim | Flaw::ClaimForQuestion) => {
+                self.note_draft().checksum = None
+            }
             Some(Flaw::UnconfirmedAnswers) => self.set_accepted(self.accepted.clone()),
             _ => {}
         }
@@ -104,7 +111,8 @@ impl Question {
         self.distractors.push(spare.unwrap_or_default());
     }
 
-    /// Makes a wrong option the answer. Every text keeps its letter, so sheets that are printed stay true.
+    /// Makes a wrong option the answer. Every text keeps its letter, so sheets that are printed
+    /// stay true.
     pub fn make_right(&mut self, index: usize) {
         let mut options = take(&mut self.distractors);
         let slot = self.answer_slot.min(options.len());

@@ -9,24 +9,35 @@ use crate::{
     text::{Reading, Span, editing::Edit},
 };
 
-/// How far on either side of a sentence the text is read to find where that sentence begins and ends.
+/// How far on either side of a sentence the text is read to find where that sentence begins and
+/// ends.
 const CONTEXT_BYTES: usize = 400;
 
 impl Question {
-    /// Moves its source with `edit` of the text `old`. It is outdated while its sentence has other words than the
-    /// teacher last saw, or is gone.
-    pub(super) fn follow(&mut self, old: &str, edit: &Edit, search: impl FnOnce(&Self) -> Option<Source>) {
+    /// Moves its source with `edit` of the text `old`. It is outdated while its sentence has other
+    /// words than the teacher last saw, or is gone.
+    pub(super) fn follow(
+        &mut self,
+        old: &str,
+        edit: &Edit,
+        search: impl FnOnce(&Self) -> Option<Source>,
+    ) {
         let text = edit.text();
         let former = self.source;
         let stretched = former.map(|Source { answer, sentence }| Source {
             answer: edit.stretch(answer),
             sentence: edit.stretch(sentence),
         });
-        let stretched = stretched.filter(|source| are_alike(source.sentence.of(text), &self.sentence));
-        // Each keystroke leaves a like sentence, so one that has lost its answer is held to what the teacher last saw.
+        let stretched =
+            stretched.filter(|source| are_alike(source.sentence.of(text), &self.sentence));
+        // Each keystroke leaves a like sentence, so one that has lost its answer is held to what
+        // the teacher last saw.
         let seen = self.former_sentence.as_ref().unwrap_or(&self.sentence);
-        let stretched = stretched.filter(|it| !it.answer.is_empty() || are_alike(it.sentence.of(text), seen));
-        let followed = former.zip(stretched).map(|(former, stretched)| with_new_ends(old, edit, former, stretched));
+        let stretched =
+            stretched.filter(|it| !it.answer.is_empty() || are_alike(it.sentence.of(text), seen));
+        let followed = former
+            .zip(stretched)
+            .map(|(former, stretched)| with_new_ends(old, edit, former, stretched));
         let is_untouched = former.is_some_and(|source| !edit.touches(source.answer));
         self.source = followed.filter(|_| is_untouched).or_else(|| search(self)).or(followed);
 
@@ -46,7 +57,8 @@ impl Question {
         }
     }
 
-    /// Takes an edit of the wording or the key for the teacher's look, once neither has a word that the sentence lost.
+    /// Takes an edit of the wording or the key for the teacher's look, once neither has a word that
+    /// the sentence lost.
     pub(super) fn note_correction(&mut self) {
         let Some(former) = &self.former_sentence else { return self.accept_sentence() };
         let words = |text: &str| spellings(&text.replace('?', "").to_lowercase());
@@ -57,8 +69,8 @@ impl Question {
         }
     }
 
-    /// Ends its being outdated. The teacher has seen only what is on the card, so what the machine made of the old
-    /// sentence goes from the reserve.
+    /// Ends its being outdated. The teacher has seen only what is on the card, so what the machine
+    /// made of the old sentence goes from the reserve.
     pub(super) fn accept_sentence(&mut self) {
         if !self.outdated {
             return;
@@ -70,9 +82,12 @@ impl Question {
             self.other_wordings.splice(..0, self.carried.take().map(|carried| *carried));
         }
         let former = self.former_sentence.take().unwrap_or_default();
-        let is_newly_stated = |option: &str| mentions(&self.sentence, option) && !mentions(&former, option);
+        let is_newly_stated =
+            |option: &str| mentions(&self.sentence, option) && !mentions(&former, option);
         let resting = self.resting_distractors.min(self.other_distractors.len());
-        self.other_distractors.extract_if(resting.., |option| is_newly_stated(option)).for_each(drop);
+        self.other_distractors
+            .extract_if(resting.., |option| is_newly_stated(option))
+            .for_each(drop);
 
         let marked = self.source.and(self.answer_in_sentence());
         let is_same_around = |span: Span| {
@@ -89,29 +104,41 @@ impl Question {
         self.other_wordings.iter_mut().for_each(|wording| wording.doubtful |= wording.typed);
     }
 
-    /// The sentence with a gap at `answer` and as a true claim, as far as the machine had made those of the old one.
+    /// The sentence with a gap at `answer` and as a true claim, as far as the machine had made
+    /// those of the old one.
     fn restated(&self, answer: Span) -> Vec<Wording> {
         let key = answer.of(&self.sentence);
         let sentence = self.sentence.split_whitespace().collect::<Vec<_>>().join(" ");
         let drafted = || self.other_wordings.iter().filter(|wording| !wording.typed);
-        let had_gap = self.kind == Kind::FillIn || drafted().any(|wording| wording.kind == Kind::FillIn);
+        let had_gap =
+            self.kind == Kind::FillIn || drafted().any(|wording| wording.kind == Kind::FillIn);
         let mut wordings = Vec::new();
         if let Some(question) = gapped(&sentence, key).filter(|_| had_gap) {
-            wordings.push(Wording { kind: Kind::FillIn, question, answer: key.into(), ..Wording::default() });
+            wordings.push(Wording {
+                kind: Kind::FillIn,
+                question,
+                answer: key.into(),
+                ..Wording::default()
+            });
         }
         if drafted().any(Wording::is_true_claim) && sentence.ends_with('.') {
-            let claim =
-                Wording { kind: Kind::TrueFalse, question: sentence, answer: TRUE.into(), ..Wording::default() };
+            let claim = Wording {
+                kind: Kind::TrueFalse,
+                question: sentence,
+                answer: TRUE.into(),
+                ..Wording::default()
+            };
             wordings.push(Wording { phrase: Some(key.into()), ..claim });
         }
         wordings
     }
 }
 
-/// `stretched` with the sentence that now holds its answer. Words that are typed just before or after a sentence, such
-/// as "It is a myth that", may have joined it.
+/// `stretched` with the sentence that now holds its answer. Words that are typed just before or
+/// after a sentence, such as "It is a myth that", may have joined it.
 fn with_new_ends(old: &str, edit: &Edit, former: Source, stretched: Source) -> Source {
-    let is_near = surroundings(edit.text(), stretched.sentence).overlaps(widened(edit.inserted(), 1));
+    let is_near =
+        surroundings(edit.text(), stretched.sentence).overlaps(widened(edit.inserted(), 1));
     // A file may mark another stretch than a sentence.
     let was_whole = is_near && sentence_around(old, former) == Some(former.sentence);
     let sentence = was_whole.then(|| sentence_around(edit.text(), stretched)).flatten();
@@ -121,7 +148,8 @@ fn with_new_ends(old: &str, edit: &Edit, former: Source, stretched: Source) -> S
 fn sentence_around(text: &str, source: Source) -> Option<Span> {
     let part = surroundings(text, source.sentence);
     let reading = Reading::new(part.of(text).into());
-    let answer = Span::new(source.answer.start.checked_sub(part.start)?, source.answer.end - part.start);
+    let answer =
+        Span::new(source.answer.start.checked_sub(part.start)?, source.answer.end - part.start);
     let sentence = reading.span(reading.window(&reading.tokens_in(answer)?));
     Some(Span::new(part.start + sentence.start, part.start + sentence.end))
 }

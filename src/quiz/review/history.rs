@@ -10,7 +10,8 @@ pub const MAKING: Step = Step { name: "making questions", subject: None };
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     pub name: &'static str,
-    /// Changes that follow one another with the same name and subject, such as a field's keystrokes, are one step.
+    /// Changes that follow one another with the same name and subject, such as a field's
+    /// keystrokes, are one step.
     pub subject: Option<u64>,
 }
 
@@ -23,7 +24,8 @@ pub struct History<T> {
     run: Option<RunPlace>,
 }
 
-/// Where the latest run stands among the steps. The teacher works on while it does, and those steps come after it.
+/// Where the latest run stands among the steps. The teacher works on while it does, and those steps
+/// come after it.
 struct RunPlace {
     /// The index in `past` of the first step that comes after it.
     later: usize,
@@ -37,7 +39,8 @@ pub enum Direction {
 }
 
 impl History<Quiz> {
-    /// Undoes or redoes a step, and returns its name. That the quiz was handed out cannot be undone.
+    /// Undoes or redoes a step, and returns its name. That the quiz was handed out cannot be
+    /// undone.
     pub fn go(&mut self, direction: Direction, quiz: &mut Quiz) -> Option<&'static str> {
         let handed_out = quiz.handed_out;
         let awaiting_checker = quiz.awaiting_checker.clone();
@@ -55,8 +58,9 @@ impl History<Quiz> {
 impl<T: Clone> History<T> {
     /// Notes that `present` is about to be changed.
     pub fn record(&mut self, step: Step, present: &T) {
-        let continues =
-            self.is_open && step.subject.is_some() && self.past.last().is_some_and(|(last, _)| *last == step);
+        let continues = self.is_open
+            && step.subject.is_some()
+            && self.past.last().is_some_and(|(last, _)| *last == step);
         if !continues {
             let forgotten = self.past.len().saturating_sub(MAX_STEPS - 1);
             self.past.drain(..forgotten);
@@ -71,13 +75,15 @@ impl<T: Clone> History<T> {
 
     /// Keeps a place for a run's step, ahead of any typing that is still going on.
     pub fn begin_run(&mut self) {
-        let is_typing = self.is_open && self.past.last().is_some_and(|(step, _)| step.subject.is_some());
-        self.run = Some(RunPlace { later: self.past.len() - usize::from(is_typing), is_recorded: false });
+        let is_typing =
+            self.is_open && self.past.last().is_some_and(|(step, _)| step.subject.is_some());
+        self.run =
+            Some(RunPlace { later: self.past.len() - usize::from(is_typing), is_recorded: false });
         self.future.clear();
     }
 
-    /// Makes a run's change in every state since the run began, so that undoing the teacher's later steps keeps it.
-    /// The first change that `is_step` makes the run one that can be undone.
+    /// Makes a run's change in every state since the run began, so that undoing the teacher's later
+    /// steps keeps it. The first change that `is_step` makes the run one that can be undone.
     pub fn change_in_run(&mut self, is_step: bool, present: &mut T, change: impl Fn(&mut T)) {
         if let Some(run) = &mut self.run {
             if is_step && !run.is_recorded {
@@ -118,7 +124,11 @@ impl<T: Clone> History<T> {
         Self::travel(&mut self.future, &mut self.past, present)
     }
 
-    fn travel(from: &mut Vec<(Step, T)>, to: &mut Vec<(Step, T)>, present: &mut T) -> Option<&'static str> {
+    fn travel(
+        from: &mut Vec<(Step, T)>,
+        to: &mut Vec<(Step, T)>,
+        present: &mut T,
+    ) -> Option<&'static str> {
         let (step, state) = from.pop()?;
         to.push((step, std::mem::replace(present, state)));
         Some(step.name)
@@ -131,7 +141,8 @@ mod tests {
 
     #[test]
     fn keystrokes_are_one_step_and_a_new_change_ends_redo() {
-        let (mut history, mut text) = (History::default(), String::new());
+        let mut history = History::default();
+        let mut text = String::new();
         let typing = Step { name: "typing", subject: Some(1) };
         for letter in "ab cd".chars() {
             if letter == ' ' {
@@ -174,7 +185,8 @@ mod tests {
 
     #[test]
     fn only_the_last_steps_are_kept() {
-        let (mut history, mut count) = (History::default(), 0);
+        let mut history = History::default();
+        let mut count = 0;
         while count < 150 {
             history.record(Step { name: "counting", subject: None }, &count);
             count += 1;

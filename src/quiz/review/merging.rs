@@ -6,23 +6,26 @@ use crate::{
 };
 
 impl Quiz {
-    /// One quiz with the questions of all `parts`. Its notices say what became of those that several parts have.
+    /// One quiz with the questions of all `parts`. Its notices say what became of those that
+    /// several parts have.
     pub fn merged(title: String, parts: impl IntoIterator<Item = Self>) -> Self {
         let mut whole = Self { title, ..Self::default() };
         let left_out: usize = parts.into_iter().map(|part| whole.append(part)).sum();
         whole.spares.truncate(MAX_QUESTIONS);
         match left_out {
             0 => {}
-            1 => whole.notices.push("1 question was left out, since another quiz had exactly the same.".into()),
-            _ => whole
+            1 => whole
                 .notices
-                .push(format!("{left_out} questions were left out, since another quiz had exactly the same.")),
+                .push("1 question was left out, since another quiz had exactly the same.".into()),
+            _ => whole.notices.push(format!(
+                "{left_out} questions were left out, since another quiz had exactly the same."
+            )),
         }
         whole
     }
 
-    /// Appends another quiz's reading, unless this has it already, and the questions that this lacks. Returns how many
-    /// it had.
+    /// Appends another quiz's reading, unless this has it already, and the questions that this
+    /// lacks. Returns how many it had.
     fn append(&mut self, mut other: Self) -> usize {
         let offset = self.reading.find(&other.reading).unwrap_or_else(|| {
             self.reading += if self.reading.is_empty() { "" } else { "\n\n" };
@@ -30,18 +33,24 @@ impl Quiz {
             self.reading.len() - other.reading.len()
         });
         let moved = |span: Span| Span::new(span.start + offset, span.end + offset);
-        for source in other.questions.iter_mut().chain(&mut other.spares).filter_map(|it| it.source.as_mut()) {
+        for source in
+            other.questions.iter_mut().chain(&mut other.spares).filter_map(|it| it.source.as_mut())
+        {
             (source.answer, source.sentence) = (moved(source.answer), moved(source.sentence));
         }
         let earlier = self.questions.len();
         let mut left_out = 0;
         for question in other.questions {
-            if let Some(twin) = self.questions[..earlier].iter_mut().find(|it| is_same(it, &question)) {
+            if let Some(twin) =
+                self.questions[..earlier].iter_mut().find(|it| is_same(it, &question))
+            {
                 twin.kept |= question.kept;
                 left_out += 1;
                 continue;
             }
-            if let Some(place) = self.questions[..earlier].iter().position(|it| asks_the_same(it, &question)) {
+            if let Some(place) =
+                self.questions[..earlier].iter().position(|it| asks_the_same(it, &question))
+            {
                 self.notices.push(format!(
                     "Question {} asks the same as question {}, but {}. Both are kept.",
                     self.questions.len() + 1,
@@ -55,11 +64,14 @@ impl Quiz {
         other.skipped.into_iter().for_each(|passage| self.set_skipped(moved(passage), true));
         self.dropped.extend(other.dropped.into_iter().map(moved));
         if self.pages.is_empty() || offset > 0 {
-            self.pages.extend(other.pages.into_iter().map(|page| Page { span: moved(page.span), ..page }));
+            self.pages.extend(
+                other.pages.into_iter().map(|page| Page { span: moved(page.span), ..page }),
+            );
         }
         self.add_key_terms(other.key_terms.into_iter().map(moved));
         if !self.instructions.contains(&other.instructions) {
-            self.instructions = format!("{}\n{}", self.instructions, other.instructions).trim().into();
+            self.instructions =
+                format!("{}\n{}", self.instructions, other.instructions).trim().into();
         }
         left_out
     }
@@ -73,7 +85,8 @@ fn is_same(one: &Question, other: &Question) -> bool {
     asks_the_same(one, other) && difference(one, other).is_none()
 }
 
-/// The first thing that a teacher or a student would find different in two questions with one wording.
+/// The first thing that a teacher or a student would find different in two questions with one
+/// wording.
 fn difference(one: &Question, other: &Question) -> Option<&'static str> {
     let differences = [
         (one.answer != other.answer, "with another answer"),
@@ -99,12 +112,23 @@ mod tests {
     fn a_merged_quiz_keeps_every_source_and_repeats_nothing() {
         let mut edited = testing::quiz();
         edited.questions[0].question = "In what year?".into();
-        let merged = Quiz::merged("All".into(), [Quiz::new("Another réading.".into()), testing::quiz(), edited]);
+        let merged = Quiz::merged(
+            "All".into(),
+            [Quiz::new("Another réading.".into()), testing::quiz(), edited],
+        );
         assert_eq!(merged.reading, format!("Another réading.\n\n{}", testing::READING));
         assert_eq!(answers(&merged.questions), ["1604", "a mill", "Tarn", "1604"]);
         assert_ne!(merged.questions[0].id, merged.questions[3].id);
-        assert!(merged.questions.iter().all(|it| it.answer_span().unwrap().of(&merged.reading) == it.answer));
-        assert_eq!(merged.notices, ["2 questions were left out, since another quiz had exactly the same."]);
+        assert!(
+            merged
+                .questions
+                .iter()
+                .all(|it| it.answer_span().unwrap().of(&merged.reading) == it.answer)
+        );
+        assert_eq!(
+            merged.notices,
+            ["2 questions were left out, since another quiz had exactly the same."]
+        );
     }
 
     #[test]
@@ -136,7 +160,10 @@ mod tests {
         let mut twice = testing::quiz();
         twice.questions.push(twice.questions[0].clone());
         let merged = Quiz::merged(String::new(), [twice, Quiz::default()]);
-        assert_eq!((answers(&merged.questions), merged.notices.len()), (vec!["1604", "a mill", "Tarn", "1604"], 0));
+        assert_eq!(
+            (answers(&merged.questions), merged.notices.len()),
+            (vec!["1604", "a mill", "Tarn", "1604"], 0)
+        );
     }
 
     #[test]

@@ -22,16 +22,21 @@ impl Quiz {
     /// Whether there is nothing in it to keep.
     pub fn is_blank(&self) -> bool {
         self.questions.is_empty()
-            && [&self.title, &self.instructions, &self.reading].iter().all(|it| it.trim().is_empty())
+            && [&self.title, &self.instructions, &self.reading]
+                .iter()
+                .all(|it| it.trim().is_empty())
     }
 
     /// What tells it from others in a list: its title, or else its opening words.
     pub fn name(&self) -> String {
         const WORDS: usize = 6;
         let first_question = self.questions.first().map_or("", |question| &question.question);
-        let opening = [&self.reading, first_question].into_iter().find_map(|text| text.trim().lines().next());
+        let opening =
+            [&self.reading, first_question].into_iter().find_map(|text| text.trim().lines().next());
         match opening.filter(|_| self.title.trim().is_empty()) {
-            Some(line) if line.split_whitespace().nth(WORDS).is_none() => line.chars().take(80).collect(),
+            Some(line) if line.split_whitespace().nth(WORDS).is_none() => {
+                line.chars().take(80).collect()
+            }
             Some(line) => line.split_whitespace().take(WORDS).collect::<Vec<_>>().join(" ") + "…",
             None => self.heading().into(),
         }
@@ -49,8 +54,9 @@ impl Quiz {
         }
     }
 
-    /// Adds a new question among its neighbours in the reading, but not before `first_place`. If its answer has a
-    /// question already, that one stays. Returns the id of the one that is in the quiz.
+    /// Adds a new question among its neighbours in the reading, but not before `first_place`. If
+    /// its answer has a question already, that one stays. Returns the id of the one that is in the
+    /// quiz.
     pub fn offer(&mut self, question: Question, first_place: usize) -> u32 {
         let answer = question.answer_span();
         let has_same_answer = |other: &Question| answer.is_some() && other.answer_span() == answer;
@@ -60,14 +66,22 @@ impl Quiz {
         }
         self.spares.retain(|spare| !has_same_answer(spare));
         let question = self.with_id(question);
-        let (id, mut later) = (question.id, self.questions.iter().enumerate().skip(first_place));
-        let place = later.find(|(_, other)| answer.is_some() && other.answer_span() > answer).map(|(place, _)| place);
+        let id = question.id;
+        let mut later = self.questions.iter().enumerate().skip(first_place);
+        let place = later
+            .find(|(_, other)| answer.is_some() && other.answer_span() > answer)
+            .map(|(place, _)| place);
         self.questions.insert(place.unwrap_or(self.questions.len()), question);
         id
     }
 
     pub fn offer_spare(&mut self, spare: Question) {
-        if self.questions.iter().chain(&self.spares).all(|other| other.answer_span() != spare.answer_span()) {
+        if self
+            .questions
+            .iter()
+            .chain(&self.spares)
+            .all(|other| other.answer_span() != spare.answer_span())
+        {
             self.spares.push(self.with_id(spare));
         }
     }
@@ -94,7 +108,8 @@ impl Quiz {
     pub fn shift(&mut self, id: u32, steps: isize) {
         if let Some(place) = self.place_of(id) {
             let question = Question { kept: true, ..self.questions.remove(place) };
-            self.questions.insert(place.saturating_add_signed(steps).min(self.questions.len()), question);
+            self.questions
+                .insert(place.saturating_add_signed(steps).min(self.questions.len()), question);
         }
     }
 
@@ -107,12 +122,14 @@ impl Quiz {
     /// Marks a passage to be skipped, or clears the marks that it touches.
     pub fn set_skipped(&mut self, passage: Span, is_skipped: bool) {
         let touched = self.skipped.extract_if(.., |other| other.overlaps(passage));
-        let whole =
-            touched.fold(passage, |whole, part| Span::new(whole.start.min(part.start), whole.end.max(part.end)));
+        let whole = touched.fold(passage, |whole, part| {
+            Span::new(whole.start.min(part.start), whole.end.max(part.end))
+        });
         if is_skipped {
             self.skipped.push(whole);
             self.skipped.sort();
-            self.spares.retain(|spare| spare.answer_span().is_none_or(|answer| !answer.overlaps(whole)));
+            self.spares
+                .retain(|spare| spare.answer_span().is_none_or(|answer| !answer.overlaps(whole)));
         }
     }
 }

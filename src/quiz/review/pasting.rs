@@ -18,14 +18,17 @@ pub struct Tidying {
 impl Tidying {
     /// Nothing if the change was typed, or is clean already.
     pub fn of(old: &str, new: &str) -> Option<Self> {
-        let pasted = Some(Edit::between(old, new).inserted()).filter(|span| span.len() >= MIN_PASTED_BYTES)?;
+        let pasted = Some(Edit::between(old, new).inserted())
+            .filter(|span| span.len() >= MIN_PASTED_BYTES)?;
         let start = new[..pasted.start].rfind('\n').map_or(0, |at| at + 1);
         let end = new[pasted.end..].find('\n').map_or(new.len(), |at| pasted.end + at);
         let lines = new[start..end].trim();
         let start = end - new[start..end].trim_start().len();
         let cleaned = clean::plain_text(lines);
-        let has_news = cleaned.text != lines || !(cleaned.skipped.is_empty() && cleaned.key_terms.is_empty());
-        (has_news && !cleaned.text.is_empty()).then(|| Self { lines: Span::new(start, start + lines.len()), cleaned })
+        let has_news =
+            cleaned.text != lines || !(cleaned.skipped.is_empty() && cleaned.key_terms.is_empty());
+        (has_news && !cleaned.text.is_empty())
+            .then(|| Self { lines: Span::new(start, start + lines.len()), cleaned })
     }
 
     pub fn apply(self, quiz: &mut Quiz) {
@@ -42,16 +45,19 @@ impl Tidying {
 impl Quiz {
     /// For a quiz that has no questions from its present reading.
     pub fn take_reading(&mut self, other: Self) {
-        let Self { title, instructions, questions, handed_out, .. } = std::mem::replace(self, other);
+        let Self { title, instructions, questions, handed_out, .. } =
+            std::mem::replace(self, other);
         self.title = title;
         self.instructions = instructions;
         self.questions = questions;
         self.handed_out = handed_out;
     }
 
-    /// Whether [`Self::take_reading`] would lose any work. `opened` is what the same file gave before, if anything.
+    /// Whether [`Self::take_reading`] would lose any work. `opened` is what the same file gave
+    /// before, if anything.
     pub fn has_work_on_its_reading(&self, opened: Option<&Self>) -> bool {
-        let is_as_opened = opened.is_some_and(|it| it.reading == self.reading && it.skipped == self.skipped);
+        let is_as_opened =
+            opened.is_some_and(|it| it.reading == self.reading && it.skipped == self.skipped);
         let has_own_text = !is_as_opened && !self.reading.trim().is_empty();
         has_own_text || self.questions.iter().any(|question| !question.sentence.is_empty())
     }
@@ -64,8 +70,9 @@ impl Quiz {
 
     /// The key terms that have no question, and are not skipped.
     pub fn unasked_terms(&self) -> impl Iterator<Item = Span> {
-        let is_asked =
-            |term: &Span| self.questions.iter().filter_map(|it| it.answer_span()).any(|it| it.overlaps(*term));
+        let is_asked = |term: &Span| {
+            self.questions.iter().filter_map(|it| it.answer_span()).any(|it| it.overlaps(*term))
+        };
         self.key_terms.iter().copied().filter(move |term| !is_asked(term) && !self.skips(*term))
     }
 }
@@ -78,14 +85,18 @@ mod tests {
     #[test]
     fn only_the_pasted_lines_are_tidied_and_sources_stay_true() {
         let mut quiz = testing::quiz();
-        let pasted = format!("Water leaves by evapo-\nration.[3]\n\nExercises\n1. Why?\n\n{READING}\nOne  more.");
+        let pasted = format!(
+            "Water leaves by evapo-\nration.[3]\n\nExercises\n1. Why?\n\n{READING}\nOne  more."
+        );
         quiz.set_reading(format!("{READING}\nOne  more."));
         let tidying = Tidying::of(&quiz.reading, &pasted).unwrap();
         quiz.set_reading(pasted);
         tidying.apply(&mut quiz);
         assert_eq!(
             quiz.reading,
-            format!("Water leaves by evaporation.\n\nExercises\n\n1. Why?\n\n{READING}\nOne  more.")
+            format!(
+                "Water leaves by evaporation.\n\nExercises\n\n1. Why?\n\n{READING}\nOne  more."
+            )
         );
         assert_eq!(quiz.skipped[0].of(&quiz.reading), "Exercises\n\n1. Why?");
         assert_eq!(quiz.questions[2].answer_span().unwrap().of(&quiz.reading), "Tarn");
@@ -116,7 +127,10 @@ mod tests {
         quiz.take_reading(clean::plain_text(text).into());
         quiz.set_reading(quiz.reading.replace("Clay", "Red clay"));
         let [term] = quiz.unasked_terms().collect::<Vec<_>>()[..] else { panic!("{quiz:?}") };
-        assert_eq!((&*quiz.title, term.of(&quiz.reading), quiz.page_at(term.start)), ("Soils", "Loam", Some(2)));
+        assert_eq!(
+            (&*quiz.title, term.of(&quiz.reading), quiz.page_at(term.start)),
+            ("Soils", "Loam", Some(2))
+        );
         assert_eq!(quiz.page_at(term.start - 3), Some(1));
     }
 }

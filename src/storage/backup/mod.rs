@@ -61,7 +61,11 @@ pub struct Restoration {
 impl Backup {
     pub fn new(preferences: Value, quizzes: Entries, models: &ModelStore) -> Self {
         let records = models.records().filter(|(key, _)| *key != RUN);
-        Self { preferences, quizzes, my_model: records.map(|(key, record)| (key.clone(), record.clone())).collect() }
+        Self {
+            preferences,
+            quizzes,
+            my_model: records.map(|(key, record)| (key.clone(), record.clone())).collect(),
+        }
     }
 
     /// Whether `json` is a backup rather than a quiz.
@@ -76,12 +80,16 @@ impl Backup {
     /// `name` is the file's, for errors.
     pub fn parse(name: &str, json: &str) -> Result<Self> {
         let file: File = versioned::parse(name, json.as_bytes(), VERSION)?;
-        let entry = |value: Value| Entry::parse(value.as_str().map_or_else(|| value.to_string(), String::from));
+        let entry = |value: Value| {
+            Entry::parse(value.as_str().map_or_else(|| value.to_string(), String::from))
+        };
         let records = file.my_model.into_iter().filter(|(key, _)| key != RUN);
         Ok(Self {
             preferences: file.preferences,
             quizzes: file.quizzes.into_iter().map(|(key, value)| (key, entry(value))).collect(),
-            my_model: records.map(|(key, text)| (key.clone(), ModelRecord::parse(&key, text))).collect(),
+            my_model: records
+                .map(|(key, text)| (key.clone(), ModelRecord::parse(&key, text)))
+                .collect(),
         })
     }
 
@@ -94,7 +102,11 @@ impl Backup {
             version: VERSION,
             preferences: self.preferences.clone(),
             quizzes: self.quizzes.iter().map(|(key, entry)| (key.clone(), value(entry))).collect(),
-            my_model: self.my_model.iter().map(|(key, record)| (key.clone(), record.to_json())).collect(),
+            my_model: self
+                .my_model
+                .iter()
+                .map(|(key, record)| (key.clone(), record.to_json()))
+                .collect(),
         };
         serde_json::to_string(&file).expect("plain data")
     }
@@ -106,8 +118,8 @@ impl Backup {
         self
     }
 
-    /// Takes in what only the backup that it is to replace has. The browser may have lost that, and something leaves the
-    /// file only 30 days after the teacher deleted it.
+    /// Takes in what only the backup that it is to replace has. The browser may have lost that, and
+    /// something leaves the file only 30 days after the teacher deleted it.
     pub fn absorb(&mut self, replaced: Self, now: f64) {
         for (key, theirs) in replaced.quizzes {
             if let Some(key) = self.place_for(key, &theirs, now) {
@@ -119,8 +131,11 @@ impl Backup {
             _ => None,
         });
         let deleted_here: HashSet<String> = deletions.flatten().collect();
-        let is_wanted = |key: &String, theirs: &ModelRecord| match (self.my_model.get(key), theirs) {
-            (Some(ModelRecord::Unreadable { .. }), _) => !matches!(theirs, ModelRecord::Unreadable { .. }),
+        let is_wanted = |key: &String, theirs: &ModelRecord| match (self.my_model.get(key), theirs)
+        {
+            (Some(ModelRecord::Unreadable { .. }), _) => {
+                !matches!(theirs, ModelRecord::Unreadable { .. })
+            }
             (Some(_), _) | (None, ModelRecord::Removed) => false,
             (None, ModelRecord::Deleted(deleted)) => {
                 days_left(deleted.at, now).is_some()
@@ -128,7 +143,9 @@ impl Backup {
             }
             (None, _) => !deleted_here.contains(key),
         };
-        let wanted = Vec::from_iter(replaced.my_model.into_iter().filter(|(key, theirs)| is_wanted(key, theirs)));
+        let wanted = Vec::from_iter(
+            replaced.my_model.into_iter().filter(|(key, theirs)| is_wanted(key, theirs)),
+        );
         self.my_model.extend(wanted);
     }
 
@@ -139,15 +156,28 @@ impl Backup {
         };
         let is_lost = match (ours.record(), theirs.record()) {
             (Some(ours), Some(theirs)) => {
-                theirs.updated > ours.updated && theirs.quiz != ours.quiz && !ours.revision.includes(&theirs.revision)
+                theirs.updated > ours.updated
+                    && theirs.quiz != ours.quiz
+                    && !ours.revision.includes(&theirs.revision)
             }
             _ => ours != theirs,
         };
-        is_lost.then(|| format!("{key}+{}", theirs.record().map_or("unreadable", |record| &record.revision.editor)))
+        is_lost.then(|| {
+            format!(
+                "{key}+{}",
+                theirs.record().map_or("unreadable", |record| &record.revision.editor)
+            )
+        })
     }
 
     /// Adds what the browser lacks, and replaces nothing.
-    pub fn plan(self, present: &Entries, models: &ModelStore, now: f64, mut new_id: impl FnMut() -> String) -> Plan {
+    pub fn plan(
+        self,
+        present: &Entries,
+        models: &ModelStore,
+        now: f64,
+        mut new_id: impl FnMut() -> String,
+    ) -> Plan {
         let mut restoration = Restoration::default();
         let mut taken = names(present);
         taken.extend(names(&self.quizzes));
@@ -159,7 +189,9 @@ impl Backup {
                     let is_wanted = !present.contains_key(&key) && !record.has_expired(now);
                     is_wanted.then(|| Change { key, bases: Vec::new(), record }.into())
                 }
-                Entry::Readable(record) => restoring(key, &record, present, &mut taken, &mut new_id).map(Write::from),
+                Entry::Readable(record) => {
+                    restoring(key, &record, present, &mut taken, &mut new_id).map(Write::from)
+                }
                 _ if present.values().any(|other| *other == entry) => None,
                 Entry::Unreadable { text, .. } => Some(Write::Keep { key: new_id(), text }),
             };
@@ -169,7 +201,9 @@ impl Backup {
         }
         restoration.model_keys = self.my_model.keys().cloned().collect();
         let mut batch = Batch::new();
-        for (key, record) in self.my_model.into_iter().filter(|(key, _)| models.record(key).is_none()) {
+        for (key, record) in
+            self.my_model.into_iter().filter(|(key, _)| models.record(key).is_none())
+        {
             restoration.models += usize::from(matches!(record, ModelRecord::Adapter(_)));
             restoration.examples += usize::from(matches!(record, ModelRecord::Example(_)));
             batch.insert(key, Some(record));
@@ -178,8 +212,8 @@ impl Backup {
     }
 }
 
-/// The change that adds a backup's quiz, unless it is `present`. Another version of a present quiz gets a title that
-/// is not `taken`.
+/// The change that adds a backup's quiz, unless it is `present`. Another version of a present quiz
+/// gets a title that is not `taken`.
 fn restoring(
     key: String,
     record: &Record,
@@ -188,15 +222,22 @@ fn restoring(
     new_id: &mut impl FnMut() -> String,
 ) -> Option<Change> {
     // By this revision it is known, whatever its title, when the same backup is restored again.
-    let revision = Revision { editor: format!("{}~{}", record.revision.editor, record.revision.count), count: 1 };
+    let revision = Revision {
+        editor: format!("{}~{}", record.revision.editor, record.revision.count),
+        count: 1,
+    };
     let mut handed_out = record.quiz.clone();
     handed_out.handed_out = true;
-    let is_it = |other: &Record| other.revision == revision || other.quiz == record.quiz || other.quiz == handed_out;
+    let is_it = |other: &Record| {
+        other.revision == revision || other.quiz == record.quiz || other.quiz == handed_out
+    };
     if present.values().filter_map(Entry::live).any(|other| is_it(other)) {
         return None;
     }
     let mut record = record.clone();
-    let Some(other) = present.get(&key) else { return Some(Change { key, bases: Vec::new(), record: record.into() }) };
+    let Some(other) = present.get(&key) else {
+        return Some(Change { key, bases: Vec::new(), record: record.into() });
+    };
     record.revision = revision;
     if let Some(deleted) = other.record().filter(|other| other.quiz == record.quiz) {
         record.revision.editor = new_id();

@@ -35,7 +35,11 @@ impl Browser {
         browser.on_quizzes(Event::Began);
         browser.type_title("Tarn", 2.0);
         browser.on_models(models::Event::Keep { adapter: adapter("Mine"), receipt: None });
-        browser.on_models(models::Event::Import { source: "a.csv".into(), examples: examples(3), now: 0.0 });
+        browser.on_models(models::Event::Import {
+            source: "a.csv".into(),
+            examples: examples(3),
+            now: 0.0,
+        });
         browser.on_models(models::Event::SetRun(Some(Default::default())));
         browser
     }
@@ -74,12 +78,21 @@ impl Browser {
             self.ids_made += 1;
             format!("new-{}", self.ids_made)
         };
-        let plan = Backup::parse("file", json).unwrap().plan(&self.quizzes.entries(), &self.models, 0.0, new_id);
+        let plan = Backup::parse("file", json).unwrap().plan(
+            &self.quizzes.entries(),
+            &self.models,
+            0.0,
+            new_id,
+        );
         self.on_models(models::Event::Restore(plan.batch));
-        let commands = self.on_quizzes(Event::Restore { writes: plan.writes, restoration: plan.restoration });
-        let Command::Confirm(Receipt::Restored(it)) = commands.into_iter().next()? else { return None };
+        let commands =
+            self.on_quizzes(Event::Restore { writes: plan.writes, restoration: plan.restoration });
+        let Command::Confirm(Receipt::Restored(it)) = commands.into_iter().next()? else {
+            return None;
+        };
         let receipt = ModelReceipt::News("Restored".into());
-        let is_told = !self.on_models(models::Event::Await { keys: it.model_keys, receipt }).is_empty();
+        let is_told =
+            !self.on_models(models::Event::Await { keys: it.model_keys, receipt }).is_empty();
         is_told.then_some([it.quizzes, it.known, it.models, it.examples])
     }
 
@@ -99,7 +112,10 @@ fn a_backup_is_called_restored_only_when_both_stores_have_all_of_it() {
         assert_eq!(titles(&browser.quizzes.entries()), ["Belmor", "Tarn"]);
     }
     let mut browser = Browser::new("empty");
-    assert_eq!([browser.restore(&json), browser.restore(&json)], [Some([2, 0, 1, 3]), Some([0, 2, 0, 0])]);
+    assert_eq!(
+        [browser.restore(&json), browser.restore(&json)],
+        [Some([2, 0, 1, 3]), Some([0, 2, 0, 0])]
+    );
     assert_eq!((browser.backup().to_json(), browser.model_disk.texts.len()), (json, 4));
 }
 
@@ -128,9 +144,16 @@ fn restoring_brings_back_what_was_deleted_since_and_a_download_has_nothing_delet
     let json = browser.backup().to_json();
     browser.delete_open_quiz_and_model();
     let download = browser.backup().without_deleted().to_json();
-    assert!(download.contains("Belmor\"") && !download.contains("\"Tarn\",\"questions") && !download.contains("Mine"));
+    assert!(
+        download.contains("Belmor\"")
+            && !download.contains("\"Tarn\",\"questions")
+            && !download.contains("Mine")
+    );
     assert_eq!(browser.restore(&json), Some([1, 1, 1, 0]));
-    assert_eq!((browser.titles(), browser.quiz_disk.texts.len()), (vec!["Belmor".into(), "Tarn".into()], 2));
+    assert_eq!(
+        (browser.titles(), browser.quiz_disk.texts.len()),
+        (vec!["Belmor".into(), "Tarn".into()], 2)
+    );
 }
 
 #[test]
@@ -154,7 +177,10 @@ fn the_backup_file_follows_edits_but_keeps_a_later_or_sounder_version_than_the_b
     let second = browser.updated(&first, 0.0);
     let titles_in = |json: &str| titles(&Backup::parse("file", json).unwrap().quizzes);
     assert_eq!(titles_in(&second), ["Belmor", "Tarn again"]);
-    assert_eq!(titles_in(&behind.updated(&behind.updated(&second, 0.0), 0.0)), ["Belmor", "Tarn", "Tarn again"]);
+    assert_eq!(
+        titles_in(&behind.updated(&behind.updated(&second, 0.0), 0.0)),
+        ["Belmor", "Tarn", "Tarn again"]
+    );
 
     for disk in [&mut browser.quiz_disk, &mut browser.model_disk] {
         disk.texts.values_mut().for_each(|text| text.truncate(20));
@@ -178,15 +204,23 @@ fn what_the_teacher_deleted_stays_in_the_backup_file_as_deleted_for_thirty_days(
 
     browser.quizzes = browser.quiz_disk.quiz_tab("later", 31.0 * DAY);
     browser.models = browser.model_disk.model_tab(31.0 * DAY);
-    let Backup { quizzes, my_model, .. } = Backup::parse("file", &browser.updated(&file, 31.0 * DAY)).unwrap();
+    let Backup { quizzes, my_model, .. } =
+        Backup::parse("file", &browser.updated(&file, 31.0 * DAY)).unwrap();
     assert_eq!((quizzes.len(), my_model.len()), (1, 3));
 }
 
 #[test]
 fn only_a_backup_of_a_known_version_is_taken_for_one() {
-    assert!(Backup::is_claimed_by(r#"{"quizzes": {}}"#) && !Backup::is_claimed_by(&quiz("Tarn").to_json()));
-    for json in [r#"{"version": 2, "quizzes": {}}"#, r#"{"version": 1, "quizzes": {"#, &quiz("Tarn").to_json(), "Notes"]
-    {
+    assert!(
+        Backup::is_claimed_by(r#"{"quizzes": {}}"#)
+            && !Backup::is_claimed_by(&quiz("Tarn").to_json())
+    );
+    for json in [
+        r#"{"version": 2, "quizzes": {}}"#,
+        r#"{"version": 1, "quizzes": {"#,
+        &quiz("Tarn").to_json(),
+        "Notes",
+    ] {
         assert!(Backup::parse("file", json).is_err(), "{json}");
     }
 }
@@ -207,6 +241,11 @@ fn the_stored_samples_open_whole() {
         browser.on_models(models::Event::BringBack(key));
     }
     assert_eq!(browser.titles(), ["Belmor", "Tarn"]);
-    let kinds = browser.model_disk.model_tab(0.0).records().map(|(_, record)| record.clone()).collect::<Vec<_>>();
+    let kinds = browser
+        .model_disk
+        .model_tab(0.0)
+        .records()
+        .map(|(_, record)| record.clone())
+        .collect::<Vec<_>>();
     assert!(matches!(kinds[..], [ModelRecord::Adapter(_), ModelRecord::Example(_)]));
 }

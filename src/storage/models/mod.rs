@@ -6,7 +6,9 @@ mod tests;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use self::record::{Deleted, DeletedKind, Imported, RUN, Record, adapter_key, example_key, removal_key};
+use self::record::{
+    Deleted, DeletedKind, Imported, RUN, Record, adapter_key, example_key, removal_key,
+};
 use super::{
     Edits, Fault, Texts, days_left,
     queue::{Queue, Receipts},
@@ -125,11 +127,14 @@ impl ModelStore {
             }
             Event::RemoveExamples { examples, now } => self.remove_examples(&examples, now),
             Event::BringBack(key) => self.bring_back(key),
-            Event::Erase(key) => (self.deleted(&key).map(|_| (key, None)).into_iter().collect(), None),
-            Event::SetRun(lesson) => (Batch::from([(RUN.into(), lesson.map(Record::Run))]), None),
-            Event::EndRun(adapter) => {
-                (adapter.map(keeping).into_iter().chain([(RUN.into(), None)]).collect(), Some(Receipt::RunEnded))
+            Event::Erase(key) => {
+                (self.deleted(&key).map(|_| (key, None)).into_iter().collect(), None)
             }
+            Event::SetRun(lesson) => (Batch::from([(RUN.into(), lesson.map(Record::Run))]), None),
+            Event::EndRun(adapter) => (
+                adapter.map(keeping).into_iter().chain([(RUN.into(), None)]).collect(),
+                Some(Receipt::RunEnded),
+            ),
             Event::Restore(batch) => (batch, None),
             Event::Await { keys, receipt } => {
                 self.receipts.hold(keys, receipt);
@@ -145,7 +150,8 @@ impl ModelStore {
             }
         };
         self.enqueue(batch, receipt, &mut commands);
-        let due = self.receipts.take_due(|key| self.queue.iter().any(|batch| batch.contains_key(key)));
+        let due =
+            self.receipts.take_due(|key| self.queue.iter().any(|batch| batch.contains_key(key)));
         commands.extend(due.into_iter().map(Command::Confirm));
         commands.extend(self.queue.start().map(|batch| Command::Write(edits_of(&batch))));
         commands
@@ -183,17 +189,27 @@ impl ModelStore {
             _ => None,
         });
         let mut imported = Vec::from_iter(imported);
-        imported.sort_by(|left, right| right.order.0.total_cmp(&left.order.0).then(left.order.1.cmp(&right.order.1)));
-        let listed =
-            |it: &Imported| Listed { example: it.example.clone(), source: it.source.clone(), is_in_quiz: false };
+        imported.sort_by(|left, right| {
+            right.order.0.total_cmp(&left.order.0).then(left.order.1.cmp(&right.order.1))
+        });
+        let listed = |it: &Imported| Listed {
+            example: it.example.clone(),
+            source: it.source.clone(),
+            is_in_quiz: false,
+        };
         let wanted = offered.iter().filter(|it| self.record(&removal_key(&it.example)).is_none());
         let mut seen = std::collections::HashSet::new();
-        wanted.cloned().chain(imported.into_iter().map(listed)).filter(|it| seen.insert(it.example.clone())).collect()
+        wanted
+            .cloned()
+            .chain(imported.into_iter().map(listed))
+            .filter(|it| seen.insert(it.example.clone()))
+            .collect()
     }
 
     /// The deletions that still have something to bring back, with their keys, latest first.
     pub fn deletions(&self) -> Vec<(String, Arc<Deleted>)> {
-        let deletions = self.records().filter_map(|(key, _)| Some((key.clone(), self.deleted(key)?)));
+        let deletions =
+            self.records().filter_map(|(key, _)| Some((key.clone(), self.deleted(key)?)));
         let is_in_force = |deleted: &Deleted| {
             deleted.records.keys().any(|key| self.record(key).is_none())
                 || deleted.marks.iter().any(|key| self.record(key).is_some())
@@ -204,16 +220,28 @@ impl ModelStore {
     }
 
     fn deleted(&self, key: &str) -> Option<Arc<Deleted>> {
-        if let Some(Record::Deleted(deleted)) = self.record(key) { Some(deleted.clone()) } else { None }
+        if let Some(Record::Deleted(deleted)) = self.record(key) {
+            Some(deleted.clone())
+        } else {
+            None
+        }
     }
 
     /// Returns the batch that erases what was deleted too long ago.
     fn read(&mut self, texts: Option<Texts>, now: f64) -> Batch {
         let parse = |(key, text): (String, String)| (key.clone(), Record::parse(&key, text));
         let before = self.stored.take();
-        self.stored = Some(texts.map(|texts| texts.into_iter().map(parse).collect()).or(before).unwrap_or_default());
+        self.stored = Some(
+            texts
+                .map(|texts| texts.into_iter().map(parse).collect())
+                .or(before)
+                .unwrap_or_default(),
+        );
         let has_expired = |record: &Record| matches!(record, Record::Deleted(it) if days_left(it.at, now).is_none());
-        self.records().filter(|(_, record)| has_expired(record)).map(|(key, _)| (key.clone(), None)).collect()
+        self.records()
+            .filter(|(_, record)| has_expired(record))
+            .map(|(key, _)| (key.clone(), None))
+            .collect()
     }
 
     fn import(&self, source: String, examples: Vec<Example>, now: f64) -> (Batch, Option<Receipt>) {
@@ -233,15 +261,34 @@ impl ModelStore {
         (batch, Some(Receipt::Imported { source, added, known: found - added }))
     }
 
-    fn deletion(&self, kind: DeletedKind, name: &str, count: usize, keys: Vec<String>, now: f64) -> Deleted {
-        let texts = keys.into_iter().filter_map(|key| self.record(&key).map(|record| (key, record.to_json())));
-        Deleted { kind, name: name.into(), count, at: now, records: texts.collect(), marks: Vec::new() }
+    fn deletion(
+        &self,
+        kind: DeletedKind,
+        name: &str,
+        count: usize,
+        keys: Vec<String>,
+        now: f64,
+    ) -> Deleted {
+        let texts = keys
+            .into_iter()
+            .filter_map(|key| self.record(&key).map(|record| (key, record.to_json())));
+        Deleted {
+            kind,
+            name: name.into(),
+            count,
+            at: now,
+            records: texts.collect(),
+            marks: Vec::new(),
+        }
     }
 
     fn remove_examples(&self, examples: &[Listed], now: f64) -> (Batch, Option<Receipt>) {
         let name = examples.first().map_or("", |listed| &listed.example.question);
         let keys = examples.iter().map(|listed| example_key(&listed.example)).collect();
-        let marks = examples.iter().filter(|listed| listed.is_in_quiz).map(|listed| removal_key(&listed.example));
+        let marks = examples
+            .iter()
+            .filter(|listed| listed.is_in_quiz)
+            .map(|listed| removal_key(&listed.example));
         deleting(Deleted {
             marks: marks.collect(),
             ..self.deletion(DeletedKind::Examples, name, examples.len(), keys, now)
@@ -252,12 +299,14 @@ impl ModelStore {
     fn bring_back(&self, key: String) -> (Batch, Option<Receipt>) {
         let Some(deleted) = self.deleted(&key) else { return Default::default() };
         let missing = deleted.records.iter().filter(|(key, _)| self.record(key).is_none());
-        let records = missing.map(|(key, text)| (key.clone(), Some(Record::parse(key, text.clone()))));
+        let records =
+            missing.map(|(key, text)| (key.clone(), Some(Record::parse(key, text.clone()))));
         let dropped = deleted.marks.iter().cloned().chain([key]).map(|key| (key, None));
         (records.chain(dropped).collect(), Some(Receipt::BroughtBack(deleted.clone())))
     }
 
-    /// Joins `batch` to the queued ones that share a key with it, so that no part of those is ever written alone.
+    /// Joins `batch` to the queued ones that share a key with it, so that no part of those is ever
+    /// written alone.
     fn enqueue(&mut self, batch: Batch, receipt: Option<Receipt>, commands: &mut Vec<Command>) {
         for (key, _) in batch.iter().filter(|(_, record)| record.is_none()) {
             commands.extend(self.receipts.withdraw(key).into_iter().map(Command::Withdraw));
@@ -269,8 +318,10 @@ impl ModelStore {
             commands.push(Command::NoteChange);
         }
         if !batch.is_empty() {
-            let earlier = self.queue.remove(|queued| batch.keys().any(|key| queued.contains_key(key)));
-            self.queue.push(earlier.into_iter().flat_map(Arc::unwrap_or_clone).chain(batch).collect());
+            let earlier =
+                self.queue.remove(|queued| batch.keys().any(|key| queued.contains_key(key)));
+            self.queue
+                .push(earlier.into_iter().flat_map(Arc::unwrap_or_clone).chain(batch).collect());
         }
     }
 

@@ -81,7 +81,9 @@ impl Record {
             versioned::parse("", text.as_bytes(), VERSION).map(|Versioned { content, .. }| content)
         }
         let record = match key.split('/').next() {
-            Some("adapter") => Adapter::parse("", &text).map(|adapter| Self::Adapter(adapter.into())),
+            Some("adapter") => {
+                Adapter::parse("", &text).map(|adapter| Self::Adapter(adapter.into()))
+            }
             Some("example") => content(&text).map(Self::Example),
             Some("removed") => content(&text).map(|()| Self::Removed),
             Some("deleted") => content(&text).map(|deleted: Deleted| Self::Deleted(deleted.into())),

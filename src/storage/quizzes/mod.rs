@@ -1,4 +1,5 @@
-//! One tab's side of saving quizzes. Every change stays queued until storage has it, so a failure loses nothing.
+//! One tab's side of saving quizzes. Every change stays queued until storage has it, so a failure
+//! loses nothing.
 
 pub mod record;
 #[cfg(test)]
@@ -83,8 +84,8 @@ pub enum Event {
         now: f64,
     },
     Unlisted,
-    /// Storage has `entry`, which another tab may have changed. `is_changing` is whether the workbench has work of its
-    /// own in hand.
+    /// Storage has `entry`, which another tab may have changed. `is_changing` is whether the
+    /// workbench has work of its own in hand.
     Read {
         key: String,
         entry: Option<Entry>,
@@ -136,7 +137,14 @@ impl QuizStore {
     /// No other tab, past or present, has the same `tab`.
     pub fn new(tab: String) -> Self {
         let open = Editing::new(tab.clone(), Vec::new(), tab.clone());
-        Self { tab, ids_made: 0, open, queue: Queue::default(), receipts: Receipts::default(), listed: None }
+        Self {
+            tab,
+            ids_made: 0,
+            open,
+            queue: Queue::default(),
+            receipts: Receipts::default(),
+            listed: None,
+        }
     }
 
     pub fn step(&mut self, event: Event) -> Vec<Command> {
@@ -164,21 +172,28 @@ impl QuizStore {
             Event::Erase(key) => _ = self.erase(&key),
             Event::Restore { writes, restoration } => {
                 // A quiz is not “here already” while it is only queued.
-                let keys = self.queue.iter().chain(&writes).map(|write| write.key().into()).collect();
+                let keys =
+                    self.queue.iter().chain(&writes).map(|write| write.key().into()).collect();
                 self.receipts.hold(keys, Receipt::Restored(restoration));
                 commands.extend((!writes.is_empty()).then_some(Command::NoteChange));
                 writes.into_iter().for_each(|write| self.enqueue(write));
             }
-            Event::Rescued(changes) => changes.into_iter().for_each(|change| self.save(change, None, &mut commands)),
+            Event::Rescued(changes) => {
+                changes.into_iter().for_each(|change| self.save(change, None, &mut commands))
+            }
             Event::Retry => self.queue.retry(),
             Event::Written(result) => {
-                if let (Some(write), Ok(key)) = (self.queue.finish(result.as_ref().err().copied()), result) {
+                if let (Some(write), Ok(key)) =
+                    (self.queue.finish(result.as_ref().err().copied()), result)
+                {
                     self.settle(write, key, &mut commands);
                 }
             }
             Event::Listed { entries, now } => self.list(entries, now),
             Event::Unlisted => self.listed = None,
-            Event::Read { key, entry, is_changing } => commands.extend(self.catch_up(&key, entry, is_changing)),
+            Event::Read { key, entry, is_changing } => {
+                commands.extend(self.catch_up(&key, entry, is_changing))
+            }
         }
         let due = self.receipts.take_due(|key| self.queue.iter().any(|write| write.key() == key));
         commands.extend(due.into_iter().map(Command::Confirm));
@@ -254,11 +269,16 @@ impl QuizStore {
     /// The next revision of a listed quiz, with nothing changed but that it is not deleted.
     fn next_change(&mut self, key: &str) -> Option<Change> {
         let record = self.record(key)?;
-        Some(self.editing_of(key, record.revision.clone()).change_to(record.quiz.clone(), record.updated))
+        Some(
+            self.editing_of(key, record.revision.clone())
+                .change_to(record.quiz.clone(), record.updated),
+        )
     }
 
     fn enqueue(&mut self, write: Write) {
-        self.queue.remove(|earlier| earlier.change().is_some_and(|it| it.key == write.key() && write.takes_in(it)));
+        self.queue.remove(|earlier| {
+            earlier.change().is_some_and(|it| it.key == write.key() && write.takes_in(it))
+        });
         self.queue.push(write);
     }
 
@@ -303,9 +323,11 @@ impl QuizStore {
     }
 
     fn list(&mut self, entries: Entries, now: f64) {
-        let has_expired = |entry: &Entry| entry.record().is_some_and(|record| record.has_expired(now));
-        let expired =
-            Vec::from_iter(entries.iter().filter(|(_, entry)| has_expired(entry)).map(|(key, _)| key.clone()));
+        let has_expired =
+            |entry: &Entry| entry.record().is_some_and(|record| record.has_expired(now));
+        let expired = Vec::from_iter(
+            entries.iter().filter(|(_, entry)| has_expired(entry)).map(|(key, _)| key.clone()),
+        );
         self.listed = Some(entries);
         expired.iter().for_each(|key| _ = self.erase(key));
     }
@@ -322,24 +344,35 @@ impl QuizStore {
         if was_deleting {
             self.receipts.withdraw(&change.key);
         }
-        if self.open.key == change.key && self.open.last_save.editor == change.record.revision.editor {
-            // The quiz on the workbench is at least as new as one that is queued, and its new title saves it again.
+        if self.open.key == change.key
+            && self.open.last_save.editor == change.record.revision.editor
+        {
+            // The quiz on the workbench is at least as new as one that is queued, and its new title
+            // saves it again.
             let last_save = &self.open.last_save;
-            self.queue.remove(|later| later.change().is_some_and(|later| last_save.includes(&later.record.revision)));
+            self.queue.remove(|later| {
+                later.change().is_some_and(|later| last_save.includes(&later.record.revision))
+            });
             self.open.key = key;
             commands.push(Command::Retitle(copy_title(&name, &self.entries())));
         }
         commands.push(Command::ReportConflict { name, was_deleting });
     }
 
-    /// Follows another tab's changes to the open quiz, unless this tab has its own. Then its next save makes a copy.
+    /// Follows another tab's changes to the open quiz, unless this tab has its own. Then its next
+    /// save makes a copy.
     fn catch_up(&mut self, key: &str, entry: Option<Entry>, is_changing: bool) -> Option<Command> {
         if key != self.open.key || self.open.is_new() || self.queued(key).is_some() {
             return None;
         }
         self.open.is_deleted = entry.as_ref().is_none_or(Entry::is_deleted);
         let record = entry?.live()?.clone();
-        let is_known = self.open.bases.iter().chain([&self.open.last_save]).any(|it| it.includes(&record.revision));
+        let is_known = self
+            .open
+            .bases
+            .iter()
+            .chain([&self.open.last_save])
+            .any(|it| it.includes(&record.revision));
         if is_known || is_changing {
             return None;
         }

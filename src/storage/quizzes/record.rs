@@ -30,7 +30,8 @@ pub struct Record {
     pub revision: Revision,
     /// In milliseconds since 1970.
     pub updated: f64,
-    /// Deleting is a save like any other, so it too is checked against other tabs and outlives a closing tab.
+    /// Deleting is a save like any other, so it too is checked against other tabs and outlives a
+    /// closing tab.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deleted: Option<Deletion>,
     #[serde(deserialize_with = "checked_quiz")]
@@ -78,7 +79,9 @@ impl PartialEq for Entry {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Readable(one), Self::Readable(other)) => Arc::ptr_eq(one, other) || one == other,
-            (Self::Unreadable { text: one, .. }, Self::Unreadable { text: other, .. }) => one == other,
+            (Self::Unreadable { text: one, .. }, Self::Unreadable { text: other, .. }) => {
+                one == other
+            }
             _ => false,
         }
     }

@@ -42,11 +42,17 @@ fn a_quiz_is_saved_only_once_storage_has_its_last_change() {
     assert_eq!(tab.step(edited("Two")), [Command::NoteChange]);
     assert_eq!(tab.status(false), Status::Saving);
     disk.finish_quizzes(&mut tab, commands);
-    assert_eq!((tab.status(false), tab.fault(), tab.unsaved().count()), (Status::NotSaved, Some(Fault::Full), 1));
+    assert_eq!(
+        (tab.status(false), tab.fault(), tab.unsaved().count()),
+        (Status::NotSaved, Some(Fault::Full), 1)
+    );
     assert_eq!((titles(&tab.entries()), tab.is_listed()), (vec!["Two".into()], false));
     disk.is_full = false;
     disk.run_quizzes(&mut tab, Event::Retry);
-    assert_eq!((tab.status(false), tab.fault(), titles(&disk.entries())), (Status::Saved, None, vec!["Two".into()]));
+    assert_eq!(
+        (tab.status(false), tab.fault(), titles(&disk.entries())),
+        (Status::Saved, None, vec!["Two".into()])
+    );
 }
 
 #[test]
@@ -54,8 +60,14 @@ fn a_copy_a_deletion_and_its_undoing_are_confirmed_only_after_their_writes() {
     let (mut disk, key) = disk_with("Tarn");
     let mut tab = disk.quiz_tab("tab", 0.0);
     for (event, receipt) in [
-        (Event::Duplicate { key: key.clone(), now: 1.0 }, Receipt::Duplicated { title: "Tarn (copy)".into() }),
-        (Event::Duplicate { key: key.clone(), now: 2.0 }, Receipt::Duplicated { title: "Tarn (copy 2)".into() }),
+        (
+            Event::Duplicate { key: key.clone(), now: 1.0 },
+            Receipt::Duplicated { title: "Tarn (copy)".into() },
+        ),
+        (
+            Event::Duplicate { key: key.clone(), now: 2.0 },
+            Receipt::Duplicated { title: "Tarn (copy 2)".into() },
+        ),
         (deleting(&key), Receipt::Deleted { key: key.clone() }),
         (Event::BringBack(key.clone()), Receipt::BroughtBack { name: "Tarn".into() }),
     ] {
@@ -76,10 +88,15 @@ fn a_deleted_quiz_comes_back_after_a_reload_for_thirty_days() {
         let (mut disk, key) = disk_with("Tarn");
         let mut tab = disk.quiz_tab("tab", 0.0);
         disk.run_quizzes(&mut tab, deleting(&key));
-        assert_eq!((disk.run_quizzes(&mut tab, deleting(&key)), titles(&disk.entries()).len()), (vec![], 0));
+        assert_eq!(
+            (disk.run_quizzes(&mut tab, deleting(&key)), titles(&disk.entries()).len()),
+            (vec![], 0)
+        );
         let mut later = disk.quiz_tab("later", days * DAY);
         disk.run_quizzes(&mut later, Event::BringBack(key));
-        let back = Vec::from_iter(disk.entries().values().filter_map(Entry::live).map(|it| it.quiz.clone()));
+        let back = Vec::from_iter(
+            disk.entries().values().filter_map(Entry::live).map(|it| it.quiz.clone()),
+        );
         assert_eq!((back, disk.texts.len()), (vec![quiz("Tarn"); expected], expected));
     }
 }
@@ -115,7 +132,9 @@ fn a_tab_neither_deletes_nor_erases_what_it_has_not_seen() {
 #[test]
 fn a_quiz_deleted_in_another_tab_says_so_until_it_is_saved_again_or_left() {
     let next_steps = [edited("Mine"), Event::Began];
-    for ((is_erased, is_changing), next) in [(false, true), (true, false)].into_iter().zip(next_steps) {
+    for ((is_erased, is_changing), next) in
+        [(false, true), (true, false)].into_iter().zip(next_steps)
+    {
         let (mut disk, key) = disk_with("Tarn");
         let mut tab = tab_on(&mut disk, "tab", &key);
         let mut other = disk.quiz_tab("other", 0.0);
@@ -123,7 +142,10 @@ fn a_quiz_deleted_in_another_tab_says_so_until_it_is_saved_again_or_left() {
         if is_erased {
             disk.run_quizzes(&mut other, Event::Erase(key));
         }
-        assert_eq!((catch_up(&disk, &mut tab, is_changing), tab.status(false)), (vec![], Status::Deleted));
+        assert_eq!(
+            (catch_up(&disk, &mut tab, is_changing), tab.status(false)),
+            (vec![], Status::Deleted)
+        );
         assert_eq!(disk.run_quizzes(&mut tab, next), []);
         assert_eq!((catch_up(&disk, &mut tab, false), tab.status(false)), (vec![], Status::Saved));
         assert_eq!(titles(&disk.entries()), if is_erased { vec![] } else { vec!["Mine"] });
@@ -136,11 +158,16 @@ fn a_tab_follows_another_unless_it_has_changes_which_then_become_a_copy() {
     let mut one = tab_on(&mut disk, "one", &key);
     let mut two = tab_on(&mut disk, "two", &key);
     disk.run_quizzes(&mut one, edited("First"));
-    assert!(matches!(&catch_up(&disk, &mut two, false)[..], [Command::Follow(it)] if it.quiz.title == "First"));
+    assert!(
+        matches!(&catch_up(&disk, &mut two, false)[..], [Command::Follow(it)] if it.quiz.title == "First")
+    );
     disk.run_quizzes(&mut one, edited("Second"));
     assert_eq!(catch_up(&disk, &mut two, true), []);
     let conflict = Command::ReportConflict { name: "Mine".into(), was_deleting: false };
-    assert_eq!(disk.run_quizzes(&mut two, edited("Mine")), [Command::Retitle("Mine (copy)".into()), conflict]);
+    assert_eq!(
+        disk.run_quizzes(&mut two, edited("Mine")),
+        [Command::Retitle("Mine (copy)".into()), conflict]
+    );
     assert_eq!(disk.run_quizzes(&mut two, edited("Mine (copy)")), []);
     assert_eq!(titles(&disk.entries()), ["Mine (copy)", "Second"]);
 }
@@ -166,11 +193,14 @@ fn a_record_that_cannot_be_read_is_never_overwritten() {
     let mut tab = tab_on(&mut disk, "tab", &key);
     disk.texts.insert(key.clone(), r#"{"version": 9}"#.into());
     disk.run_quizzes(&mut tab, edited("Mine"));
-    assert!(matches!(&disk.entries()[&key], Entry::Unreadable { fault, .. } if fault.contains("version 9")));
+    assert!(
+        matches!(&disk.entries()[&key], Entry::Unreadable { fault, .. } if fault.contains("version 9"))
+    );
     assert_eq!(titles(&disk.entries()), ["Mine"]);
 }
 
-/// Two tabs type, open, delete and bring back, on a disk that fills and empties, and neither hears the other.
+/// Two tabs type, open, delete and bring back, on a disk that fills and empties, and neither hears
+/// the other.
 #[test]
 fn the_last_typing_of_every_sitting_is_kept_or_was_seen_by_whoever_replaced_it() {
     for seed in 0..60 {
@@ -178,7 +208,8 @@ fn the_last_typing_of_every_sitting_is_kept_or_was_seen_by_whoever_replaced_it()
         let (mut disk, _) = disk_with("start");
         let mut tabs = ["a", "b"].map(|name| disk.quiz_tab(name, 0.0));
         let mut pending = [Vec::new(), Vec::new()];
-        // Each typing adds a word to the text that its tab has, so a text that went on from another holds all of it.
+        // Each typing adds a word to the text that its tab has, so a text that went on from another
+        // holds all of it.
         let mut texts = [String::new(), String::new()];
         let mut typed = Vec::new();
         for turn in 0..40 {
@@ -216,17 +247,26 @@ fn the_last_typing_of_every_sitting_is_kept_or_was_seen_by_whoever_replaced_it()
             finish(&mut disk, tab, commands, text);
             assert_eq!(tab.status(false), Status::Saved, "seed {seed}");
         }
-        let kept = Vec::from_iter(disk.entries().values().filter_map(Entry::record).map(|it| it.quiz.title.clone()));
+        let kept = Vec::from_iter(
+            disk.entries().values().filter_map(Entry::record).map(|it| it.quiz.title.clone()),
+        );
         assert!(typed.len() > 5);
         for text in typed {
-            assert!(kept.iter().any(|kept| kept.starts_with(&text)), "seed {seed}: {text} is not in {kept:?}");
+            assert!(
+                kept.iter().any(|kept| kept.starts_with(&text)),
+                "seed {seed}: {text} is not in {kept:?}"
+            );
         }
     }
 }
 
 /// As the page does, saves the workbench's `text` again when it has become a copy.
 fn finish(disk: &mut Disk, tab: &mut QuizStore, commands: Vec<Command>, text: &str) {
-    if disk.finish_quizzes(tab, commands).iter().any(|command| matches!(command, Command::Retitle(_))) {
+    if disk
+        .finish_quizzes(tab, commands)
+        .iter()
+        .any(|command| matches!(command, Command::Retitle(_)))
+    {
         let commands = tab.step(edited(text));
         finish(disk, tab, commands, text);
     }

@@ -57,7 +57,9 @@ impl Change {
         let mut key = self.key.clone();
         while let Some(text) = stored.get(&key) {
             if let Ok(Header { revision, deleted }) = serde_json::from_str(text) {
-                let theirs = Vec::from_iter(deleted.map(|deletion| deletion.of).into_iter().chain([revision]));
+                let theirs = Vec::from_iter(
+                    deleted.map(|deletion| deletion.of).into_iter().chain([revision]),
+                );
                 if theirs.iter().any(|revision| revision.includes(ours)) {
                     return (Edits::new(), key);
                 } else if theirs.iter().any(|revision| self.builds_on(revision)) {
@@ -107,15 +109,19 @@ impl Write {
         }
     }
 
-    /// The edits to make, given the `stored` texts whose keys start with its own, and the key that then holds it: its
-    /// own or, where that would lose someone else's work, that of a copy.
+    /// The edits to make, given the `stored` texts whose keys start with its own, and the key that
+    /// then holds it: its own or, where that would lose someone else's work, that of a copy.
     pub fn plan(&self, stored: &Texts) -> (Edits, String) {
         match self {
             Self::Save(change) => change.plan(stored),
-            Self::Keep { key, text } => (Edits::from([(key.clone(), Some(text.clone()))]), key.clone()),
+            Self::Keep { key, text } => {
+                (Edits::from([(key.clone(), Some(text.clone()))]), key.clone())
+            }
             Self::Erase { key, bases } => {
-                let header = stored.get(key).and_then(|text| serde_json::from_str::<Header>(text).ok());
-                let is_known = header.is_some_and(|header| bases.iter().any(|base| base.includes(&header.revision)));
+                let header =
+                    stored.get(key).and_then(|text| serde_json::from_str::<Header>(text).ok());
+                let is_known = header
+                    .is_some_and(|header| bases.iter().any(|base| base.includes(&header.revision)));
                 (is_known.then(|| (key.clone(), None)).into_iter().collect(), key.clone())
             }
         }

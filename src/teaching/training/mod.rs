@@ -1,7 +1,8 @@
 //! The page's side of training, as a step function from an event to commands.
 //!
-//! The worker's last snapshot is stored, so a pause, a reload and a lost GPU are all met by starting another worker
-//! from there. One tab trains at a time. The others watch it, and can pause or cancel it.
+//! The worker's last snapshot is stored, so a pause, a reload and a lost GPU are all met by
+//! starting another worker from there. One tab trains at a time. The others watch it, and can pause
+//! or cancel it.
 
 #[cfg(test)]
 mod tests;
@@ -157,7 +158,9 @@ impl Trainer {
             }
             Event::PageLeft if is_here => vec![Command::Post(Message::Stopped)],
             Event::Begin { name, examples, claim } if is_free => self.begin(name, examples, claim),
-            Event::Resume { lesson, claim } if is_free => self.resume(Arc::unwrap_or_clone(lesson), claim),
+            Event::Resume { lesson, claim } if is_free => {
+                self.resume(Arc::unwrap_or_clone(lesson), claim)
+            }
             Event::Pause if is_here => self.stop(),
             Event::Pause if is_elsewhere => vec![Command::Post(Message::Pause)],
             Event::Cancel if !matches!(self.phase, Phase::Saving { .. }) => {
@@ -221,7 +224,10 @@ impl Trainer {
 
     fn announcement(&self) -> Option<Command> {
         let Phase::Here(claim) = &self.phase else { return None };
-        Some(Command::Post(Message::Training { claim: claim.clone(), steps: self.curve.as_ref().map(Steps::of) }))
+        Some(Command::Post(Message::Training {
+            claim: claim.clone(),
+            steps: self.curve.as_ref().map(Steps::of),
+        }))
     }
 
     fn hear_worker(&mut self, report: Report) -> Vec<Command> {
@@ -241,11 +247,15 @@ impl Trainer {
             }
             Report::Ended(outcome) => {
                 let (proof, adapter) = match outcome {
-                    Outcome::Better(adapter) => (adapter.proof.clone(), Some(Arc::<Adapter>::from(adapter))),
+                    Outcome::Better(adapter) => {
+                        (adapter.proof.clone(), Some(Arc::<Adapter>::from(adapter)))
+                    }
                     Outcome::NoBetter(proof) => (proof, None),
                 };
-                let verdict = Verdict { name: adapter.as_ref().map(|adapter| adapter.name.clone()), proof };
-                self.phase = Phase::Saving { verdict, adapter_id: adapter.as_deref().map(Adapter::id) };
+                let verdict =
+                    Verdict { name: adapter.as_ref().map(|adapter| adapter.name.clone()), proof };
+                self.phase =
+                    Phase::Saving { verdict, adapter_id: adapter.as_deref().map(Adapter::id) };
                 vec![Command::StopWorker, Command::EndRun(adapter)]
             }
             Report::MovedToCpu(fault) => {
@@ -257,7 +267,8 @@ impl Trainer {
                 vec![self.start_worker()]
             }
             Report::Failed(fault) => {
-                self.error = Some(format!("Training stopped. {fault}. Press “Resume” to try again."));
+                self.error =
+                    Some(format!("Training stopped. {fault}. Press “Resume” to try again."));
                 self.stop()
             }
         }
@@ -266,8 +277,10 @@ impl Trainer {
     fn show(&mut self, curve: Curve, now: f64) {
         let Steps { done, most } = Steps::of(&curve);
         let (then, first) = *self.began.get_or_insert((now, done));
-        let seconds_per_step = (done > first).then(|| (now - then) / 1000.0 / (done - first) as f64);
-        self.seconds_left = seconds_per_step.map(|seconds| seconds * most.saturating_sub(done) as f64);
+        let seconds_per_step =
+            (done > first).then(|| (now - then) / 1000.0 / (done - first) as f64);
+        self.seconds_left =
+            seconds_per_step.map(|seconds| seconds * most.saturating_sub(done) as f64);
         self.curve = Some(curve);
     }
 
@@ -281,7 +294,10 @@ impl Trainer {
         self.verdict = Some(verdict);
         commands.extend(match adapter_id {
             Some(id) => {
-                vec![Command::Choose(id), Command::Tell("Training is done. New questions will use your wording.")]
+                vec![
+                    Command::Choose(id),
+                    Command::Tell("Training is done. New questions will use your wording."),
+                ]
             }
             None => vec![Command::Tell("Training is done, but the model did not improve.")],
         });
@@ -301,10 +317,15 @@ impl Trainer {
                 self.curve = None;
                 self.error = None;
                 self.verdict = None;
-                if was_here { vec![Command::StopWorker, Command::GoOnAfterReload(false)] } else { Vec::new() }
+                if was_here {
+                    vec![Command::StopWorker, Command::GoOnAfterReload(false)]
+                } else {
+                    Vec::new()
+                }
             }
             (Message::Pause, Phase::Here(_)) => self.stop(),
-            // This tab drops the run too, since its last snapshot may be written after the other tab's deletion.
+            // This tab drops the run too, since its last snapshot may be written after the other
+            // tab's deletion.
             (Message::Cancel, Phase::Here(_)) => self.cancel(),
             (Message::Cancel, _) => {
                 self.curve = None;

@@ -14,17 +14,23 @@ fn curve(steps: usize) -> Curve {
 
 fn running() -> Trainer {
     let mut trainer = Trainer::default();
-    let commands = trainer.step(Event::Begin { name: "Mine".into(), examples: examples(10), claim: claim(1.0) });
+    let commands = trainer.step(Event::Begin {
+        name: "Mine".into(),
+        examples: examples(10),
+        claim: claim(1.0),
+    });
     assert!(matches!(commands[0], Command::SetRun(Some(_))));
     trainer
 }
 
 fn checked(steps: usize, now: f64) -> Event {
-    let snapshot = Snapshot { setting: String::new(), curve: curve(steps), matrices: String::new() };
+    let snapshot =
+        Snapshot { setting: String::new(), curve: curve(steps), matrices: String::new() };
     Event::Worker(Report::Progress { news: News::Checked(snapshot), now })
 }
 
-/// Gives `event` to the tab `at`, and every message to the other tab. Returns each tab's remaining commands.
+/// Gives `event` to the tab `at`, and every message to the other tab. Returns each tab's remaining
+/// commands.
 fn run(tabs: &mut [Trainer; 2], at: usize, event: Event) -> [Vec<Command>; 2] {
     let mut events = std::collections::VecDeque::from([(at, event)]);
     let mut others = [Vec::new(), Vec::new()];
@@ -44,7 +50,10 @@ fn watched() -> [Trainer; 2] {
     let mut tabs = [running(), Trainer::default()];
     tabs[0].step(checked(4, 0.0));
     assert_eq!(run(&mut tabs, 1, Event::PageOpened)[1], [Command::SetTimer]);
-    assert_eq!(tabs[1].phase, Phase::Elsewhere { steps: Some(Steps { done: 4, most: 10 }), silence: 0 });
+    assert_eq!(
+        tabs[1].phase,
+        Phase::Elsewhere { steps: Some(Steps { done: 4, most: 10 }), silence: 0 }
+    );
     tabs
 }
 
@@ -52,13 +61,19 @@ fn watched() -> [Trainer; 2] {
 fn training_is_done_and_its_model_chosen_only_once_that_is_stored() {
     let mut trainer = running();
     let model = adapter("Mine");
-    let commands = trainer.step(Event::Worker(Report::Ended(Outcome::Better(Box::new((*model).clone())))));
+    let commands =
+        trainer.step(Event::Worker(Report::Ended(Outcome::Better(Box::new((*model).clone())))));
     assert_eq!(commands, [Command::StopWorker, Command::EndRun(Some(model.clone()))]);
     let another = Event::Begin { name: "Next".into(), examples: examples(10), claim: claim(2.0) };
-    for event in [another, Event::Pause, Event::Cancel, Event::Heard(Message::Cancel), checked(9, 0.0)] {
+    for event in
+        [another, Event::Pause, Event::Cancel, Event::Heard(Message::Cancel), checked(9, 0.0)]
+    {
         assert_eq!((trainer.step(event), &trainer.verdict), (vec![], &None));
     }
-    let done = [Command::Choose(model.id()), Command::Tell("Training is done. New questions will use your wording.")];
+    let done = [
+        Command::Choose(model.id()),
+        Command::Tell("Training is done. New questions will use your wording."),
+    ];
     assert!(trainer.step(Event::Stored).ends_with(&done));
     assert_eq!(trainer.verdict, Some(Verdict { name: Some("Mine".into()), proof: proof() }));
     assert_eq!(trainer.step(Event::Stored), []);
@@ -68,9 +83,10 @@ fn training_is_done_and_its_model_chosen_only_once_that_is_stored() {
 fn no_model_is_chosen_that_is_no_better_or_was_discarded() {
     let better = Outcome::Better(Box::new((*adapter("Mine")).clone()));
     let no_better = Command::Tell("Training is done, but the model did not improve.");
-    for (outcome, end, news) in
-        [(Outcome::NoBetter(proof()), Event::Stored, vec![no_better]), (better, Event::Discarded, vec![])]
-    {
+    for (outcome, end, news) in [
+        (Outcome::NoBetter(proof()), Event::Stored, vec![no_better]),
+        (better, Event::Discarded, vec![]),
+    ] {
         let mut trainer = running();
         trainer.step(Event::Worker(Report::Ended(outcome)));
         let mut commands = trainer.step(end);
@@ -82,14 +98,19 @@ fn no_model_is_chosen_that_is_no_better_or_was_discarded() {
 #[test]
 fn a_lost_gpu_or_a_failure_goes_on_from_the_last_snapshot() {
     let mut trainer = running();
-    let Command::SetRun(Some(stored)) = trainer.step(checked(2, 0.0)).remove(0) else { panic!("no snapshot") };
+    let Command::SetRun(Some(stored)) = trainer.step(checked(2, 0.0)).remove(0) else {
+        panic!("no snapshot")
+    };
     trainer.step(Event::Worker(Report::Progress { news: News::Stepped(curve(4)), now: 6_000.0 }));
     assert_eq!(trainer.seconds_left, Some(18.0));
     assert_eq!(
         trainer.step(Event::Worker(Report::GpuFailed("lost".into()))),
         [Command::StartWorker { avoids_gpu: true }]
     );
-    assert_eq!(trainer.step(Event::Worker(Report::Ready { on_gpu: false })), [Command::Tune(stored.clone())]);
+    assert_eq!(
+        trainer.step(Event::Worker(Report::Ready { on_gpu: false })),
+        [Command::Tune(stored.clone())]
+    );
     trainer.step(Event::Worker(Report::MovedToCpu("wrong".into())));
     let commands = trainer.step(Event::Worker(Report::Failed("No memory".into())));
     assert!(commands.contains(&Command::StopWorker) && !commands.contains(&Command::SetRun(None)));
@@ -101,7 +122,14 @@ fn a_lost_gpu_or_a_failure_goes_on_from_the_last_snapshot() {
 #[test]
 fn too_few_examples_start_nothing() {
     let mut trainer = Trainer::default();
-    assert_eq!(trainer.step(Event::Begin { name: "Mine".into(), examples: examples(9), claim: claim(1.0) }), []);
+    assert_eq!(
+        trainer.step(Event::Begin {
+            name: "Mine".into(),
+            examples: examples(9),
+            claim: claim(1.0)
+        }),
+        []
+    );
     assert!(trainer.error.unwrap().contains("at least 10"));
 }
 
@@ -111,7 +139,10 @@ fn a_second_tab_pauses_and_cancels_the_first_but_starts_no_run_beside_it() {
         let mut tabs = watched();
         assert_eq!(tabs[1].step(Event::Resume { lesson: Arc::default(), claim: claim(2.0) }), []);
         let [first, _] = run(&mut tabs, 1, event);
-        assert!(first.contains(&Command::StopWorker) && first.contains(&Command::GoOnAfterReload(false)));
+        assert!(
+            first.contains(&Command::StopWorker)
+                && first.contains(&Command::GoOnAfterReload(false))
+        );
         assert_eq!(first.contains(&Command::SetRun(None)), drops_run);
         assert_eq!((&tabs[0].phase, &tabs[1].phase), (&Phase::Idle, &Phase::Idle));
         assert_eq!(tabs[0].step(checked(5, 0.0)), []);
@@ -128,7 +159,9 @@ fn training_counts_as_paused_only_when_its_tab_has_gone() {
     assert_eq!(tabs[1].phase, Phase::Idle);
 
     let [_, mut orphan] = watched();
-    let questions = std::iter::repeat_with(|| orphan.step(Event::TimerRang)).take_while(|it| !it.is_empty()).count();
+    let questions = std::iter::repeat_with(|| orphan.step(Event::TimerRang))
+        .take_while(|it| !it.is_empty())
+        .count();
     assert_eq!((questions, orphan.phase), (MAX_SILENCE as usize, Phase::Idle));
 }
 
@@ -136,9 +169,11 @@ fn training_counts_as_paused_only_when_its_tab_has_gone() {
 fn of_two_tabs_that_start_only_the_later_goes_on() {
     for (at, trains) in [(0.5, 0), (2.0, 1)] {
         let mut tabs = [running(), Trainer::default()];
-        let commands = run(&mut tabs, 1, Event::Resume { lesson: Arc::default(), claim: claim(at) });
+        let commands =
+            run(&mut tabs, 1, Event::Resume { lesson: Arc::default(), claim: claim(at) });
         assert!(
-            matches!(tabs[trains].phase, Phase::Here(_)) && matches!(tabs[1 - trains].phase, Phase::Elsewhere { .. })
+            matches!(tabs[trains].phase, Phase::Here(_))
+                && matches!(tabs[1 - trains].phase, Phase::Elsewhere { .. })
         );
         assert!(commands[1 - trains].contains(&Command::StopWorker));
     }

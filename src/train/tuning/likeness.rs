@@ -1,7 +1,10 @@
-//! How like the teacher's a model's written questions are, and how much of their sentences they should quote.
+//! How like the teacher's a model's written questions are, and how much of their sentences they
+//! should quote.
 
 use super::task::Pair;
-use crate::{error::Result, metrics::bleu, models::hybrid::Hybrid, teaching::Habits, text::words::fold};
+use crate::{
+    error::Result, metrics::bleu, models::hybrid::Hybrid, teaching::Habits, text::words::fold,
+};
 
 /// A higher one crowds out the question word.
 const QUOTING_BONUSES: [f32; 2] = [1.0, 1.5];
@@ -10,15 +13,23 @@ const MARGIN: f32 = 1.08;
 const MAX_TRIED: usize = 100;
 
 /// `model`'s first choice for each of `pairs`, as folded words.
-pub async fn first_choices(model: &Hybrid, habits: &Habits, pairs: &[Pair]) -> Result<Vec<Vec<String>>> {
+pub async fn first_choices(
+    model: &Hybrid,
+    habits: &Habits,
+    pairs: &[Pair],
+) -> Result<Vec<Vec<String>>> {
     let prompts: Vec<_> = pairs.iter().map(|(prompt, _)| prompt).collect();
     let written = model.write(&prompts, model.search_for(habits), true).await?;
-    Ok(written.into_iter().map(|wordings| wordings.into_iter().next().map(|it| it.words).unwrap_or_default()).collect())
+    Ok(written
+        .into_iter()
+        .map(|wordings| wordings.into_iter().next().map(|it| it.words).unwrap_or_default())
+        .collect())
 }
 
 /// BLEU-4 of `written` against the teacher's questions, in the words that `count`.
 pub fn likeness(written: &[Vec<String>], pairs: &[Pair], count: impl Fn(&String) -> bool) -> f32 {
-    let counted = |words: &[String]| words.iter().map(|word| fold(word)).filter(&count).collect::<Vec<_>>();
+    let counted =
+        |words: &[String]| words.iter().map(|word| fold(word)).filter(&count).collect::<Vec<_>>();
     let mut total = bleu::Counts::default();
     for (written, (_, asked)) in written.iter().zip(pairs) {
         let counts = bleu::count(&counted(written), &[counted(asked)]);
@@ -27,15 +38,19 @@ pub fn likeness(written: &[Vec<String>], pairs: &[Pair], count: impl Fn(&String)
     bleu::scores(&total)[3] as f32
 }
 
-/// The bonus with which `base` comes nearest to `taught`, or none. An adapted model would know them by heart.
+/// The bonus with which `base` comes nearest to `taught`, or none. An adapted model would know them
+/// by heart.
 pub async fn quoting_bonus(base: &Hybrid, habits: &Habits, taught: &[Pair]) -> Result<f32> {
     let tried = &taught[..taught.len().min(MAX_TRIED)];
     let with = async |quoting_bonus| {
-        let written = first_choices(base, &Habits { quoting_bonus, ..Habits::default() }, tried).await?;
-        // The base has yet to learn the teacher's own words, and must not make up for them by quoting.
+        let written =
+            first_choices(base, &Habits { quoting_bonus, ..Habits::default() }, tried).await?;
+        // The base has yet to learn the teacher's own words, and must not make up for them by
+        // quoting.
         Result::Ok(likeness(&written, tried, |word| !habits.words.contains(word)))
     };
-    let (mut best, mut to_beat) = (0.0, MARGIN * with(0.0).await?);
+    let mut best = 0.0;
+    let mut to_beat = MARGIN * with(0.0).await?;
     for bonus in QUOTING_BONUSES {
         let likeness = with(bonus).await?;
         if likeness > to_beat {

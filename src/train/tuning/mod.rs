@@ -18,7 +18,7 @@ pub use self::{
     task::{Pair, TuningTask},
 };
 use crate::{
-    ask::{Asker, Speller, as_gpu_fault},
+    ask::{ModelSet, Speller, as_gpu_fault},
     checksum::sha256,
     error::{Error, Result},
     models::{
@@ -42,19 +42,30 @@ const RANK: usize = 4;
 /// All but the tables of words and features.
 const ADAPTED_LAYERS: [&str; 6] = ["encoder", "bridge", "decoder", "attention", "switch", "_mode"];
 
-/// Trains on `asker`'s device, from its base. The model that it has now, adapted or not, is the one to beat.
-pub async fn tune(asker: &Asker, lesson: &Lesson, listen: impl AsyncFnMut(News)) -> Result<Outcome> {
+/// Trains on `asker`'s device, from its base. The model that it has now, adapted or not, is the one
+/// to beat.
+pub async fn tune(
+    asker: &ModelSet,
+    lesson: &Lesson,
+    listen: impl AsyncFnMut(News),
+) -> Result<Outcome> {
     check_count(lesson.examples.len())?;
     let (taught, held_out) = hold_out(&lesson.examples);
-    let (taught_pairs, held_pairs) = (tagged(asker, &taught).await?, tagged(asker, &held_out).await?);
+    let taught_pairs = tagged(asker, &taught).await?;
+    let held_pairs = tagged(asker, &held_out).await?;
     let habits = Habits::of(&taught);
     let learned = learn(asker, lesson, &habits, &taught_pairs, &held_pairs, listen).await;
     let (changes, claimed_loss) =
         learned.map_err(|fault| if asker.is_on_gpu() { as_gpu_fault(fault) } else { fault })?;
 
-    // On the CPU, and from the changes as they are stored, so that the proof takes nothing on trust.
-    let (base, shown) = (asker.base(&cpu())?, &held_out[..held_out.len().min(MAX_COMPARISONS)]);
-    let habits = Habits { quoting_bonus: quoting_bonus(&base.build()?, &habits, &taught_pairs).await?, ..habits };
+    // On the CPU, and from the changes as they are stored, so that the proof takes nothing on
+    // trust.
+    let base = asker.base(&cpu())?;
+    let shown = &held_out[..held_out.len().min(MAX_COMPARISONS)];
+    let habits = Habits {
+        quoting_bonus: quoting_bonus(&base.build()?, &habits, &taught_pairs).await?,
+        ..habits
+    };
     let examine = async |its_changes: Option<&Changes>, its_habits: &Habits| {
         let model = base.clone().adapted(its_changes)?;
         // Losses compare only between models that can write the same words.
@@ -72,12 +83,25 @@ pub async fn tune(asker: &Asker, lesson: &Lesson, listen: impl AsyncFnMut(News))
     }
     let compare = |((example, before), after)| Comparison { example, before, after };
     let comparisons = shown.iter().cloned().zip(before).zip(after).map(compare).collect();
-    let proof =
-        Proof { held_out: held_out.len(), loss_before, loss_after, likeness_before, likeness_after, comparisons };
+    let proof = Proof {
+        held_out: held_out.len(),
+        loss_before,
+        loss_after,
+        likeness_before,
+        likeness_after,
+        comparisons,
+    };
     Ok(match proof.is_better() {
         true => {
             let Lesson { name, examples, .. } = lesson.clone();
-            Outcome::Better(Box::new(Adapter::new(name, asker.base_id(), habits, proof, examples, changes)))
+            Outcome::Better(Box::new(Adapter::new(
+                name,
+                asker.base_id(),
+                habits,
+                proof,
+                examples,
+                changes,
+            )))
         }
         false => Outcome::NoBetter(proof),
     })
@@ -85,7 +109,7 @@ pub async fn tune(asker: &Asker, lesson: &Lesson, listen: impl AsyncFnMut(News))
 
 /// The best changes, and their held-out loss.
 async fn learn(
-    asker: &Asker,
+    asker: &ModelSet,
     lesson: &Lesson,
     habits: &Habits,
     taught: &[Pair],
@@ -97,7 +121,12 @@ async fn learn(
     let base = base.writing(&words);
     let is_adapted = |name: &str| ADAPTED_LAYERS.iter().any(|layer| name.contains(layer));
     let blank = base.blank_changes(is_adapted, RANK, words.len(), lesson.seed)?;
-    let mut run = Run::new(TuningTask::new(base, taught, held_out.into()), blank, lesson.seed, &asker.base_id())?;
+    let mut run = Run::new(
+        TuningTask::new(base, taught, held_out.into()),
+        blank,
+        lesson.seed,
+        &asker.base_id(),
+    )?;
     if let Some(snapshot) = &lesson.snapshot {
         run.go_on_from(snapshot).await?;
     }
@@ -105,28 +134,34 @@ async fn learn(
     Ok((Changes::new(words, storage::to_text(&changes(&best)).await?), loss))
 }
 
-/// Four fifths to learn from, and a fifth to check by. A hash of the sentence decides, so that the examples' order
-/// does not matter, new ones seldom move the old, and a sentence is on one side only if that can be done.
+/// Four fifths to learn from, and a fifth to check by. A hash of the sentence decides, so that the
+/// examples' order does not matter, new ones seldom move the old, and a sentence is on one side
+/// only if that can be done.
 fn hold_out(examples: &[Example]) -> (Vec<Example>, Vec<Example>) {
     let mut held_out = examples.to_vec();
     held_out.sort_by_cached_key(|example| (sha256(example.sentence.as_bytes()), example.clone()));
     let wanted = (examples.len() / 5).clamp(HELD_OUT.start, HELD_OUT.end);
     let begins_sentence = |&at: &usize| held_out[at].sentence != held_out[at - 1].sentence;
-    let taught = held_out.split_off((wanted..=examples.len() / 2).find(begins_sentence).unwrap_or(wanted));
+    let taught =
+        held_out.split_off((wanted..=examples.len() / 2).find(begins_sentence).unwrap_or(wanted));
     (taught, held_out)
 }
 
 fn placed(example: &Example) -> Result<(Reading, Range<usize>)> {
     let reading = Reading::new(example.sentence.clone());
-    let answer = reading.tokens_in(example.answer).ok_or(Error::Setting("an example has no answer".into()))?;
+    let answer = reading
+        .tokens_in(example.answer)
+        .ok_or(Error::Setting("an example has no answer".into()))?;
     Ok((reading, answer))
 }
 
-async fn tagged(asker: &Asker, examples: &[Example]) -> Result<Vec<Pair>> {
+async fn tagged(asker: &ModelSet, examples: &[Example]) -> Result<Vec<Pair>> {
     let placed: Vec<_> = examples.iter().map(placed).collect::<Result<_>>()?;
-    let answers: Vec<_> = placed.iter().map(|(reading, answer)| (reading, answer.clone())).collect();
-    let words =
-        |Example { question, .. }: &Example| tokenize(question).iter().map(|it| it.of(question).into()).collect();
+    let answers: Vec<_> =
+        placed.iter().map(|(reading, answer)| (reading, answer.clone())).collect();
+    let words = |Example { question, .. }: &Example| {
+        tokenize(question).iter().map(|it| it.of(question).into()).collect()
+    };
     Ok(asker.prompts(&answers).await?.into_iter().zip(examples.iter().map(words)).collect())
 }
 
@@ -134,7 +169,12 @@ async fn tagged(asker: &Asker, examples: &[Example]) -> Result<Vec<Pair>> {
 fn unwritable_words(habits: &Habits, pairs: &[Pair], base: &Adaptable) -> Vec<String> {
     let mut counts = WordCounts::default();
     pairs.iter().for_each(|(_, question)| counts.add_sentence(question));
-    habits.words.iter().filter(|word| !base.can_write(word)).map(|word| counts.usual_spelling(word).into()).collect()
+    habits
+        .words
+        .iter()
+        .filter(|word| !base.can_write(word))
+        .map(|word| counts.usual_spelling(word).into())
+        .collect()
 }
 
 /// `written` holds the words for each of `examples`, and `pairs` its prompt.

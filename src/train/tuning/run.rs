@@ -69,16 +69,30 @@ impl Run {
         let examples = task.epoch(0).len();
         let state = State::new(recipe(examples), seed, blank.clone());
         let steps_per_epoch = examples.div_ceil(state.recipe.batch_size);
-        let curve = Curve { most_steps: steps_per_epoch * state.recipe.epochs.unwrap_or(0), ..Curve::default() };
+        let curve = Curve {
+            most_steps: steps_per_epoch * state.recipe.epochs.unwrap_or(0),
+            ..Curve::default()
+        };
         let setting = format!("{base} {}", env!("CARGO_PKG_VERSION"));
-        Ok(Self { trainer: Trainer::new(task, state)?, best: blank, curve, steps_per_epoch, setting })
+        Ok(Self {
+            trainer: Trainer::new(task, state)?,
+            best: blank,
+            curve,
+            steps_per_epoch,
+            setting,
+        })
     }
 
     /// Passes over a snapshot from another setting, and one that a failing GPU has spoiled.
-    pub async fn go_on_from(&mut self, Snapshot { setting, curve, matrices }: &Snapshot) -> Result<()> {
+    pub async fn go_on_from(
+        &mut self,
+        Snapshot { setting, curve, matrices }: &Snapshot,
+    ) -> Result<()> {
         let device = self.best.values().next().expect("some changes").device();
-        let matrices = storage::from_text(matrices, &device).ok().filter(|_| *setting == self.setting);
-        let (Some(matrices), Some(&(_, best_loss))) = (matrices, curve.held_out.get(curve.best())) else {
+        let matrices =
+            storage::from_text(matrices, &device).ok().filter(|_| *setting == self.setting);
+        let (Some(matrices), Some(&(_, best_loss))) = (matrices, curve.held_out.get(curve.best()))
+        else {
             return Ok(());
         };
         let [mut best, mut moments, mut weights] = [(); 3].map(|()| Weights::new());
@@ -89,11 +103,22 @@ impl Run {
                 None => weights.insert(name, matrix),
             };
         }
-        let (task, step) = (&self.trainer.task, curve.training.len());
-        if task.score(&task.build(&best)?).await.is_ok_and(|(_, scores)| agree(scores[LOSS] as f32, best_loss)) {
-            let (epoch, batch) = (step / self.steps_per_epoch, step % self.steps_per_epoch);
-            self.trainer.go_on_from(Progress { step, epoch, batch, ..Progress::default() }, weights, moments);
-            (self.best, self.curve) = (best, Curve { most_steps: self.curve.most_steps, ..curve.clone() });
+        let task = &self.trainer.task;
+        let step = curve.training.len();
+        if task
+            .score(&task.build(&best)?)
+            .await
+            .is_ok_and(|(_, scores)| agree(scores[LOSS] as f32, best_loss))
+        {
+            let epoch = step / self.steps_per_epoch;
+            let batch = step % self.steps_per_epoch;
+            self.trainer.go_on_from(
+                Progress { step, epoch, batch, ..Progress::default() },
+                weights,
+                moments,
+            );
+            (self.best, self.curve) =
+                (best, Curve { most_steps: self.curve.most_steps, ..curve.clone() });
         }
         Ok(())
     }
@@ -103,13 +128,20 @@ impl Run {
         if self.curve.held_out.is_empty() {
             listen(News::Checked(self.check().await?)).await;
         }
-        let (most_steps, steps_per_check) =
-            (self.curve.most_steps, self.steps_per_epoch.clamp(STEPS_PER_CHECK[0], STEPS_PER_CHECK[1]));
-        while self.curve.training.len() < most_steps && self.curve.held_out.len() <= self.curve.best() + PATIENCE {
+        let most_steps = self.curve.most_steps;
+        let steps_per_check = self.steps_per_epoch.clamp(STEPS_PER_CHECK[0], STEPS_PER_CHECK[1]);
+        while self.curve.training.len() < most_steps
+            && self.curve.held_out.len() <= self.curve.best() + PATIENCE
+        {
             self.curve.training.push(self.trainer.step().await?.await?.loss);
             let step = self.curve.training.len();
             let is_due = step.is_multiple_of(steps_per_check) || step == most_steps;
-            listen(if is_due { News::Checked(self.check().await?) } else { News::Stepped(self.curve.clone()) }).await;
+            listen(if is_due {
+                News::Checked(self.check().await?)
+            } else {
+                News::Stepped(self.curve.clone())
+            })
+            .await;
         }
         Ok((self.best, self.curve.held_out[self.curve.best()].1))
     }

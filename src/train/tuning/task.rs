@@ -6,7 +6,7 @@ use crate::{
     error::{Error, Result},
     models::{
         Design, Scores,
-        hybrid::{Adaptable, Hybrid, HybridConfig, Prompt, Source, Target},
+        hybrid::{Adaptable, Hybrid, HybridConfig, Prompt, SourceIds, Target},
     },
     nn::{dropout::Dropout, tensors::read, weights::Weights},
     train::Task,
@@ -23,13 +23,18 @@ pub struct TuningTask {
     design: Design<HybridConfig>,
     /// Without one, the weights are a whole model's.
     base: Option<Adaptable>,
-    examples: Vec<(Source, Target)>,
+    examples: Vec<(SourceIds, Target)>,
     held_out: Vec<Pair>,
 }
 
 impl TuningTask {
     pub fn new(base: Adaptable, examples: &[Pair], held_out: Vec<Pair>) -> Self {
-        Self { examples: encode(&base.design, examples), design: base.design.clone(), base: Some(base), held_out }
+        Self {
+            examples: encode(&base.design, examples),
+            design: base.design.clone(),
+            base: Some(base),
+            held_out,
+        }
     }
 
     pub fn of_every_weight(design: Design<HybridConfig>, examples: &[Pair]) -> Self {
@@ -39,35 +44,50 @@ impl TuningTask {
 
 /// For each word.
 pub async fn mean_loss(model: &Hybrid, pairs: &[Pair]) -> Result<f32> {
-    let (mut encoded, mut total, mut count) = (encode(&model.design, pairs), 0.0, 0);
+    let mut encoded = encode(&model.design, pairs);
+    let mut total = 0.0;
+    let mut count = 0;
     encoded.sort_by_key(|(source, _)| source.words.len());
     for batch in encoded.chunks(SCORING_BATCH) {
         let (loss, words) = summed_loss(model, batch.iter(), &mut Dropout::off());
         (total, count) = (total + read(loss).await?[0], count + words);
     }
-    Some(total / count as f32).filter(|loss| loss.is_finite()).ok_or(Error::Weights("the loss is not finite".into()))
+    Some(total / count as f32)
+        .filter(|loss| loss.is_finite())
+        .ok_or(Error::Weights("the loss is not finite".into()))
 }
 
-/// The trainer's weights as changes. One learning rate suits all, since the low-rank ones are scaled down.
+/// The trainer's weights as changes. One learning rate suits all, since the low-rank ones are
+/// scaled down.
 pub fn changes(weights: &Weights) -> Weights {
     let change = |(name, weight): (&String, &Tensor<2>)| {
-        (name.clone(), if name.ends_with(":up") { weight.clone() * LOW_RANK_SCALE } else { weight.clone() })
+        (
+            name.clone(),
+            if name.ends_with(":up") { weight.clone() * LOW_RANK_SCALE } else { weight.clone() },
+        )
     };
     weights.iter().map(change).collect()
 }
 
-fn encode(design: &Design<HybridConfig>, pairs: &[Pair]) -> Vec<(Source, Target)> {
-    pairs.iter().map(|(prompt, question)| (design.source(prompt), design.target(prompt, question))).collect()
+fn encode(design: &Design<HybridConfig>, pairs: &[Pair]) -> Vec<(SourceIds, Target)> {
+    pairs
+        .iter()
+        .map(|(prompt, question)| (design.source(prompt), design.target(prompt, question)))
+        .collect()
 }
 
 fn summed_loss<'a>(
     model: &Hybrid,
-    batch: impl Iterator<Item = &'a (Source, Target)>,
+    batch: impl Iterator<Item = &'a (SourceIds, Target)>,
     dropout: &mut Dropout,
 ) -> (Tensor<1>, usize) {
-    let (sources, targets): (Vec<_>, Vec<_>) = batch.map(|(source, target)| (source, target)).unzip();
+    let (sources, targets): (Vec<_>, Vec<_>) =
+        batch.map(|(source, target)| (source, target)).unzip();
     let losses = model.losses(&sources, &targets, 0.0, dropout);
-    ((losses.penalty - losses.log_likelihood).sum(), targets.iter().map(|target| target.next.len()).sum())
+    (
+        (losses.penalty - losses.log_likelihood).sum(),
+        targets.iter().map(|target| target.next.len()).sum(),
+    )
 }
 
 impl Task for TuningTask {
@@ -94,7 +114,12 @@ impl Task for TuningTask {
         [self.examples[example].0.words.len() / 12, 0]
     }
 
-    fn loss(&self, model: &Hybrid, examples: &[usize], dropout: &mut Dropout) -> (Tensor<1>, usize) {
+    fn loss(
+        &self,
+        model: &Hybrid,
+        examples: &[usize],
+        dropout: &mut Dropout,
+    ) -> (Tensor<1>, usize) {
         summed_loss(model, examples.iter().map(|&index| &self.examples[index]), dropout)
     }
 

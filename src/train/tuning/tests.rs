@@ -8,17 +8,19 @@ use crate::{
 };
 
 fn examples() -> Vec<Example> {
-    let founders = corpus::examples::read("founders", include_bytes!("../../../tests/fixtures/founders.json"));
+    let founders =
+        corpus::examples::read("founders", include_bytes!("../../../tests/fixtures/founders.json"));
     let in_style = |it: Example| Example { question: format!("Think hard: {}", it.question), ..it };
     founders.unwrap().examples.into_iter().map(in_style).collect()
 }
 
-fn asker(seed: u64) -> Asker {
-    Asker::new(&tiny_tagger(), tiny_hybrid(seed)).unwrap()
+fn asker(seed: u64) -> ModelSet {
+    ModelSet::new(&tiny_tagger(), tiny_hybrid(seed)).unwrap()
 }
 
-fn run(asker: &Asker, snapshot: Option<Snapshot>) -> (Outcome, Vec<Snapshot>) {
-    let (lesson, mut snapshots) = (Lesson { examples: examples(), snapshot, ..Lesson::default() }, Vec::new());
+fn run(asker: &ModelSet, snapshot: Option<Snapshot>) -> (Outcome, Vec<Snapshot>) {
+    let lesson = Lesson { examples: examples(), snapshot, ..Lesson::default() };
+    let mut snapshots = Vec::new();
     let listen = async |news| {
         if let News::Checked(snapshot) = news {
             snapshots.push(snapshot);
@@ -47,7 +49,8 @@ fn held_out_sentences_are_not_taught_whatever_the_order() {
 fn the_adapter_is_the_best_checked_and_must_beat_the_one_in_use() {
     let mut asker = asker(1);
     let (outcome, snapshots) = run(&asker, None);
-    let (adapter, curve) = (adapter(outcome), &snapshots.last().unwrap().curve);
+    let adapter = adapter(outcome);
+    let curve = &snapshots.last().unwrap().curve;
     assert!(agree(adapter.proof.loss_before, curve.held_out[0].1));
     assert!(agree(adapter.proof.loss_after, curve.held_out[curve.best()].1));
     assert!(adapter.proof.comparisons.iter().any(|it| it.after != it.before));
@@ -62,7 +65,8 @@ fn the_adapter_is_the_best_checked_and_must_beat_the_one_in_use() {
 fn a_run_goes_on_from_a_sound_snapshot_exactly_and_starts_over_from_any_other() {
     let asker = asker(1);
     let (outcome, snapshots) = run(&asker, None);
-    let (whole, sound) = (adapter(outcome), snapshots[2].clone());
+    let whole = adapter(outcome);
+    let sound = snapshots[2].clone();
     let foreign = Snapshot { setting: "another base".into(), ..sound.clone() };
     let spoiled = Snapshot { matrices: snapshots[0].matrices.clone(), ..sound.clone() };
     for (snapshot, passed) in [(sound, 3), (foreign, 0), (spoiled, 0)] {

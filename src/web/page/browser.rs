@@ -7,8 +7,8 @@ use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{
-    Blob, BlobPropertyBag, Element, File, FileReader, HtmlAnchorElement, HtmlElement, ScrollIntoViewOptions,
-    ScrollLogicalPosition, Storage, Url,
+    Blob, BlobPropertyBag, Element, File, FileReader, HtmlAnchorElement, HtmlElement,
+    ScrollIntoViewOptions, ScrollLogicalPosition, Storage, Url,
 };
 
 const MAX_NAME_LETTERS: usize = 60;
@@ -37,12 +37,16 @@ pub fn reveal(element: &Element) {
     element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
-/// Scrolls only the pane that holds the element. On a phone, the page must stay where the teacher is working.
+/// Scrolls only the pane that holds the element. On a phone, the page must stay where the teacher
+/// is working.
 pub fn reveal_in_pane(id: &str) {
-    let Some((element, pane)) = element(id).and_then(|it| it.closest(".scroller").ok()?.map(|pane| (it, pane))) else {
+    let Some((element, pane)) =
+        element(id).and_then(|it| it.closest(".scroller").ok()?.map(|pane| (it, pane)))
+    else {
         return;
     };
-    let (inner, outer) = (element.get_bounding_client_rect(), pane.get_bounding_client_rect());
+    let inner = element.get_bounding_client_rect();
+    let outer = pane.get_bounding_client_rect();
     if inner.top() < outer.top() || inner.bottom() > outer.bottom() {
         let margin = (outer.height() - inner.height()).max(0.0) / 2.0;
         pane.scroll_by_with_x_and_y(0.0, inner.top() - outer.top() - margin);
@@ -63,7 +67,8 @@ extern "C" {
     fn new(contents: &Object) -> Result<ClipboardItem, JsValue>;
 }
 
-/// Copies the string that `text` will give. Safari allows a copy only inside the click, so this must be called there.
+/// Copies the string that `text` will give. Safari allows a copy only inside the click, so this
+/// must be called there.
 pub fn copy_promised(text: Promise) -> impl Future<Output = bool> {
     let writing = start_copying(text.clone()).map(JsFuture::from);
     async move {
@@ -82,13 +87,19 @@ pub fn copy_promised(text: Promise) -> impl Future<Output = bool> {
 
 fn start_copying(text: Promise) -> Option<Promise> {
     const PLAIN: &str = "text/plain";
-    let clipboard = Some(window().navigator().clipboard()).filter(|clipboard| clipboard.is_object())?;
+    let clipboard =
+        Some(window().navigator().clipboard()).filter(|clipboard| clipboard.is_object())?;
     let blob = future_to_promise(async move {
         let options = BlobPropertyBag::new();
         options.set_type(PLAIN);
-        Ok(Blob::new_with_str_sequence_and_options(&Array::of1(&JsFuture::from(text).await?), &options)?.into())
+        Ok(Blob::new_with_str_sequence_and_options(
+            &Array::of1(&JsFuture::from(text).await?),
+            &options,
+        )?
+        .into())
     });
-    // The caller hears of a failure from `text`, so this copy of it is not to be reported as unhandled.
+    // The caller hears of a failure from `text`, so this copy of it is not to be reported as
+    // unhandled.
     drop(JsFuture::from(blob.clone()));
     let contents = Object::new();
     Reflect::set(&contents, &PLAIN.into(), &blob).ok()?;
@@ -97,12 +108,14 @@ fn start_copying(text: Promise) -> Option<Promise> {
 }
 
 pub fn download(name: &str, extension: &str, bytes: impl AsRef<[u8]>) {
-    let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words =
+        name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let name: String = words.collect::<Vec<_>>().join("-").chars().take(MAX_NAME_LETTERS).collect();
     let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes.as_ref())))
         .expect("a blob can hold bytes");
     let address = Url::create_object_url_with_blob(&blob).expect("a blob has an address");
-    let link: HtmlAnchorElement = document().create_element("a").expect("a known tag").unchecked_into();
+    let link: HtmlAnchorElement =
+        document().create_element("a").expect("a known tag").unchecked_into();
     link.set_href(&address);
     link.set_download(&format!("{}.{extension}", if name.is_empty() { "quiz" } else { &name }));
     link.click();

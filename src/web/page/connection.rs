@@ -55,7 +55,8 @@ impl Connection {
         self.feed(Input::Asked(ask));
     }
 
-    /// `show` gets the explanation when the worker is free to make it, or nothing if the worker fails.
+    /// `show` gets the explanation when the worker is free to make it, or nothing if the worker
+    /// fails.
     pub fn explain(self, question: Question, show: Callback<Option<Explanation>>) {
         self.askers.write_value().push_back(show);
         self.feed(Input::Explain(Box::new(question)));
@@ -86,7 +87,9 @@ impl Connection {
             Command::StartWorker => self.start_worker(),
             Command::StopWorker => self.worker.set_value(None),
             Command::Send(request) => self.send(&request),
-            Command::SendAdapter => self.send(&Request::Adapt(self.mine.in_use().adapter().cloned().map(Box::new))),
+            Command::SendAdapter => {
+                self.send(&Request::Adapt(self.mine.in_use().adapter().cloned().map(Box::new)))
+            }
             Command::DropAdapter => self.mine.choose(None),
             Command::BeginRun => bench.begin_run(),
             Command::Change(change) => bench.change_in_run(&change),

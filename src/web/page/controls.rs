@@ -15,10 +15,11 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
     }
 }
 
-/// For a click after which something else lies under the pointer, such as the next question's Remove: the rest of a
-/// double click does nothing, wherever it lands.
+/// For a click after which something else lies under the pointer, such as the next question's
+/// Remove: the rest of a double click does nothing, wherever it lands.
 pub fn ignore_double_click() {
-    /// A touch screen may count every tap as a first one, so there the time between two taps decides.
+    /// A touch screen may count every tap as a first one, so there the time between two taps
+    /// decides.
     const DOUBLE_TAP_MS: f64 = 400.0;
     thread_local! {
         static FIRST_CLICK: Cell<Option<f64>> = const { Cell::new(None) };
@@ -30,7 +31,8 @@ pub fn ignore_double_click() {
     }
     let listener = Closure::<dyn Fn(ev::MouseEvent)>::new(|event: ev::MouseEvent| {
         let Some(first) = FIRST_CLICK.get() else { return };
-        let is_quick_tap = window().navigator().max_touch_points() > 0 && js_sys::Date::now() - first < DOUBLE_TAP_MS;
+        let is_quick_tap = window().navigator().max_touch_points() > 0
+            && js_sys::Date::now() - first < DOUBLE_TAP_MS;
         // A click that a key has made counts as none.
         if event.detail() > 1 || (event.detail() == 1 && is_quick_tap) {
             event.prevent_default();
@@ -40,12 +42,19 @@ pub fn ignore_double_click() {
         }
     });
     for name in ["mousedown", "click"] {
-        window().add_event_listener_with_callback_and_bool(name, listener.as_ref().unchecked_ref(), true).ok();
+        window()
+            .add_event_listener_with_callback_and_bool(
+                name,
+                listener.as_ref().unchecked_ref(),
+                true,
+            )
+            .ok();
     }
     listener.forget();
 }
 
-/// Text of the quiz that is edited where it stands. `id` tells one field's typing from another's in the history.
+/// Text of the quiz that is edited where it stands. `id` tells one field's typing from another's in
+/// the history.
 #[component]
 pub fn Field(
     bench: Workbench,
@@ -58,15 +67,21 @@ pub fn Field(
     #[prop(into)] write: Writer,
 ) -> impl IntoView {
     let node = NodeRef::<html::Div>::new();
-    // Writing to the element would lose the caret, so what the teacher has just typed is not written back.
+    // Writing to the element would lose the caret, so what the teacher has just typed is not
+    // written back.
     let shown = StoredValue::new(String::new());
     Effect::new(move || {
         let (Some(node), value) = (node.get(), value.get()) else { return };
         if *shown.read_value() != value {
             node.set_text_content(Some(&value));
             shown.set_value(value);
-            if let Some(selection) = has_focus(&node).then(|| window().get_selection().ok()?).flatten() {
-                selection.select_all_children(&node).and_then(|()| selection.collapse_to_end()).ok();
+            if let Some(selection) =
+                has_focus(&node).then(|| window().get_selection().ok()?).flatten()
+            {
+                selection
+                    .select_all_children(&node)
+                    .and_then(|()| selection.collapse_to_end())
+                    .ok();
             }
         }
     });
@@ -74,16 +89,23 @@ pub fn Field(
     let on_input = move |event: ev::Event| {
         // A last line break is the browser's own, which keeps an empty line open.
         let typed = event_target::<web_sys::HtmlElement>(&event).inner_text();
-        let typed = typed.strip_suffix('\n').unwrap_or(&typed).replace('\n', if multiline { "\n" } else { " " });
+        let typed = typed
+            .strip_suffix('\n')
+            .unwrap_or(&typed)
+            .replace('\n', if multiline { "\n" } else { " " });
         shown.set_value(typed.clone());
         bench.take_step(step, |quiz| write.0(quiz, typed));
     };
-    // A shortcut may move the field's card. The field then gets the focus back, but with the caret at its start.
+    // A shortcut may move the field's card. The field then gets the focus back, but with the caret
+    // at its start.
     let caret = StoredValue::new_local(None::<(web_sys::Node, u32)>);
     let on_keydown = move |event: ev::KeyboardEvent| {
         let is_shortcut = event.alt_key() || event.ctrl_key() || event.meta_key();
         let selection = window().get_selection().ok().flatten().filter(|_| is_shortcut);
-        caret.set_value(selection.and_then(|selection| Some((selection.focus_node()?, selection.focus_offset()))));
+        caret.set_value(
+            selection
+                .and_then(|selection| Some((selection.focus_node()?, selection.focus_offset()))),
+        );
         if event.key() == "Enter" && !multiline && !event.is_composing() {
             event.prevent_default();
         }
@@ -225,7 +247,11 @@ pub fn Renaming(name: String, rename: Callback<Option<String>>) -> impl IntoView
 
 /// A button that asks for a file.
 #[component]
-pub fn FilePicker(label: &'static str, accept: &'static str, take: Callback<web_sys::File>) -> impl IntoView {
+pub fn FilePicker(
+    label: &'static str,
+    accept: &'static str,
+    take: Callback<web_sys::File>,
+) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let on_change = move |_| {
         let Some(input) = input.get_untracked() else { return };
@@ -246,13 +272,23 @@ pub fn FilePicker(label: &'static str, accept: &'static str, take: Callback<web_
 pub fn Unfinished(bench: Workbench) -> impl IntoView {
     const MOST: usize = 3;
     let warning = bench.part(|quiz| {
-        let flaws =
-            (1..).zip(&quiz.questions).filter_map(|(number, it)| Some(format!("Question {number}: {}.", it.flaw()?)));
+        let flaws = (1..)
+            .zip(&quiz.questions)
+            .filter_map(|(number, it)| Some(format!("Question {number}: {}.", it.flaw()?)));
         let flaws: Vec<String> = flaws.collect();
-        let more = flaws.len().checked_sub(MOST).filter(|&more| more > 0).map(|more| format!(" And {more} more."));
-        (!flaws.is_empty()).then(|| flaws[..flaws.len().min(MOST)].join(" ") + &more.unwrap_or_default())
+        let more = flaws
+            .len()
+            .checked_sub(MOST)
+            .filter(|&more| more > 0)
+            .map(|more| format!(" And {more} more."));
+        (!flaws.is_empty())
+            .then(|| flaws[..flaws.len().min(MOST)].join(" ") + &more.unwrap_or_default())
     });
-    move || warning.get().map(|warning| view! { <p class="notice warning"><b>"Not finished. "</b> {warning}</p> })
+    move || {
+        warning.get().map(
+            |warning| view! { <p class="notice warning"><b>"Not finished. "</b> {warning}</p> },
+        )
+    }
 }
 
 /// Stands in for a view that needs questions.

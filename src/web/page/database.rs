@@ -21,7 +21,9 @@ pub struct Database {
 impl Database {
     /// Connects anew each time, so that a connection which the browser has closed is never met.
     async fn begin(self, mode: TransactionMode) -> Result<(Transaction, ObjectStore), Fault> {
-        let builder = idb::Database::builder(self.name).version(1).add_object_store(ObjectStore::builder(self.store));
+        let builder = idb::Database::builder(self.name)
+            .version(1)
+            .add_object_store(ObjectStore::builder(self.store));
         let database = builder.build().await?;
         let transaction = database.transaction(&[self.store], mode)?;
         // It waits for the transaction.
@@ -56,10 +58,16 @@ impl Database {
         apply(transaction, &store, edits).await
     }
 
-    /// Writes what `plan` makes of the texts whose keys start with `prefix`. No other tab comes between.
-    pub async fn update<T>(self, prefix: &str, plan: impl FnOnce(&Texts) -> (Edits, T)) -> Result<T, Fault> {
+    /// Writes what `plan` makes of the texts whose keys start with `prefix`. No other tab comes
+    /// between.
+    pub async fn update<T>(
+        self,
+        prefix: &str,
+        plan: impl FnOnce(&Texts) -> (Edits, T),
+    ) -> Result<T, Fault> {
         let (transaction, store) = self.begin(TransactionMode::ReadWrite).await?;
-        let range = KeyRange::bound(&prefix.into(), &format!("{prefix}\u{ffff}").into(), None, None)?;
+        let range =
+            KeyRange::bound(&prefix.into(), &format!("{prefix}\u{ffff}").into(), None, None)?;
         let (edits, outcome) = plan(&texts(&store, Some(range.into())).await?);
         apply(transaction, &store, &edits).await.map(|()| outcome)
     }
@@ -82,7 +90,8 @@ async fn apply(transaction: Transaction, store: &ObjectStore, edits: &Edits) -> 
         Ok::<(), idb::Error>(())
     };
     if let Err(error) = requests.await {
-        // A request that is refused outright ends nothing, and those before it would be written alone.
+        // A request that is refused outright ends nothing, and those before it would be written
+        // alone.
         transaction.abort().ok();
         return Err(error.into());
     }
@@ -95,5 +104,8 @@ async fn commit(transaction: Transaction) -> Result<(), Fault> {
 }
 
 fn text(value: JsValue) -> String {
-    value.as_string().or_else(|| js_sys::JSON::stringify(&value).ok()?.as_string()).unwrap_or_default()
+    value
+        .as_string()
+        .or_else(|| js_sys::JSON::stringify(&value).ok()?.as_string())
+        .unwrap_or_default()
 }

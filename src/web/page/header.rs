@@ -19,22 +19,30 @@ const NEWS_TIME: Duration = Duration::from_secs(6);
 #[component]
 pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
     let status = move || match bench.models.get() {
-        Models::Starting => view! { <span>"Getting ready…"</span> <progress aria-label="Download" /> }.into_any(),
+        Models::Starting => {
+            view! { <span>"Getting ready…"</span> <progress aria-label="Download" /> }.into_any()
+        }
         Models::Downloading { done, total } => {
-            let label =
-                format!("Downloading the question writer: {} of {} MB", done / 1_000_000, total.div_ceil(1_000_000));
-            view! { <span>{label}</span> <progress aria-label="Download" value=done max=total /> }.into_any()
+            let label = format!(
+                "Downloading the question writer: {} of {} MB",
+                done / 1_000_000,
+                total.div_ceil(1_000_000)
+            );
+            view! { <span>{label}</span> <progress aria-label="Download" value=done max=total /> }
+                .into_any()
         }
         Models::CheckingGpu => view! { <span>"Checking the graphics card…"</span> }.into_any(),
         Models::Ready { on_gpu } => {
             let label = if on_gpu { "Running on: GPU" } else { "Running on: CPU" };
-            view! { <button class="plain ready" popovertarget=SPEED_PANEL>{label}</button> }.into_any()
+            view! { <button class="plain ready" popovertarget=SPEED_PANEL>{label}</button> }
+                .into_any()
         }
         Models::Failed => view! { <span>"Not ready"</span> }.into_any(),
     };
     let name = bench.part(|quiz| (!quiz.is_blank()).then(|| quiz.name()));
     Effect::new(move || {
-        document().set_title(&name.get().map_or("Askwright".into(), |name| format!("{name} – Askwright")))
+        document()
+            .set_title(&name.get().map_or("Askwright".into(), |name| format!("{name} – Askwright")))
     });
     let begin = move |_| {
         library.begin(Quiz::default());
@@ -70,20 +78,28 @@ pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
 pub fn Toast(bench: Workbench) -> impl IntoView {
     Effect::new(move |last: Option<Option<TimeoutHandle>>| {
         last.flatten().inspect(|timer| timer.clear());
-        bench.news.read().as_ref().and_then(|_| set_timeout_with_handle(move || bench.news.set(None), NEWS_TIME).ok())
+        bench
+            .news
+            .read()
+            .as_ref()
+            .and_then(|_| set_timeout_with_handle(move || bench.news.set(None), NEWS_TIME).ok())
     });
     // Screen readers pass over a text that has not changed, so every other one ends in a space.
     let turn = StoredValue::new(false);
     let news = move || {
         turn.update_value(|turn| *turn = !*turn);
-        bench.news.get().map(|news| view! { <p>{news + if turn.get_value() { "\u{a0}" } else { "" }}</p> })
+        bench
+            .news
+            .get()
+            .map(|news| view! { <p>{news + if turn.get_value() { "\u{a0}" } else { "" }}</p> })
     };
     let offers_undo = move || bench.news_names_undo.get() && bench.news.read().is_some();
     view! {
         <div class="toast">
             <div role="status">{news}</div>
             <Show when=offers_undo>
-                // The button is gone once it is pressed, so a tap leaves the focus where the teacher is working.
+                // The button is gone once it is pressed, so a tap leaves the focus where the
+                // teacher is working.
                 <button on:mousedown=|event| event.prevent_default() on:click=move |_| bench.undo()>"Undo"</button>
             </Show>
         </div>

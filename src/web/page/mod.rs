@@ -45,8 +45,9 @@ pub fn run_page() {
 fn App() -> impl IntoView {
     let bench = Workbench::new();
     let mine = MyModel::open(bench);
-    let (library, connection, training) =
-        (Library::open(bench, mine), Connection::open(bench, mine), Training::open(mine));
+    let library = Library::open(bench, mine);
+    let connection = Connection::open(bench, mine);
+    let training = Training::open(mine);
     let maker = Maker { bench, library, connection, mine };
     files::prefetch();
     route::follow_address(bench);

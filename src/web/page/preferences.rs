@@ -59,13 +59,17 @@ impl Preferences {
 
     pub fn parse(json: &str) -> Option<Self> {
         let parsed: Self = versioned::parse(KEY, json.as_bytes(), VERSION).ok()?;
-        let can_be_made = !parsed.kinds.is_empty() && parsed.kinds.iter().all(|kind| Kind::MADE.contains(kind));
-        let are_offered = COUNTS.contains(&parsed.count) && (1..=MAX_VERSIONS).contains(&parsed.layout.versions);
+        let can_be_made =
+            !parsed.kinds.is_empty() && parsed.kinds.iter().all(|kind| Kind::MADE.contains(kind));
+        let are_offered =
+            COUNTS.contains(&parsed.count) && (1..=MAX_VERSIONS).contains(&parsed.layout.versions);
         (can_be_made && are_offered).then_some(parsed)
     }
 
     /// Where storage is refused, the choices last as long as the tab.
     pub fn store(&self) {
-        local_storage().map(|storage| storage.set_item(KEY, &serde_json::to_string(self).expect("plain data")));
+        local_storage().map(|storage| {
+            storage.set_item(KEY, &serde_json::to_string(self).expect("plain data"))
+        });
     }
 }

@@ -13,14 +13,18 @@ pub const SPEED_PANEL: &str = "speed-panel";
 #[component]
 pub fn SpeedPanel() -> impl IntoView {
     let worker = RwSignal::new_local(None::<Worker>);
-    let (rows, verdict) = (RwSignal::new(Vec::new()), RwSignal::new(String::new()));
+    let rows = RwSignal::new(Vec::new());
+    let verdict = RwSignal::new(String::new());
     let end = move |found: Vec<[String; 3]>, said: String| {
         worker.set(None);
         rows.set(found);
         verdict.set(said);
     };
-    let send = move |request| worker.read_untracked().iter().for_each(|worker| worker.send(&request));
-    let fail = move |fault: &str| end(Vec::new(), format!("The test could not finish. The cause: {fault}."));
+    let send =
+        move |request| worker.read_untracked().iter().for_each(|worker| worker.send(&request));
+    let fail = move |fault: &str| {
+        end(Vec::new(), format!("The test could not finish. The cause: {fault}."))
+    };
     let hear = move |reply| match reply {
         Reply::Listening => send(Request::Start {
             device: DeviceChoice::Cpu,
@@ -37,12 +41,15 @@ pub fn SpeedPanel() -> impl IntoView {
         true => end(Vec::new(), String::new()),
         false => {
             end(Vec::new(), "Measuring. This takes about half a minute.".into());
-            Worker::start(MODEL_WORKER, Reply::Failed, hear).map_or_else(fail, |it| worker.set(Some(it)));
+            Worker::start(MODEL_WORKER, Reply::Failed, hear)
+                .map_or_else(fail, |it| worker.set(Some(it)));
         }
     };
     let table = move || {
-        let cells = |row: [String; 3]| view! { <tr>{row.map(|cell| view! { <td>{cell}</td> })}</tr> };
-        let (rows, headings) = (rows.get(), Speeds::HEADINGS.map(|heading| view! { <th>{heading}</th> }));
+        let cells =
+            |row: [String; 3]| view! { <tr>{row.map(|cell| view! { <td>{cell}</td> })}</tr> };
+        let rows = rows.get();
+        let headings = Speeds::HEADINGS.map(|heading| view! { <th>{heading}</th> });
         (!rows.is_empty())
             .then(|| view! { <table><tr>{headings}</tr> {rows.into_iter().map(cells).collect_view()}</table> })
     };

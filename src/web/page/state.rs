@@ -114,10 +114,13 @@ impl Workbench {
     }
 
     pub fn change_in_run(self, change: &Change) {
-        self.amend(|quiz| self.history.write().change_in_run(change.is_step(), quiz, |quiz| change.apply(quiz)));
+        self.amend(|quiz| {
+            self.history.write().change_in_run(change.is_step(), quiz, |quiz| change.apply(quiz))
+        });
     }
 
-    /// Notes that the quiz has left the page, on paper, in a file or for students, and ends any run.
+    /// Notes that the quiz has left the page, on paper, in a file or for students, and ends any
+    /// run.
     pub fn hand_out(self) {
         if self.quiz.read_untracked().questions.is_empty() {
             return;
@@ -143,7 +146,8 @@ impl Workbench {
         }
     }
 
-    /// If the reading is not the one that the questions came from, gives them theirs back and returns a quiz for it.
+    /// If the reading is not the one that the questions came from, gives them theirs back and
+    /// returns a quiz for it.
     pub fn split_off_new_reading(self) -> Option<Quiz> {
         let is_replaced = self.quiz.read_untracked().has_lost_its_reading();
         is_replaced.then(|| self.amend(Quiz::split_off_reading))
@@ -176,7 +180,8 @@ impl Workbench {
 
     pub fn tell(self, news: impl Into<String>) {
         let news = news.into();
-        self.news_names_undo.set(news.contains("Undo") && self.route.get_untracked() == Route::Review);
+        self.news_names_undo
+            .set(news.contains("Undo") && self.route.get_untracked() == Route::Review);
         self.news.set(Some(news));
     }
 

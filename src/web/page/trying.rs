@@ -18,7 +18,8 @@ extern "C" {
 
 #[component]
 pub fn TryView(bench: Workbench) -> impl IntoView {
-    let (root, json) = (NodeRef::<html::Div>::new(), bench.part(student_json));
+    let root = NodeRef::<html::Div>::new();
+    let json = bench.part(student_json);
     let has_questions = bench.part(|quiz| !quiz.questions.is_empty());
     Effect::new(move || {
         if let Some(root) = root.get().filter(|_| has_questions.get()) {

@@ -19,7 +19,10 @@ const CARD: &str = ".questions > li";
 pub fn listen(bench: Workbench) {
     window_event_listener(ev::keydown, move |event| {
         let is_shortcut = (event.ctrl_key() || event.meta_key()) && !event.alt_key();
-        if !is_shortcut || bench.route.get_untracked() != Route::Review || is_aimed_at(&event, OWN_UNDO) {
+        if !is_shortcut
+            || bench.route.get_untracked() != Route::Review
+            || is_aimed_at(&event, OWN_UNDO)
+        {
             return;
         }
         match (event.key().to_lowercase().as_str(), event.shift_key()) {
@@ -29,7 +32,8 @@ pub fn listen(bench: Workbench) {
         }
         event.prevent_default();
     });
-    // A browser has one list of steps for the whole page, so its own Undo goes on from one box into the quiz's.
+    // A browser has one list of steps for the whole page, so its own Undo goes on from one box into
+    // the quiz's.
     window_event_listener(ev::beforeinput, move |event| {
         if event.input_type().starts_with("history") && is_aimed_at(&event, QUIZ_TEXT) {
             event.prevent_default();
@@ -47,11 +51,13 @@ fn is_aimed_at(event: &ev::Event, selector: &str) -> bool {
     target.is_some_and(|target| target.matches(selector).unwrap_or_default())
 }
 
-/// If the change that has just been made costs an element the focus, gives it back, or to the nearest that is left.
+/// If the change that has just been made costs an element the focus, gives it back, or to the
+/// nearest that is left.
 pub fn keep_focus() {
     let Some(focused) = focused() else { return };
     let card = focused.closest(CARD).ok().flatten();
-    let neighbours = card.iter().flat_map(|card| [card.next_element_sibling(), card.previous_element_sibling()]);
+    let neighbours =
+        card.iter().flat_map(|card| [card.next_element_sibling(), card.previous_element_sibling()]);
     let cards = card.clone().into_iter().chain(neighbours.flatten());
     let ids = Vec::from_iter([focused.id()].into_iter().chain(cards.map(|card| card.id())));
     after_render(move || {

@@ -13,7 +13,8 @@ pub const MODEL_WORKER: &str = "start-worker.js";
 pub struct Worker(web_sys::Worker);
 
 impl Worker {
-    /// If `script` cannot run, or says what cannot be read, `hear` gets what `failed` makes of the cause.
+    /// If `script` cannot run, or says what cannot be read, `hear` gets what `failed` makes of the
+    /// cause.
     pub fn start<R: DeserializeOwned + 'static>(
         script: &str,
         failed: fn(String) -> R,
@@ -25,7 +26,9 @@ impl Worker {
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |message| {
             hear(protocol::decode(&message).unwrap_or_else(failed))
         });
-        let on_error = Closure::<dyn Fn()>::new(move || hear_fault(failed(format!("{name}: the worker stopped"))));
+        let on_error = Closure::<dyn Fn()>::new(move || {
+            hear_fault(failed(format!("{name}: the worker stopped")))
+        });
         worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
         worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
         Ok(Self(worker))
@@ -37,7 +40,9 @@ impl Worker {
 
     /// The `bytes` that are in `message` move to the worker, and are not copied.
     pub fn hand_over(&self, message: &JsValue, bytes: &js_sys::ArrayBuffer) {
-        self.0.post_message_with_transfer(message, &js_sys::Array::of1(bytes)).expect("bytes that are still ours");
+        self.0
+            .post_message_with_transfer(message, &js_sys::Array::of1(bytes))
+            .expect("bytes that are still ours");
     }
 }
 
@@ -51,8 +56,14 @@ impl Drop for Worker {
 
 /// What the page's address asks for.
 pub fn chosen_device() -> DeviceChoice {
-    let query = window().location().search().and_then(|query| UrlSearchParams::new_with_str(&query));
-    match query.ok().and_then(|query| query.get("device")).map(|name| name.to_lowercase()).as_deref() {
+    let query =
+        window().location().search().and_then(|query| UrlSearchParams::new_with_str(&query));
+    match query
+        .ok()
+        .and_then(|query| query.get("device"))
+        .map(|name| name.to_lowercase())
+        .as_deref()
+    {
         Some("gpu") => DeviceChoice::Gpu,
         Some("cpu") => DeviceChoice::Cpu,
         _ => DeviceChoice::Auto,

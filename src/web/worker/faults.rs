@@ -1,5 +1,6 @@
-//! Burn tells of a lost device or a refused shader only by logging or panicking. The page hears of both, and replaces
-//! this worker, unless the fault was only logged, by a GPU that has no part in the work.
+//! Burn tells of a lost device or a refused shader only by logging or panicking. The page hears of
+//! both, and replaces this worker, unless the fault was only logged, by a GPU that has no part in
+//! the work.
 
 use std::{
     cell::Cell,
@@ -23,7 +24,11 @@ pub fn report_to_page() {
     std::panic::set_hook(Box::new(|panic| {
         console_error_panic_hook::hook(panic);
         let fault = summary(panic.payload_as_str().unwrap_or("the model stopped"));
-        post(&if HAS_GPU.load(Ordering::Relaxed) { Reply::GpuFailed(fault) } else { Reply::Failed(fault) });
+        post(&if HAS_GPU.load(Ordering::Relaxed) {
+            Reply::GpuFailed(fault)
+        } else {
+            Reply::Failed(fault)
+        });
     }));
     if log::set_logger(&Logger).is_ok() {
         log::set_max_level(log::LevelFilter::Error);

@@ -13,8 +13,8 @@ use crate::{
     web::protocol::{Models, Reply, post, scope},
 };
 
-/// Whether the generators have moved. This never holds them while it waits, so jobs can go on meanwhile.
-/// `in_background`, the GPU must also keep up with the CPU.
+/// Whether the generators have moved. This never holds them while it waits, so jobs can go on
+/// meanwhile. `in_background`, the GPU must also keep up with the CPU.
 pub async fn take_over(choice: DeviceChoice, in_background: bool, inbox: &Inbox) -> Result<bool> {
     let Some((gpu, _)) = open(choice).await? else {
         return if choice == DeviceChoice::Gpu {
@@ -31,7 +31,8 @@ pub async fn take_over(choice: DeviceChoice, in_background: bool, inbox: &Inbox)
     trial.check().await?;
     let keeps_up = async || loop {
         let counter = inbox.clone();
-        let (race, tasks) = between_jobs(inbox, async move |asker| (asker.race().await, counter.taken())).await;
+        let (race, tasks) =
+            between_jobs(inbox, async move |asker| (asker.race().await, counter.taken())).await;
         let keeps_up = trial.keeps_up(&race?).await?;
         // Any other task would have been counted in the GPU's time.
         if keeps_up || inbox.taken() == tasks {
@@ -45,7 +46,8 @@ pub async fn take_over(choice: DeviceChoice, in_background: bool, inbox: &Inbox)
     }
     // A late report of a fault comes first.
     hear_messages().await;
-    between_jobs(inbox, async move |asker| faults::rely_on_gpu().and_then(|()| asker.adopt(trial))).await?;
+    between_jobs(inbox, async move |asker| faults::rely_on_gpu().and_then(|()| asker.adopt(trial)))
+        .await?;
     Ok(true)
 }
 
@@ -56,15 +58,20 @@ pub async fn open(choice: DeviceChoice) -> Result<Option<(Device, String)>> {
     Ok(device::gpu(DeviceChoice::Gpu).await?.map(|gpu| (gpu, name)))
 }
 
-/// Asked of the browser itself, since wgpu passes on neither its name nor every sign of a software adapter.
+/// Asked of the browser itself, since wgpu passes on neither its name nor every sign of a software
+/// adapter.
 async fn adapter_name(choice: DeviceChoice) -> Option<String> {
     let get = |object: &JsValue, key: &str| Reflect::get(object, &key.into()).unwrap_or_default();
     let gpu = (choice != DeviceChoice::Cpu).then(|| get(&scope().navigator(), "gpu"))?;
     let request = get(&gpu, "requestAdapter").dyn_ref::<Function>()?.call0(&gpu).ok()?;
-    let adapter = JsFuture::from(Promise::resolve(&request)).await.ok().filter(JsValue::is_object)?;
+    let adapter =
+        JsFuture::from(Promise::resolve(&request)).await.ok().filter(JsValue::is_object)?;
     let info = get(&adapter, "info");
-    let is_software = [&info, &adapter].iter().any(|holder| get(holder, "isFallbackAdapter").is_truthy());
-    let words = ["vendor", "architecture", "description"].iter().filter_map(|key| get(&info, key).as_string());
+    let is_software =
+        [&info, &adapter].iter().any(|holder| get(holder, "isFallbackAdapter").is_truthy());
+    let words = ["vendor", "architecture", "description"]
+        .iter()
+        .filter_map(|key| get(&info, key).as_string());
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     (choice == DeviceChoice::Gpu || !is_software)
         .then(|| if name.is_empty() { "the GPU".into() } else { format!("the GPU ({name})") })

@@ -1,7 +1,7 @@
 //! The model worker: loads the models, and writes questions or trains while the page stays free.
 //!
-//! One loop owns the models, and takes tasks from a queue one at a time. What waits for the network or for a GPU on
-//! trial goes on beside it, and puts a task in the queue when it needs the models.
+//! One loop owns the models, and takes tasks from a queue one at a time. What waits for the network
+//! or for a GPU on trial goes on beside it, and puts a task in the queue when it needs the models.
 
 mod download;
 mod faults;
@@ -16,7 +16,7 @@ use web_sys::{MessageChannel, MessageEvent, RequestCache};
 
 use super::protocol::{self, Job, JobId, Models, Reply, Report, Request, Writer, post, scope};
 use crate::{
-    ask::Asker,
+    ask::ModelSet,
     author::write_quiz,
     error::{Error, Result},
     job::{DeviceChoice, Event, queue::Queue},
@@ -34,7 +34,7 @@ enum Task {
 }
 
 /// Work on the models, for something that goes on beside the loop.
-type Errand = Box<dyn for<'a> FnOnce(&'a mut Asker) -> Pin<Box<dyn Future<Output = ()> + 'a>>>;
+type Errand = Box<dyn for<'a> FnOnce(&'a mut ModelSet) -> Pin<Box<dyn Future<Output = ()> + 'a>>>;
 type Inbox = Queue<Task>;
 
 unsafe extern "C" {
@@ -42,16 +42,17 @@ unsafe extern "C" {
 }
 
 pub fn run_model_worker() {
-    // Unless a module runs its constructors itself, the linker runs them all at every call from JavaScript.
-    // SAFETY: this is the first thing that the worker does, and it does it once.
+    // Unless a module runs its constructors itself, the linker runs them all at every call from
+    // JavaScript. SAFETY: this is the first thing that the worker does, and it does it once.
     unsafe { __wasm_call_ctors() };
     faults::report_to_page();
     let inbox = Inbox::default();
     spawn_local(serve(inbox.clone()));
-    let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |message| match protocol::decode(&message) {
-        Ok(request) => inbox.push(Task::Request(request)),
-        Err(fault) => post(&Reply::Failed(fault)),
-    });
+    let on_message =
+        Closure::<dyn Fn(MessageEvent)>::new(move |message| match protocol::decode(&message) {
+            Ok(request) => inbox.push(Task::Request(request)),
+            Err(fault) => post(&Reply::Failed(fault)),
+        });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     post(&Reply::Listening);
 }
@@ -74,7 +75,7 @@ async fn serve(inbox: Inbox) {
     }
 }
 
-async fn answer(request: Request, models: &mut Option<Asker>, inbox: &Inbox) -> Result<()> {
+async fn answer(request: Request, models: &mut Option<ModelSet>, inbox: &Inbox) -> Result<()> {
     match (request, models.as_mut()) {
         (Request::Start { device, bypass_cache, writer, makes_quizzes }, _) => {
             let index = download::index().await?;
@@ -100,30 +101,36 @@ async fn answer(request: Request, models: &mut Option<Asker>, inbox: &Inbox) -> 
     Ok(())
 }
 
-/// Has the loop do `work` in its turn. Jobs wait meanwhile, so `work` should not wait for anything itself.
-async fn between_jobs<T: 'static>(inbox: &Inbox, work: impl AsyncFnOnce(&mut Asker) -> T + 'static) -> T {
+/// Has the loop do `work` in its turn. Jobs wait meanwhile, so `work` should not wait for anything
+/// itself.
+async fn between_jobs<T: 'static>(
+    inbox: &Inbox,
+    work: impl AsyncFnOnce(&mut ModelSet) -> T + 'static,
+) -> T {
     let results = Queue::default();
     let sender = results.clone();
-    let errand: Errand = Box::new(move |asker| Box::pin(async move { sender.push(work(asker).await) }));
+    let errand: Errand =
+        Box::new(move |asker| Box::pin(async move { sender.push(work(asker).await) }));
     inbox.push(Task::Errand(errand));
     results.next().await
 }
 
-async fn load_writers(index: &Index, writer: Writer, bypass_cache: bool) -> Result<Asker> {
+async fn load_writers(index: &Index, writer: Writer, bypass_cache: bool) -> Result<ModelSet> {
     // A file's name holds its hash, so a cached copy is never out of date.
     let cache = if bypass_cache { RequestCache::Reload } else { RequestCache::ForceCache };
     let report = |done, total| post(&Reply::Models(Models::Downloading { done, total }));
     let mut bundles = download::writers(index, writer, cache, report).await?;
     let tagger = bundles.remove(0);
     let standard_id = bundles[0].id();
-    let mut asker = Asker::new(&tagger, bundles.pop().expect("a generator"))?;
+    let mut asker = ModelSet::new(&tagger, bundles.pop().expect("a generator"))?;
     bundles.into_iter().try_for_each(|rival| asker.add_rival(&tagger, rival))?;
     post(&Reply::Base(standard_id));
     Ok(asker)
 }
 
-/// Loads the checker at once if the browser has it. Only a first visit goes on without it while it is downloaded.
-async fn bring_checker(asker: &mut Asker, index: Index, inbox: &Inbox) {
+/// Loads the checker at once if the browser has it. Only a first visit goes on without it while it
+/// is downloaded.
+async fn bring_checker(asker: &mut ModelSet, index: Index, inbox: &Inbox) {
     let cached = download::checker(&index, RequestCache::OnlyIfCached).await;
     if cached.and_then(|bundle| load_checker(asker, bundle)).is_ok() {
         return;
@@ -131,14 +138,16 @@ async fn bring_checker(asker: &mut Asker, index: Index, inbox: &Inbox) {
     let inbox = inbox.clone();
     spawn_local(async move {
         let bundle = download::checker(&index, RequestCache::Reload).await;
-        if let Err(fault) = between_jobs(&inbox, async move |asker| load_checker(asker, bundle?)).await {
+        if let Err(fault) =
+            between_jobs(&inbox, async move |asker| load_checker(asker, bundle?)).await
+        {
             post(&Reply::Checker(Err(fault.to_string())));
         }
     });
 }
 
 /// A site may have none.
-fn load_checker(asker: &mut Asker, bundle: Option<Bundle>) -> Result<()> {
+fn load_checker(asker: &mut ModelSet, bundle: Option<Bundle>) -> Result<()> {
     if let Some(bundle) = bundle {
         asker.checker = Some(Checker::load(&bundle, &device::cpu())?);
         post(&Reply::Checker(Ok(())));
@@ -151,10 +160,14 @@ async fn choose_device(choice: DeviceChoice, in_background: bool, inbox: Inbox) 
         post(&Reply::Event(Event::MovedToCpu(fault.to_string())));
         false
     });
-    post(&if in_background { Reply::DeviceChosen { on_gpu } } else { Reply::Models(Models::Ready { on_gpu }) });
+    post(&if in_background {
+        Reply::DeviceChosen { on_gpu }
+    } else {
+        Reply::Models(Models::Ready { on_gpu })
+    });
 }
 
-fn adapt(asker: &mut Asker, adapter: Option<Adapter>) -> Result<()> {
+fn adapt(asker: &mut ModelSet, adapter: Option<Adapter>) -> Result<()> {
     asker.adapt(adapter).or_else(|refusal| {
         post(&Reply::AdapterRefused(refusal.to_string()));
         asker.adapt(None)
@@ -162,7 +175,7 @@ fn adapt(asker: &mut Asker, adapter: Option<Adapter>) -> Result<()> {
 }
 
 /// The page stops it by ending the worker.
-async fn tune(asker: &Asker, lesson: &Lesson) -> Result<()> {
+async fn tune(asker: &ModelSet, lesson: &Lesson) -> Result<()> {
     let listen = async |news| {
         hear_messages().await;
         post(&Reply::Tuning(news));
@@ -171,7 +184,7 @@ async fn tune(asker: &Asker, lesson: &Lesson) -> Result<()> {
     Ok(())
 }
 
-async fn bench(asker: &Asker, choice: DeviceChoice) -> Result<()> {
+async fn bench(asker: &ModelSet, choice: DeviceChoice) -> Result<()> {
     let why = if choice == DeviceChoice::Cpu {
         "The page’s address asks for the CPU"
     } else {
@@ -183,7 +196,7 @@ async fn bench(asker: &Asker, choice: DeviceChoice) -> Result<()> {
     Ok(())
 }
 
-async fn explain(asker: &Asker, id: JobId, question: &Question) -> Result<()> {
+async fn explain(asker: &ModelSet, id: JobId, question: &Question) -> Result<()> {
     let explanation = match asker.explain(question).await {
         // The fault is the question's, so the worker is still of use.
         Err(Error::Setting(_)) => None,
@@ -193,9 +206,11 @@ async fn explain(asker: &Asker, id: JobId, question: &Question) -> Result<()> {
     Ok(())
 }
 
-async fn write(asker: &mut Asker, Job { id, text, order }: Job, inbox: &Inbox) -> Result<()> {
+async fn write(asker: &mut ModelSet, Job { id, text, order }: Job, inbox: &Inbox) -> Result<()> {
     let is_its_cancel = |task: &Task| match task {
-        Task::Request(request) => matches!(**request, Request::Cancel(cancelled) if cancelled == id),
+        Task::Request(request) => {
+            matches!(**request, Request::Cancel(cancelled) if cancelled == id)
+        }
         Task::Errand(_) => false,
     };
     let listen = async |event| {
@@ -209,7 +224,8 @@ async fn write(asker: &mut Asker, Job { id, text, order }: Job, inbox: &Inbox) -
     Ok(())
 }
 
-/// On the CPU an `await` never reaches the event loop. A message does, and unlike a timer is not slowed in a hidden tab.
+/// On the CPU an `await` never reaches the event loop. A message does, and unlike a timer is not
+/// slowed in a hidden tab.
 async fn hear_messages() {
     let channel = MessageChannel::new().expect("workers have message channels");
     let delivered = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));

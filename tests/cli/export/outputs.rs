@@ -1,12 +1,12 @@
-//! No command empties a file, writes over what it reads, or gives a file contents that its name denies.
+//! No command empties a file, writes over what it reads, or gives a file contents that its name
+//! denies.
 
 use std::fs;
 
 use crate::scratch::{Outcome, Scratch, TRAIN_TINY};
 
 const QUIZ: &str = include_str!("../../stored/1/quiz.json");
-const SPANISH: &str =
-    "El molino de Arvela se construyó en 1740 junto al río. Los vecinos llevaban allí el trigo cada otoño.";
+const SPANISH: &str = "El molino de Arvela se construyó en 1740 junto al río. Los vecinos llevaban allí el trigo cada otoño.";
 
 #[test]
 fn no_question_is_a_failure_that_leaves_the_output_alone() {
@@ -16,8 +16,12 @@ fn no_question_is_a_failure_that_leaves_the_output_alone() {
     let generate = "generate spanish.txt --device cpu --checker none";
     for format in ["text", "json", "html", "gift"] {
         scratch.write("old", "last week's quiz");
-        scratch.run(&format!("{generate} --format {format} --output old")).failed(1, &["English only", "No question"]);
-        scratch.run(&format!("export empty.json --format {format} --output old")).failed(1, &["no question"]);
+        scratch
+            .run(&format!("{generate} --format {format} --output old"))
+            .failed(1, &["English only", "No question"]);
+        scratch
+            .run(&format!("export empty.json --format {format} --output old"))
+            .failed(1, &["no question"]);
         assert_eq!(scratch.read("old"), b"last week's quiz");
     }
     scratch.run(&format!("{generate} --output new.json")).failed(1, &["No question"]);
@@ -33,7 +37,9 @@ fn an_empty_result_replaces_no_file() {
     let scratch = Scratch::new();
     scratch.write("reading.txt", "Salt keeps fish.");
     scratch.write("old.txt", "kept");
-    scratch.run("read reading.txt --contents --output old.txt").failed(1, &["old.txt", "nothing to write"]);
+    scratch
+        .run("read reading.txt --contents --output old.txt")
+        .failed(1, &["old.txt", "nothing to write"]);
     assert_eq!(scratch.read("old.txt"), b"kept");
 }
 
@@ -44,8 +50,13 @@ fn no_command_writes_over_an_adapter_a_model_or_its_settings() {
     scratch.write("mine", "an adapter");
     scratch.run(&format!("{TRAIN_TINY} --epochs 1 --out run")).succeeded();
     let manifest = &scratch.json_lines("run/manifest.json")[0].to_string();
-    let names = fs::read_dir(scratch.path("run")).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
-    let weights = names.filter(|name| name.starts_with("weights")).find(|name| manifest.contains(name)).unwrap();
+    let names = fs::read_dir(scratch.path("run"))
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap());
+    let weights = names
+        .filter(|name| name.starts_with("weights"))
+        .find(|name| manifest.contains(name))
+        .unwrap();
     let weights = format!("run/{weights}");
     fs::create_dir(scratch.path("next")).unwrap();
     scratch.write("next/settings.toml", "# Mine\n");
@@ -71,11 +82,15 @@ fn no_command_writes_over_an_adapter_a_model_or_its_settings() {
     }
     for (flag, file) in [("--config", "next/settings.toml"), ("--train", "next/metrics.jsonl")] {
         let before = scratch.read(file);
-        scratch.run(&format!("{TRAIN_TINY} {flag} {file} --out next")).failed(1, &[file, "also the input"]);
+        scratch
+            .run(&format!("{TRAIN_TINY} {flag} {file} --out next"))
+            .failed(1, &[file, "also the input"]);
         assert_eq!(scratch.read(file), before);
     }
     scratch.write("run/asked.jsonl", "the last predictions");
-    scratch.run("predict --data founders.json --model run --device cpu --output run/asked.jsonl").succeeded();
+    scratch
+        .run("predict --data founders.json --model run --device cpu --output run/asked.jsonl")
+        .succeeded();
 }
 
 #[cfg(unix)]
@@ -96,7 +111,10 @@ fn an_input_is_known_under_any_name_and_a_link_stays_a_link() {
     scratch.write("other.json", QUIZ);
     scratch.run("export other.json --output soft").succeeded();
     assert!(scratch.path("soft").is_symlink());
-    assert_eq!(scratch.read("quiz.json"), scratch.run("export other.json").succeeded().stdout.as_bytes());
+    assert_eq!(
+        scratch.read("quiz.json"),
+        scratch.run("export other.json").succeeded().stdout.as_bytes()
+    );
 }
 
 #[test]
@@ -116,7 +134,9 @@ fn the_format_follows_the_outputs_name_unless_it_is_given() {
         assert!(scratch.read(name).starts_with(start.as_bytes()), "{name}");
     }
     scratch.write("reading.txt", "Oren Pike founded the school in 1604.");
-    scratch.run("generate reading.txt --answer 1604 --checker none --device cpu --output b.docx").succeeded();
+    scratch
+        .run("generate reading.txt --answer 1604 --checker none --device cpu --output b.docx")
+        .succeeded();
     assert!(scratch.read("b.docx").starts_with(b"PK"));
 
     let workbook = scratch.read("a.xlsx");

@@ -96,7 +96,10 @@ fn a_cancelled_jobs_results_do_not_reach_the_next_run() {
     page.stop(Stop::Cancelled);
     page.ask(Wish::Fresh, 2, Kind::FillIn);
     page.settle();
-    assert_eq!(Vec::from_iter(page.quiz.questions.iter().map(|question| question.kind)), [Kind::FillIn; 2]);
+    assert_eq!(
+        Vec::from_iter(page.quiz.questions.iter().map(|question| question.kind)),
+        [Kind::FillIn; 2]
+    );
 }
 
 #[test]
@@ -122,7 +125,10 @@ fn a_skip_counts_whenever_it_is_made_and_the_number_is_made_up() {
         page.skip("Otters");
         page.settle();
         assert_eq!(page.answers(), ["1604", "salt", "Orvale"]);
-        assert!(!page.quiz.spares.is_empty() && page.quiz.spares.iter().all(|spare| spare.answer != "weir"));
+        assert!(
+            !page.quiz.spares.is_empty()
+                && page.quiz.spares.iter().all(|spare| spare.answer != "weir")
+        );
         assert_eq!(page.said, ["Made 3 questions."]);
     }
 }
@@ -144,7 +150,8 @@ fn another_text_gets_none_of_a_runs_questions() {
         |page| page.change(|quiz| quiz.take_reading(Quiz::new(METALS.into()))),
         |page| page.change(|quiz| quiz.change_reading(METALS.into())),
     ];
-    for (replace, delivered) in replace.into_iter().flat_map(|replace| [(replace, 0), (replace, 2)]) {
+    for (replace, delivered) in replace.into_iter().flat_map(|replace| [(replace, 0), (replace, 2)])
+    {
         let mut page = Page::open(Quiz::new(GUILD.into()));
         page.make(3);
         (0..delivered).for_each(|_| assert!(page.deliver()));

@@ -18,7 +18,8 @@ use crate::{
 const GUILD: &str = "Ilsa Varn founded the guild in 1604. Belmor opened a mill in 1822. Tarn exports salt. \
     The ferry crosses at Orvale. Bram Holt mapped the coast. Otters nest under the weir. The bell was cast in bronze. \
     Clara Bell won a prize for weaving. Barges carry wool to Dunmere.";
-const METALS: &str = "Ferrite is a hard ceramic. Copper conducts heat. Tin melts at 232 degrees. Zinc resists rust.";
+const METALS: &str =
+    "Ferrite is a hard ceramic. Copper conducts heat. Tin melts at 232 degrees. Zinc resists rust.";
 
 /// It asks for the last word of each sentence, and finishes a job whether or not it is cancelled.
 #[derive(Default)]
@@ -31,9 +32,12 @@ struct StandIn {
 impl StandIn {
     fn take(&mut self, request: Request) {
         match request {
-            Request::Start { .. } => self.replies.push_back(Reply::Models(Models::Ready { on_gpu: false })),
+            Request::Start { .. } => {
+                self.replies.push_back(Reply::Models(Models::Ready { on_gpu: false }))
+            }
             Request::Write(job) => {
-                let reports = self.write(&job).into_iter().map(|event| Report::Event(Box::new(event)));
+                let reports =
+                    self.write(&job).into_iter().map(|event| Report::Event(Box::new(event)));
                 self.answer(job.id, reports.chain([Report::Finished]).collect());
             }
             Request::Explain(id, _) => self.answer(id, vec![Report::Explained(None)]),
@@ -54,25 +58,35 @@ impl StandIn {
 
     fn write(&self, Job { text, order, .. }: &Job) -> Vec<Event> {
         let reading = Reading::new(text.clone());
-        let sources = Vec::from_iter(reading.sentences().iter().filter(|tokens| tokens.len() > 2).map(|tokens| {
-            Source { answer: reading.span(tokens.end - 2..tokens.end - 1), sentence: reading.span(tokens.clone()) }
-        }));
+        let sources = Vec::from_iter(
+            reading.sentences().iter().filter(|tokens| tokens.len() > 2).map(|tokens| Source {
+                answer: reading.span(tokens.end - 2..tokens.end - 1),
+                sentence: reading.span(tokens.clone()),
+            }),
+        );
         let given = order.answers.iter().filter_map(|answer| {
             let Answer::Selected(answer) = *answer else { return None };
-            Some(Source { answer, ..*sources.iter().find(|source| source.sentence.contains(answer))? })
+            Some(Source {
+                answer,
+                ..*sources.iter().find(|source| source.sentence.contains(answer))?
+            })
         });
         let free = sources.iter().copied().filter(|source| {
-            !order.taken.contains(&source.answer) && !order.skipped.iter().any(|it| it.overlaps(source.sentence))
+            !order.taken.contains(&source.answer)
+                && !order.skipped.iter().any(|it| it.overlaps(source.sentence))
         });
-        let questions = given.chain(free).take(order.total() + order.spares).enumerate().map(|(at, source)| {
-            let mut question = Question::new(order.kinds[at % order.kinds.len()]);
-            question.question = if self.has_checker { "Checked?" } else { "Unchecked?" }.into();
-            question.answer = if question.kind == Kind::TrueFalse { "True" } else { source.answer.of(text) }.into();
-            question.sentence = source.sentence.of(text).into();
-            question.source = Some(source);
-            question.unchecked = !self.has_checker;
-            if at < order.total() { Event::Question(question) } else { Event::Spare(question) }
-        });
+        let questions =
+            given.chain(free).take(order.total() + order.spares).enumerate().map(|(at, source)| {
+                let mut question = Question::new(order.kinds[at % order.kinds.len()]);
+                question.question = if self.has_checker { "Checked?" } else { "Unchecked?" }.into();
+                question.answer =
+                    if question.kind == Kind::TrueFalse { "True" } else { source.answer.of(text) }
+                        .into();
+                question.sentence = source.sentence.of(text).into();
+                question.source = Some(source);
+                question.unchecked = !self.has_checker;
+                if at < order.total() { Event::Question(question) } else { Event::Spare(question) }
+            });
         questions.collect()
     }
 }
@@ -111,14 +125,16 @@ impl Page {
         for command in self.runner.step(input, &self.quiz) {
             match command {
                 Command::StartWorker => {
-                    self.worker = Some(StandIn { replies: [Reply::Listening].into(), ..StandIn::default() });
+                    self.worker =
+                        Some(StandIn { replies: [Reply::Listening].into(), ..StandIn::default() });
                 }
                 Command::StopWorker => self.worker = None,
                 Command::Send(request) => self.worker.as_mut().unwrap().take(*request),
                 Command::SendAdapter | Command::DropAdapter => {}
                 Command::BeginRun => self.history.begin_run(),
                 Command::Change(change) => {
-                    self.history.change_in_run(change.is_step(), &mut self.quiz, |quiz| change.apply(quiz));
+                    self.history
+                        .change_in_run(change.is_step(), &mut self.quiz, |quiz| change.apply(quiz));
                 }
                 Command::PointAt(id) => self.pointed_at = Some(id),
                 Command::Tell(text)
@@ -203,12 +219,18 @@ impl Page {
     }
 
     fn reword(&mut self, place: usize) {
-        self.change(|quiz| quiz.edit(quiz.questions[place].id, |question| question.question = "Mine?".into()));
+        self.change(|quiz| {
+            quiz.edit(quiz.questions[place].id, |question| question.question = "Mine?".into())
+        });
     }
 
     /// The words of the reading that the questions point at.
     fn answers(&self) -> Vec<&str> {
-        self.quiz.questions.iter().map(|it| it.answer_span().map_or("", |span| span.of(&self.quiz.reading))).collect()
+        self.quiz
+            .questions
+            .iter()
+            .map(|it| it.answer_span().map_or("", |span| span.of(&self.quiz.reading)))
+            .collect()
     }
 
     fn wordings(&self) -> Vec<&str> {

@@ -50,7 +50,10 @@ impl Trial {
             8 | 9 => {
                 let word = self.any_word()?;
                 let mut text = self.page.quiz.reading.clone();
-                text.replace_range(word.start..word.end, self.random.choice(["", "né", "not quite so much"])?);
+                text.replace_range(
+                    word.start..word.end,
+                    self.random.choice(["", "né", "not quite so much"])?,
+                );
                 self.page.change(|quiz| quiz.change_reading(text));
             }
             10 => {
@@ -68,7 +71,11 @@ impl Trial {
             }
             14 | 15 => {
                 let was_handed_out = self.page.quiz.handed_out;
-                self.page.go(self.random.choice([Direction::Undo, Direction::Undo, Direction::Redo])?);
+                self.page.go(self.random.choice([
+                    Direction::Undo,
+                    Direction::Undo,
+                    Direction::Redo,
+                ])?);
                 assert_eq!(self.page.quiz.handed_out, was_handed_out);
             }
             16 => self.page.bring_checker(),
@@ -102,7 +109,9 @@ impl Trial {
             self.messages_while_frozen += 1;
         }
         assert_eq!((&after.reading, &after.skipped), (&before.reading, &before.skipped));
-        assert!(before.questions.iter().filter(|it| it.kept).all(|it| after.questions.contains(it)));
+        assert!(
+            before.questions.iter().filter(|it| it.kept).all(|it| after.questions.contains(it))
+        );
         let is_new = |new: &&Question| {
             let is_same = |old: &Question| old.source == new.source && old.question == new.question;
             !before.questions.iter().chain(&before.spares).any(is_same)
@@ -143,5 +152,8 @@ fn results_reach_only_their_own_reading_and_every_run_ends() {
         questions_added += trial.questions_added;
         messages_while_frozen += trial.messages_while_frozen;
     }
-    assert!(questions_added > 2000 && messages_while_frozen > 500, "{questions_added} {messages_while_frozen}");
+    assert!(
+        questions_added > 2000 && messages_while_frozen > 500,
+        "{questions_added} {messages_while_frozen}"
+    );
 }

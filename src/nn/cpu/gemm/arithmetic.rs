@@ -30,7 +30,11 @@ pub struct Floats;
 impl<S: Simd> Arithmetic<S> for Floats {
     #[inline(always)]
     fn multiply_add(self, simd: S, left: S::f32s, right: S::f32s, sum: S::f32s) -> S::f32s {
-        if IS_WASM { simd.add_f32s(simd.mul_f32s(left, right), sum) } else { simd.mul_add_e_f32s(left, right, sum) }
+        if IS_WASM {
+            simd.add_f32s(simd.mul_f32s(left, right), sum)
+        } else {
+            simd.mul_add_e_f32s(left, right, sum)
+        }
     }
 
     #[inline(always)]
@@ -39,7 +43,8 @@ impl<S: Simd> Arithmetic<S> for Floats {
     }
 }
 
-/// Pairs of 16-bit integers, summed in 32 bits. It holds the proof that the machine has the instructions.
+/// Pairs of 16-bit integers, summed in 32 bits. It holds the proof that the machine has the
+/// instructions.
 #[cfg(any(target_arch = "x86_64", target_arch = "wasm32"))]
 #[derive(Clone, Copy)]
 pub struct Pairs<S>(pub S);
@@ -69,8 +74,19 @@ pub mod x86 {
 
     impl Arithmetic<V4> for Pairs<V4> {
         #[inline(always)]
-        fn multiply_add(self, V4 { avx512f, avx512bw, .. }: V4, left: f32x16, right: f32x16, sum: f32x16) -> f32x16 {
-            cast(avx512f._mm512_add_epi32(cast(sum), avx512bw._mm512_madd_epi16(cast(left), cast(right))))
+        fn multiply_add(
+            self,
+            V4 { avx512f, avx512bw, .. }: V4,
+            left: f32x16,
+            right: f32x16,
+            sum: f32x16,
+        ) -> f32x16 {
+            cast(
+                avx512f._mm512_add_epi32(
+                    cast(sum),
+                    avx512bw._mm512_madd_epi16(cast(left), cast(right)),
+                ),
+            )
         }
 
         #[inline(always)]
@@ -102,7 +118,8 @@ pub mod x86 {
         }
     }
 
-    /// In assembly, so that it inlines into code that is compiled for plain AVX-512. The machine must have VNNI.
+    /// In assembly, so that it inlines into code that is compiled for plain AVX-512. The machine
+    /// must have VNNI.
     #[inline]
     #[target_feature(enable = "avx512f")]
     unsafe fn add_pair_products(mut sum: __m512i, left: __m512i, right: __m512i) -> __m512i {

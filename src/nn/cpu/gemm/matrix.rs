@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-/// A view of a matrix that is stored as lines of numbers: its rows or, when transposed, its columns.
+/// A view of a matrix that is stored as lines of numbers: its rows or, when transposed, its
+/// columns.
 #[derive(Clone, Copy)]
 pub struct Matrix<'a> {
     values: &'a [f32],

@@ -1,10 +1,11 @@
-//! Matrix multiplication with the right-hand side packed ahead of time, in floats or in 16-bit integers.
+//! Matrix multiplication with the right-hand side packed ahead of time, in floats or in 16-bit
+//! integers.
 //!
-//! A recurrence multiplies a few rows by the same large weight at every step. The GEMM crates pack that
-//! weight anew in each call, which then costs as much as the arithmetic.
+//! A recurrence multiplies a few rows by the same large weight at every step. The GEMM crates pack
+//! that weight anew in each call, which then costs as much as the arithmetic.
 //!
-//! Two 16-bit integers fill the 32-bit word of one float, and x86 and wasm multiply such pairs twice as fast.
-//! So both kinds of number share one layout of words, and one loop over tiles.
+//! Two 16-bit integers fill the 32-bit word of one float, and x86 and wasm multiply such pairs
+//! twice as fast. So both kinds of number share one layout of words, and one loop over tiles.
 
 mod arithmetic;
 mod matrix;

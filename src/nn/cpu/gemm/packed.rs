@@ -23,7 +23,8 @@ pub enum Precision {
     /// Floats; or 16-bit integers on the left, if the right is a weight that was stored in 8 bits.
     #[default]
     Full,
-    /// Both sides are rounded to 12-bit integers, which errs about as much as half-precision floats do.
+    /// Both sides are rounded to 12-bit integers, which errs about as much as half-precision floats
+    /// do.
     Mixed,
 }
 
@@ -51,7 +52,9 @@ impl Packed {
         let numbers = match precision {
             _ if !has_integer_pairs(arch) => Numbers::Floats,
             Precision::Mixed => Numbers::TwelveBits,
-            Precision::Full => eight_bit_scales(by_column).map_or(Numbers::Floats, Numbers::EightBits),
+            Precision::Full => {
+                eight_bit_scales(by_column).map_or(Numbers::Floats, Numbers::EightBits)
+            }
         };
         arch.dispatch(Pack { arch, by_column, numbers })
     }
@@ -62,10 +65,13 @@ impl Packed {
 
     /// Each block's rows, and how many words of depth they make.
     pub(super) fn blocks(&self) -> impl Iterator<Item = (Range<usize>, usize)> + use<> {
-        let (depth, per_word) = (self.depth, if self.left_limit.is_some() { 2 } else { 1 });
+        let depth = self.depth;
+        let per_word = if self.left_limit.is_some() { 2 } else { 1 };
         let size = depth.div_ceil(depth.div_ceil(MAX_DEPTH * per_word));
         let block = move |first: usize| first..depth.min(first + size);
-        (0..depth).step_by(size).map(move |first| (block(first), block(first).len().div_ceil(per_word)))
+        (0..depth)
+            .step_by(size)
+            .map(move |first| (block(first), block(first).len().div_ceil(per_word)))
     }
 }
 
@@ -80,10 +86,12 @@ enum Numbers {
 fn eight_bit_scales(matrix: Matrix) -> Option<Vec<f32>> {
     let scale_of = |row: &[f32]| {
         vectorised!({
-            let (mut scale, mut is_whole) = ([0.0], true);
+            let mut scale = [0.0];
+            let mut is_whole = true;
             fit_scales(Matrix::new(row, row.len()), EIGHT_BITS, &mut scale);
             for value in row {
-                is_whole &= (value - f32::from(rounded(value / scale[0]) as i16) * scale[0]).abs() <= 1e-4 * scale[0];
+                is_whole &= (value - f32::from(rounded(value / scale[0]) as i16) * scale[0]).abs()
+                    <= 1e-4 * scale[0];
             }
             is_whole.then_some(scale[0])
         })
@@ -103,17 +111,28 @@ impl WithSimd for Pack<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> Packed {
-        let (Self { arch, by_column, numbers }, width) = (self, vectors_across::<S>() * S::F32_LANES);
+        let Self { arch, by_column, numbers } = self;
+        let width = vectors_across::<S>() * S::F32_LANES;
         let left_limit = match numbers {
             Numbers::Floats => None,
             Numbers::EightBits(_) => Some(SIXTEEN_BITS),
             Numbers::TwelveBits => Some(TWELVE_BITS),
         };
-        let (depth, columns) = (by_column.columns(), by_column.rows());
-        let mut packed = Packed { arch, depth, columns, left_limit, scales: Vec::new(), buffer: Vec::new(), start: 0 };
+        let depth = by_column.columns();
+        let columns = by_column.rows();
+        let mut packed = Packed {
+            arch,
+            depth,
+            columns,
+            left_limit,
+            scales: Vec::new(),
+            buffer: Vec::new(),
+            start: 0,
+        };
         let words: usize = packed.blocks().map(|(_, words)| words).sum();
         packed.buffer.reserve_exact(words * columns.next_multiple_of(width) + WORDS_PER_CACHE_LINE);
-        packed.start = packed.buffer.as_ptr().align_offset(4 * WORDS_PER_CACHE_LINE).min(WORDS_PER_CACHE_LINE);
+        packed.start =
+            packed.buffer.as_ptr().align_offset(4 * WORDS_PER_CACHE_LINE).min(WORDS_PER_CACHE_LINE);
         packed.buffer.resize(packed.start, 0.0);
 
         let mut stage = Stage::new(by_column, width);
@@ -123,7 +142,9 @@ impl WithSimd for Pack<'_> {
                 let block = by_column.part(first..first + count, depths.clone());
                 match &numbers {
                     Numbers::Floats => stage.copy(block),
-                    Numbers::EightBits(scales) => stage.scales[..count].copy_from_slice(&scales[first..][..count]),
+                    Numbers::EightBits(scales) => {
+                        stage.scales[..count].copy_from_slice(&scales[first..][..count])
+                    }
                     Numbers::TwelveBits => fit_scales(block, TWELVE_BITS, &mut stage.scales),
                 }
                 if left_limit.is_some() {
@@ -133,7 +154,9 @@ impl WithSimd for Pack<'_> {
                 for column in (0..count).step_by(width) {
                     for word in 0..words {
                         if block.is_transposed {
-                            packed.buffer.extend_from_slice(&stage.words[word * STRIDE + column..][..width]);
+                            packed
+                                .buffer
+                                .extend_from_slice(&stage.words[word * STRIDE + column..][..width]);
                         } else {
                             let staged = &stage.words[column * STRIDE + word..][..width * STRIDE];
                             packed.buffer.extend((0..width).map(|column| staged[column * STRIDE]));

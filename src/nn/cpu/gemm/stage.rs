@@ -1,6 +1,7 @@
 //! Copies a block of a matrix to where the cache holds it, as floats or as pairs of integers.
 //!
-//! A block's columns are the depth that a product sums over. Integers have a scale for each row of a block.
+//! A block's columns are the depth that a product sums over. Integers have a scale for each row of
+//! a block.
 
 use super::Matrix;
 
@@ -8,7 +9,8 @@ use super::Matrix;
 pub const MAX_DEPTH: usize = 256;
 /// The most rows in a block: a multiple of every tile's height and width.
 pub const MAX_ROWS: usize = 192;
-/// Words from one staged line to the next. A power of two would put all lines in the same few sets of the cache.
+/// Words from one staged line to the next. A power of two would put all lines in the same few sets
+/// of the cache.
 pub const STRIDE: usize = MAX_DEPTH + 16;
 
 /// A block's words, with its lines running the same way as its matrix's.
@@ -38,16 +40,23 @@ impl Stage {
         let factor = |scale: f32| if scale == 0.0 { 0.0 } else { scale.recip() };
         let staged = self.words.chunks_exact_mut(STRIDE);
         if block.is_transposed {
-            let (factors, mut lines) = (self.scales.map(factor), block.lines());
+            let factors = self.scales.map(factor);
+            let mut lines = block.lines();
             for staged in staged.take(block.columns().div_ceil(2)) {
-                let [low, high] = [lines.next(), lines.next()].map(|line| line.unwrap_or(&[0.0; MAX_ROWS]));
-                for (((word, low), high), factor) in staged.iter_mut().zip(low).zip(high).zip(&factors) {
-                    *word = f32::from_bits(rounded(low * factor) & 0xffff | rounded(high * factor) << 16);
+                let [low, high] =
+                    [lines.next(), lines.next()].map(|line| line.unwrap_or(&[0.0; MAX_ROWS]));
+                for (((word, low), high), factor) in
+                    staged.iter_mut().zip(low).zip(high).zip(&factors)
+                {
+                    *word = f32::from_bits(
+                        rounded(low * factor) & 0xffff | rounded(high * factor) << 16,
+                    );
                 }
             }
         } else {
             for ((staged, line), &scale) in staged.zip(block.lines()).zip(&self.scales) {
-                let (halves, factor) = (bytemuck::cast_slice_mut::<f32, u16>(staged), factor(scale));
+                let (halves, factor) =
+                    (bytemuck::cast_slice_mut::<f32, u16>(staged), factor(scale));
                 for (half, value) in halves.iter_mut().zip(line) {
                     *half = rounded(value * factor) as u16;
                 }

@@ -5,7 +5,8 @@ use super::*;
 use crate::nn::cpu::simd;
 
 /// On both sides of every tile and block.
-const SHAPES: [[usize; 3]; 6] = [[1, 1, 1], [2, 7, 5], [3, 513, 65], [11, 1100, 17], [197, 31, 200], [6, 256, 64]];
+const SHAPES: [[usize; 3]; 6] =
+    [[1, 1, 1], [2, 7, 5], [3, 513, 65], [11, 1100, 17], [197, 31, 200], [6, 256, 64]];
 
 fn archs() -> impl Iterator<Item = Arch> {
     [Arch::Scalar, Arch::new()].into_iter().chain(simd::avx2())
@@ -13,7 +14,9 @@ fn archs() -> impl Iterator<Item = Arch> {
 
 /// Rows of very unlike sizes, so that a wrong scale shows.
 fn numbers([rows, columns]: [usize; 2], random: &mut Rng) -> Vec<f32> {
-    (0..rows * columns).map(|at| (2.0 * random.f32() - 1.0) * 10f32.powi((at / columns % 5) as i32 - 3)).collect()
+    (0..rows * columns)
+        .map(|at| (2.0 * random.f32() - 1.0) * 10f32.powi((at / columns % 5) as i32 - 3))
+        .collect()
 }
 
 fn in_eight_bits(values: &[f32], columns: usize) -> Vec<f32> {
@@ -28,15 +31,25 @@ fn transpose(values: &[f32], columns: usize) -> Vec<f32> {
     (0..columns).flat_map(|column| values[column..].iter().step_by(columns).copied()).collect()
 }
 
-/// Holds `found` to `left` [rows, depth] times the transpose of `weight`, relative to the lengths of their rows.
+/// Holds `found` to `left` [rows, depth] times the transpose of `weight`, relative to the lengths
+/// of their rows.
 #[track_caller]
 fn assert_product(found: &[f32], left: &[f32], weight: &[f32], depth: usize, tolerance: f64) {
-    let dot = |left: &[f32], right: &[f32]| left.iter().zip(right).map(|(&l, &r)| l as f64 * r as f64).sum::<f64>();
-    let pairs: Vec<_> = left.chunks(depth).flat_map(|row| weight.chunks(depth).map(move |unit| (row, unit))).collect();
+    let dot = |left: &[f32], right: &[f32]| {
+        left.iter().zip(right).map(|(&l, &r)| l as f64 * r as f64).sum::<f64>()
+    };
+    let pairs: Vec<_> = left
+        .chunks(depth)
+        .flat_map(|row| weight.chunks(depth).map(move |unit| (row, unit)))
+        .collect();
     assert_eq!(found.len(), pairs.len());
     for (&found, (row, unit)) in found.iter().zip(pairs) {
         let error = (f64::from(found) - dot(row, unit)).abs();
-        assert!(error <= tolerance * (dot(row, row) * dot(unit, unit)).sqrt(), "{found} ≠ {}", dot(row, unit));
+        assert!(
+            error <= tolerance * (dot(row, row) * dot(unit, unit)).sqrt(),
+            "{found} ≠ {}",
+            dot(row, unit)
+        );
     }
 }
 
@@ -44,12 +57,19 @@ fn assert_product(found: &[f32], left: &[f32], weight: &[f32], depth: usize, tol
 fn every_instruction_set_precision_and_layout_gives_the_product() {
     let mut random = Rng::with_seed(1);
     for [rows, depth, columns] in SHAPES {
-        let (left, weight) = (numbers([rows, depth], &mut random), numbers([columns, depth], &mut random));
+        let left = numbers([rows, depth], &mut random);
+        let weight = numbers([columns, depth], &mut random);
         let stored = in_eight_bits(&weight, depth);
-        let cases =
-            [(&weight, Precision::Full, 1e-6), (&stored, Precision::Full, 2e-5), (&weight, Precision::Mixed, 4e-4)];
-        for (arch, (weight, precision, tolerance)) in archs().flat_map(|arch| cases.map(|case| (arch, case))) {
-            let (by_depth, right) = (transpose(&left, depth), transpose(weight, depth));
+        let cases = [
+            (&weight, Precision::Full, 1e-6),
+            (&stored, Precision::Full, 2e-5),
+            (&weight, Precision::Mixed, 4e-4),
+        ];
+        for (arch, (weight, precision, tolerance)) in
+            archs().flat_map(|arch| cases.map(|case| (arch, case)))
+        {
+            let by_depth = transpose(&left, depth);
+            let right = transpose(weight, depth);
             for right in [Matrix::new(weight, depth).transposed(), Matrix::new(&right, columns)] {
                 let right = Packed::for_arch(arch, right, precision);
                 for view in [Matrix::new(&left, depth), Matrix::new(&by_depth, rows).transposed()] {
@@ -63,7 +83,9 @@ fn every_instruction_set_precision_and_layout_gives_the_product() {
 #[test]
 fn only_a_weight_from_eight_bits_is_multiplied_as_integers() {
     let weight = numbers([9, 40], &mut Rng::with_seed(2));
-    let is_integer = |weight: &[f32]| Packed::new(Matrix::new(weight, 40).transposed(), Precision::Full).left_limit;
+    let is_integer = |weight: &[f32]| {
+        Packed::new(Matrix::new(weight, 40).transposed(), Precision::Full).left_limit
+    };
     let mut stored = in_eight_bits(&weight, 40);
     assert_eq!(is_integer(&stored).is_some(), arithmetic::has_integer_pairs(simd::chosen()));
     stored[333] *= 1.001;
@@ -72,13 +94,19 @@ fn only_a_weight_from_eight_bits_is_multiplied_as_integers() {
 
 #[test]
 fn the_largest_sums_do_not_overflow_and_nan_is_passed_on() {
-    let (mut left, weight) = (vec![-3.0; 3 * 1024], vec![2.0; 1024]);
+    let mut left = vec![-3.0; 3 * 1024];
+    let weight = vec![2.0; 1024];
     left[1024..2048].fill(0.0);
     left[3000] = f32::NAN;
-    for (arch, precision) in archs().flat_map(|arch| [(arch, Precision::Full), (arch, Precision::Mixed)]) {
+    for (arch, precision) in
+        archs().flat_map(|arch| [(arch, Precision::Full), (arch, Precision::Mixed)])
+    {
         let right = Packed::for_arch(arch, Matrix::new(&weight, 1024).transposed(), precision);
         let found = product(Matrix::new(&left, 1024), &right);
-        assert!((found[0] + 6144.0).abs() < 0.01 && found[1] == 0.0 && found[2].is_nan(), "{found:?}");
+        assert!(
+            (found[0] + 6144.0).abs() < 0.01 && found[1] == 0.0 && found[2].is_nan(),
+            "{found:?}"
+        );
     }
 }
 
@@ -89,7 +117,9 @@ fn avx_512_gives_the_same_integers_without_vnni() {
     let Arch::V4(simd) = Arch::new() else { return };
     let values = numbers([70, 90], &mut Rng::with_seed(3));
     let left = Matrix::new(&values, 90);
-    let (right, mut total) = (Packed::for_arch(Arch::V4(simd), left.transposed(), Precision::Mixed), vec![0.0; 4900]);
-    tiles::Product { total: &mut total, stride: 70, left, right: &right }.run(simd, arithmetic::Pairs(simd));
+    let right = Packed::for_arch(Arch::V4(simd), left.transposed(), Precision::Mixed);
+    let mut total = vec![0.0; 4900];
+    tiles::Product { total: &mut total, stride: 70, left, right: &right }
+        .run(simd, arithmetic::Pairs(simd));
     assert_eq!(total, product(left, &right));
 }

@@ -31,9 +31,12 @@ fn any_other_word_in_the_sentence_outdates_it_until_it_is_put_back() {
 
 #[test]
 fn other_sentences_spacing_and_commas_outdate_nothing() {
-    for (from, to) in
-        [("Clinton", "Tompkins"), ("Mules", "Horses"), ("canal cost", "canal \ncost"), ("Albany", "Albany,")]
-    {
+    for (from, to) in [
+        ("Clinton", "Tompkins"),
+        ("Mules", "Horses"),
+        ("canal cost", "canal \ncost"),
+        ("Albany", "Albany,"),
+    ] {
         assert_eq!(corrected(Kind::FillIn, from, to).questions[0].flaw(), None, "{to}");
     }
     for (neighbour, added) in [("The finished", "Work was slow. "), (" Mules", " It was a lot.")] {
@@ -41,7 +44,11 @@ fn other_sentences_spacing_and_commas_outdate_nothing() {
         for typed in keystrokes("", added) {
             quiz.set_reading(READING.replace(neighbour, &format!("{typed}{neighbour}")));
         }
-        assert_eq!((&*quiz.questions[0].sentence, quiz.questions[0].flaw()), (SENTENCE, None), "{added}");
+        assert_eq!(
+            (&*quiz.questions[0].sentence, quiz.questions[0].flaw()),
+            (SENTENCE, None),
+            "{added}"
+        );
     }
 }
 
@@ -61,7 +68,8 @@ fn only_a_look_or_an_edit_that_bears_on_the_change_ends_the_warning() {
         quiz = Quiz::parse("quiz", &quiz.to_json()).unwrap();
         assert_eq!(quiz.questions[0].first_flaw(), Some(Flaw::ChangedSentence));
     }
-    let looks: [fn(&mut Question); 2] = [Question::confirm, |it| it.set_wording("The canal cost Utica ___.".into())];
+    let looks: [fn(&mut Question); 2] =
+        [Question::confirm, |it| it.set_wording("The canal cost Utica ___.".into())];
     for look in looks {
         let mut question = quiz.questions[0].clone();
         look(&mut question);
@@ -75,7 +83,10 @@ fn a_key_that_changed_in_the_reading_needs_more_than_a_new_wording() {
     question.set_wording("What did the canal cost?".into());
     assert_eq!(question.first_flaw(), Some(Flaw::ChangedSentence));
     type_answer(&mut question, "about $9 million");
-    assert_eq!((question.flaw(), question.variants(), question.departs_from_sentence()), (None, vec![], false));
+    assert_eq!(
+        (question.flaw(), question.variants(), question.departs_from_sentence()),
+        (None, vec![], false)
+    );
     question.change_kind(Kind::MultipleChoice);
     assert_eq!(question.distractors, ["about $5 million", "about $3 million", "about $11 million"]);
 }
@@ -89,7 +100,10 @@ fn what_was_made_of_the_old_sentence_does_not_come_back_after_the_look() {
     assert_eq!(shown(&question), ("The finished canal cost Utica about $7 million.", TRUE));
     assert_eq!(offered(&question), [""; 0]);
     question.change_kind(Kind::FillIn);
-    assert_eq!((shown(&question), question.flaw()), (("The finished canal cost Utica _____.", KEY), None));
+    assert_eq!(
+        (shown(&question), question.flaw()),
+        (("The finished canal cost Utica _____.", KEY), None)
+    );
 }
 
 #[test]

@@ -5,10 +5,20 @@ use crate::quiz::review::editing::Flaw;
 
 #[test]
 fn the_machines_variants_go_with_their_key_and_return_with_it() {
-    for key in ["$9 million", "$17 million", "more than $7 million", "about $7 billion", "about £7 million"] {
+    for key in [
+        "$9 million",
+        "$17 million",
+        "more than $7 million",
+        "about $7 billion",
+        "about £7 million",
+    ] {
         let mut question = drafted();
         type_answer(&mut question, key);
-        assert_eq!((question.variants(), question.lapsed_answers(), question.flaw()), (vec![], vec![], None), "{key}");
+        assert_eq!(
+            (question.variants(), question.lapsed_answers(), question.flaw()),
+            (vec![], vec![], None),
+            "{key}"
+        );
         type_answer(&mut question, KEY);
         assert_eq!(question.variants(), ["$7 million"]);
     }
@@ -29,13 +39,19 @@ fn the_teachers_variants_of_an_old_key_stop_counting_but_stay_in_sight() {
         question.set_answer(key.into());
         question.set_accepted(vec![variant.into()]);
         type_answer(&mut question, new_key);
-        assert_eq!((question.variants(), question.lapsed_answers()), (vec![], vec![variant.to_owned()]));
+        assert_eq!(
+            (question.variants(), question.lapsed_answers()),
+            (vec![], vec![variant.to_owned()])
+        );
 
         let mut forgetting = question.clone();
         forgetting.forget_lapsed_answers();
         assert_eq!((forgetting.variants(), forgetting.lapsed_answers()), (vec![], vec![]));
         question.accept_lapsed_answers();
-        assert_eq!((question.variants(), question.lapsed_answers(), question.flaw()), (vec![variant], vec![], None));
+        assert_eq!(
+            (question.variants(), question.lapsed_answers(), question.flaw()),
+            (vec![variant], vec![], None)
+        );
     }
 }
 
@@ -44,7 +60,10 @@ fn the_teachers_other_accepted_answers_stay_and_ask_for_a_look() {
     let mut question = drafted();
     question.set_accepted(vec!["$7 million".into(), "nine million".into()]);
     type_answer(&mut question, "$9 million");
-    assert_eq!((question.variants(), question.first_flaw()), (vec!["nine million"], Some(Flaw::UnconfirmedAnswers)));
+    assert_eq!(
+        (question.variants(), question.first_flaw()),
+        (vec!["nine million"], Some(Flaw::UnconfirmedAnswers))
+    );
     assert!(Flaw::UnconfirmedAnswers.can_be_confirmed() && question.departs_from_sentence());
     question.confirm();
     assert_eq!((question.variants(), question.flaw()), (vec!["nine million"], None));
@@ -61,10 +80,16 @@ fn a_corrected_fill_in_keeps_its_words_and_key_as_multiple_choice() {
     question.set_wording("In all, the canal cost ___.".into());
     type_answer(&mut question, "$9 million");
     question.change_kind(Kind::MultipleChoice);
-    assert_eq!((shown(&question), question.flaw()), (("In all, the canal cost ___.", "$9 million"), None));
+    assert_eq!(
+        (shown(&question), question.flaw()),
+        (("In all, the canal cost ___.", "$9 million"), None)
+    );
     assert_eq!(question.distractors, ["about $5 million", "about $3 million", "about $11 million"]);
     question.change_kind(Kind::TrueFalse);
-    assert_eq!((shown(&question), question.flaw()), (("In all, the canal cost $9 million.", TRUE), None));
+    assert_eq!(
+        (shown(&question), question.flaw()),
+        (("In all, the canal cost $9 million.", TRUE), None)
+    );
     question.change_kind(Kind::FillIn);
     assert_eq!(shown(&question), ("In all, the canal cost ___.", "$9 million"));
 }
@@ -94,7 +119,10 @@ fn options_come_back_from_another_kind_as_they_were() {
         question.distractors[count - 1] = "nothing".into();
         let edited = question.clone();
         for kind in [Kind::FillIn, Kind::TrueFalse, Kind::Open, Kind::MultipleChoice] {
-            assert_eq!(question.distractors.len(), if question.kind == edited.kind { count } else { 0 });
+            assert_eq!(
+                question.distractors.len(),
+                if question.kind == edited.kind { count } else { 0 }
+            );
             question.change_kind(kind);
         }
         assert_eq!(Question { other_wordings: edited.other_wordings.clone(), ..question }, edited);
@@ -117,13 +145,18 @@ fn an_option_that_a_new_key_has_made_right_is_never_offered_as_wrong() {
 
 #[test]
 fn a_question_about_another_fact_gets_nothing_that_was_made_for_the_old_one() {
-    for (wording, key) in [("Whom did the canal cost about $7 million?", "Albany"), ("Who wrote Emma?", "Austen")] {
+    for (wording, key) in
+        [("Whom did the canal cost about $7 million?", "Albany"), ("Who wrote Emma?", "Austen")]
+    {
         let mut question = drafted();
         question.set_wording(wording.into());
         question.set_answer(key.into());
         for kind in [Kind::FillIn, Kind::TrueFalse, Kind::MultipleChoice] {
             question.change_kind(kind);
-            assert_eq!((&*question.question, question.phrase(), offered(&question)), (wording, key, vec![]));
+            assert_eq!(
+                (&*question.question, question.phrase(), offered(&question)),
+                (wording, key, vec![])
+            );
             assert!(question.flaw().is_some());
         }
         assert_eq!(question.distractors, [""; 3]);
@@ -140,7 +173,10 @@ fn a_typed_question_stays_where_it_does_not_suit_and_outlasts_a_wording_that_doe
         ("Give the cost of the canal.", Some(Flaw::UnconfirmedClaim))
     );
     question.change_kind(Kind::FillIn);
-    assert_eq!((offered(&question), question.first_flaw()), (vec![GAPPED.to_owned()], Some(Flaw::NoGap)));
+    assert_eq!(
+        (offered(&question), question.first_flaw()),
+        (vec![GAPPED.to_owned()], Some(Flaw::NoGap))
+    );
     question.pick_wording(0);
     question.change_kind(Kind::ShortAnswer);
     assert_eq!((shown(&question), question.flaw()), (("Give the cost of the canal.", KEY), None));
@@ -156,7 +192,9 @@ fn a_corrected_claim_corrects_the_key() {
     let mut denied = retyped.clone();
     retyped.set_wording(SENTENCE.replace(KEY, "$8 million"));
     denied.set_answer(FALSE.into());
-    for (mut question, key) in [(flipped, "about $9 million"), (retyped, "$8 million"), (denied, "")] {
+    for (mut question, key) in
+        [(flipped, "about $9 million"), (retyped, "$8 million"), (denied, "")]
+    {
         question.change_kind(Kind::FillIn);
         assert_eq!((shown(&question), question.variants()), ((GAPPED, key), vec![]));
     }
@@ -191,7 +229,8 @@ fn where_the_machine_made_no_wording_of_a_kind_none_is_invented() {
     }
     let question = without(|wording| wording.answer == FALSE, &[Kind::TrueFalse]);
     assert_eq!((shown(&question), question.flaw()), ((SENTENCE, TRUE), None));
-    let question = without(|wording| wording.kind == Kind::FillIn, &[Kind::TrueFalse, Kind::FillIn]);
+    let question =
+        without(|wording| wording.kind == Kind::FillIn, &[Kind::TrueFalse, Kind::FillIn]);
     assert_eq!((&*question.answer, question.first_flaw()), (KEY, Some(Flaw::NoGap)));
 
     let mut question = without(Wording::is_true_claim, &[]);

@@ -18,7 +18,8 @@ fn edited(question: Question, changes: Value) -> Question {
 fn an_answer_that_was_changed_by_hand_loses_only_the_machines_variants() {
     // The first has no note of the machine's part, as in a file of the first release.
     for question in [drafted(), drafted_as(Kind::FillIn)] {
-        let changes = json!({"answer": "$9 million", "accepted": ["$7 million", "nine million", "a lot"]});
+        let changes =
+            json!({"answer": "$9 million", "accepted": ["$7 million", "nine million", "a lot"]});
         let mut question = edited(question, changes);
         assert_eq!((question.variants(), question.flaw()), (vec!["nine million", "a lot"], None));
         question.change_kind(Kind::TrueFalse);
@@ -29,16 +30,21 @@ fn an_answer_that_was_changed_by_hand_loses_only_the_machines_variants() {
 #[test]
 fn a_variant_that_the_first_release_left_behind_stops_counting_and_can_be_taken_back() {
     let mut question = edited(drafted(), json!({"answer": "$9 million", "kept": true}));
-    assert_eq!((question.variants(), question.lapsed_answers()), (vec![], vec!["$7 million".to_owned()]));
+    assert_eq!(
+        (question.variants(), question.lapsed_answers()),
+        (vec![], vec!["$7 million".to_owned()])
+    );
     question.accept_lapsed_answers();
     assert_eq!(edited(question, json!({})).variants(), ["$7 million"]);
 }
 
 #[test]
 fn a_question_that_was_typed_whole_keeps_all_that_it_accepts() {
-    let typed =
-        json!({"question": "Who?", "answer": "Mark Twain", "accepted": ["Twain", "Clemens"], "distractors": ["Poe"]});
-    let mut question = Quiz::parse("quiz", &json!({"questions": [typed]}).to_string()).unwrap().questions.remove(0);
+    let typed = json!({"question": "Who?", "answer": "Mark Twain", "accepted": ["Twain", "Clemens"], "distractors": ["Poe"]});
+    let mut question = Quiz::parse("quiz", &json!({"questions": [typed]}).to_string())
+        .unwrap()
+        .questions
+        .remove(0);
     assert_eq!(question.variants(), ["Twain", "Clemens"]);
     question.change_kind(Kind::MultipleChoice);
     assert_eq!(question.distractors, ["Poe"]);
@@ -48,7 +54,8 @@ fn a_question_that_was_typed_whole_keeps_all_that_it_accepts() {
 fn a_wording_that_was_typed_in_a_file_or_in_the_first_release_is_the_teachers() {
     let wording = "The canal came to ___.";
     let by_hand = edited(drafted_as(Kind::FillIn), json!({"question": wording}));
-    let released = edited(drafted_as(Kind::FillIn), json!({"question": wording, "kept": true, "draft": null}));
+    let released =
+        edited(drafted_as(Kind::FillIn), json!({"question": wording, "kept": true, "draft": null}));
     for mut question in [by_hand, released] {
         question.change_kind(Kind::MultipleChoice);
         assert_eq!(shown(&question), (wording, KEY));

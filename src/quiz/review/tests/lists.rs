@@ -20,7 +20,10 @@ fn new_questions_never_replace_what_the_teacher_touched() {
     quiz.offer(testing::asking("Who?", "Ilsa Varn"), 0);
     quiz.offer(testing::asking("What?", "the guild"), 2);
     assert_eq!(answers(&quiz.questions), ["Ilsa Varn", "a mill", "the guild"]);
-    assert_eq!((quiz.questions[1].question.as_str(), quiz.dropped[0].of(&quiz.reading)), ("Mine?", "1604"));
+    assert_eq!(
+        (quiz.questions[1].question.as_str(), quiz.dropped[0].of(&quiz.reading)),
+        ("Mine?", "1604")
+    );
 }
 
 #[test]
@@ -41,7 +44,8 @@ fn questions_move_and_spares_come_in() {
 
 #[test]
 fn an_untitled_quiz_is_named_by_its_opening() {
-    let names = [Quiz::default(), Quiz::new("\nGuilds\nText.".into()), testing::quiz()].map(|quiz| quiz.name());
+    let names = [Quiz::default(), Quiz::new("\nGuilds\nText.".into()), testing::quiz()]
+        .map(|quiz| quiz.name());
     assert_eq!(names, ["Quiz", "Guilds", "Ilsa Varn founded the guild in…"]);
 }
 
@@ -52,7 +56,10 @@ fn skipped_passages_join_and_clear() {
     for (start, end) in [(40, 50), (0, 10), (5, 20)] {
         quiz.set_skipped(Span::new(start, end), true);
     }
-    assert_eq!((&quiz.skipped[..], quiz.spares.len()), (&[Span::new(0, 20), Span::new(40, 50)][..], 0));
+    assert_eq!(
+        (&quiz.skipped[..], quiz.spares.len()),
+        (&[Span::new(0, 20), Span::new(40, 50)][..], 0)
+    );
     quiz.set_skipped(Span::new(1, 2), false);
     assert_eq!(quiz.skipped, [Span::new(40, 50)]);
 }

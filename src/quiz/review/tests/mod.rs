@@ -9,8 +9,7 @@ use crate::{
     text::Span,
 };
 
-const READING: &str =
-    "Governor Clinton paid for a canal. The finished canal cost Albany about $7 million. Mules pulled boats.";
+const READING: &str = "Governor Clinton paid for a canal. The finished canal cost Albany about $7 million. Mules pulled boats.";
 const SENTENCE: &str = "The finished canal cost Albany about $7 million.";
 const KEY: &str = "about $7 million";
 const ASKED: &str = "How much did the finished canal cost?";
@@ -25,7 +24,8 @@ fn drafted() -> Question {
         origin: (kind == Kind::ShortAnswer).then_some(Origin::Hybrid),
         ..Wording::default()
     };
-    let span = |part: &str| READING.find(part).map(|start| Span::new(start, start + part.len())).unwrap();
+    let span =
+        |part: &str| READING.find(part).map(|start| Span::new(start, start + part.len())).unwrap();
     Question {
         id: 7,
         question: ASKED.into(),
@@ -41,7 +41,9 @@ fn drafted() -> Question {
             wording(Kind::TrueFalse, SENTENCE, TRUE),
             wording(Kind::TrueFalse, "The finished canal cost Utica about $7 million.", FALSE),
         ],
-        other_distractors: [9, 5, 3, 11, 13, 15].map(|millions| format!("about ${millions} million")).into(),
+        other_distractors: [9, 5, 3, 11, 13, 15]
+            .map(|millions| format!("about ${millions} million"))
+            .into(),
         ..Question::new(Kind::ShortAnswer)
     }
 }
@@ -68,8 +70,9 @@ fn offered(question: &Question) -> Vec<String> {
 
 /// What a field holds after each key, when `from` is deleted from its end and `to` is typed.
 fn keystrokes(from: &str, to: &str) -> Vec<String> {
-    let starts =
-        |text: &str| Vec::from_iter((0..=text.chars().count()).map(|count| text.chars().take(count).collect()));
+    let starts = |text: &str| {
+        Vec::from_iter((0..=text.chars().count()).map(|count| text.chars().take(count).collect()))
+    };
     starts(from).into_iter().rev().chain(starts(to)).collect()
 }
 

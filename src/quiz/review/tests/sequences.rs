@@ -1,7 +1,8 @@
-//! Whatever a teacher does, in whatever order, the last wording, key and options are what the students get.
+//! Whatever a teacher does, in whatever order, the last wording, key and options are what the
+//! students get.
 //!
-//! [`Model`] is what the teacher would remember. It is built from what was typed and from what the card showed when
-//! the machine had a choice, never from the question's records.
+//! [`Model`] is what the teacher would remember. It is built from what was typed and from what the
+//! card showed when the machine had a choice, never from the question's records.
 
 use fastrand::Rng;
 
@@ -16,7 +17,8 @@ use crate::{
 
 const SEEDS: u64 = 150;
 const STEPS: usize = 24;
-const KINDS: [Kind; 5] = [Kind::ShortAnswer, Kind::MultipleChoice, Kind::FillIn, Kind::TrueFalse, Kind::Open];
+const KINDS: [Kind; 5] =
+    [Kind::ShortAnswer, Kind::MultipleChoice, Kind::FillIn, Kind::TrueFalse, Kind::Open];
 const FORMATS: [Format; 15] = [
     Format::Text,
     Format::Json,
@@ -66,7 +68,8 @@ struct Typed {
 
 impl Model {
     fn variants(&self) -> Vec<&str> {
-        let counting = self.accepted.iter().filter(|(_, key)| *key == self.key && self.kind.is_typed());
+        let counting =
+            self.accepted.iter().filter(|(_, key)| *key == self.key && self.kind.is_typed());
         counting.map(|(answer, _)| answer.as_str()).collect()
     }
 
@@ -150,7 +153,9 @@ impl Session {
     /// Notes a look, which an edit may be too.
     fn note_look(&mut self) {
         if !self.card().outdated && self.model.seen_town != self.model.town {
-            let towns = ["Albany", "Utica", "Troy"].into_iter().filter(|town| self.card().question.contains(town));
+            let towns = ["Albany", "Utica", "Troy"]
+                .into_iter()
+                .filter(|town| self.card().question.contains(town));
             self.model.vouched_towns = towns.map(String::from).collect();
             self.model.seen_town = self.model.town.clone();
         }
@@ -197,7 +202,10 @@ impl Session {
             (false, false) => (format!("What did the {mark} canal cost?"), None),
         };
         self.edit(format!("type {text}"), |question| {
-            keystrokes("", &text).into_iter().step_by(7).for_each(|typed| question.set_wording(typed));
+            keystrokes("", &text)
+                .into_iter()
+                .step_by(7)
+                .for_each(|typed| question.set_wording(typed));
             question.set_wording(text.clone());
             verdict.into_iter().for_each(|verdict| question.set_answer(verdict.into()));
         });
@@ -207,7 +215,8 @@ impl Session {
 
     fn retype_key(&mut self) {
         let is_option = self.model.options.iter().flatten().any(|option| option == KEY);
-        let key = if self.random.u8(..4) == 0 && !is_option { KEY.into() } else { self.word("sum") };
+        let key =
+            if self.random.u8(..4) == 0 && !is_option { KEY.into() } else { self.word("sum") };
         self.edit(format!("key {key}"), |question| type_answer(question, &key));
         self.model.key = key;
         self.note_look();
@@ -243,10 +252,14 @@ impl Session {
         let at = self.random.usize(..options.len());
         match self.random.u8(..5) {
             0 | 1 if !options[at].is_empty() => {
-                self.edit(format!("make right {}", options[at]), |question| question.make_right(at));
+                self.edit(format!("make right {}", options[at]), |question| {
+                    question.make_right(at)
+                });
                 let former = std::mem::replace(&mut self.model.key, options.remove(at));
-                // The texts keep their letters, so the old key takes no fixed place among the wrong ones.
-                let place = self.card().distractors.iter().position(|option| *option == former).unwrap();
+                // The texts keep their letters, so the old key takes no fixed place among the wrong
+                // ones.
+                let place =
+                    self.card().distractors.iter().position(|option| *option == former).unwrap();
                 options.insert(place, former);
                 self.note_look();
             }
@@ -260,7 +273,9 @@ impl Session {
             }
             _ => {
                 options[at] = self.word("option");
-                self.edit(format!("option {}", options[at]), |question| question.distractors[at] = options[at].clone());
+                self.edit(format!("option {}", options[at]), |question| {
+                    question.distractors[at] = options[at].clone()
+                });
             }
         }
         self.model.options = Some(options);
@@ -288,7 +303,10 @@ impl Session {
     /// Holds `question`, as some handout or export takes it, to the model.
     fn check(&self, question: &Question, version: usize) {
         let model = &self.model;
-        assert_eq!((question.kind, question.phrase(), question.points), (model.kind, &*model.key, model.points));
+        assert_eq!(
+            (question.kind, question.phrase(), question.points),
+            (model.kind, &*model.key, model.points)
+        );
         assert_eq!(question.outdated, model.town != model.seen_town);
         assert_eq!(sorted(question.variants()), sorted(model.variants()));
         if let Some(typed) = &model.typed {
@@ -298,23 +316,33 @@ impl Session {
             assert_eq!(question.question, wording);
         }
         let options = question.options(version);
-        let texts = |is_right| sorted(options.iter().filter(|it| it.is_right == is_right).map(|it| it.text).collect());
+        let texts = |is_right| {
+            sorted(options.iter().filter(|it| it.is_right == is_right).map(|it| it.text).collect())
+        };
         match model.kind {
             Kind::TrueFalse => self.check_claim(question),
             Kind::MultipleChoice => {
                 assert_eq!(texts(true), [&model.key]);
-                assert!(texts(false).iter().all(|it| *it != model.key && model.wrong_options().contains(it)));
+                assert!(
+                    texts(false)
+                        .iter()
+                        .all(|it| *it != model.key && model.wrong_options().contains(it))
+                );
             }
             _ => assert_eq!((question.key(version), options.len()), (model.key.clone(), 0)),
         }
     }
 
-    /// A claim that is not flagged is keyed True exactly if it has the teacher's key and the reading's town.
+    /// A claim that is not flagged is keyed True exactly if it has the teacher's key and the
+    /// reading's town.
     fn check_claim(&self, question: &Question) {
         let model = &self.model;
         let text = &question.question;
-        let towns = Vec::from_iter(["Albany", "Utica", "Troy"].into_iter().filter(|town| text.contains(town)));
-        let is_vouched_for = towns.iter().any(|town| model.vouched_towns.iter().any(|other| other == town));
+        let towns = Vec::from_iter(
+            ["Albany", "Utica", "Troy"].into_iter().filter(|town| text.contains(town)),
+        );
+        let is_vouched_for =
+            towns.iter().any(|town| model.vouched_towns.iter().any(|other| other == town));
         if question.flaw().is_none() && !is_vouched_for {
             let is_true = text.contains(&model.key) && towns.iter().all(|town| *town == model.town);
             assert_eq!(question.answer, if is_true { TRUE } else { FALSE });
@@ -323,11 +351,15 @@ impl Session {
     }
 
     fn check_handouts(&self) {
-        let versions = Version::all(&self.quiz, Layout { versions: 2, word_bank: true, ..Layout::default() });
+        let versions =
+            Version::all(&self.quiz, Layout { versions: 2, word_bank: true, ..Layout::default() });
         assert_eq!(versions.len(), 2);
         for version in versions {
             self.check(version.questions[0], version.number);
-            assert_eq!(version.word_bank(), self.model.kind.is_typed().then(|| vec![&*self.model.key]));
+            assert_eq!(
+                version.word_bank(),
+                self.model.kind.is_typed().then(|| vec![&*self.model.key])
+            );
         }
         if self.model.kind == Kind::MultipleChoice {
             assert_eq!(Some(&self.card().distractors), self.model.options.as_ref());
@@ -338,7 +370,10 @@ impl Session {
     fn check_exports(&self) -> Vec<Format> {
         let card = self.card();
         let text = plain_text(&self.quiz);
-        assert!(text.contains(&card.question) && text.contains(&format!("nswer: {}\n", card.key(0))), "{text}");
+        assert!(
+            text.contains(&card.question) && text.contains(&format!("nswer: {}\n", card.key(0))),
+            "{text}"
+        );
         let page: serde_json::Value = serde_json::from_str(&student_json(&self.quiz)).unwrap();
         let asked = &page["questions"][0];
         assert!(asked["question"] == card.question && asked["answer"] == card.answer, "{asked}");
@@ -346,7 +381,8 @@ impl Session {
             assert_eq!(asked["sentence"], "");
         }
 
-        let taking = FORMATS.into_iter().filter_map(|format| Some((format, format.fit(&self.quiz).ok()?)));
+        let taking =
+            FORMATS.into_iter().filter_map(|format| Some((format, format.fit(&self.quiz).ok()?)));
         let checked = taking.map(|(format, fitted)| {
             let question = &fitted.quiz.questions[0];
             self.check(question, 0);
@@ -364,7 +400,9 @@ impl Session {
 
         let bytes = format.write(&self.quiz, Layout::default()).unwrap();
         let file = match zip::ZipArchive::new(Cursor::new(&bytes)) {
-            Ok(mut parts) => (0..parts.len()).map(|at| read_to_string(parts.by_index(at).unwrap()).unwrap()).collect(),
+            Ok(mut parts) => (0..parts.len())
+                .map(|at| read_to_string(parts.by_index(at).unwrap()).unwrap())
+                .collect(),
             Err(_) => String::from_utf8(bytes.clone()).unwrap(),
         };
         if format == Format::Json {
@@ -379,11 +417,15 @@ impl Session {
         for text in &wanted {
             assert!(file.contains(text), "{format:?} lacks {text}: {file}");
         }
-        let allowed = [&*wanted.concat(), &self.model.key, &self.model.variants().concat()].concat();
-        for word in
-            (101..=self.serial).flat_map(|serial| ["mark", "sum", "or", "option"].map(|it| format!("{it}{serial}")))
+        let allowed =
+            [&*wanted.concat(), &self.model.key, &self.model.variants().concat()].concat();
+        for word in (101..=self.serial)
+            .flat_map(|serial| ["mark", "sum", "or", "option"].map(|it| format!("{it}{serial}")))
         {
-            assert!(allowed.contains(&word) || !file.contains(&word), "{format:?} has {word}: {file}");
+            assert!(
+                allowed.contains(&word) || !file.contains(&word),
+                "{format:?} has {word}: {file}"
+            );
         }
     }
 }
@@ -415,6 +457,9 @@ fn the_teachers_last_wording_key_and_options_are_what_every_handout_and_export_h
         }
     }
     for format in FORMATS {
-        assert!(exported.iter().filter(|it| **it == format).count() >= 10, "{format:?} was hardly tried");
+        assert!(
+            exported.iter().filter(|it| **it == format).count() >= 10,
+            "{format:?} was hardly tried"
+        );
     }
 }

@@ -66,8 +66,10 @@ impl Library {
     fn failure(self) -> Option<String> {
         let store = self.store.read();
         let fault = store.fault().or(self.mine.fault())?;
-        let quizzes =
-            store.unsaved().filter(|change| store.fault().is_some() && change.record.deleted.is_none()).count();
+        let quizzes = store
+            .unsaved()
+            .filter(|change| store.fault().is_some() && change.record.deleted.is_none())
+            .count();
         let what = match (quizzes, self.mine.unsaved_name()) {
             (0, None) => "Your latest changes are".into(),
             (1, None) => "Your quiz is".into(),
@@ -77,16 +79,22 @@ impl Library {
             (_, Some(mine)) => format!("{quizzes} quizzes and your {mine} are"),
         };
         let advice = match fault {
-            Fault::Full => " To make room, delete what you can spare, and erase it under “Recently deleted”.",
+            Fault::Full => {
+                " To make room, delete what you can spare, and erase it under “Recently deleted”."
+            }
             Fault::Refused => "",
         };
-        Some(format!("{what} not saved, because {}. Save to a file before you close this tab.{advice}", fault.cause()))
+        Some(format!(
+            "{what} not saved, because {}. Save to a file before you close this tab.{advice}",
+            fault.cause()
+        ))
     }
 
     /// Gives one file, since a browser may block the others: a quiz's, a model's, or else a backup.
     fn save_unsaved(self) {
         self.save_now();
-        let quizzes: Vec<Quiz> = self.store.read_untracked().unsaved().map(|it| it.record.quiz.clone()).collect();
+        let quizzes: Vec<Quiz> =
+            self.store.read_untracked().unsaved().map(|it| it.record.quiz.clone()).collect();
         match &quizzes[..] {
             [quiz] if !self.mine.has_unsaved_work() => save(quiz),
             [] if self.mine.save_only_unsaved_model() => {}

@@ -46,7 +46,11 @@ impl Library {
 
     pub(super) async fn back_up(self) {
         let (backup, is_whole) = self.gather().await;
-        download(&format!("askwright backup {}", today()), "json", backup.without_deleted().to_json());
+        download(
+            &format!("askwright backup {}", today()),
+            "json",
+            backup.without_deleted().to_json(),
+        );
         if is_whole {
             self.persistence.note_backup();
         }
@@ -62,7 +66,8 @@ impl Library {
         if file.size() > MAX_FILE_BYTES as f64 {
             return Err(Error::too_large(&name, MAX_FILE_BYTES));
         }
-        let text = read_text(&file).await.ok_or(Error::file(&name, "the file could not be read"))?;
+        let text =
+            read_text(&file).await.ok_or(Error::file(&name, "the file could not be read"))?;
         if Backup::is_claimed_by(&text) {
             self.restore(Backup::parse(&name, &text)?).await;
         } else {
@@ -75,7 +80,9 @@ impl Library {
     pub(super) async fn restore(self, backup: Backup) {
         let (present, _) = self.read_everything().await;
         let is_empty = present.values().all(Entry::is_deleted);
-        if let Some(preferences) = Preferences::parse(&backup.preferences.to_string()).filter(|_| is_empty) {
+        if let Some(preferences) =
+            Preferences::parse(&backup.preferences.to_string()).filter(|_| is_empty)
+        {
             self.bench.prefer(|current| {
                 let chosen = std::mem::replace(current, preferences).adapter;
                 current.adapter = chosen.or(current.adapter.take());
@@ -88,11 +95,20 @@ impl Library {
     }
 
     /// Storage has the quizzes, and may not have the rest yet.
-    pub(super) fn finish_restoring(self, Restoration { quizzes, known, models, examples, model_keys }: Restoration) {
-        let others = [(models, "model"), (examples, "example")].into_iter().filter(|&(count, _)| count > 0);
-        let restored =
-            Vec::from_iter([(quizzes, "quiz")].into_iter().chain(others).map(|(count, noun)| counted(count, noun)));
-        let skipped = if known > 0 { format!(" {} here already.", counted(known, "other")) } else { String::new() };
+    pub(super) fn finish_restoring(
+        self,
+        Restoration { quizzes, known, models, examples, model_keys }: Restoration,
+    ) {
+        let others =
+            [(models, "model"), (examples, "example")].into_iter().filter(|&(count, _)| count > 0);
+        let restored = Vec::from_iter(
+            [(quizzes, "quiz")].into_iter().chain(others).map(|(count, noun)| counted(count, noun)),
+        );
+        let skipped = if known > 0 {
+            format!(" {} here already.", counted(known, "other"))
+        } else {
+            String::new()
+        };
         let receipt = models::Receipt::News(format!("Restored {}.{skipped}", restored.join(", ")));
         self.mine.step(models::Event::Await { keys: model_keys, receipt });
     }

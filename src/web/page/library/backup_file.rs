@@ -72,7 +72,8 @@ impl KeptFile {
     }
 
     pub fn is_supported() -> bool {
-        Reflect::get(&window(), &"showSaveFilePicker".into()).is_ok_and(|picker| picker.is_function())
+        Reflect::get(&window(), &"showSaveFilePicker".into())
+            .is_ok_and(|picker| picker.is_function())
     }
 
     fn announce(self) {
@@ -93,7 +94,9 @@ impl Library {
             })
         };
         if let Some(tabs) = &*self.file.tabs.read_value() {
-            tabs.set_onmessage(Some(Closure::<dyn Fn()>::new(load).into_js_value().unchecked_ref()));
+            tabs.set_onmessage(Some(
+                Closure::<dyn Fn()>::new(load).into_js_value().unchecked_ref(),
+            ));
         }
         load();
     }
@@ -101,17 +104,33 @@ impl Library {
     pub(super) async fn choose_backup_file(self, picker: Picker) {
         // No earlier backup has this name, so none is emptied by a hurried press of Enter.
         let now = Date::new_0();
-        let name = format!("askwright-backup-from-{}-{:02}{:02}.json", today(), now.get_hours(), now.get_minutes());
-        let types = json!([{"description": "Askwright backup", "accept": {"application/json": [".json"]}}]);
+        let name = format!(
+            "askwright-backup-from-{}-{:02}{:02}.json",
+            today(),
+            now.get_hours(),
+            now.get_minutes()
+        );
+        let types =
+            json!([{"description": "Askwright backup", "accept": {"application/json": [".json"]}}]);
         let options = to_js(json!({"suggestedName": name, "types": types}));
         let picked = match picker {
             Picker::NewFile => show_save_file_picker(&options).await,
-            Picker::ExistingFile => show_open_file_picker(&options).await.map(|handles| Array::from(&handles).get(0)),
+            Picker::ExistingFile => {
+                show_open_file_picker(&options).await.map(|handles| Array::from(&handles).get(0))
+            }
         };
         let handle: FileHandle = match picked {
             Ok(handle) => handle.unchecked_into(),
-            Err(error) if Reflect::get(&error, &"name".into()).is_ok_and(|name| name == "AbortError") => return,
-            Err(_) => return self.bench.tell("The browser would not open a file. Use “Back up everything” instead."),
+            Err(error)
+                if Reflect::get(&error, &"name".into()).is_ok_and(|name| name == "AbortError") =>
+            {
+                return;
+            }
+            Err(_) => {
+                return self
+                    .bench
+                    .tell("The browser would not open a file. Use “Back up everything” instead.");
+            }
         };
         handle.request_permission(&to_write()).await.ok();
         // This is how a teacher comes back to a browser that has lost everything.
@@ -157,7 +176,10 @@ impl Library {
         for command in commands {
             match command {
                 Command::SetTimer(delay) => {
-                    set_timeout(move || self.step_file(Event::TimerRang), Duration::from_millis(delay as u64));
+                    set_timeout(
+                        move || self.step_file(Event::TimerRang),
+                        Duration::from_millis(delay as u64),
+                    );
                 }
                 Command::Write => spawn_local(async move {
                     let began = Date::now();
@@ -174,7 +196,8 @@ impl Library {
         if handle.query_permission(&to_write()).await.is_ok_and(|state| state != "granted") {
             return Err(Obstacle::NeedsPermission);
         }
-        // The file is read before storage, so that what another tab has just put into it is not taken for lost.
+        // The file is read before storage, so that what another tab has just put into it is not
+        // taken for lost.
         let replaced = read_backup(&handle).await?;
         let (mut backup, is_whole) = self.gather().await;
         if !is_whole {
@@ -193,7 +216,8 @@ impl Library {
 
 /// Nothing, if the file is empty.
 async fn read_backup(handle: &FileHandle) -> Result<Option<Backup>, Obstacle> {
-    let file: web_sys::File = handle.get_file().await.or(Err(Obstacle::Unwritable))?.unchecked_into();
+    let file: web_sys::File =
+        handle.get_file().await.or(Err(Obstacle::Unwritable))?.unchecked_into();
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(Obstacle::NotABackup);
     }

@@ -1,4 +1,5 @@
-//! What the page says about backups: all of it under "My quizzes", and elsewhere one line when one is due.
+//! What the page says about backups: all of it under "My quizzes", and elsewhere one line when one
+//! is due.
 
 use js_sys::Date;
 use leptos::{prelude::*, task::spawn_local};
@@ -21,8 +22,12 @@ use crate::{
 
 fn warning_of(risk: Risk) -> &'static str {
     match risk {
-        Risk::SevenDays => "This browser deletes your quizzes and models after seven days without a visit.",
-        Risk::LowDisk => "This browser may delete your quizzes and models when it is short of space.",
+        Risk::SevenDays => {
+            "This browser deletes your quizzes and models after seven days without a visit."
+        }
+        Risk::LowDisk => {
+            "This browser may delete your quizzes and models when it is short of space."
+        }
     }
 }
 
@@ -30,11 +35,18 @@ fn warning_of(risk: Risk) -> &'static str {
 fn trouble_with(file: &BackupFile) -> Option<String> {
     let cause = match file.obstacle? {
         Obstacle::NeedsPermission => "the browser needs your permission again",
-        Obstacle::NotABackup => "it holds something other than a backup that this Askwright can read",
+        Obstacle::NotABackup => {
+            "it holds something other than a backup that this Askwright can read"
+        }
         Obstacle::StorageUnreadable => "the browser’s storage cannot be read",
-        Obstacle::Unwritable => "it cannot be written. It may have been moved, or its disk may be full",
+        Obstacle::Unwritable => {
+            "it cannot be written. It may have been moved, or its disk may be full"
+        }
     };
-    Some(format!("Your backup file “{}” is not being updated, because {cause}.", file.name.as_ref()?))
+    Some(format!(
+        "Your backup file “{}” is not being updated, because {cause}.",
+        file.name.as_ref()?
+    ))
 }
 
 #[component]
@@ -48,7 +60,11 @@ pub fn Backups(shelf: Shelf) -> impl IntoView {
         Some(moment) => format!("Last backup: {moment}."),
         None => "No backup yet.".into(),
     };
-    let risk = move || persistence.risk().map_or("Clearing the browser’s data would delete these quizzes.", warning_of);
+    let risk = move || {
+        persistence
+            .risk()
+            .map_or("Clearing the browser’s data would delete these quizzes.", warning_of)
+    };
     view! {
         <div class="footnote backups">
             <p class="summary">{last} <br /> {risk}</p>
@@ -62,16 +78,21 @@ pub fn Backups(shelf: Shelf) -> impl IntoView {
 #[component]
 fn KeptFileLine(shelf: Shelf) -> impl IntoView {
     let library = shelf.library;
-    // An empty browser may have lost everything, and picking the old backup as a new file would empty that too.
+    // An empty browser may have lost everything, and picking the old backup as a new file would
+    // empty that too.
     let is_empty = move || shelf.entries.read().is_empty() && !library.persistence.has_work.get();
     let file = library.file.state;
     let is_chosen = move || file.read().name.is_some();
     let summary = move || {
         let file = file.read();
         trouble_with(&file).unwrap_or_else(|| match &file.name {
-            Some(name) if file.is_up_to_date() => format!("Your backup file “{name}” is up to date."),
+            Some(name) if file.is_up_to_date() => {
+                format!("Your backup file “{name}” is up to date.")
+            }
             Some(name) => format!("Updating your backup file “{name}”…"),
-            None if is_empty() => "If you kept a backup file, Askwright can restore it and keep it up to date.".into(),
+            None if is_empty() => {
+                "If you kept a backup file, Askwright can restore it and keep it up to date.".into()
+            }
             None => "Askwright can keep a backup file up to date as you work.".into(),
         })
     };
@@ -106,15 +127,24 @@ pub fn BackupReminder(library: Library) -> impl IntoView {
     let due = Memo::new(move |_| {
         let reminder = persistence.reminder.get();
         let file = library.file.state.read();
-        let is_place = matches!(bench.route.get(), Route::Review | Route::MyModel) && persistence.has_work.get();
+        let is_place = matches!(bench.route.get(), Route::Review | Route::MyModel)
+            && persistence.has_work.get();
         if !is_place || is_put_off.get() || !reminder.is_behind || file.is_kept() {
             return None;
         }
-        let is_due = |&risk: &Risk| reminder.is_due(risk, bench.preferences.read().backed_up, Date::now());
-        trouble_with(&file).map(Due::File).or_else(|| persistence.risk().filter(is_due).map(Due::Backup))
+        let is_due =
+            |&risk: &Risk| reminder.is_due(risk, bench.preferences.read().backed_up, Date::now());
+        trouble_with(&file)
+            .map(Due::File)
+            .or_else(|| persistence.risk().filter(is_due).map(Due::Backup))
     });
-    let leave =
-        move || focus_soon(if bench.route.get_untracked() == Route::Review { QUESTIONS_HEADING } else { VIEW_HEADING });
+    let leave = move || {
+        focus_soon(if bench.route.get_untracked() == Route::Review {
+            QUESTIONS_HEADING
+        } else {
+            VIEW_HEADING
+        })
+    };
     let put_off = move |_| {
         is_put_off.set(true);
         persistence.put_off();

@@ -31,5 +31,10 @@ fn on_button(view: &Element, kind: &str, listener: fn(&Event)) {
             listener(&event);
         }
     });
-    view.add_event_listener_with_callback_and_bool(kind, listener.into_js_value().unchecked_ref(), true).ok();
+    view.add_event_listener_with_callback_and_bool(
+        kind,
+        listener.into_js_value().unchecked_ref(),
+        true,
+    )
+    .ok();
 }

@@ -19,7 +19,8 @@ pub struct DeletedItem {
     pub at: f64,
 }
 
-/// Offers to undo the deletion whose key is `last`, while that is among the `items`. `button` is the button's id.
+/// Offers to undo the deletion whose key is `last`, while that is among the `items`. `button` is
+/// the button's id.
 #[component]
 pub fn UndoNotice(
     items: Memo<Vec<DeletedItem>>,
@@ -27,7 +28,9 @@ pub fn UndoNotice(
     button: &'static str,
     bring_back: Callback<String>,
 ) -> impl IntoView {
-    let item = Memo::new(move |_| last.get().and_then(|key| items.read().iter().find(|item| item.key == key).cloned()));
+    let item = Memo::new(move |_| {
+        last.get().and_then(|key| items.read().iter().find(|item| item.key == key).cloned())
+    });
     let notice = move |DeletedItem { key, news, .. }| {
         view! {
             <div class="notice">
@@ -61,7 +64,11 @@ pub fn RecentlyDeleted(
 }
 
 #[component]
-fn DeletedRow(item: DeletedItem, bring_back: Callback<String>, erase: Callback<String>) -> impl IntoView {
+fn DeletedRow(
+    item: DeletedItem,
+    bring_back: Callback<String>,
+    erase: Callback<String>,
+) -> impl IntoView {
     let key = StoredValue::new(item.key);
     let days = counted(days_left(item.at, Date::now()).unwrap_or(0), "more day");
     let is_asking = RwSignal::new(false);

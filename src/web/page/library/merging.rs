@@ -17,7 +17,9 @@ use crate::{
 pub fn Merging(shelf: Shelf, found: Memo<Vec<String>>) -> impl IntoView {
     let library = shelf.library;
     let keys = Memo::new(move |_| {
-        Vec::from_iter(shelf.ticked.get().into_iter().filter(|key| shelf.labels.read().contains_key(key)))
+        Vec::from_iter(
+            shelf.ticked.get().into_iter().filter(|key| shelf.labels.read().contains_key(key)),
+        )
     });
     let name = move |key: &String| {
         let remark = if found.read().contains(key) { "" } else { " (hidden by the search)" };
@@ -39,9 +41,10 @@ pub fn Merging(shelf: Shelf, found: Memo<Vec<String>>) -> impl IntoView {
         if let Err(refusal) = test.check_size() {
             return shelf.error.set(Some(format!("These are too much for one test. {refusal}")));
         }
-        library
-            .bench
-            .tell(format!("Merged {merged} into a new quiz of {}.", counted(test.questions.len(), "question")));
+        library.bench.tell(format!(
+            "Merged {merged} into a new quiz of {}.",
+            counted(test.questions.len(), "question")
+        ));
         library.begin(test);
         Route::Review.go(library.bench);
     };

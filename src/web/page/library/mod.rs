@@ -79,7 +79,10 @@ impl Library {
     }
 
     fn edit(self, key: &str, record: &Record) {
-        self.switch_to(Event::Opened { key: key.into(), revision: record.revision.clone() }, record.quiz.clone());
+        self.switch_to(
+            Event::Opened { key: key.into(), revision: record.revision.clone() },
+            record.quiz.clone(),
+        );
     }
 
     fn switch_to(self, opening: Event, quiz: Quiz) {
@@ -110,13 +113,15 @@ impl Library {
     }
 
     async fn list(self) {
-        let is_needed = move || matches!(self.bench.route.get_untracked(), Route::Library | Route::MyModel);
+        let is_needed =
+            move || matches!(self.bench.route.get_untracked(), Route::Library | Route::MyModel);
         if !is_needed() {
             return;
         }
         let entries = store::read_all().await;
         if let Err(fault) = entries {
-            self.warning.set(Some(format!("Saved quizzes cannot be listed, because {}.", fault.cause())));
+            self.warning
+                .set(Some(format!("Saved quizzes cannot be listed, because {}.", fault.cause())));
         }
         if is_needed() {
             self.step(Event::Listed { entries: entries.unwrap_or_default(), now: Date::now() });

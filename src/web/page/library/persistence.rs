@@ -1,4 +1,5 @@
-//! Whether the browser has promised to keep this site's storage, and whether a backup has what is in it.
+//! Whether the browser has promised to keep this site's storage, and whether a backup has what is
+//! in it.
 
 use js_sys::{Date, Promise};
 use leptos::{prelude::*, task::spawn_local};
@@ -8,7 +9,9 @@ use web_sys::StorageManager;
 
 use crate::{
     storage::reminder::{Reminder, Risk},
-    web::page::{browser::local_storage, my_model::MyModel, preferences::Preferences, state::Workbench},
+    web::page::{
+        browser::local_storage, my_model::MyModel, preferences::Preferences, state::Workbench,
+    },
 };
 
 const KEY: &str = "askwright-reminder";
@@ -26,13 +29,15 @@ pub struct Persistence {
 impl Persistence {
     pub fn open(bench: Workbench, mine: MyModel) -> Self {
         let has_quiz = bench.part(|quiz| !quiz.questions.is_empty());
-        let has_work = Memo::new(move |_| has_quiz.get() || mine.store.read().records().next().is_some());
+        let has_work =
+            Memo::new(move |_| has_quiz.get() || mine.store.read().records().next().is_some());
         let reminder = RwSignal::new(load().unwrap_or_default());
         let persistence = Self { bench, is_persistent: RwSignal::default(), reminder, has_work };
         persistence.ask(StorageManager::persisted);
         // Firefox puts the question to the teacher, so it waits until there is something to keep.
         Effect::new(move |was_asked: Option<bool>| {
-            was_asked == Some(true) || has_work.get().then(|| persistence.ask(StorageManager::persist)).is_some()
+            was_asked == Some(true)
+                || has_work.get().then(|| persistence.ask(StorageManager::persist)).is_some()
         });
         window_event_listener_untyped("storage", move |_| persistence.follow_other_tab());
         persistence
@@ -44,7 +49,9 @@ impl Persistence {
         let request = storage.is_object().then(|| question(&storage).ok()).flatten();
         spawn_local(async move {
             let is_granted = match request {
-                Some(request) => JsFuture::from(request).await.is_ok_and(|answer| answer.is_truthy()),
+                Some(request) => {
+                    JsFuture::from(request).await.is_ok_and(|answer| answer.is_truthy())
+                }
                 None => false,
             };
             self.is_persistent.update(|known| *known = Some(is_granted || *known == Some(true)));
@@ -73,8 +80,9 @@ impl Persistence {
         change(&mut reminder);
         if reminder != self.reminder.get_untracked() {
             self.reminder.set(reminder);
-            local_storage()
-                .map(|storage| storage.set_item(KEY, &serde_json::to_string(&reminder).expect("plain data")));
+            local_storage().map(|storage| {
+                storage.set_item(KEY, &serde_json::to_string(&reminder).expect("plain data"))
+            });
         }
     }
 

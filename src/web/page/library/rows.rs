@@ -21,12 +21,18 @@ pub fn QuizRow(shelf: Shelf, key: String) -> impl IntoView {
     let key = StoredValue::new(key);
     let record = Memo::new(move |_| shelf.entries.read().get(&*key.read_value()).cloned());
     let record = move || record.get()?.live().cloned();
-    let name = Memo::new(move |_| shelf.labels.read().get(&*key.read_value()).cloned().unwrap_or_default());
+    let name = Memo::new(move |_| {
+        shelf.labels.read().get(&*key.read_value()).cloned().unwrap_or_default()
+    });
     let is_open = Memo::new(move |_| library.store.read().open_key() == *key.read_value());
     let details = move || {
         let record = record()?;
         let open = if is_open.get() { " · open now" } else { "" };
-        Some(format!("{} · {}{open}", counted(record.quiz.questions.len(), "question"), date_and_time(record.updated)))
+        Some(format!(
+            "{} · {}{open}",
+            counted(record.quiz.questions.len(), "question"),
+            date_and_time(record.updated)
+        ))
     };
     let open = move |_| {
         if let Some(record) = record().filter(|_| !is_open.get()) {
@@ -34,13 +40,15 @@ pub fn QuizRow(shelf: Shelf, key: String) -> impl IntoView {
         }
         Route::Review.go(library.bench);
     };
-    let duplicate = move |_| library.step(Event::Duplicate { key: key.get_value(), now: Date::now() });
+    let duplicate =
+        move |_| library.step(Event::Duplicate { key: key.get_value(), now: Date::now() });
     let delete = move |_| {
         library.delete(key.get_value());
         focus_soon(VIEW_HEADING);
     };
     let tick = move |event: ev::Event| {
-        let (mut ticked, key) = (shelf.ticked.write(), key.get_value());
+        let mut ticked = shelf.ticked.write();
+        let key = key.get_value();
         ticked.retain(|other| *other != key);
         ticked.extend(event_target_checked(&event).then_some(key));
     };

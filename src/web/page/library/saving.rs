@@ -47,7 +47,10 @@ impl Library {
         if self.bench.is_changed.get_untracked() {
             self.bench.is_changed.set(false);
             visits::remember(&self.open_key());
-            self.step(Event::Edited { quiz: self.bench.quiz.get_untracked().into(), now: Date::now() });
+            self.step(Event::Edited {
+                quiz: self.bench.quiz.get_untracked().into(),
+                now: Date::now(),
+            });
         }
     }
 

@@ -42,19 +42,24 @@ pub fn LibraryView(library: Library) -> impl IntoView {
     library.list_while_shown();
     let entries = Memo::new(move |_| library.store.read().entries());
     let labels = Memo::new(move |_| labels(&entries.read()));
-    let shelf = Shelf { library, entries, labels, ticked: RwSignal::default(), error: RwSignal::default() };
+    let shelf =
+        Shelf { library, entries, labels, ticked: RwSignal::default(), error: RwSignal::default() };
     let search = RwSignal::new(String::new());
     // Made at the first letter of a search, and not again for the others.
     let texts = Memo::new(move |_| {
-        let text = |(key, entry): (&String, &Entry)| Some((key.clone(), searchable(&entry.live()?.quiz)));
+        let text =
+            |(key, entry): (&String, &Entry)| Some((key.clone(), searchable(&entry.live()?.quiz)));
         BTreeMap::from_iter(entries.read().iter().filter_map(text))
     });
     let found = Memo::new(move |_| {
         let query = search.read();
-        let is_found =
-            |key: &String| query.is_empty() || texts.read().get(key).is_some_and(|text| matches(text, &query));
+        let is_found = |key: &String| {
+            query.is_empty() || texts.read().get(key).is_some_and(|text| matches(text, &query))
+        };
         let dated = |(key, entry): (&String, &Entry)| Some((entry.live()?.updated, key.clone()));
-        let mut found = Vec::from_iter(entries.read().iter().filter(|(key, _)| is_found(key)).filter_map(dated));
+        let mut found = Vec::from_iter(
+            entries.read().iter().filter(|(key, _)| is_found(key)).filter_map(dated),
+        );
         found.sort_by(|(left, _), (right, _)| right.total_cmp(left));
         Vec::from_iter(found.into_iter().map(|(_, key)| key))
     });
@@ -77,8 +82,9 @@ pub fn LibraryView(library: Library) -> impl IntoView {
     let nothing = move || {
         let is_empty = entries.read().values().all(Entry::is_deleted);
         let lead = if is_empty { "No quizzes yet." } else { "No quiz has those words." };
-        let is_shown =
-            library.store.read().is_listed() && found.read().is_empty() && (is_empty || !search.read().is_empty());
+        let is_shown = library.store.read().is_listed()
+            && found.read().is_empty()
+            && (is_empty || !search.read().is_empty());
         is_shown.then(|| {
             view! {
                 <div class="empty">

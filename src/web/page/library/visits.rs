@@ -1,4 +1,5 @@
-//! From one visit to the next: which quiz was open, and the changes that a closing tab had no time to write.
+//! From one visit to the next: which quiz was open, and the changes that a closing tab had no time
+//! to write.
 
 use leptos::{ev, prelude::*};
 
@@ -41,7 +42,9 @@ pub fn forget_rescued(write: &Write) {
 fn rescued() -> Vec<Change> {
     let Some(storage) = local_storage() else { return Vec::new() };
     let keys = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok()?);
-    let texts = keys.filter(|key| key.starts_with(RESCUE_PREFIX)).filter_map(|key| storage.get_item(&key).ok()?);
+    let texts = keys
+        .filter(|key| key.starts_with(RESCUE_PREFIX))
+        .filter_map(|key| storage.get_item(&key).ok()?);
     texts.filter_map(|text| serde_json::from_str(&text).ok()).collect()
 }
 
@@ -60,11 +63,15 @@ impl Library {
         });
     }
 
-    /// Copies what is waiting to `localStorage`, which unlike IndexedDB writes at once. Whether all of it is safe.
+    /// Copies what is waiting to `localStorage`, which unlike IndexedDB writes at once. Whether all
+    /// of it is safe.
     fn rescue(self) -> bool {
         self.save_now();
-        let copy =
-            |change: &Change| local_storage()?.set_item(&rescue_key(change), &serde_json::to_string(change).ok()?).ok();
+        let copy = |change: &Change| {
+            local_storage()?
+                .set_item(&rescue_key(change), &serde_json::to_string(change).ok()?)
+                .ok()
+        };
         self.store.read_untracked().unsaved().filter(|change| copy(change).is_none()).count() == 0
     }
 
@@ -86,7 +93,9 @@ impl Library {
             _ if self.open_key() != first_key || !self.bench.quiz.read_untracked().is_blank() => {}
             Some(Entry::Readable(record)) if record.deleted.is_none() => self.edit(&key, &record),
             Some(Entry::Unreadable { .. }) => {
-                self.warning.set(Some("The quiz that was open cannot be read. It is kept in “My quizzes”.".into()));
+                self.warning.set(Some(
+                    "The quiz that was open cannot be read. It is kept in “My quizzes”.".into(),
+                ));
             }
             _ => {}
         }

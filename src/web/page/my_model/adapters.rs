@@ -36,7 +36,10 @@ impl MyModel {
 
     /// By name.
     pub(super) fn adapters(self) -> Vec<Arc<Adapter>> {
-        let mut all = self.records(|record| if let Record::Adapter(it) = record { Some(it.clone()) } else { None });
+        let mut all =
+            self.records(
+                |record| if let Record::Adapter(it) = record { Some(it.clone()) } else { None },
+            );
         all.sort_by_cached_key(|adapter| (adapter.name.to_lowercase(), adapter.id()));
         all
     }
@@ -46,7 +49,8 @@ impl MyModel {
         if file.size() > MAX_FILE_BYTES as f64 {
             return Err(Error::too_large(name, MAX_FILE_BYTES));
         }
-        let text = read_text(&file).await.ok_or(Error::file(&name, "the file could not be read"))?;
+        let text =
+            read_text(&file).await.ok_or(Error::file(&name, "the file could not be read"))?;
         let adapter = Adapter::parse(&name, &text)?;
         let receipt = if untrack(|| self.is_outdated(&adapter)) {
             Receipt::News(format!(
@@ -55,7 +59,8 @@ impl MyModel {
             ))
         } else {
             Receipt::Chosen {
-                id: adapter.id(), news: format!("New questions will be worded by “{}”.", adapter.name)
+                id: adapter.id(),
+                news: format!("New questions will be worded by “{}”.", adapter.name),
             }
         };
         self.step(Event::Keep { adapter: adapter.into(), receipt: Some(receipt) });
@@ -74,7 +79,9 @@ pub fn Adapters(training: Training) -> impl IntoView {
     let adapters = Memo::new(move |_| mine.adapters());
     let Deletions { items, bring_back, erase } = Deletions::of(mine, DeletedKind::Model, HEADING);
     let faults = Memo::new(move |_| {
-        mine.records(|record| if let Record::Unreadable { fault, .. } = record { Some(fault.clone()) } else { None })
+        mine.records(|record| {
+            if let Record::Unreadable { fault, .. } = record { Some(fault.clone()) } else { None }
+        })
     });
     let unreadable = move || {
         faults.read().first().map(|fault| {
@@ -106,11 +113,15 @@ pub fn Adapters(training: Training) -> impl IntoView {
 
 #[component]
 fn AdapterRow(training: Training, adapter: Arc<Adapter>) -> impl IntoView {
-    let (mine, name, count) = (training.mine, adapter.name.clone(), counted(adapter.examples.len(), "example"));
+    let mine = training.mine;
+    let name = adapter.name.clone();
+    let count = counted(adapter.examples.len(), "example");
     let adapter = StoredValue::new(adapter);
     let is_outdated = move || mine.is_outdated(&adapter.read_value());
-    let is_in_use = move || mine.in_use().adapter().is_some_and(|used| used.id() == adapter.read_value().id());
-    let (is_renaming, is_proof_shown) = (RwSignal::new(false), RwSignal::new(false));
+    let is_in_use =
+        move || mine.in_use().adapter().is_some_and(|used| used.id() == adapter.read_value().id());
+    let is_renaming = RwSignal::new(false);
+    let is_proof_shown = RwSignal::new(false);
     let rename = Callback::new(move |name: Option<String>| {
         is_renaming.set(false);
         if let Some(name) = name.filter(|name| !name.is_empty()) {

@@ -11,12 +11,17 @@ const HEIGHT: f32 = 130.0;
 pub fn CurveView(curve: Curve) -> impl IntoView {
     let training: Vec<(usize, f32)> = (1..).zip(curve.training.iter().copied()).collect();
     let losses = || training.iter().chain(&curve.held_out).map(|&(_, loss)| loss);
-    let (lowest, highest) = (0.9 * losses().fold(f32::MAX, f32::min), 1.05 * losses().fold(f32::EPSILON, f32::max));
+    let lowest = 0.9 * losses().fold(f32::MAX, f32::min);
+    let highest = 1.05 * losses().fold(f32::EPSILON, f32::max);
     let place = |&(step, loss): &(usize, f32)| {
-        [WIDTH * step as f32 / curve.most_steps.max(1) as f32, HEIGHT * (highest - loss) / (highest - lowest)]
+        [
+            WIDTH * step as f32 / curve.most_steps.max(1) as f32,
+            HEIGHT * (highest - loss) / (highest - lowest),
+        ]
     };
-    let line =
-        |points: &[(usize, f32)]| points.iter().map(place).map(|[x, y]| format!("{x:.1},{y:.1} ")).collect::<String>();
+    let line = |points: &[(usize, f32)]| {
+        points.iter().map(place).map(|[x, y]| format!("{x:.1},{y:.1} ")).collect::<String>()
+    };
     let (&(_, first), best) = curve.held_out.first().zip(curve.held_out.get(curve.best()))?;
     let summary = format!("Loss on held-out examples: {first:.2} at first, {:.2} at best", best.1);
     let [x, y] = place(best);

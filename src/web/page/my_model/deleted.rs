@@ -32,7 +32,11 @@ impl Deletions {
     pub fn of(mine: MyModel, kind: DeletedKind, heading: &'static str) -> Self {
         let items = Memo::new(move |_| {
             let deletions = mine.store.read().deletions();
-            deletions.into_iter().filter(|(_, it)| it.kind == kind).map(|(key, it)| item(key, &it)).collect()
+            deletions
+                .into_iter()
+                .filter(|(_, it)| it.kind == kind)
+                .map(|(key, it)| item(key, &it))
+                .collect()
         });
         let action = move |event: fn(String) -> Event| {
             Callback::new(move |key| {
@@ -49,9 +53,11 @@ fn item(key: String, deleted: &Deleted) -> DeletedItem {
     let examples = counted(deleted.count, "example");
     let (name, details, news) = match deleted.kind {
         DeletedKind::Model => (name.clone(), "A model".into(), format!("{name} is deleted.")),
-        DeletedKind::Examples if deleted.count > 1 => {
-            (format!("{name} and {} more", deleted.count - 1), examples.clone(), format!("Removed {examples}."))
-        }
+        DeletedKind::Examples if deleted.count > 1 => (
+            format!("{name} and {} more", deleted.count - 1),
+            examples.clone(),
+            format!("Removed {examples}."),
+        ),
         DeletedKind::Examples => (name, examples.clone(), format!("Removed {examples}.")),
     };
     DeletedItem { key, name, details, news, at: deleted.at }

@@ -34,9 +34,15 @@ enum Import {
 }
 
 #[component]
-pub fn ExamplesPane(mine: MyModel, offered: Memo<Offered>, examples: Memo<Vec<Listed>>) -> impl IntoView {
-    let (import, shown) = (RwSignal::new(None), RwSignal::new(PAGE));
-    let Deletions { items, bring_back, erase } = Deletions::of(mine, DeletedKind::Examples, HEADING);
+pub fn ExamplesPane(
+    mine: MyModel,
+    offered: Memo<Offered>,
+    examples: Memo<Vec<Listed>>,
+) -> impl IntoView {
+    let import = RwSignal::new(None);
+    let shown = RwSignal::new(PAGE);
+    let Deletions { items, bring_back, erase } =
+        Deletions::of(mine, DeletedKind::Examples, HEADING);
     let take = move |source: String, file: Blob| {
         import.set(Some(Import::Reading));
         mine.last_import.set(None);
@@ -51,7 +57,8 @@ pub fn ExamplesPane(mine: MyModel, offered: Memo<Offered>, examples: Memo<Vec<Li
     let take_sample = move |_| {
         take(
             "the sample set".into(),
-            Blob::new_with_str_sequence(&Array::of1(&SAMPLE.into())).expect("a blob can hold a string"),
+            Blob::new_with_str_sequence(&Array::of1(&SAMPLE.into()))
+                .expect("a blob can hold a string"),
         );
         focus_soon(HEADING);
     };
@@ -62,9 +69,13 @@ pub fn ExamplesPane(mine: MyModel, offered: Memo<Offered>, examples: Memo<Vec<Li
     let report = move || {
         import.get().map(|import| match import {
             Import::Reading => view! { <p class="notice">"Reading the file…"</p> }.into_any(),
-            Import::Refused(refusal) => view! { <p class="notice error" role="alert">{refusal}</p> }.into_any(),
+            Import::Refused(refusal) => {
+                view! { <p class="notice error" role="alert">{refusal}</p> }.into_any()
+            }
             Import::Read { skipped } => {
-                let summary = move || mine.last_import.get().map(|summary| view! { <p class="notice">{summary}</p> });
+                let summary = move || {
+                    mine.last_import.get().map(|summary| view! { <p class="notice">{summary}</p> })
+                };
                 view! { {summary} {skipped_view(skipped, "row", true)} }.into_any()
             }
         })
@@ -114,7 +125,11 @@ pub fn ExamplesPane(mine: MyModel, offered: Memo<Offered>, examples: Memo<Vec<Li
 
 fn skipped_view(skipped: Vec<Skipped>, noun: &str, is_open: bool) -> Option<impl IntoView + use<>> {
     let summary = format!("{} cannot be used", counted(skipped.len(), noun));
-    let more = skipped.len().checked_sub(PAGE).filter(|&more| more > 0).map(|more| format!("And {more} more."));
+    let more = skipped
+        .len()
+        .checked_sub(PAGE)
+        .filter(|&more| more > 0)
+        .map(|more| format!("And {more} more."));
     let lines = skipped
         .iter()
         .take(PAGE)
@@ -129,7 +144,8 @@ fn skipped_view(skipped: Vec<Skipped>, noun: &str, is_open: bool) -> Option<impl
 #[component]
 fn ExampleRow(listed: Listed, remove: Callback<Vec<Listed>>) -> impl IntoView {
     let [before, answer, after] = listed.example.parts().map(String::from);
-    let (question, source) = (listed.example.question.clone(), format!("From {}", listed.source));
+    let question = listed.example.question.clone();
+    let source = format!("From {}", listed.source);
     view! {
         <li>
             <div class="about">

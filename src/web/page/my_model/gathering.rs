@@ -19,7 +19,8 @@ pub struct Offered {
 }
 
 impl Offered {
-    /// The questions that the teacher chose or changed and, `with_untouched`, the others that the model wrote.
+    /// The questions that the teacher chose or changed and, `with_untouched`, the others that the
+    /// model wrote.
     pub fn add(&mut self, quiz: &Quiz, with_untouched: bool) {
         let counts = |question: &Question| {
             (question.kept || with_untouched)
@@ -29,13 +30,19 @@ impl Offered {
         if !quiz.questions.iter().any(counts) {
             return;
         }
-        let (reading, source) = (Reading::new(quiz.reading.clone()), quiz.name());
-        for (number, question) in (1..).zip(&quiz.questions).filter(|(_, question)| counts(question)) {
+        let reading = Reading::new(quiz.reading.clone());
+        let source = quiz.name();
+        for (number, question) in
+            (1..).zip(&quiz.questions).filter(|(_, question)| counts(question))
+        {
             match Example::of_question(question, &reading) {
-                Ok(example) => self.listed.push(Listed { example, source: source.clone(), is_in_quiz: true }),
-                Err(reason) => self
-                    .skipped
-                    .push(Skipped { place: format!("Question {number} of “{source}”"), reason: reason.into() }),
+                Ok(example) => {
+                    self.listed.push(Listed { example, source: source.clone(), is_in_quiz: true })
+                }
+                Err(reason) => self.skipped.push(Skipped {
+                    place: format!("Question {number} of “{source}”"),
+                    reason: reason.into(),
+                }),
             }
         }
     }

@@ -28,7 +28,8 @@ use crate::{
     teaching::adapter::Adapter,
 };
 
-/// For a file picker that must offer `.adapter` files. iOS greys out an extension that it does not know.
+/// For a file picker that must offer `.adapter` files. iOS greys out an extension that it does not
+/// know.
 const ANY_FILE: &str = "";
 
 #[derive(Clone, Copy)]
@@ -76,7 +77,11 @@ impl MyModel {
 
     /// The adapter that the teacher chose, even if it is for another base.
     fn chosen(self) -> Option<Arc<Adapter>> {
-        match self.store.read().record(&adapter_key(self.bench.preferences.read().adapter.as_ref()?)) {
+        match self
+            .store
+            .read()
+            .record(&adapter_key(self.bench.preferences.read().adapter.as_ref()?))
+        {
             Some(Record::Adapter(adapter)) => Some(adapter.clone()),
             _ => None,
         }
@@ -99,7 +104,9 @@ impl MyModel {
         match self.chosen() {
             Some(adapter) if self.is_outdated(&adapter) => InUse::Standard,
             Some(adapter) => InUse::Adapter(adapter),
-            None if !self.store.read().is_read() && self.bench.preferences.read().adapter.is_some() => {
+            None if !self.store.read().is_read()
+                && self.bench.preferences.read().adapter.is_some() =>
+            {
                 InUse::NotKnownYet
             }
             None => InUse::Standard,

@@ -13,7 +13,9 @@ use crate::{
             record::{DeletedKind, Record},
         },
     },
-    web::page::{browser::focus_soon, controls::counted, database::Database, preferences::Preferences},
+    web::page::{
+        browser::focus_soon, controls::counted, database::Database, preferences::Preferences,
+    },
 };
 
 pub const RECORDS: Database = Database { name: "askwright-model", store: "records" };
@@ -30,7 +32,9 @@ impl MyModel {
     pub(super) fn follow_other_tabs(self) {
         let reload = move || spawn_local(async move { _ = self.reload().await });
         if let Some(tabs) = &*self.tabs.read_value() {
-            tabs.set_onmessage(Some(Closure::<dyn Fn()>::new(reload).into_js_value().unchecked_ref()));
+            tabs.set_onmessage(Some(
+                Closure::<dyn Fn()>::new(reload).into_js_value().unchecked_ref(),
+            ));
         }
         reload();
         window_event_listener_untyped("storage", move |_| {
@@ -46,13 +50,23 @@ impl MyModel {
         for command in commands {
             match command {
                 Command::Write(edits) => {
-                    spawn_local(async move { self.step(Event::Written(RECORDS.write(&edits).await)) })
+                    spawn_local(
+                        async move { self.step(Event::Written(RECORDS.write(&edits).await)) },
+                    )
                 }
-                Command::Announce => _ = self.tabs.read_value().as_ref().map(|tabs| tabs.post_message(&JsValue::NULL)),
+                Command::Announce => {
+                    _ = self
+                        .tabs
+                        .read_value()
+                        .as_ref()
+                        .map(|tabs| tabs.post_message(&JsValue::NULL))
+                }
                 Command::Confirm(receipt) => self.confirm(receipt),
                 Command::Withdraw(Receipt::RunEnded) => self.report_end_of_run(false),
                 Command::Withdraw(_) => {}
-                Command::NoteChange => self.on_change.get_value().into_iter().for_each(|listener| listener.run(())),
+                Command::NoteChange => {
+                    self.on_change.get_value().into_iter().for_each(|listener| listener.run(()))
+                }
             }
         }
     }
@@ -65,9 +79,15 @@ impl MyModel {
                 self.bench.tell(news);
             }
             Receipt::Imported { source, added, known } => {
-                let known =
-                    if known > 0 { format!(" {} here already.", counted(known, "other")) } else { String::new() };
-                self.last_import.set(Some(format!("Added {} from {source}.{known}", counted(added, "example"))));
+                let known = if known > 0 {
+                    format!(" {} here already.", counted(known, "other"))
+                } else {
+                    String::new()
+                };
+                self.last_import.set(Some(format!(
+                    "Added {} from {source}.{known}",
+                    counted(added, "example")
+                )));
             }
             Receipt::Deleted { key } => {
                 if let Some(Record::Deleted(deletion)) = self.store.read_untracked().record(&key) {
@@ -77,7 +97,9 @@ impl MyModel {
             }
             Receipt::BroughtBack(deletion) => self.bench.tell(match deletion.kind {
                 DeletedKind::Model => format!("“{}” is back.", deletion.name),
-                DeletedKind::Examples => format!("Brought back {}.", counted(deletion.count, "example")),
+                DeletedKind::Examples => {
+                    format!("Brought back {}.", counted(deletion.count, "example"))
+                }
             }),
             Receipt::RunEnded => self.report_end_of_run(true),
         }
@@ -103,13 +125,16 @@ impl MyModel {
     /// What storage has refused, as one thing, in the teacher's words.
     pub fn unsaved_name(self) -> Option<&'static str> {
         let store = self.store.read();
-        let has = |is_of_kind: fn(&Record) -> bool| store.unsaved().any(|(_, record)| is_of_kind(record));
+        let has =
+            |is_of_kind: fn(&Record) -> bool| store.unsaved().any(|(_, record)| is_of_kind(record));
         let kinds = [
             (has(|record| matches!(record, Record::Adapter(_))), "model"),
             (has(|record| matches!(record, Record::Example(_))), "set of examples"),
             (has(|record| matches!(record, Record::Run(_))), "progress in training"),
         ];
-        store.fault().and(kinds.into_iter().find(|(is_unsaved, _)| *is_unsaved).map(|(_, name)| name))
+        store
+            .fault()
+            .and(kinds.into_iter().find(|(is_unsaved, _)| *is_unsaved).map(|(_, name)| name))
     }
 
     /// Whether a model or an example would go with the tab.
@@ -120,7 +145,9 @@ impl MyModel {
     /// Gives a model's file, if that is all the work that storage lacks. Whether it was.
     pub fn save_only_unsaved_model(self) -> bool {
         let store = self.store.read_untracked();
-        let work = Vec::from_iter(store.unsaved().map(|(_, record)| record).filter(|record| is_work(record)));
+        let work = Vec::from_iter(
+            store.unsaved().map(|(_, record)| record).filter(|record| is_work(record)),
+        );
         let [Record::Adapter(adapter)] = work[..] else { return false };
         save_to_file(self.bench, adapter);
         true

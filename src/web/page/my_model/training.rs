@@ -1,6 +1,7 @@
 //! Carrying out the [`Trainer`]'s commands.
 //!
-//! Training has a model worker of its own: questions can be made meanwhile, and its memory goes when it does.
+//! Training has a model worker of its own: questions can be made meanwhile, and its memory goes
+//! when it does.
 
 use std::{sync::Arc, time::Duration};
 
@@ -30,7 +31,8 @@ use crate::{
     },
 };
 
-/// In `sessionStorage` while this tab trains, so that it goes on after a reload and no other tab does.
+/// In `sessionStorage` while this tab trains, so that it goes on after a reload and no other tab
+/// does.
 const TRAINING_KEY: &str = "askwright-training";
 /// How often a tab asks the one that trains how far it is.
 const ASKING_INTERVAL: Duration = Duration::from_secs(1);
@@ -46,20 +48,30 @@ pub struct Training {
 impl Training {
     pub fn open(mine: MyModel) -> Self {
         let tabs = StoredValue::new_local(BroadcastChannel::new(TRAINING_KEY).ok());
-        let training = Self { mine, trainer: RwSignal::default(), worker: StoredValue::new_local(None), tabs };
+        let training =
+            Self { mine, trainer: RwSignal::default(), worker: StoredValue::new_local(None), tabs };
         let hear = move |message: MessageEvent| {
-            protocol::decode(&message).into_iter().for_each(|message| training.step(Event::Heard(message)));
+            protocol::decode(&message)
+                .into_iter()
+                .for_each(|message| training.step(Event::Heard(message)));
         };
         if let Some(tabs) = &*tabs.read_value() {
-            tabs.set_onmessage(Some(Closure::<dyn Fn(MessageEvent)>::new(hear).into_js_value().unchecked_ref()));
+            tabs.set_onmessage(Some(
+                Closure::<dyn Fn(MessageEvent)>::new(hear).into_js_value().unchecked_ref(),
+            ));
         }
-        let end = move |is_stored| training.step(if is_stored { Event::Stored } else { Event::Discarded });
+        let end = move |is_stored| {
+            training.step(if is_stored { Event::Stored } else { Event::Discarded })
+        };
         mine.on_end_of_run.set_value(Some(Callback::new(end)));
         window_event_listener(ev::pagehide, move |_| training.step(Event::PageLeft));
         training.step(Event::PageOpened);
         Effect::new(move |was_read: Option<bool>| {
             let is_read = mine.store.read().is_read();
-            if is_read && was_read != Some(true) && session().and_then(|it| it.get_item(TRAINING_KEY).ok()?).is_some() {
+            if is_read
+                && was_read != Some(true)
+                && session().and_then(|it| it.get_item(TRAINING_KEY).ok()?).is_some()
+            {
                 go_on_after_reload(false);
                 training.resume();
             }
@@ -70,12 +82,17 @@ impl Training {
 
     /// The run that has not ended, be it running or paused.
     pub(super) fn stored_run(self) -> Option<Arc<Lesson>> {
-        if let Some(Record::Run(lesson)) = self.mine.store.read().record(RUN) { Some(lesson.clone()) } else { None }
+        if let Some(Record::Run(lesson)) = self.mine.store.read().record(RUN) {
+            Some(lesson.clone())
+        } else {
+            None
+        }
     }
 
     /// Whether a run stands in the way of another.
     pub(super) fn is_unfinished(self) -> bool {
-        !matches!(self.trainer.read().phase, Phase::Idle | Phase::Asking) || self.stored_run().is_some()
+        !matches!(self.trainer.read().phase, Phase::Idle | Phase::Asking)
+            || self.stored_run().is_some()
     }
 
     pub(super) fn begin(self, name: String, examples: Vec<Example>) {
@@ -105,9 +122,14 @@ impl Training {
                 Command::Choose(id) => self.mine.choose_id(Some(id)),
                 Command::Tell(news) => self.mine.bench.tell(news),
                 Command::Post(message) => {
-                    self.tabs.read_value().as_ref().map(|tabs| tabs.post_message(&protocol::encode(&message)));
+                    self.tabs
+                        .read_value()
+                        .as_ref()
+                        .map(|tabs| tabs.post_message(&protocol::encode(&message)));
                 }
-                Command::SetTimer => set_timeout(move || self.step(Event::TimerRang), ASKING_INTERVAL),
+                Command::SetTimer => {
+                    set_timeout(move || self.step(Event::TimerRang), ASKING_INTERVAL)
+                }
                 Command::GoOnAfterReload(goes_on) => go_on_after_reload(goes_on),
             }
         }
@@ -131,7 +153,12 @@ impl Training {
         let report = match reply {
             Reply::Listening => {
                 let writer = Writer::Standard;
-                return self.send(&Request::Start { device, bypass_cache: false, writer, makes_quizzes: false });
+                return self.send(&Request::Start {
+                    device,
+                    bypass_cache: false,
+                    writer,
+                    makes_quizzes: false,
+                });
             }
             Reply::Base(base) => return self.mine.bench.base.set(Some(base)),
             Reply::Models(Models::Ready { on_gpu }) => Report::Ready { on_gpu },
@@ -151,8 +178,13 @@ fn claim() -> Claim {
 }
 
 fn go_on_after_reload(goes_on: bool) {
-    session()
-        .map(|storage| if goes_on { storage.set_item(TRAINING_KEY, "1") } else { storage.remove_item(TRAINING_KEY) });
+    session().map(|storage| {
+        if goes_on {
+            storage.set_item(TRAINING_KEY, "1")
+        } else {
+            storage.remove_item(TRAINING_KEY)
+        }
+    });
 }
 
 fn session() -> Option<web_sys::Storage> {

@@ -3,8 +3,8 @@
 use leptos::{ev, prelude::*, task::spawn_local};
 
 use super::{
-    ANY_FILE, MyModel, Training, adapters::Adapters, curve::CurveView, examples::ExamplesPane, gathering::Offered,
-    proof::ProofView,
+    ANY_FILE, MyModel, Training, adapters::Adapters, curve::CurveView, examples::ExamplesPane,
+    gathering::Offered, proof::ProofView,
 };
 use crate::{
     storage::models::Listed,
@@ -37,7 +37,9 @@ pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
     let examples = Memo::new(move |_| mine.store.read().examples(&offered.read().listed));
     let refusal = RwSignal::new(None);
     let open = Callback::new(move |file| {
-        spawn_local(async move { _ = refusal.try_set(mine.open_adapter(file).await.err().map(|it| it.to_string())) })
+        spawn_local(async move {
+            _ = refusal.try_set(mine.open_adapter(file).await.err().map(|it| it.to_string()))
+        })
     });
     let trainer = training.trainer;
     let error = Memo::new(move |_| refusal.get().or(trainer.read().error.clone()));
@@ -47,7 +49,11 @@ pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
     Effect::watch(move || is_unfinished.get(), move |_, _, _| refusal.set(None), false);
     // A run from an earlier visit, or from another tab, has only its snapshot's.
     let curve = Memo::new(move |_| {
-        trainer.read().curve.clone().or_else(|| Some(training.stored_run()?.snapshot.as_ref()?.curve.clone()))
+        trainer
+            .read()
+            .curve
+            .clone()
+            .or_else(|| Some(training.stored_run()?.snapshot.as_ref()?.curve.clone()))
     });
     view! {
         <div class="workbench my-model" node_ref=one_press()>
@@ -82,7 +88,8 @@ pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
 fn Beginning(training: Training, examples: Memo<Vec<Listed>>) -> impl IntoView {
     let typed = RwSignal::new(String::new());
     let usual_name = Memo::new(move |_| {
-        let (taken, numbered) = (training.mine.adapters(), (2..).map(|number| format!("My wording {number}")));
+        let taken = training.mine.adapters();
+        let numbered = (2..).map(|number| format!("My wording {number}"));
         let mut names = std::iter::once("My wording".to_string()).chain(numbered);
         names.find(|name| taken.iter().all(|adapter| adapter.name != *name)).unwrap_or_default()
     });
@@ -93,7 +100,8 @@ fn Beginning(training: Training, examples: Memo<Vec<Listed>>) -> impl IntoView {
         training.begin(name.unwrap_or(usual_name.get_untracked()), examples);
         focus_soon(PAUSE_BUTTON);
     };
-    let refusal = Memo::new(move |_| check_count(examples.read().len()).err().map(|error| error.to_string()));
+    let refusal =
+        Memo::new(move |_| check_count(examples.read().len()).err().map(|error| error.to_string()));
     let advice = move || {
         refusal.get().unwrap_or_else(|| {
             let count = counted(examples.read().len(), "example");
@@ -134,12 +142,16 @@ fn Progress(training: Training, curve: Memo<Option<Curve>>) -> impl IntoView {
                     seconds @ ..=90 => counted(seconds.max(1).next_multiple_of(5), "second"),
                     seconds => counted(seconds.div_ceil(60), "minute"),
                 };
-                format!("Training on the {}: about {left} left", if trainer.on_gpu { "GPU" } else { "CPU" })
+                format!(
+                    "Training on the {}: about {left} left",
+                    if trainer.on_gpu { "GPU" } else { "CPU" }
+                )
             }
         }
     };
     let is_running = move || matches!(*phase.read(), Phase::Here(_) | Phase::Elsewhere { .. });
-    let toggle = move |_| if is_running() { training.step(Event::Pause) } else { training.resume() };
+    let toggle =
+        move |_| if is_running() { training.step(Event::Pause) } else { training.resume() };
     let cancel = move |_| {
         training.step(Event::Cancel);
         focus_soon(VIEW_HEADING);
@@ -168,7 +180,9 @@ fn verdict_view(Verdict { name, proof }: Verdict) -> impl IntoView {
 /// Tells, beside the questions, whose wording they will have.
 #[component]
 pub fn ModelNotice(mine: MyModel) -> impl IntoView {
-    let chosen = Memo::new(move |_| mine.chosen().map(|adapter| (adapter.name.clone(), mine.is_outdated(&adapter))));
+    let chosen = Memo::new(move |_| {
+        mine.chosen().map(|adapter| (adapter.name.clone(), mine.is_outdated(&adapter)))
+    });
     move || {
         chosen.get().map(|(name, is_outdated)| {
             let (notice, link) = match is_outdated {

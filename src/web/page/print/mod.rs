@@ -54,7 +54,9 @@ pub fn PrintView(bench: Workbench) -> impl IntoView {
 #[component]
 pub fn LayoutChoices(bench: Workbench) -> impl IntoView {
     let layout = Memo::new(move |_| bench.preferences.read().layout);
-    let paper = Signal::derive(move || PAPERS.iter().position(|&paper| paper == layout.get().paper).unwrap_or(0));
+    let paper = Signal::derive(move || {
+        PAPERS.iter().position(|&paper| paper == layout.get().paper).unwrap_or(0)
+    });
     let versions = (0..MAX_VERSIONS).map(|last| match last {
         0 => "One version".into(),
         1 => "Versions A and B".into(),

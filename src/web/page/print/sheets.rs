@@ -25,9 +25,9 @@ fn worth(version: &Version, question: &Question) -> Option<impl IntoView + use<>
 fn worksheet(version: &Version) -> AnyView {
     let quiz = version.quiz;
     let instructions = Some(quiz.instructions.trim().to_string()).filter(|text| !text.is_empty());
-    let bank = version
-        .word_bank()
-        .map(|words| words.into_iter().map(|word| view! { <span>{word.to_string()}</span> }).collect_view());
+    let bank = version.word_bank().map(|words| {
+        words.into_iter().map(|word| view! { <span>{word.to_string()}</span> }).collect_view()
+    });
     view! {
         <article class="paper worksheet" data-version=version.letter().map(String::from)>
             <div class="student-lines"><span>"Name"</span> <span>"Date"</span> <b>{format!("/ {}", quiz.points())}</b></div>
@@ -48,7 +48,10 @@ fn asked(version: &Version, question: &Question) -> impl IntoView + use<> {
     });
     // A fill-in's gaps are wide enough to write in, and all alike, so that they give nothing away.
     let pieces = question.between_gaps().into_iter().enumerate().map(|(index, text)| {
-        ((index > 0).then(|| view! { <span class="gap" role="img" aria-label="gap" /> }), text.to_string())
+        (
+            (index > 0).then(|| view! { <span class="gap" role="img" aria-label="gap" /> }),
+            text.to_string(),
+        )
     });
     view! {
         <li>

@@ -37,7 +37,9 @@ fn answer_field(card: Card, label: &'static str, multiline: bool) -> impl IntoVi
 fn Accepted(card: Card) -> impl IntoView {
     let value = card.part(|question| question.accepted.join("\n"));
     let write = card.writer(|question, text| {
-        question.set_accepted(text.split('\n').filter(|_| !text.is_empty()).map(String::from).collect());
+        question.set_accepted(
+            text.split('\n').filter(|_| !text.is_empty()).map(String::from).collect(),
+        );
     });
     let lapsed = card.part(|question| question.lapsed_answers().join("; "));
     let settle = move |name: &'static str, change: fn(&mut Question)| {
@@ -105,7 +107,8 @@ fn option_id(card: Card, at: usize) -> String {
 
 #[component]
 fn WrongOption(card: Card, at: usize) -> impl IntoView {
-    let value = card.part(move |question| question.distractors.get(at).cloned().unwrap_or_default());
+    let value =
+        card.part(move |question| question.distractors.get(at).cloned().unwrap_or_default());
     let write = card.writer(move |question, text| question.distractors[at] = text);
     let swap = move || {
         card.change("swapping an option", |question| question.swap_distractor(at));
@@ -114,7 +117,10 @@ fn WrongOption(card: Card, at: usize) -> impl IntoView {
     let remove = move || {
         card.change("removing an option", |question| drop(question.distractors.remove(at)));
         ignore_double_click();
-        focus_soon(at.checked_sub(1).map_or(format!("right-{}", card.id), |before| option_id(card, before)));
+        focus_soon(
+            at.checked_sub(1)
+                .map_or(format!("right-{}", card.id), |before| option_id(card, before)),
+        );
     };
     let make_right = move |_| {
         card.change("changing the answer", |question| question.make_right(at));

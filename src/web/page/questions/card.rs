@@ -20,7 +20,8 @@ use crate::{
     },
 };
 
-const KINDS: [Kind; 5] = [Kind::ShortAnswer, Kind::MultipleChoice, Kind::FillIn, Kind::TrueFalse, Kind::Open];
+const KINDS: [Kind; 5] =
+    [Kind::ShortAnswer, Kind::MultipleChoice, Kind::FillIn, Kind::TrueFalse, Kind::Open];
 
 pub fn card_id(question: u32) -> String {
     format!("card-{question}")
@@ -51,7 +52,10 @@ impl Card {
     }
 
     /// For a [`Field`].
-    pub fn writer(self, write: impl Fn(&mut Question, String) + Send + 'static) -> impl Fn(&mut Quiz, String) + Send {
+    pub fn writer(
+        self,
+        write: impl Fn(&mut Question, String) + Send + 'static,
+    ) -> impl Fn(&mut Quiz, String) + Send {
         move |quiz, text| quiz.edit(self.id, |question| write(question, text))
     }
 
@@ -93,8 +97,9 @@ impl Card {
 #[component]
 pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
     let bench = maker.bench;
-    let question =
-        bench.part(move |quiz| quiz.place_of(id).map(|place| quiz.questions[place].clone()).unwrap_or_default());
+    let question = bench.part(move |quiz| {
+        quiz.place_of(id).map(|place| quiz.questions[place].clone()).unwrap_or_default()
+    });
     let card = Card { bench, id, question };
     let panel = RwSignal::new(None::<Panel>);
     let is_pointed_at = Memo::new(move |_| bench.pointed_at.get() == Some(id));
@@ -135,9 +140,13 @@ pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
 /// What the teacher should look at before handing the question out.
 #[component]
 fn Warning(card: Card) -> impl IntoView {
-    let warning = card
-        .part(|it| it.flaw().or(it.doubtful.then_some("Check the wording")).or(it.unchecked.then_some("Unchecked")));
-    let can_be_confirmed = card.part(|question| question.first_flaw().is_some_and(Flaw::can_be_confirmed));
+    let warning = card.part(|it| {
+        it.flaw()
+            .or(it.doubtful.then_some("Check the wording"))
+            .or(it.unchecked.then_some("Unchecked"))
+    });
+    let can_be_confirmed =
+        card.part(|question| question.first_flaw().is_some_and(Flaw::can_be_confirmed));
     let confirm = move |_| {
         card.change("confirming a question", Question::confirm);
         ignore_double_click();
@@ -157,7 +166,8 @@ fn Warning(card: Card) -> impl IntoView {
 
 #[component]
 fn Actions(card: Card, panel: RwSignal<Option<Panel>>) -> impl IntoView {
-    let kind = card.part(|question| KINDS.iter().position(|&kind| kind == question.kind).unwrap_or_default());
+    let kind = card
+        .part(|question| KINDS.iter().position(|&kind| kind == question.kind).unwrap_or_default());
     let opener = move |which: Panel, name: Signal<String>| {
         let is_offered = card.part(move |question| which.suits(question));
         Effect::new(move || {
@@ -178,7 +188,8 @@ fn Actions(card: Card, panel: RwSignal<Option<Panel>>) -> impl IntoView {
     });
     let change_kind = move |at: usize| {
         card.change("changing the kind", |question| question.change_kind(KINDS[at]));
-        // The teacher's words stay even where they do not suit the kind, so wordings that do are shown.
+        // The teacher's words stay even where they do not suit the kind, so wordings that do are
+        // shown.
         let question = card.question.read_untracked();
         let is_misworded = matches!(
             question.first_flaw(),
@@ -217,18 +228,25 @@ struct Quoted {
 impl Quoted {
     fn of(question: &Question) -> Option<Self> {
         let sentence = Some(&question.sentence).filter(|sentence| !sentence.is_empty())?;
-        let (start, end) = question.answer_in_sentence().map_or((0, 0), |span| (span.start, span.end));
+        let (start, end) =
+            question.answer_in_sentence().map_or((0, 0), |span| (span.start, span.end));
         let parts = [&sentence[..start], &sentence[start..end], &sentence[end..]].map(String::from);
         let page = question.page.map(|page| format!("p. {page}"));
-        let departure =
-            question.departs_from_sentence().then(|| "Not shown to students, since it lacks your answer".to_owned());
+        let departure = question
+            .departs_from_sentence()
+            .then(|| "Not shown to students, since it lacks your answer".to_owned());
         let note = match question.source {
-            Some(_) => page.into_iter().chain(departure).reduce(|page, departure| format!("{page}. {departure}")),
+            Some(_) => page
+                .into_iter()
+                .chain(departure)
+                .reduce(|page, departure| format!("{page}. {departure}")),
             None => Some("Not in the text as it is now".into()),
         };
         let has_gone = |word: &str| sentence.split_whitespace().all(|other| other != word);
         let former = question.former_sentence.as_ref().filter(|former| *former != sentence);
-        let former = former.map(|former| former.split_whitespace().map(|word| (word.into(), has_gone(word))).collect());
+        let former = former.map(|former| {
+            former.split_whitespace().map(|word| (word.into(), has_gone(word))).collect()
+        });
         Some(Self { parts, note, former })
     }
 

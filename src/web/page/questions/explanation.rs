@@ -32,7 +32,8 @@ pub fn ExplanationView(explanation: Explanation) -> impl IntoView {
 fn step_view(explanation: &Explanation, at: usize) -> Option<impl IntoView + use<>> {
     let step = explanation.steps.get(at)?;
     let shares = step.modes.iter().filter(|(_, share)| **share >= 0.005);
-    let shares: Vec<String> = shares.map(|(&mode, share)| format!("{:.0}% {}", 100.0 * share, origin(mode))).collect();
+    let shares: Vec<String> =
+        shares.map(|(&mode, share)| format!("{:.0}% {}", 100.0 * share, origin(mode))).collect();
     let attentions = step.attentions().map(|(name, weights)| {
         let words = explanation.sentence.iter().zip(weights).enumerate().map(|(place, (word, weight))| {
             // The root lets small weights show.

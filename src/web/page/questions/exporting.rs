@@ -37,14 +37,19 @@ pub fn ExportMenu(bench: Workbench) -> impl IntoView {
         };
         view! { <button on:click=press>{action}</button> }
     };
-    // The browser's Back can hide the dialog with its screen, and it would then block the next one unseen.
+    // The browser's Back can hide the dialog with its screen, and it would then block the next one
+    // unseen.
     Effect::new(move || {
         if bench.route.get() != Route::Review {
             modal::close(DIALOG);
         }
     });
     let chosen = RwSignal::new(0_usize);
-    let names = ["Choose…"].into_iter().chain(DESTINATIONS.iter().map(|it| it.name)).map(String::from).collect();
+    let names = ["Choose…"]
+        .into_iter()
+        .chain(DESTINATIONS.iter().map(|it| it.name))
+        .map(String::from)
+        .collect();
     view! {
         <button aria-haspopup="dialog" on:click=|_| modal::open(DIALOG)>"Export"</button>
         <Modal id=DIALOG title="Export">
@@ -80,7 +85,10 @@ struct Delivered {
 fn Journey(bench: Workbench, destination: &'static Destination) -> impl IntoView {
     let format = destination.format;
     let fit = bench.part(move |quiz| {
-        format.fit(quiz).map(|it| (it.quiz.questions.len(), it.notices)).map_err(|it| it.to_string())
+        format
+            .fit(quiz)
+            .map(|it| (it.quiz.questions.len(), it.notices))
+            .map_err(|it| it.to_string())
     });
     let notices = move || fit.get().map_or_else(|refusal| vec![refusal], |(_, notices)| notices);
     let delivered = RwSignal::new(None::<Delivered>);
@@ -132,9 +140,12 @@ fn Journey(bench: Workbench, destination: &'static Destination) -> impl IntoView
 /// For a game that takes no typed answers.
 #[component]
 fn OfferOptions(bench: Workbench) -> impl IntoView {
-    let can_have_options = |question: &Question| question.kind.is_typed() && question.next_spare_distractor().is_some();
-    let ids =
-        bench.part(move |quiz| Vec::from_iter(quiz.questions.iter().filter(|it| can_have_options(it)).map(|it| it.id)));
+    let can_have_options = |question: &Question| {
+        question.kind.is_typed() && question.next_spare_distractor().is_some()
+    };
+    let ids = bench.part(move |quiz| {
+        Vec::from_iter(quiz.questions.iter().filter(|it| can_have_options(it)).map(|it| it.id))
+    });
     let change = move |_| {
         modal::close(DIALOG);
         let ids = ids.get_untracked();

@@ -19,7 +19,8 @@ const HELP: [(&str, &str); 8] = [
 pub fn on_card(card: Card, event: &ev::KeyboardEvent) {
     let target = event_target::<web_sys::Element>(event);
     let is_selected = target.id() == card_id(card.id);
-    let select = |steps| untrack(|| card.neighbour(steps)).map(card_id).into_iter().for_each(focus_soon);
+    let select =
+        |steps| untrack(|| card.neighbour(steps)).map(card_id).into_iter().for_each(focus_soon);
     // In a drop-down list, Alt and an arrow open the list.
     let moves = event.alt_key() && target.tag_name() != "SELECT";
     match event.key().as_str() {

@@ -23,7 +23,9 @@ pub fn Messages(maker: Maker) -> impl IntoView {
     let progress = move || bench.progress.get().unwrap_or_default();
     let activity = move || match (bench.models.get(), progress()) {
         (Models::Ready { .. }, (done, total)) if done >= total => "Preparing spares…".into(),
-        (Models::Ready { .. }, (done, total)) => format!("Writing question {} of {total}…", done + 1),
+        (Models::Ready { .. }, (done, total)) => {
+            format!("Writing question {} of {total}…", done + 1)
+        }
         _ => "Starting as soon as the question writer is ready…".into(),
     };
     let gpu_notice = |fault| view! { <p class="notice" title=fault>"The graphics card could not be used, so the work is done on the CPU."</p> };
@@ -68,7 +70,8 @@ fn OfferChecker(maker: Maker) -> impl IntoView {
         bench.amend(Quiz::ask_for_checker);
         focus_soon(QUESTIONS_HEADING);
     };
-    let is_offered = move || count.get() > 0 && maker.connection.has_checker.get() && !bench.is_busy();
+    let is_offered =
+        move || count.get() > 0 && maker.connection.has_checker.get() && !bench.is_busy();
     view! {
         <Show when=is_offered>
             <div class="notice">

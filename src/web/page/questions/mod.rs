@@ -11,7 +11,9 @@ mod spares;
 
 use leptos::prelude::*;
 
-use self::{card::QuestionCard, exporting::ExportMenu, keys::KeysHelp, messages::Messages, spares::Spares};
+use self::{
+    card::QuestionCard, exporting::ExportMenu, keys::KeysHelp, messages::Messages, spares::Spares,
+};
 pub use self::{card::card_id, exporting::save};
 use super::{
     browser::focus_soon,
@@ -61,14 +63,19 @@ pub fn QuestionsPane(maker: Maker) -> impl IntoView {
 
 #[component]
 fn Toolbar(maker: Maker) -> impl IntoView {
-    let (bench, preferences) = (maker.bench, maker.bench.preferences);
-    let count = Signal::derive(move || COUNTS.iter().position(|&count| count == preferences.read().count).unwrap_or(0));
+    let bench = maker.bench;
+    let preferences = maker.bench.preferences;
+    let count = Signal::derive(move || {
+        COUNTS.iter().position(|&count| count == preferences.read().count).unwrap_or(0)
+    });
     // The first choice is all kinds, and the rest are one each.
-    let kinds_at = |at: usize| at.checked_sub(1).map_or(Kind::MADE.into(), |at| vec![Kind::MADE[at]]);
+    let kinds_at =
+        |at: usize| at.checked_sub(1).map_or(Kind::MADE.into(), |at| vec![Kind::MADE[at]]);
     let kinds = Signal::derive(move || {
         (0..=Kind::MADE.len()).position(|at| kinds_at(at) == preferences.read().kinds).unwrap_or(0)
     });
-    let kind_names = ["Mixed"].into_iter().chain(Kind::MADE.map(Kind::name)).map(String::from).collect();
+    let kind_names =
+        ["Mixed"].into_iter().chain(Kind::MADE.map(Kind::name)).map(String::from).collect();
     view! {
         <div class="toolbar">
             <h2 id=QUESTIONS_HEADING tabindex="-1">"Questions"</h2>
@@ -104,7 +111,8 @@ fn BetterQuestions(maker: Maker) -> impl IntoView {
 
 #[component]
 fn Heading(bench: Workbench) -> impl IntoView {
-    let (title, instructions) = (bench.part(|quiz| quiz.title.clone()), bench.part(|quiz| quiz.instructions.clone()));
+    let title = bench.part(|quiz| quiz.title.clone());
+    let instructions = bench.part(|quiz| quiz.instructions.clone());
     view! {
         <div class="quiz-heading">
             <Field bench id="title" label="Title" class="title" hint="Add a title" value=title write=|quiz: &mut Quiz, text| quiz.title = text />
@@ -117,7 +125,8 @@ fn Heading(bench: Workbench) -> impl IntoView {
 fn Additions(maker: Maker, has_questions: Memo<bool>) -> impl IntoView {
     let bench = maker.bench;
     let is_full = bench.part(|quiz| quiz.questions.len() >= MAX_QUESTIONS);
-    let add_own = move |_| focus_soon(card::question_field(bench.change("adding a question", Quiz::add_own)));
+    let add_own =
+        move |_| focus_soon(card::question_field(bench.change("adding a question", Quiz::add_own)));
     view! {
         <div class="additions" class:alone=move || !has_questions.get()>
             <button id=ADD_BUTTON disabled=is_full on:click=add_own>"Add my own"</button>
@@ -131,8 +140,13 @@ fn Additions(maker: Maker, has_questions: Memo<bool>) -> impl IntoView {
 
 #[component]
 fn Footer(bench: Workbench, has_questions: Memo<bool>) -> impl IntoView {
-    let summary = bench
-        .part(|quiz| format!("{}, {}", counted(quiz.questions.len(), "question"), counted(quiz.points(), "point")));
+    let summary = bench.part(|quiz| {
+        format!(
+            "{}, {}",
+            counted(quiz.questions.len(), "question"),
+            counted(quiz.points(), "point")
+        )
+    });
     let lacks = move |at: usize| Signal::derive(move || bench.offers()[at].is_none());
     view! {
         <div class="footnote">

@@ -30,8 +30,12 @@ impl Panel {
             Self::Marking => true,
             // The model writes neither fill-ins nor claims.
             Self::Why => {
-                let has_answer = question.answer_in_sentence().is_some_and(|span| is_word(span.of(&question.sentence)));
-                question.kind.worded_as() == Kind::ShortAnswer && has_answer && is_word(&question.question)
+                let has_answer = question
+                    .answer_in_sentence()
+                    .is_some_and(|span| is_word(span.of(&question.sentence)));
+                question.kind.worded_as() == Kind::ShortAnswer
+                    && has_answer
+                    && is_word(&question.question)
             }
         }
     }
@@ -61,7 +65,8 @@ fn Points(card: Card) -> impl IntoView {
     let Card { bench, id, .. } = card;
     let points = card.part(|question| question.points);
     let input = NodeRef::<leptos::html::Input>::new();
-    // A number that is refused leaves the points as they were before it was begun: 1500 must not leave 150.
+    // A number that is refused leaves the points as they were before it was begun: 1500 must not
+    // leave 150.
     let settled = StoredValue::new(points.get_untracked());
     let written = StoredValue::new(None::<f32>);
     let is_refused = RwSignal::new(false);
@@ -79,7 +84,10 @@ fn Points(card: Card) -> impl IntoView {
         }
     });
     let on_input = move |event: ev::Event| {
-        let typed = event_target_value(&event).parse().ok().filter(|points| (0.0..=MAX_POINTS).contains(points));
+        let typed = event_target_value(&event)
+            .parse()
+            .ok()
+            .filter(|points| (0.0..=MAX_POINTS).contains(points));
         is_refused.set(typed.is_none());
         // "-0" is in the range, and would be printed with its sign.
         let wanted = typed.map_or(settled.get_value(), f32::abs);
@@ -93,8 +101,12 @@ fn Points(card: Card) -> impl IntoView {
         bench.close_step();
         points.try_get_untracked().into_iter().for_each(show);
     };
-    let refusal =
-        move || format!(" Give a number from 0 to {MAX_POINTS}. It stays at {}.", counted(points.get(), "point"));
+    let refusal = move || {
+        format!(
+            " Give a number from 0 to {MAX_POINTS}. It stays at {}.",
+            counted(points.get(), "point")
+        )
+    };
     view! {
         <label for=format!("points-{id}")>"Points"</label>
         <div>
@@ -120,7 +132,8 @@ pub fn Marking(card: Card) -> impl IntoView {
 pub fn WhyThis(card: Card, connection: Connection) -> impl IntoView {
     // The inner `None` is a failure.
     let found = RwSignal::new(None::<Option<Explanation>>);
-    let (wording, is_asked) = (card.part(|question| question.question.clone()), RwSignal::new(None::<String>));
+    let wording = card.part(|question| question.question.clone());
+    let is_asked = RwSignal::new(None::<String>);
     let show = Callback::new(move |explanation| found.set(Some(explanation)));
     // One request at a time, however fast the teacher types.
     Effect::new(move || {

@@ -8,14 +8,17 @@ use crate::web::page::{browser::focus_soon, controls::ignore_double_click, state
 #[component]
 pub fn Spares(bench: Workbench, is_full: Memo<bool>) -> impl IntoView {
     let spares = bench.part(|quiz| {
-        Vec::from_iter(quiz.spares.iter().map(|it| (it.id, it.kind, it.question.clone(), it.answer.clone())))
+        Vec::from_iter(
+            quiz.spares.iter().map(|it| (it.id, it.kind, it.question.clone(), it.answer.clone())),
+        )
     });
     let bring_in = move |id| {
         bench.change("bringing in a spare", |quiz| quiz.bring_in(id));
         ignore_double_click();
         focus_soon(card_id(id));
     };
-    let flaw = move |id| bench.part(move |quiz| quiz.spares.iter().find(|spare| spare.id == id)?.flaw());
+    let flaw =
+        move |id| bench.part(move |quiz| quiz.spares.iter().find(|spare| spare.id == id)?.flaw());
     view! {
         <details class="spares" hidden=move || spares.read().is_empty()>
             <summary>{move || format!("Spares ({})", spares.read().len())}</summary>

@@ -1,4 +1,5 @@
-//! The text again, unseen but for the marks on answers and skipped passages. It also gives the text box its height.
+//! The text again, unseen but for the marks on answers and skipped passages. It also gives the text
+//! box its height.
 
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
@@ -14,17 +15,20 @@ pub fn mark_id(question: u32) -> String {
 #[component]
 pub fn Highlights(bench: Workbench, text: Memo<String>) -> impl IntoView {
     let answers = bench.part(|quiz| {
-        let mut answers: Vec<_> = quiz.questions.iter().filter_map(|it| Some((it.answer_span()?, it.id))).collect();
+        let mut answers: Vec<_> =
+            quiz.questions.iter().filter_map(|it| Some((it.answer_span()?, it.id))).collect();
         answers.sort();
         answers
     });
-    let skipped = bench.part(|quiz| Vec::from_iter(quiz.skipped.iter().map(|&passage| (passage, ()))));
+    let skipped =
+        bench.part(|quiz| Vec::from_iter(quiz.skipped.iter().map(|&passage| (passage, ()))));
     let marks = move || {
         let pointed_at = bench.pointed_at.get();
         let mark = |id, phrase| view! { <mark id=mark_id(id) class:pointed={pointed_at == Some(id)}>{phrase}</mark> };
         interleave(&text.read(), &answers.read(), mark)
     };
-    let strokes = move || interleave(&text.read(), &skipped.read(), |(), passage| view! { <s>{passage}</s> });
+    let strokes =
+        move || interleave(&text.read(), &skipped.read(), |(), passage| view! { <s>{passage}</s> });
     view! {
         <div class="copy" aria-hidden="true">{marks}</div>
         <Show when=move || !skipped.read().is_empty()>
@@ -33,13 +37,15 @@ pub fn Highlights(bench: Workbench, text: Memo<String>) -> impl IntoView {
     }
 }
 
-/// `text`, with each of the ordered `spans` wrapped. One that overlaps the last keeps only its own part.
+/// `text`, with each of the ordered `spans` wrapped. One that overlaps the last keeps only its own
+/// part.
 fn interleave<T: Copy, V: IntoView, W: Fn(T, String) -> V>(
     text: &str,
     spans: &[(Span, T)],
     wrap: W,
 ) -> (Vec<(String, V)>, String) {
-    let (mut pieces, mut end) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut end = 0;
     for &(span, subject) in spans {
         if span.end > end {
             let start = span.start.max(end);
@@ -54,9 +60,9 @@ fn interleave<T: Copy, V: IntoView, W: Fn(T, String) -> V>(
 /// The marks lie under the text box, so they get no events of their own.
 pub fn point_at_pointer(bench: Workbench, event: &ev::PointerEvent) {
     let stack = document().elements_from_point(event.client_x() as f32, event.client_y() as f32);
-    let id = stack
-        .iter()
-        .find_map(|it| it.unchecked_into::<web_sys::Element>().id().strip_prefix(MARK_PREFIX)?.parse().ok());
+    let id = stack.iter().find_map(|it| {
+        it.unchecked_into::<web_sys::Element>().id().strip_prefix(MARK_PREFIX)?.parse().ok()
+    });
     if id.is_some() && id != bench.pointed_at.get_untracked() {
         bench.pointed_at.set(id);
     }

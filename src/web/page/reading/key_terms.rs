@@ -10,8 +10,9 @@ use crate::{
 #[component]
 pub fn KeyTerms(maker: Maker) -> impl IntoView {
     let bench = maker.bench;
-    let terms =
-        bench.part(|quiz| Vec::from_iter(quiz.unasked_terms().map(|term| (term, term.of(&quiz.reading).to_string()))));
+    let terms = bench.part(|quiz| {
+        Vec::from_iter(quiz.unasked_terms().map(|term| (term, term.of(&quiz.reading).to_string())))
+    });
     let is_off = move || bench.is_busy().then_some("true");
     let offer = move |(term, words): (Span, String)| {
         view! { <button title="Ask about this" aria-disabled=is_off on:click=move |_| maker.make(Wish::About(term))>{words}</button> }

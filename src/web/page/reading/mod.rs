@@ -39,14 +39,19 @@ const SAMPLES: [(&str, &str); 3] = [
 
 #[component]
 pub fn ReadingPane(maker: Maker) -> impl IntoView {
-    let (bench, opener) = (maker.bench, Opener::new(maker));
-    let (text_box, text) = (NodeRef::<html::Textarea>::new(), bench.part(|quiz| quiz.reading.clone()));
+    let bench = maker.bench;
+    let opener = Opener::new(maker);
+    let text_box = NodeRef::<html::Textarea>::new();
+    let text = bench.part(|quiz| quiz.reading.clone());
     let selection = RwSignal::new(None::<Span>);
     let scrolled = Trigger::new();
     let note_selection = move || {
-        let Some(text_box) = text_box.get_untracked().filter(|text_box| has_focus(text_box)) else { return };
+        let Some(text_box) = text_box.get_untracked().filter(|text_box| has_focus(text_box)) else {
+            return;
+        };
         let Some(span) = selected(&text_box, &text.read_untracked()) else { return };
-        let phrase = Some(span).filter(|span| span.of(&text.read_untracked()).contains(char::is_alphanumeric));
+        let phrase = Some(span)
+            .filter(|span| span.of(&text.read_untracked()).contains(char::is_alphanumeric));
         if phrase != selection.get_untracked() {
             selection.set(phrase);
         }
@@ -78,7 +83,8 @@ pub fn ReadingPane(maker: Maker) -> impl IntoView {
             <div class="toolbar">
                 <h2><label for=READING_BOX>"Reading"</label></h2>
                 <span class="quiet">{word_count}</span>
-                // It takes any file, since iOS greys out extensions that it does not know, such as `.srt`.
+                // It takes any file, since iOS greys out extensions that it does not know, such as
+                // `.srt`.
                 <FilePicker label="Open file" accept="" take=Callback::new(move |file| opener.open(file)) />
             </div>
             <FileBar opener />
@@ -153,7 +159,8 @@ fn selected(text_box: &web_sys::HtmlTextAreaElement, text: &str) -> Option<Span>
 /// Brings forward the question whose answer, or else whose sentence, has the caret.
 fn point_at_caret(bench: Workbench, caret: Span) {
     let quiz = bench.quiz.read_untracked();
-    let sources = quiz.questions.iter().filter_map(|question| Some((question.id, question.source?)));
+    let sources =
+        quiz.questions.iter().filter_map(|question| Some((question.id, question.source?)));
     let around = sources.filter(|(_, source)| source.sentence.contains(caret));
     let id = around.min_by_key(|(_, source)| !source.answer.contains(caret)).map(|(id, _)| id);
     if id != bench.pointed_at.get_untracked() {

@@ -1,4 +1,5 @@
-//! Opening a document as the reading: by picker, drop or paste, with its password and its pages or chapters.
+//! Opening a document as the reading: by picker, drop or paste, with its password and its pages or
+//! chapters.
 
 use js_sys::Function;
 use leptos::{ev, html, prelude::*, task::spawn_local};
@@ -48,7 +49,8 @@ pub struct Opener {
     file: StoredValue<Option<(File, Choice)>, LocalStorage>,
     /// What the file gave last, before the teacher changed any of it.
     taken: StoredValue<Option<Quiz>>,
-    /// The [`era`](crate::web::page::state::Workbench::era) of the quiz that the file was opened for.
+    /// The [`era`](crate::web::page::state::Workbench::era) of the quiz that the file was opened
+    /// for.
     era: StoredValue<usize>,
     /// Counts requests, so that the reply to an earlier one is not taken.
     turn: StoredValue<usize>,
@@ -72,15 +74,20 @@ impl Opener {
                 opener.close();
             }
         });
-        let has_files = |data: Option<DataTransfer>| data.is_some_and(|data| data.types().includes(&"Files".into(), 0));
+        let has_files = |data: Option<DataTransfer>| {
+            data.is_some_and(|data| data.types().includes(&"Files".into(), 0))
+        };
         window_event_listener(ev::dragover, move |event| {
             if has_files(event.data_transfer()) {
                 event.prevent_default();
             }
         });
-        window_event_listener(ev::drop, move |event| opener.take_from(event.data_transfer(), &event));
+        window_event_listener(ev::drop, move |event| {
+            opener.take_from(event.data_transfer(), &event)
+        });
         // Word puts a picture of what is copied beside its text.
-        let has_no_text = |data: &DataTransfer| data.get_data("text/html").unwrap_or_default().is_empty();
+        let has_no_text =
+            |data: &DataTransfer| data.get_data("text/html").unwrap_or_default().is_empty();
         window_event_listener(ev::paste, move |event| {
             opener.take_from(event.clipboard_data().filter(has_no_text), &event)
         });
@@ -88,7 +95,10 @@ impl Opener {
     }
 
     fn take_from(self, data: Option<DataTransfer>, event: &ev::Event) {
-        let Some(files) = data.and_then(|data| data.files()).filter(|files| files.length() > 0) else { return };
+        let Some(files) = data.and_then(|data| data.files()).filter(|files| files.length() > 0)
+        else {
+            return;
+        };
         // Or the browser would leave the page to show the file.
         event.prevent_default();
         match files.get(0).filter(|_| self.maker.bench.route.get_untracked() == Route::Review) {
@@ -102,20 +112,26 @@ impl Opener {
         self.close();
         self.era.set_value(self.maker.bench.era.get_untracked());
         let name = file.name();
-        let error =
-            name.to_lowercase().ends_with(".json").then(|| format!("{name}: a quiz file opens in “My quizzes”."));
-        self.file.set_value(error.is_none().then(|| (file, Choice { asks_first: true, ..Choice::default() })));
+        let error = name
+            .to_lowercase()
+            .ends_with(".json")
+            .then(|| format!("{name}: a quiz file opens in “My quizzes”."));
+        self.file.set_value(
+            error.is_none().then(|| (file, Choice { asks_first: true, ..Choice::default() })),
+        );
         self.shown.set(Some(Shown { name, error, ..Shown::default() }));
         self.read(|_| {});
     }
 
-    /// Puts the file away if `typed`, which is about to become the reading, has nothing to do with it.
+    /// Puts the file away if `typed`, which is about to become the reading, has nothing to do with
+    /// it.
     pub fn close_for(self, typed: &str) {
         if self.shown.read_untracked().is_none() || typed.trim().is_empty() {
             return;
         }
         let quiz = self.maker.bench.quiz.read_untracked();
-        let is_same = is_same_reading(&self.taken.read_value().as_ref().unwrap_or(&*quiz).reading, typed);
+        let is_same =
+            is_same_reading(&self.taken.read_value().as_ref().unwrap_or(&*quiz).reading, typed);
         if !is_same {
             self.close();
         }
@@ -144,7 +160,8 @@ impl Opener {
         let Some((file, choice)) = self.file.get_value() else { return };
         self.stop();
         self.show(|shown| (shown.is_busy, shown.error) = (true, None));
-        let (turn, name) = (self.turn.get_value(), file.name());
+        let turn = self.turn.get_value();
+        let name = file.name();
         let is_wanted = move || self.turn.get_value() == turn;
         let on_start = move |give_up: Function| match is_wanted() {
             true => self.give_up.set_value(Some(give_up)),
@@ -153,7 +170,13 @@ impl Opener {
         spawn_local(async move {
             let reply = async {
                 let bytes = files::bytes_of(&name, &file, MAX_DOCUMENT_BYTES).await?;
-                files::ask(&name, &FileRequest::Open { name: name.clone(), choice }, bytes, on_start).await
+                files::ask(
+                    &name,
+                    &FileRequest::Open { name: name.clone(), choice },
+                    bytes,
+                    on_start,
+                )
+                .await
             };
             let reply = reply.await;
             if is_wanted() {
@@ -168,13 +191,20 @@ impl Opener {
             Ok(FileReply::Opened(Opened { contents, reading, notices })) => {
                 let needs_choice = reading.is_none();
                 self.show(|shown| {
-                    *shown = Shown { name: shown.name.clone(), contents, needs_choice, notices, ..Shown::default() }
+                    *shown = Shown {
+                        name: shown.name.clone(),
+                        contents,
+                        needs_choice,
+                        notices,
+                        ..Shown::default()
+                    }
                 });
                 reading.map_or_else(|| focus_soon(PAGES_BOX), |reading| self.take(reading));
             }
             Ok(FileReply::Locked(refusal)) => {
                 self.show(|shown| {
-                    (shown.is_locked, shown.error) = (true, Some(format!("{refusal} Type its password.")))
+                    (shown.is_locked, shown.error) =
+                        (true, Some(format!("{refusal} Type its password.")))
                 });
                 focus_soon(PASSWORD_BOX);
             }
@@ -185,7 +215,8 @@ impl Opener {
     fn take(self, reading: Cleaned) {
         let bench = self.maker.bench;
         let opened = Quiz::from(reading);
-        let has_work = bench.quiz.read_untracked().has_work_on_its_reading(self.taken.read_value().as_ref());
+        let has_work =
+            bench.quiz.read_untracked().has_work_on_its_reading(self.taken.read_value().as_ref());
         self.taken.set_value(Some(opened.clone()));
         if has_work {
             self.maker.begin_quiz(opened);
@@ -205,15 +236,22 @@ impl Opener {
 #[component]
 pub fn FileBar(opener: Opener) -> impl IntoView {
     let shown = opener.shown;
-    let part = move |pick: fn(&Shown) -> bool| Memo::new(move |_| shown.read().as_ref().is_some_and(pick));
-    let (is_open, is_busy, is_locked) = (part(|_| true), part(|it| it.is_busy), part(|it| it.is_locked));
-    let text = move |pick: fn(&Shown) -> Option<String>| Memo::new(move |_| shown.read().as_ref().and_then(pick));
-    let (name, error) = (text(|it| Some(it.name.clone())), text(|it| it.error.clone()));
+    let part =
+        move |pick: fn(&Shown) -> bool| Memo::new(move |_| shown.read().as_ref().is_some_and(pick));
+    let is_open = part(|_| true);
+    let is_busy = part(|it| it.is_busy);
+    let is_locked = part(|it| it.is_locked);
+    let text = move |pick: fn(&Shown) -> Option<String>| {
+        Memo::new(move |_| shown.read().as_ref().and_then(pick))
+    };
+    let name = text(|it| Some(it.name.clone()));
+    let error = text(|it| it.error.clone());
     let advice = text(|it| match it.needs_choice {
         true => Some("This is a long file. Choose the part that your class has read.".into()),
         false => Some(it.notices.join(" ")).filter(|notices| !notices.is_empty()),
     });
-    let contents = Memo::new(move |_| shown.read().as_ref().map(|it| it.contents.clone()).unwrap_or_default());
+    let contents =
+        Memo::new(move |_| shown.read().as_ref().map(|it| it.contents.clone()).unwrap_or_default());
     let close = move || {
         opener.close();
         focus_soon(READING_BOX);
@@ -235,14 +273,20 @@ pub fn FileBar(opener: Opener) -> impl IntoView {
 
 #[component]
 fn Parts(opener: Opener, contents: Contents) -> impl IntoView {
-    let (input, chapter) = (NodeRef::<html::Input>::new(), RwSignal::new(0));
+    let input = NodeRef::<html::Input>::new();
+    let chapter = RwSignal::new(0);
     let choose = move |pages: Option<String>, chapters: Option<String>| {
-        opener.read(|choice| (choice.pages, choice.chapters, choice.asks_first) = (pages, chapters, false));
+        opener.read(|choice| {
+            (choice.pages, choice.chapters, choice.asks_first) = (pages, chapters, false)
+        });
     };
     let use_pages = move |event: ev::SubmitEvent| {
         event.prevent_default();
         chapter.set(0);
-        choose(input.get_untracked().map(|input| input.value()).filter(|list| !list.trim().is_empty()), None);
+        choose(
+            input.get_untracked().map(|input| input.value()).filter(|list| !list.trim().is_empty()),
+            None,
+        );
     };
     let pages = contents.pages.filter(|&count| count > 1).map(|count| {
         view! {
@@ -257,13 +301,14 @@ fn Parts(opener: Opener, contents: Contents) -> impl IntoView {
     let use_chapter = move |at: usize| {
         chapter.set(at);
         let range = at.checked_sub(1).and_then(|index| contents.chapters[index].pages);
-        input
-            .get_untracked()
-            .inspect(|input| input.set_value(&range.map_or(String::new(), |(first, last)| format!("{first}-{last}"))));
+        input.get_untracked().inspect(|input| {
+            input.set_value(&range.map_or(String::new(), |(first, last)| format!("{first}-{last}")))
+        });
         choose(None, (at > 0).then(|| at.to_string()));
     };
-    let chapters = (titles.len() > 1)
-        .then(|| view! { <Select label="Chapter" options=titles chosen=chapter choose=use_chapter /> });
+    let chapters = (titles.len() > 1).then(
+        || view! { <Select label="Chapter" options=titles chosen=chapter choose=use_chapter /> },
+    );
     (chapters, pages)
 }
 

@@ -18,12 +18,18 @@ const MARGIN_PX: f64 = 8.0;
 
 /// Floats by the selection, whose end is found by laying out the text up to it.
 #[component]
-pub fn SelectionMenu(maker: Maker, span: Span, selection: RwSignal<Option<Span>>, scrolled: Trigger) -> impl IntoView {
+pub fn SelectionMenu(
+    maker: Maker,
+    span: Span,
+    selection: RwSignal<Option<Span>>,
+    scrolled: Trigger,
+) -> impl IntoView {
     let bench = maker.bench;
     let caret = NodeRef::<html::Span>::new();
     let menu = NodeRef::<html::Div>::new();
     let (place, set_place) = signal(String::new());
-    let listeners = ["resize", "scroll"].map(|name| window_event_listener_untyped(name, move |_| scrolled.notify()));
+    let listeners = ["resize", "scroll"]
+        .map(|name| window_event_listener_untyped(name, move |_| scrolled.notify()));
     on_cleanup(|| listeners.into_iter().for_each(|listener| listener.remove()));
     Effect::new(move || {
         scrolled.track();
@@ -33,8 +39,8 @@ pub fn SelectionMenu(maker: Maker, span: Span, selection: RwSignal<Option<Span>>
         }
     });
     let close = move || {
-        if let Some(text_box) =
-            element(READING_BOX).map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlTextAreaElement>)
+        if let Some(text_box) = element(READING_BOX)
+            .map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlTextAreaElement>)
         {
             text_box.set_selection_start(text_box.selection_end().unwrap_or_default()).ok();
             text_box.focus().ok();
@@ -66,7 +72,8 @@ pub fn SelectionMenu(maker: Maker, span: Span, selection: RwSignal<Option<Span>>
     }
 }
 
-/// How far down the sheet a menu of this `height` stands: under the caret's line, or above it if it would be hidden there.
+/// How far down the sheet a menu of this `height` stands: under the caret's line, or above it if it
+/// would be hidden there.
 fn menu_top(caret: &web_sys::Element, height: f64) -> Option<f64> {
     let bounds = |selector| Some(caret.closest(selector).ok()??.get_bounding_client_rect());
     let pane = bounds(".scroller")?;

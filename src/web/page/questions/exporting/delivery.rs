@@ -33,15 +33,21 @@ pub struct Parcel {
 
 impl Parcel {
     pub fn of(bench: Workbench, destination: &'static Destination) -> Self {
-        Self { quiz: bench.quiz.get_untracked(), layout: bench.preferences.read_untracked().layout, destination }
+        Self {
+            quiz: bench.quiz.get_untracked(),
+            layout: bench.preferences.read_untracked().layout,
+            destination,
+        }
     }
 
     pub fn is_current(&self, bench: Workbench) -> bool {
         let has_layout = self.destination.format == Format::Docx;
-        *bench.quiz.read() == self.quiz && (!has_layout || bench.preferences.read().layout == self.layout)
+        *bench.quiz.read() == self.quiz
+            && (!has_layout || bench.preferences.read().layout == self.layout)
     }
 
-    /// Gives what to tell the teacher. A copy begins before this returns, so that it begins inside the click.
+    /// Gives what to tell the teacher. A copy begins before this returns, so that it begins inside
+    /// the click.
     pub fn deliver(self, way: Way) -> impl Future<Output = Result<&'static str, String>> {
         let copying = (way == Way::Copy).then(|| self.clone().copy());
         async move {
@@ -59,7 +65,9 @@ impl Parcel {
     }
 
     fn copy(self) -> impl Future<Output = Result<&'static str, String>> {
-        let text = future_to_promise(async move { Ok(String::from_utf8_lossy(&self.write().await?).as_ref().into()) });
+        let text = future_to_promise(async move {
+            Ok(String::from_utf8_lossy(&self.write().await?).as_ref().into())
+        });
         let copied = copy_promised(text.clone());
         async move {
             JsFuture::from(text).await.map_err(|fault| fault.as_string().unwrap_or_default())?;
@@ -71,7 +79,8 @@ impl Parcel {
     async fn write(self) -> Result<Vec<u8>, String> {
         let name = self.quiz.name();
         let Self { quiz, layout, destination } = self;
-        let request = FileRequest::Export { quiz: Box::new(quiz), format: destination.format, layout };
+        let request =
+            FileRequest::Export { quiz: Box::new(quiz), format: destination.format, layout };
         let reply = files::ask(&name, &request, ArrayBuffer::new(0), drop).await?;
         let FileReply::Exported(file) = reply else { unreachable!("the reply to an export") };
         Ok(hex::decode(file).expect("the worker's own digits"))

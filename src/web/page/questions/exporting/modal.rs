@@ -1,4 +1,5 @@
-//! A dialog that keeps the focus until it is closed, by its own buttons, by Esc or by a click outside.
+//! A dialog that keeps the focus until it is closed, by its own buttons, by Esc or by a click
+//! outside.
 
 use leptos::{ev, prelude::*};
 use wasm_bindgen::prelude::*;
@@ -50,7 +51,8 @@ pub fn Modal(id: &'static str, title: &'static str, children: Children) -> impl 
     }
 }
 
-/// By itself, a browser lets Tab go from the last control to its own toolbar, where Esc does not reach the dialog.
+/// By itself, a browser lets Tab go from the last control to its own toolbar, where Esc does not
+/// reach the dialog.
 fn wrap_focus(id: &str, event: &ev::KeyboardEvent) {
     let Some(dialog) = dialog(id).filter(|_| event.key() == "Tab") else { return };
     let controls = js_sys::Array::from(&dialog.select_all(CONTROLS));
