@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Architecture, Design, Scores,
-    storage::{self, Precision, Stored},
+    storage::{self, Encoding, Stored},
     vocabulary::{SYMBOLS, Vocabulary},
 };
 use crate::{
@@ -133,7 +133,7 @@ impl Bundle {
         training: Training,
     ) -> Result<Self> {
         let mut shards: Vec<Vec<Stored>> = Vec::new();
-        for matrix in storage::store(weights, Precision::EightBits).await? {
+        for matrix in storage::store(weights, Encoding::Int8).await? {
             match shards.last_mut() {
                 Some(shard)
                     if shard.iter().map(Stored::size).sum::<usize>() + matrix.size()

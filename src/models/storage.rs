@@ -32,18 +32,18 @@ impl Stored {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Precision {
-    Exact,
-    EightBits,
+pub enum Encoding {
+    F32,
+    Int8,
 }
 
-pub async fn store(weights: &Weights, precision: Precision) -> Result<Vec<Stored>> {
+pub async fn store(weights: &Weights, encoding: Encoding) -> Result<Vec<Stored>> {
     let mut stored = Vec::new();
     for (name, matrix) in weights {
         let shape = matrix.dims();
         let values = read(matrix.clone()).await?;
         let (bytes, scales) =
-            if precision == Precision::EightBits && shape[0] > 1 && values.len() >= MIN_QUANTISED {
+            if encoding == Encoding::Int8 && shape[0] > 1 && values.len() >= MIN_QUANTISED {
                 let largest = |row: &[f32]| {
                     row.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()))
                 };
@@ -122,7 +122,7 @@ pub fn decode(file: &str, bytes: &[u8], device: &Device) -> Result<Weights> {
 
 /// Exact matrices in a form that JSON can hold.
 pub async fn to_text(weights: &Weights) -> Result<String> {
-    Ok(BASE64_STANDARD.encode(encode(&store(weights, Precision::Exact).await?, None)))
+    Ok(BASE64_STANDARD.encode(encode(&store(weights, Encoding::F32).await?, None)))
 }
 
 pub fn from_text(text: &str, device: &Device) -> Result<Weights> {
@@ -145,10 +145,10 @@ mod tests {
             ("zeros".into(), random([70, 64], 1) * 0.0),
             ("bias".into(), random([1, 64], 2)),
         ]);
-        for (precision, tolerance, most_bytes) in
-            [(Precision::Exact, 0.0, 37_000), (Precision::EightBits, 0.0035, 10_500)]
+        for (encoding, tolerance, most_bytes) in
+            [(Encoding::F32, 0.0, 37_000), (Encoding::Int8, 0.0035, 10_500)]
         {
-            let bytes = encode(&pollster::block_on(store(&weights, precision)).unwrap(), None);
+            let bytes = encode(&pollster::block_on(store(&weights, encoding)).unwrap(), None);
             assert!(bytes.len() < most_bytes, "{}", bytes.len());
             let restored = decode("file", &bytes, &cpu()).unwrap();
             assert_close(

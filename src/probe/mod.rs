@@ -26,7 +26,7 @@ use crate::{
         bundle::Bundle,
         checker::Checker,
         hybrid::{Hybrid, HybridConfig},
-        storage::{self, Precision},
+        storage::{self, Encoding},
     },
     nn::{
         cpu::sgemm_rate,
@@ -161,7 +161,7 @@ fn gradients(bundle: &Bundle, examples: &[Example], output: &Path) -> Result<Val
     let gradient = |(name, leaf): (String, Tensor<2>)| Some((name, leaf.grad(&all)?));
     let stored = block_on(storage::store(
         &leaves.into_iter().filter_map(gradient).collect(),
-        Precision::Exact,
+        Encoding::F32,
     ))?;
     outputs::write_atomically(output, &storage::encode(&stored, None))?;
     Ok(json!(block_on(read(log_likelihood))?))

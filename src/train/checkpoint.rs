@@ -15,7 +15,7 @@ use crate::{
     error::{Error, Result},
     models::{
         Architecture, Design,
-        storage::{self, Precision},
+        storage::{self, Encoding},
         vocabulary::Vocabulary,
     },
     nn::weights::Weights,
@@ -46,7 +46,7 @@ pub async fn encode<A: Architecture>(
     data: &str,
 ) -> Result<Vec<u8>> {
     let all: Weights = state.weights.clone().into_iter().chain(state.moments.clone()).collect();
-    let stored = storage::store(&all, Precision::Exact).await?;
+    let stored = storage::store(&all, Encoding::F32).await?;
     let header = Header {
         version: VERSION,
         model: A::NAME.into(),

@@ -83,9 +83,9 @@ fn siri_trainer(
 ) -> Trainer<AskingTask<SiriConfig>> {
     let Plan { model, mut training } = Preset::Tiny.siriqg();
     change(&mut training);
-    let words = vocabulary(&model.writer, &corpus("tarn"));
+    let words = vocabulary(&model.decoder, &corpus("tarn"));
     let pieces = WordPieces::of_words(words.spellings().iter().cloned(), model.encoder.pieces);
-    // Without the BiLSTM, all that the writer knows of the sentence comes through BERT.
+    // Without the BiLSTM, all that the decoder knows of the sentence comes through BERT.
     let config = SiriConfig { modelling_layer: false, ..model };
     let design = Design { config, vocabulary: Arc::new(words.with_pieces(pieces)) };
     let weights = design.initialise(1, device).unwrap();

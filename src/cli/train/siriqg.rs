@@ -75,11 +75,11 @@ fn fresh(
                 .vocabulary
                 .spellings()
                 .iter()
-                .take(plan.model.writer.read_words)
+                .take(plan.model.decoder.read_words)
                 .cloned()
                 .collect(),
         ),
-        None => vocabulary(&plan.model.writer, examples),
+        None => vocabulary(&plan.model.decoder, examples),
     };
     let pieces = match &pretrained {
         Some(pretrained) => pretrained.pieces.clone(),

@@ -9,7 +9,7 @@ use burn::tensor::{Device, Tensor};
 
 use super::{
     Hybrid, HybridConfig,
-    writer::{READ_WORDS, WRITTEN_WORDS},
+    decoder::{READ_WORDS, WRITTEN_WORDS},
 };
 use crate::{
     error::{Error, Result},
@@ -191,7 +191,7 @@ mod tests {
         let only_read = &known.spellings()[written + 1];
         let wider = base.writing(&words(&format!("what {only_read} Excerpt")));
         assert!(wider.can_write(only_read) && wider.can_write("excerpt"));
-        assert_eq!(wider.build().unwrap().writer().written(), written + 2);
+        assert_eq!(wider.build().unwrap().decoder().written(), written + 2);
         let vectors = Tensor::cat(
             vec![wider.weights[WRITTEN_WORDS].clone(), wider.weights[READ_WORDS].clone()],
             0,

@@ -2,9 +2,9 @@ use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Encoder, Generator, Prompt, SourceIds, Writer,
+    Decoder, Encoder, Generator, Prompt, SourceIds,
+    decoder::{READ_WORDS, WRITTEN_WORDS},
     lexicon::QUESTION_WORDS,
-    writer::{READ_WORDS, WRITTEN_WORDS},
 };
 use crate::{
     error::{Error, Result},
@@ -165,7 +165,7 @@ impl HybridConfig {
 impl Architecture for HybridConfig {
     const NAME: &str = "hybrid";
     const WORD_TABLES: &[&str] = &[WRITTEN_WORDS, READ_WORDS];
-    type Network = (Encoder, Writer);
+    type Network = (Encoder, Decoder);
 
     fn word_size(&mut self) -> Option<&mut usize> {
         Some(&mut self.word_size)
@@ -219,8 +219,8 @@ impl Architecture for HybridConfig {
         vocabulary: &Vocabulary,
         source: &mut dyn weights::WeightSource,
     ) -> Result<Self::Network> {
-        let writer = Writer::new(self, vocabulary.len(), source)?;
-        Ok((Encoder::new(self, source)?, writer))
+        let decoder = Decoder::new(self, vocabulary.len(), source)?;
+        Ok((Encoder::new(self, source)?, decoder))
     }
 }
 
@@ -245,19 +245,19 @@ impl Generator for HybridConfig {
         input.words.len()
     }
 
-    fn writer((_, writer): &Self::Network) -> &Writer {
-        writer
+    fn decoder((_, decoder): &Self::Network) -> &Decoder {
+        decoder
     }
 
     fn states(
-        (encoder, writer): &Self::Network,
+        (encoder, decoder): &Self::Network,
         sources: &[&SourceIds],
         vectors: &Lookup,
         dropout: &mut Dropout,
     ) -> Tensor<3> {
         encoder.forward(
             sources,
-            writer.read(sources.iter().map(|source| &source.words), vectors, dropout),
+            decoder.embed_words(sources.iter().map(|source| &source.words), vectors, dropout),
             dropout,
         )
     }

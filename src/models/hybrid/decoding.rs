@@ -3,12 +3,12 @@
 use burn::tensor::{Device, Int, Tensor};
 use fastrand::Rng;
 
-use super::{Generator, Prompt, SourceIds, Target, Writer, memory::Memory};
+use super::{Decoder, Generator, Prompt, SourceIds, Target, memory::Memory};
 use crate::{
     error::Result,
     models::Model,
     nn::{
-        beam::{Decoder, Search, quoted},
+        beam::{self, Search, quoted},
         device::{is_cpu, map_by_length},
         dropout::Dropout,
         gpu,
@@ -92,9 +92,8 @@ impl<A: Generator> Model<A> {
         };
         let batch_size = match is_cpu(&self.device()) {
             true => BATCH_SIZE,
-            false => {
-                (MOST_ON_GPU / (search.width * self.writer().written())).clamp(1, A::GPU_BATCH_SIZE)
-            }
+            false => (MOST_ON_GPU / (search.width * self.decoder().written()))
+                .clamp(1, A::GPU_BATCH_SIZE),
         };
         map_by_length(&self.device(), prompts, batch_size, |prompt| prompt.words.len(), write_batch)
             .await
@@ -117,7 +116,9 @@ impl<A: Generator> Model<A> {
             let targets = outputs.into_iter().zip(inputs).map(|(outputs, input)| {
                 outputs
                     .into_iter()
-                    .map(|next| Target::of_outputs(next, A::source(input), self.writer().written()))
+                    .map(|next| {
+                        Target::of_outputs(next, A::source(input), self.decoder().written())
+                    })
                     .collect()
             });
             Ok(targets.collect())
@@ -139,7 +140,7 @@ fn quotable(SourceIds { copies, answer, .. }: &SourceIds) -> Vec<usize> {
 }
 
 pub struct Decoding<'a> {
-    writer: &'a Writer,
+    decoder: &'a Decoder,
     /// Those that are unfinished.
     sources: Vec<&'a SourceIds>,
     memory: Memory,
@@ -153,7 +154,13 @@ impl<'a> Decoding<'a> {
         let (memory, start, _) = model.encode(inputs, std::iter::empty(), &mut Dropout::off());
         let sources = inputs.iter().map(|input| A::source(input)).collect();
         let parents = (0..inputs.len()).collect();
-        Self { writer: model.writer(), sources, memory, carry: Carry::starting_at(start), parents }
+        Self {
+            decoder: model.decoder(),
+            sources,
+            memory,
+            carry: Carry::starting_at(start),
+            parents,
+        }
     }
 
     /// From the last `words` [B, T, E], the `gates` [B, T, 4H], and each beam's place in the carry.
@@ -163,53 +170,53 @@ impl<'a> Decoding<'a> {
         gates: Tensor<3>,
         parents: Tensor<2, Int>,
     ) -> Tensor<3> {
-        let Self { writer, memory, carry, .. } = &*self;
+        let Self { decoder, memory, carry, .. } = &*self;
         let inherited = |all: Tensor<3>| embed(&all.flatten(0, 1), parents.clone());
         let cell = inherited(carry.cell.clone());
         let covered = carry.covered.clone().map(inherited);
-        let (state, fed, carry) = writer.recurrence(memory).step(gates, cell, covered);
-        let modes = writer.modes(memory, words, state, fed, &mut Dropout::off());
+        let (state, fed, carry) = decoder.recurrence(memory).step(gates, cell, covered);
+        let modes = decoder.modes(memory, words, state, fed, &mut Dropout::off());
         (self.carry, self.parents) = (carry, (0..parents.shape().num_elements()).collect());
         modes.mixture.distribution()
     }
 }
 
-impl Decoder for Decoding<'_> {
+impl beam::Decoder for Decoding<'_> {
     fn device(&self) -> Device {
-        self.writer.device()
+        self.decoder.device()
     }
 
     fn step(&mut self, previous: &[usize]) -> Tensor<3> {
-        let Self { writer, sources, carry, parents, .. } = &*self;
+        let Self { decoder, sources, carry, parents, .. } = &*self;
         let beams = previous.len() / sources.len();
         let read_back = |(at, &output): (usize, &usize)| {
-            sources[at / beams].read_back(output, writer.written())
+            sources[at / beams].read_back(output, decoder.written())
         };
         let words: Vec<usize> = previous.iter().enumerate().map(read_back).collect();
 
         // Many beams share their last word or their parent, and so a part of their gates.
-        let vectors = writer.look_up(words.iter().copied());
-        let word_gates = vectors.clone().map(|vectors| writer.decoder.input.forward(vectors));
+        let vectors = decoder.look_up(words.iter().copied());
+        let word_gates = vectors.clone().map(|vectors| decoder.lstm.input.forward(vectors));
         let carried = Lookup::new(
             &[join(carry.carried.clone().into()).flatten(0, 1)],
             parents.iter().copied(),
         );
-        let carried_gates = carried.map(|carried| project(carried, &writer.decoder.recurrent));
+        let carried_gates = carried.map(|carried| project(carried, &decoder.lstm.recurrent));
         let gates = word_gates.get(words.chunks(beams)) + carried_gates.get(parents.chunks(beams));
         self.finish_step(
             vectors.get(words.chunks(beams)),
             gates,
-            padded(parents.chunks(beams), &writer.device()),
+            padded(parents.chunks(beams), &decoder.device()),
         )
     }
 
     fn step_on_gpu(&mut self, words: Tensor<2, Int>, parents: Tensor<2, Int>) -> Tensor<3> {
-        let decoder = &self.writer.decoder;
-        let words = gpu::look_up(&self.writer.word_tables, words);
+        let lstm = &self.decoder.lstm;
+        let words = gpu::look_up(&self.decoder.word_tables, words);
         let carried = gpu::join(self.carry.carried.clone(), Some(parents.clone()));
         self.finish_step(
             words.clone(),
-            project_onto(decoder.input.forward(words), carried, &decoder.recurrent),
+            project_onto(lstm.input.forward(words), carried, &lstm.recurrent),
             parents,
         )
     }

@@ -16,8 +16,12 @@ impl<A: Generator> Model<A> {
     pub async fn explain(&self, prompt: &Prompt, question: &[String]) -> Result<Explanation> {
         let variant = self.design.config.settings().variant;
         let target = self.design.target(prompt, question);
-        let modes =
-            self.follow(&[&A::input(&self.design, prompt)], &[&target], 0.0, &mut Dropout::off());
+        let modes = self.teacher_force(
+            &[&A::input(&self.design, prompt)],
+            &[&target],
+            0.0,
+            &mut Dropout::off(),
+        );
         let (terms, _) = modes.mixture.terms(padded([&target.next], &self.device()));
         let count = terms.dims()[2];
         let words = prompt.words.len();

@@ -1,9 +1,9 @@
-//! A model that ends in the hybrid's [`Writer`], whatever its encoder. All such share their search
+//! A model that ends in the hybrid's [`Decoder`], whatever its encoder. All such share their search
 //! and their losses.
 
 use burn::tensor::{Device, Tensor};
 
-use super::{HybridConfig, Prompt, SourceIds, Target, Writer, memory::Memory, modes::Modes};
+use super::{Decoder, HybridConfig, Prompt, SourceIds, Target, memory::Memory, modes::Modes};
 use crate::{
     models::{Architecture, Design, Model},
     nn::{
@@ -23,7 +23,7 @@ pub trait Generator: Architecture<Network: Sync> {
     /// largest buffer.
     const GPU_BATCH_SIZE: usize;
 
-    /// The writer's.
+    /// The decoder's.
     fn settings(&self) -> &HybridConfig;
 
     fn input(design: &Design<Self>, prompt: &Prompt) -> Self::Input;
@@ -33,7 +33,7 @@ pub trait Generator: Architecture<Network: Sync> {
     /// How long the encoder finds it.
     fn length(input: &Self::Input) -> usize;
 
-    fn writer(network: &Self::Network) -> &Writer;
+    fn decoder(network: &Self::Network) -> &Decoder;
 
     /// A state [B, S, H] for each word. `vectors` has those of the words.
     fn states(
@@ -45,12 +45,12 @@ pub trait Generator: Architecture<Network: Sync> {
 }
 
 impl<A: Generator> Model<A> {
-    pub fn writer(&self) -> &Writer {
-        A::writer(&self.network)
+    pub fn decoder(&self) -> &Decoder {
+        A::decoder(&self.network)
     }
 
     pub fn device(&self) -> Device {
-        self.writer().device()
+        self.decoder().device()
     }
 
     /// With the decoder's first state [B, 1, H], and the vectors of the inputs' words and of
@@ -63,24 +63,24 @@ impl<A: Generator> Model<A> {
     ) -> (Memory, Tensor<3>, Lookup) {
         let sources: Vec<&SourceIds> = inputs.iter().map(|input| A::source(input)).collect();
         let vectors = self
-            .writer()
+            .decoder()
             .look_up(sources.iter().flat_map(|source| &source.words).copied().chain(more_words));
         let states = A::states(&self.network, inputs, &vectors, dropout);
-        let (memory, start) = self.writer().remember(&sources, states, dropout);
+        let (memory, start) = self.decoder().build_memory(&sources, states, dropout);
         (memory, start, vectors)
     }
 
     /// The modes at every step of known questions. Each of `inputs` has the same number of
     /// `targets`, which follow one another. The decoder is given its own guess in place of
     /// `guessed_share` of their words.
-    pub(super) fn follow(
+    pub(super) fn teacher_force(
         &self,
         inputs: &[&A::Input],
         targets: &[&Target],
         guessed_share: f32,
         dropout: &mut Dropout,
     ) -> Modes {
-        let writer = self.writer();
+        let decoder = self.decoder();
         let row_of = |target: usize| target * inputs.len() / targets.len();
         let mut previous: Vec<Vec<usize>> =
             targets.iter().map(|target| target.previous.clone()).collect();
@@ -94,18 +94,18 @@ impl<A: Generator> Model<A> {
         if guessed_share > 0.0 {
             // Scheduled sampling in two passes (Duckworth et al. 2019), so that each pass is one
             // fused loop.
-            let guesses = writer
-                .follow(&memory, start.clone(), &previous, &vectors, &mut Dropout::off())
+            let guesses = decoder
+                .teacher_force(&memory, start.clone(), &previous, &vectors, &mut Dropout::off())
                 .likeliest();
             for (target, (words, guesses)) in previous.iter_mut().zip(guesses).enumerate() {
                 for (word, guess) in
                     words[1..].iter_mut().zip(guesses).filter(|_| dropout.drops(guessed_share))
                 {
-                    *word = A::source(inputs[row_of(target)]).read_back(guess, writer.written());
+                    *word = A::source(inputs[row_of(target)]).read_back(guess, decoder.written());
                 }
             }
-            vectors = writer.look_up(previous.iter().flatten().copied());
+            vectors = decoder.look_up(previous.iter().flatten().copied());
         }
-        writer.follow(&memory, start, &previous, &vectors, dropout)
+        decoder.teacher_force(&memory, start, &previous, &vectors, dropout)
     }
 }

@@ -34,7 +34,7 @@ impl<A: Generator> Model<A> {
     ) -> Losses {
         let config = self.design.config.settings();
         let device = self.device();
-        let mixture = self.follow(inputs, targets, guessed_share, dropout).mixture;
+        let mixture = self.teacher_force(inputs, targets, guessed_share, dropout).mixture;
         let (mut terms, mean_generated) =
             mixture.terms(padded(targets.iter().map(|target| &target.next), &device));
         let shape @ [_, steps, _] = terms.dims();

@@ -3,6 +3,7 @@
 
 mod adapting;
 mod config;
+mod decoder;
 mod decoding;
 mod encoder;
 mod explaining;
@@ -14,15 +15,14 @@ mod memory;
 mod modes;
 #[cfg(test)]
 mod tests;
-mod writer;
 
 pub use adapting::Adaptable;
 pub use config::{HybridConfig, Start, Variant};
+pub use decoder::Decoder;
 pub use decoding::Wording;
 pub use encoder::Encoder;
 pub use generator::Generator;
 pub use input::{Prompt, SourceIds, Target};
 pub use lexicon::{WH_WORD_IDS, learn_vocabulary};
-pub use writer::Writer;
 
 pub type Hybrid = super::Model<HybridConfig>;

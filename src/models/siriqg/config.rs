@@ -21,10 +21,11 @@ pub struct SiriConfig {
     /// Whether equation 2 keeps a word to itself and its ancestors.
     pub syntax_mask: bool,
     /// Whether the hybrid's BiLSTM reads the fused states, with the word vectors and tags, before
-    /// the writer does.
+    /// the decoder does.
     pub modelling_layer: bool,
     pub encoder: BertConfig,
-    pub writer: HybridConfig,
+    #[serde(rename = "writer")]
+    pub decoder: HybridConfig,
 }
 
 impl SiriConfig {
@@ -35,13 +36,13 @@ impl SiriConfig {
         syntax_mask: true,
         modelling_layer: true,
         encoder: BertConfig::TINY,
-        writer: HybridConfig { read_words: 12_000, ..with_coverage(HybridConfig::SHIPPED) },
+        decoder: HybridConfig { read_words: 12_000, ..with_coverage(HybridConfig::SHIPPED) },
     };
 
     pub const PAPER: Self = Self {
         answer_embedding: false,
         modelling_layer: false,
-        writer: HybridConfig {
+        decoder: HybridConfig {
             variant: Variant::FeatureEnriched,
             start: Start::FinalStates,
             encoder_dropout: 0.1,
@@ -50,7 +51,7 @@ impl SiriConfig {
         ..Self::SHIPPED
     };
 
-    pub const TINY: Self = Self { writer: with_coverage(HybridConfig::TINY), ..Self::SHIPPED };
+    pub const TINY: Self = Self { decoder: with_coverage(HybridConfig::TINY), ..Self::SHIPPED };
 }
 
 /// One attention, which heeds coverage, and two modes.
@@ -70,17 +71,17 @@ impl Architecture for SiriConfig {
     type Network = Network;
 
     fn word_size(&mut self) -> Option<&mut usize> {
-        self.writer.word_size()
+        self.decoder.word_size()
     }
 
     fn check(&self) -> Result<()> {
-        if !self.writer.variant.has_features() {
+        if !self.decoder.variant.has_features() {
             return Err(Error::Setting(
                 "SiriQG's encoder sees the answer, so its writer cannot be `pointer-generator`"
                     .into(),
             ));
         }
-        self.encoder.check().and(self.writer.check())
+        self.encoder.check().and(self.decoder.check())
     }
 
     fn network(&self, vocabulary: &Vocabulary, source: &mut dyn WeightSource) -> Result<Network> {

@@ -1,5 +1,5 @@
 //! SiriQG, the question generator of Liu et al. (2020): BERT and the sentence's tree, before the
-//! hybrid's writer. Equation numbers are the paper's.
+//! hybrid's decoder. Equation numbers are the paper's.
 
 mod config;
 mod fusion;

@@ -1,4 +1,4 @@
-//! From pieces to a state for each word. W is BERT's width, and H the writer's.
+//! From pieces to a state for each word. W is BERT's width, and H the decoder's.
 
 use burn::tensor::Tensor;
 
@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     models::{
         Design,
-        hybrid::{Encoder, Generator, HybridConfig, Prompt, SourceIds, Writer},
+        hybrid::{Decoder, Encoder, Generator, HybridConfig, Prompt, SourceIds},
     },
     nn::{
         bert::Bert,
@@ -29,7 +29,7 @@ pub struct Network {
     /// The hybrid's BiLSTM, and what adds the fused states to its word vectors.
     modelling: Option<(Encoder, Linear)>,
     to_writer: Linear,
-    writer: Writer,
+    decoder: Decoder,
 }
 
 impl Network {
@@ -39,10 +39,10 @@ impl Network {
         source: &mut dyn weights::WeightSource,
     ) -> Result<Self> {
         let width = config.encoder.width;
-        let &HybridConfig { word_size, hidden_size, .. } = &config.writer;
+        let &HybridConfig { word_size, hidden_size, .. } = &config.decoder;
         let modelling = match config.modelling_layer {
             true => Some((
-                Encoder::new(&config.writer, source)?,
+                Encoder::new(&config.decoder, source)?,
                 Linear::silent(source, "to_modelling", width, word_size)?,
             )),
             false => None,
@@ -60,7 +60,7 @@ impl Network {
             syntax_mask: config.syntax_mask,
             modelling,
             to_writer: to_writer(source, "to_writer", width, hidden_size)?,
-            writer: Writer::new(&config.writer, vocabulary_size, source)?,
+            decoder: Decoder::new(&config.decoder, vocabulary_size, source)?,
         })
     }
 
@@ -88,7 +88,7 @@ impl Generator for SiriConfig {
     const GPU_BATCH_SIZE: usize = 32;
 
     fn settings(&self) -> &HybridConfig {
-        &self.writer
+        &self.decoder
     }
 
     fn input(design: &Design<Self>, prompt: &Prompt) -> Input {
@@ -103,8 +103,8 @@ impl Generator for SiriConfig {
         input.sequence.ids.len()
     }
 
-    fn writer(network: &Network) -> &Writer {
-        &network.writer
+    fn decoder(network: &Network) -> &Decoder {
+        &network.decoder
     }
 
     fn states(
@@ -117,8 +117,11 @@ impl Generator for SiriConfig {
         let states = network.to_writer.forward(fused.clone());
         let Some((lstm, to_lstm)) = &network.modelling else { return states };
         let sources: Vec<&SourceIds> = inputs.iter().map(|input| &input.source).collect();
-        let words =
-            network.writer.read(sources.iter().map(|source| &source.words), vectors, dropout);
+        let words = network.decoder.embed_words(
+            sources.iter().map(|source| &source.words),
+            vectors,
+            dropout,
+        );
         states + lstm.forward(&sources, words + to_lstm.forward(fused), dropout)
     }
 }

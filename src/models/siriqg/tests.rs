@@ -33,14 +33,14 @@ fn prompts() -> [Prompt; 2] {
 /// In the paper's form and in the shipped one, small, and with no weight left at zero.
 fn models() -> impl Iterator<Item = (Design<SiriConfig>, Weights)> {
     [SiriConfig::PAPER, SiriConfig::SHIPPED].into_iter().map(|form| {
-        let writer = HybridConfig {
+        let decoder = HybridConfig {
             word_size: 6,
             hidden_size: 8,
             attention_size: 4,
             written_words: 27,
-            ..form.writer
+            ..form.decoder
         };
-        let design = design(SiriConfig { writer, ..form });
+        let design = design(SiriConfig { decoder, ..form });
         let shapes = design.initialise(0, &cpu()).unwrap().into_iter().zip(1..);
         (design, shapes.map(|((name, weight), seed)| (name, random(weight.dims(), seed))).collect())
     })

@@ -5,7 +5,7 @@ use burn::tensor::Tensor;
 use super::{
     buffer::Buffer,
     kernel::{Input, Kernel, run},
-    product::{Matrix, Product, Reading},
+    product::{LeftOperand, Matrix, Product},
     rows::column_sums,
 };
 use crate::nn::linear::Linear;
@@ -59,7 +59,7 @@ pub fn affine_of_joined(parts: Vec<Tensor<3>>, layer: &Linear) -> Tensor<3> {
         layer,
         &parts[0],
         [rows, steps],
-        Reading { beside: &parts[1..], repeats: steps / first_steps, ..Reading::PLAIN },
+        LeftOperand { beside: &parts[1..], repeats: steps / first_steps, ..LeftOperand::PLAIN },
     )
 }
 
@@ -70,14 +70,19 @@ pub fn affine_of_maxout(input: Tensor<3>, scale: f32, layer: &Linear) -> Tensor<
         layer,
         &Buffer::of(input),
         [rows, steps],
-        Reading { is_maxout: true, scale, ..Reading::PLAIN },
+        LeftOperand { is_maxout: true, scale, ..LeftOperand::PLAIN },
     )
 }
 
-fn apply(layer: &Linear, input: &Buffer, [rows, steps]: [usize; 2], reading: Reading) -> Tensor<3> {
+fn apply(
+    layer: &Linear,
+    input: &Buffer,
+    [rows, steps]: [usize; 2],
+    operand: LeftOperand,
+) -> Tensor<3> {
     let [weight, bias] = [&layer.weight, &layer.bias].map(|matrix| Buffer::of(matrix.clone()));
     let product = Product::of(Matrix::whole(input), Matrix::whole(&weight).transposed());
-    Product { addend: Some(&bias), reading, ..product }
+    Product { addend: Some(&bias), operand, ..product }
         .into_buffer([rows, steps, bias.len()])
         .into_tensor()
 }

@@ -53,7 +53,7 @@ impl<'a> Matrix<'a> {
 
 /// How a product reads its left matrix, which spares the dispatches that would prepare it.
 #[derive(Clone, Copy)]
-pub struct Reading<'a> {
+pub struct LeftOperand<'a> {
     /// At most two more parts, whose columns follow its own.
     pub beside: &'a [Buffer],
     /// How often each of its own rows stands there.
@@ -63,7 +63,7 @@ pub struct Reading<'a> {
     pub scale: f32,
 }
 
-impl Reading<'_> {
+impl LeftOperand<'_> {
     pub const PLAIN: Self = Self { beside: &[], repeats: 1, is_maxout: false, scale: 1.0 };
 }
 
@@ -71,7 +71,7 @@ impl Reading<'_> {
 #[derive(Clone, Copy)]
 pub struct Product<'a> {
     pub left: Matrix<'a>,
-    pub reading: Reading<'a>,
+    pub operand: LeftOperand<'a>,
     pub right: Matrix<'a>,
     /// One row, or all.
     pub addend: Option<&'a Buffer>,
@@ -79,12 +79,16 @@ pub struct Product<'a> {
 
 impl<'a> Product<'a> {
     pub fn of(left: Matrix<'a>, right: Matrix<'a>) -> Self {
-        Self { left, reading: Reading::PLAIN, right, addend: None }
+        Self { left, operand: LeftOperand::PLAIN, right, addend: None }
     }
 
     pub fn into_buffer(self, shape: impl Into<Shape>) -> Buffer {
-        let Self { left, reading: Reading { beside, repeats, is_maxout, scale }, right, addend } =
-            self;
+        let Self {
+            left,
+            operand: LeftOperand { beside, repeats, is_maxout, scale },
+            right,
+            addend,
+        } = self;
         let [batches, rows, own] = left.sizes;
         let [_, terms, columns] = right.sizes;
         let rows = rows * repeats;

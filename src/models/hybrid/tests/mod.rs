@@ -268,7 +268,7 @@ fn supervised_copying_and_label_smoothing_change_only_what_they_should() {
         assert_close(&[supervised[at]], &[likelihood[at] + counted.ln()], 1e-4);
     }
 
-    let modes = model.follow(&[&source], &[&target], 0.0, &mut Dropout::off());
+    let modes = model.teacher_force(&[&source], &[&target], 0.0, &mut Dropout::off());
     let generated = burn::tensor::activation::softmax(modes.mixture.logits.clone(), 2)
         * modes.mixture.vocabulary_share();
     let expected = likelihood

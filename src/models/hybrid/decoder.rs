@@ -34,16 +34,16 @@ pub const READ_WORDS: &str = "words.read";
 /// Word vectors are long for an output layer: unscaled, the first logits would be far from even.
 const TIED_SCALE: f32 = 0.25;
 
-pub struct Writer {
+pub struct Decoder {
     config: HybridConfig,
     /// The written words' vectors, then those of any that are only read.
     pub word_tables: Vec<Tensor<2>>,
     bridge: Linear,
-    pub decoder: Lstm,
+    pub lstm: Lstm,
     /// The attention whose context feeds the next step and the switch.
-    feeding: Focus,
+    feeding: SourceAttention,
     /// The hybrid's other attention. Nothing in the loop needs it.
-    beside: Option<Focus>,
+    beside: Option<SourceAttention>,
     vocabulary_mode: Readout,
     question_mode: Option<Readout>,
     switch: Linear,
@@ -51,7 +51,7 @@ pub struct Writer {
 
 /// An attention over the source: plain (equation 5), or aware of distances to the answer (equation
 /// 12).
-struct Focus {
+struct SourceAttention {
     attention: Attention,
     distances: Option<Tensor<2>>,
 }
@@ -63,7 +63,7 @@ struct Readout {
     scale: f32,
 }
 
-impl Writer {
+impl Decoder {
     pub fn new(
         config: &HybridConfig,
         vocabulary_size: usize,
@@ -82,14 +82,16 @@ impl Writer {
             .transpose()?;
 
         let (mut feeding, beside) = match variant {
-            Variant::Hybrid if config.feed_position_context => {
-                (Focus::position_aware(config, source)?, Some(Focus::plain(config, source)?))
-            }
-            Variant::Hybrid => {
-                (Focus::plain(config, source)?, Some(Focus::position_aware(config, source)?))
-            }
-            Variant::PositionAware => (Focus::position_aware(config, source)?, None),
-            _ => (Focus::plain(config, source)?, None),
+            Variant::Hybrid if config.feed_position_context => (
+                SourceAttention::position_aware(config, source)?,
+                Some(SourceAttention::plain(config, source)?),
+            ),
+            Variant::Hybrid => (
+                SourceAttention::plain(config, source)?,
+                Some(SourceAttention::position_aware(config, source)?),
+            ),
+            Variant::PositionAware => (SourceAttention::position_aware(config, source)?, None),
+            _ => (SourceAttention::plain(config, source)?, None),
         };
         if config.coverage_attention {
             feeding.attention = feeding.attention.with_coverage(source, "feeding_attention")?;
@@ -111,7 +113,7 @@ impl Writer {
             .transpose()?;
         Ok(Self {
             bridge: Linear::new(source, "bridge", hidden, hidden)?,
-            decoder: Lstm::new(source, "decoder", word_size, 2 * hidden, hidden)?,
+            lstm: Lstm::new(source, "decoder", word_size, 2 * hidden, hidden)?,
             switch: Linear::new(
                 source,
                 "switch",
@@ -141,7 +143,7 @@ impl Writer {
     }
 
     /// Lists of input ids to [B, longest, E].
-    pub fn read<'a>(
+    pub fn embed_words<'a>(
         &self,
         lists: impl Iterator<Item = &'a Vec<usize>>,
         vectors: &Lookup,
@@ -153,7 +155,7 @@ impl Writer {
     }
 
     /// From an encoder's `states` [B, S, H]. Also returns the decoder's first state [B, 1, H].
-    pub fn remember(
+    pub fn build_memory(
         &self,
         sources: &[&SourceIds],
         states: Tensor<3>,
@@ -184,10 +186,12 @@ impl Writer {
                 )
             }
         };
-        let keys = |focus: &Focus| {
-            let distances =
-                focus.distances.as_ref().map(|table| embed(table, column(SourceIds::distances)));
-            focus
+        let keys = |attention: &SourceAttention| {
+            let distances = attention
+                .distances
+                .as_ref()
+                .map(|table| embed(table, column(SourceIds::distances)));
+            attention
                 .attention
                 .key
                 .forward(join(std::iter::once(states.clone()).chain(distances).collect()))
@@ -204,7 +208,7 @@ impl Writer {
     /// Equations 2 to 5.
     pub fn recurrence<'a>(&'a self, memory: &'a Memory) -> Recurrence<'a> {
         Recurrence {
-            recurrent: &self.decoder.recurrent,
+            recurrent: &self.lstm.recurrent,
             attention: &self.feeding.attention,
             target: memory.target(&memory.feeding_keys),
         }
@@ -223,7 +227,9 @@ impl Writer {
         let beside = self.beside.as_ref().zip(memory.beside_keys.as_ref());
         let beside = beside.map_or_else(
             || fed.clone(),
-            |(focus, keys)| focus.attention.forward(states.clone(), memory.target(keys), None),
+            |(attention, keys)| {
+                attention.attention.forward(states.clone(), memory.target(keys), None)
+            },
         );
         let switch = self.switch.of_joined(vec![fed.context.clone(), states.clone(), words]);
         // With one attention, both names stand for it.
@@ -248,7 +254,7 @@ impl Writer {
     }
 
     /// The modes at every step, when each step's `previous` word is known.
-    pub fn follow(
+    pub fn teacher_force(
         &self,
         memory: &Memory,
         start: Tensor<3>,
@@ -256,15 +262,15 @@ impl Writer {
         vectors: &Lookup,
         dropout: &mut Dropout,
     ) -> Modes {
-        let words = self.read(previous.iter(), vectors, dropout);
+        let words = self.embed_words(previous.iter(), vectors, dropout);
         let words = dropout.apply(words, self.config.decoder_dropout);
         let (states, fed) =
-            self.recurrence(memory).unroll(self.decoder.input.forward(words.clone()), start);
+            self.recurrence(memory).unroll(self.lstm.input.forward(words.clone()), start);
         self.modes(memory, words, states, fed, dropout)
     }
 }
 
-impl Focus {
+impl SourceAttention {
     fn plain(config: &HybridConfig, source: &mut dyn weights::WeightSource) -> Result<Self> {
         let attention = Attention::new(
             source,
