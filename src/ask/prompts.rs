@@ -5,7 +5,7 @@ use std::{collections::HashMap, ops::Range};
 use crate::{
     error::Result,
     models::{hybrid::Prompt, tagger::Tagger},
-    text::Reading,
+    text::{Reading, tags::Pos},
 };
 
 /// Tagged windows for answers, which are ranges of their readings' tokens. A window is tagged only
@@ -41,7 +41,7 @@ pub async fn parse(tagger: &Tagger, mut prompts: Vec<&mut Prompt>) -> Result<()>
     let mut sentences = Distinct::default();
     let parts = prompts.iter().map(|prompt| {
         let mut words = prompt.words.iter().map(String::as_str);
-        let lengths = prompt.tags.split_inclusive(|tag| tag.pos.name() == ".").map(<[_]>::len);
+        let lengths = prompt.tags.split_inclusive(|tag| tag.pos == Pos::Period).map(<[_]>::len);
         Vec::from_iter(lengths.map(|length| sentences.add(words.by_ref().take(length).collect())))
     });
     let parts: Vec<_> = parts.collect();

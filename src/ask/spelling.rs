@@ -7,6 +7,7 @@ use crate::{
     teaching::Habits,
     text::{
         Reading,
+        tags::Pos,
         tokens::is_clitic,
         words::{capitalised, fold, is_capitalised, is_function_word, is_word},
     },
@@ -148,7 +149,7 @@ impl<'a> Speller<'a> {
             let is_plain = tag.entity.entity().is_none();
             let is_no_name =
                 !tag.pos.is_proper_noun() || is_plain && self.written.contains(lower.as_str());
-            opens && is_no_name && (known_in_lower_case || is_plain && tag.pos.name() == "NNS")
+            opens && is_no_name && (known_in_lower_case || is_plain && tag.pos == Pos::Nns)
         };
         if is_common { lower } else { word }
     }

@@ -9,6 +9,7 @@ use crate::{
     quiz::{Kind, Origin, WRONG_OPTIONS, versions::hash},
     text::{
         Span,
+        tags::Pos,
         words::{PRONOUNS, is_word, stems},
     },
 };
@@ -117,15 +118,16 @@ impl Draft {
             PRONOUNS.contains(&tree.text(place))
                 || matches!(tree.text(place), "however" | "thus" | "but" | "such" | "then")
         };
-        let is_named = !tree.entity(head).is_empty() || tree.words[head].tag.pos.is_proper_noun();
+        let is_named = tree.entity(head).is_some() || tree.pos(head).is_proper_noun();
         let length = tree.words.iter().filter(|word| is_word(&word.text)).count();
         // A wrong parse can take a whole clause, such as "clay holds water", for a term.
         let tags = Vec::from_iter(self.fact.places.clone().map(|place| tree.pos(place)));
         let shares = [
             (
                 0.1,
-                tags.windows(3)
-                    .any(|run| matches!(run, ["NN" | "NNP", "NNS" | "VBZ", "NN" | "NNS"])),
+                tags.windows(3).any(|run| {
+                    matches!(run, [Pos::Nn | Pos::Nnp, Pos::Nns | Pos::Vbz, Pos::Nn | Pos::Nns])
+                }),
             ),
             (
                 0.4,

@@ -6,6 +6,7 @@ use crate::{
     models::vocabulary::Vocabulary,
     text::{
         Reading, Span,
+        tags::{Entity, Pos, Relation},
         words::{fold, is_content_word},
     },
 };
@@ -36,8 +37,11 @@ pub fn accepted(
         return Vec::new();
     }
     let tree = &fact.tree;
-    let is_person = tree.entity(fact.head()) == "PERSON"
-        && fact.places.clone().all(|at| tree.entity(at) == "PERSON" || tree.pos(at) == "NNP")
+    let is_person = tree.entity(fact.head()) == Some(Entity::Person)
+        && fact
+            .places
+            .clone()
+            .all(|at| tree.entity(at) == Some(Entity::Person) || tree.pos(at) == Pos::Nnp)
         && !fact.places.clone().any(|at| matches!(tree.text(at), "and" | "or" | "'s"));
     let mut variants = Vec::from_iter(without_opening(reading, fact));
     if is_person {
@@ -71,7 +75,7 @@ fn in_brackets(reading: &Reading, fact: &Fact, is_person: bool) -> Option<String
     let key = Vec::from_iter(
         fact.places.clone().map(|at| fact.tree.text(at)).skip_while(|word| !is_content_word(word)),
     );
-    let is_name = fact.tree.words[fact.head()].tag.pos.is_proper_noun();
+    let is_name = fact.tree.pos(fact.head()).is_proper_noun();
     (abbreviates(&short, &key, is_person) || !is_name && is_formula(&short)).then_some(short)
 }
 
@@ -109,10 +113,9 @@ fn is_formula(short: &str) -> bool {
 /// has a third.
 fn other_terms(reading: &Reading, fact: &Fact) -> Vec<String> {
     let tree = &fact.tree;
-    let [other] =
-        Vec::from_iter(tree.children(fact.head()).filter(|&child| tree.relation(child) == "conj"))
-            [..]
-    else {
+    let [other] = Vec::from_iter(
+        tree.children(fact.head()).filter(|&child| tree.relation(child) == Relation::Conj),
+    )[..] else {
         return Vec::new();
     };
     let second = tree.noun_phrase(other, false);

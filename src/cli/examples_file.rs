@@ -13,7 +13,6 @@ use crate::{
     checksum::sha256,
     error::{Error, Result},
     models::bundle::Bundle,
-    text::tags::{Entity, Pos},
     train::examples::{Example, Prepared},
     versioned,
 };
@@ -82,10 +81,6 @@ fn is_consistent(prepared: &Prepared) -> bool {
             && prompt.tags.len() == prompt.words.len()
             && prompt.answer.start < prompt.answer.end
             && prompt.answer.end <= prompt.words.len()
-            && prompt.tags.iter().all(|tag| {
-                tag.pos.index() < Pos::COUNT
-                    && tag.entity.entity().is_none_or(|entity| entity.index() < Entity::COUNT)
-            })
     };
     !prepared.examples.is_empty() && prepared.examples.iter().all(fits)
 }

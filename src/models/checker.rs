@@ -18,7 +18,7 @@ use crate::{
         tensors::{MASKED_LOGIT, embed, floats, padded, padding_mask, read},
         weights::{Init, WeightSource},
     },
-    text::words::{fold, is_content_word, is_word, stem},
+    text::words::{fold, is_content_word, is_word, rough_stem},
 };
 
 const MAX_QUESTION_PIECES: usize = 48;
@@ -117,11 +117,14 @@ impl Design<CheckerConfig> {
     /// The pieces of each of `words`, at least one, and their echoes in `other`.
     fn pieces(&self, words: &[String], other: &[String]) -> Vec<Vec<(usize, usize)>> {
         let pieces = &self.vocabulary.pieces;
-        let stems: HashSet<&str> =
-            other.iter().filter(|word| is_content_word(word)).map(|word| stem(word)).collect();
+        let stems: HashSet<&str> = other
+            .iter()
+            .filter(|word| is_content_word(word))
+            .map(|word| rough_stem(word))
+            .collect();
         let of_word = |(at, word): (usize, &String)| {
             let follows_same = at > 0 && other.windows(2).any(|pair| *pair == words[at - 1..=at]);
-            let echo = if follows_same { 2 } else { usize::from(stems.contains(stem(word))) };
+            let echo = if follows_same { 2 } else { usize::from(stems.contains(rough_stem(word))) };
             let mut ids = pieces.tokenize(word, self.config.encoder.cased);
             ids.resize(ids.len().clamp(1, MAX_WORD_PIECES), pieces.special(SpecialToken::Unk));
             ids.into_iter().map(|id| (id, echo)).collect()

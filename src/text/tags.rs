@@ -1,81 +1,168 @@
-//! The tagger's labels. Their order is part of the bundle format: weights are indexed by it.
+//! The tagger's labels. Their order and their names are stored: weights are indexed by the order,
+//! and the fitted tables are keyed by the names.
 
-use std::ops::Range;
+use std::{fmt, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
+/// Declares an enum of labels, each with the name that treebanks give it.
 macro_rules! label_set {
-    ($(#[$doc:meta])* $name:ident, $labels:expr) => {
+    ($(#[$doc:meta])* $set:ident { $($label:ident = $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        pub struct $name(u8);
+        #[serde(into = "u8", try_from = "u8")]
+        pub enum $set {
+            $($label,)*
+        }
 
-        impl $name {
-            const NAMES: &[&str] = &$labels;
-            pub const COUNT: usize = Self::NAMES.len();
+        impl $set {
+            const ALL: &[Self] = &[$(Self::$label,)*];
+            pub const COUNT: usize = Self::ALL.len();
 
+            /// Finds the label with this name, in either case.
             pub fn named(name: &str) -> Option<Self> {
-                Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name)).map(Self::from_index)
+                Self::ALL.iter().copied().find(|label| label.name().eq_ignore_ascii_case(name))
             }
 
             pub fn from_index(index: usize) -> Self {
-                assert!(index < Self::COUNT);
-                Self(index as u8)
+                Self::ALL[index]
             }
 
             pub fn index(self) -> usize {
-                self.0.into()
+                self as usize
             }
 
             pub fn name(self) -> &'static str {
-                Self::NAMES[self.index()]
+                match self {
+                    $(Self::$label => $name,)*
+                }
+            }
+        }
+
+        impl fmt::Display for $set {
+            fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str(self.name())
+            }
+        }
+
+        impl From<$set> for u8 {
+            fn from(label: $set) -> Self {
+                label as u8
+            }
+        }
+
+        impl TryFrom<u8> for $set {
+            type Error = &'static str;
+
+            fn try_from(index: u8) -> Result<Self, Self::Error> {
+                Self::ALL.get(usize::from(index)).copied().ok_or("a label is out of range")
             }
         }
     };
 }
 
-label_set!(
+label_set! {
     /// A Penn Treebank part of speech.
-    Pos,
-    [
-        "XX", "$", "''", ",", "-LRB-", "-RRB-", ".", ":", "ADD", "AFX", "CC", "CD", "DT", "EX", "FW", "GW", "HYPH",
-        "IN", "JJ", "JJR", "JJS", "LS", "MD", "NFP", "NN", "NNP", "NNPS", "NNS", "PDT", "POS", "PRP", "PRP$", "RB",
-        "RBR", "RBS", "RP", "SYM", "TO", "UH", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB",
-        "``",
-    ]
-);
+    Pos {
+        Xx = "XX", Dollar = "$", ClosingQuote = "''", Comma = ",", OpeningBracket = "-LRB-",
+        ClosingBracket = "-RRB-", Period = ".", Colon = ":", Add = "ADD", Afx = "AFX", Cc = "CC",
+        Cd = "CD", Dt = "DT", Ex = "EX", Fw = "FW", Gw = "GW", Hyph = "HYPH", In = "IN", Jj = "JJ",
+        Jjr = "JJR", Jjs = "JJS", Ls = "LS", Md = "MD", Nfp = "NFP", Nn = "NN", Nnp = "NNP",
+        Nnps = "NNPS", Nns = "NNS", Pdt = "PDT", Possessive = "POS", Prp = "PRP",
+        PrpPossessive = "PRP$", Rb = "RB", Rbr = "RBR", Rbs = "RBS", Rp = "RP", Sym = "SYM",
+        To = "TO", Uh = "UH", Vb = "VB", Vbd = "VBD", Vbg = "VBG", Vbn = "VBN", Vbp = "VBP",
+        Vbz = "VBZ", Wdt = "WDT", Wp = "WP", WpPossessive = "WP$", Wrb = "WRB", OpeningQuote = "``",
+    }
+}
 
-label_set!(
+label_set! {
     /// An OntoNotes entity type.
-    Entity,
-    [
-        "PERSON", "NORP", "FAC", "ORG", "GPE", "LOC", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "LANGUAGE", "DATE",
-        "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL",
-    ]
-);
+    Entity {
+        Person = "PERSON", Norp = "NORP", Fac = "FAC", Org = "ORG", Gpe = "GPE", Loc = "LOC",
+        Product = "PRODUCT", Event = "EVENT", WorkOfArt = "WORK_OF_ART", Law = "LAW",
+        Language = "LANGUAGE", Date = "DATE", Time = "TIME", Percent = "PERCENT", Money = "MONEY",
+        Quantity = "QUANTITY", Ordinal = "ORDINAL", Cardinal = "CARDINAL",
+    }
+}
 
-label_set!(
+label_set! {
     /// A Universal Dependencies relation, with the subtypes that matter for choosing answers.
-    Relation,
-    [
-        "dep", "root", "acl", "acl:relcl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf",
-        "compound", "compound:prt", "conj", "cop", "csubj", "det", "discourse", "dislocated", "expl", "fixed", "flat",
-        "goeswith", "iobj", "list", "mark", "nmod", "nmod:poss", "nsubj", "nsubj:pass", "nummod", "obj", "obl",
-        "obl:agent", "orphan", "parataxis", "punct", "reparandum", "vocative", "xcomp",
-    ]
-);
+    Relation {
+        Dep = "dep", Root = "root", Acl = "acl", AclRelcl = "acl:relcl", Advcl = "advcl",
+        Advmod = "advmod", Amod = "amod", Appos = "appos", Aux = "aux", Case = "case", Cc = "cc",
+        Ccomp = "ccomp", Clf = "clf", Compound = "compound", CompoundPrt = "compound:prt",
+        Conj = "conj", Cop = "cop", Csubj = "csubj", Det = "det", Discourse = "discourse",
+        Dislocated = "dislocated", Expl = "expl", Fixed = "fixed", Flat = "flat",
+        Goeswith = "goeswith", Iobj = "iobj", List = "list", Mark = "mark", Nmod = "nmod",
+        NmodPoss = "nmod:poss", Nsubj = "nsubj", NsubjPass = "nsubj:pass", Nummod = "nummod",
+        Obj = "obj", Obl = "obl", OblAgent = "obl:agent", Orphan = "orphan",
+        Parataxis = "parataxis", Punct = "punct", Reparandum = "reparandum", Vocative = "vocative",
+        Xcomp = "xcomp",
+    }
+}
 
 impl Pos {
     pub fn is_noun(self) -> bool {
-        self.name().starts_with("NN")
+        matches!(self, Self::Nn | Self::Nns | Self::Nnp | Self::Nnps)
     }
 
     pub fn is_proper_noun(self) -> bool {
-        self.name().starts_with("NNP")
+        matches!(self, Self::Nnp | Self::Nnps)
     }
 
+    pub fn is_plural_noun(self) -> bool {
+        matches!(self, Self::Nns | Self::Nnps)
+    }
+
+    /// Tells whether this is any form of a verb other than a modal.
+    pub fn is_verb(self) -> bool {
+        matches!(self, Self::Vb | Self::Vbd | Self::Vbg | Self::Vbn | Self::Vbp | Self::Vbz)
+    }
+
+    /// Tells whether this is a modal, or a verb that has a tense.
     pub fn is_finite_verb(self) -> bool {
-        matches!(self.name(), "VBD" | "VBP" | "VBZ" | "MD")
+        matches!(self, Self::Vbd | Self::Vbp | Self::Vbz | Self::Md)
+    }
+
+    pub fn is_superlative(self) -> bool {
+        matches!(self, Self::Jjs | Self::Rbs)
+    }
+
+    pub fn is_wh_word(self) -> bool {
+        matches!(self, Self::Wdt | Self::Wp | Self::WpPossessive | Self::Wrb)
+    }
+}
+
+impl Entity {
+    /// Returns the name of a word's entity type, which is empty outside any entity.
+    pub fn name_or_empty(entity: Option<Self>) -> &'static str {
+        entity.map_or("", Self::name)
+    }
+
+    pub fn is_time(self) -> bool {
+        matches!(self, Self::Date | Self::Time)
+    }
+
+    pub fn is_place(self) -> bool {
+        matches!(self, Self::Gpe | Self::Loc | Self::Fac)
+    }
+
+    /// Tells whether this is a date, a time, a count or a measure.
+    pub fn is_amount(self) -> bool {
+        self.is_time()
+            || matches!(self, Self::Money | Self::Percent | Self::Quantity | Self::Cardinal)
+    }
+}
+
+impl Relation {
+    /// Tells whether this is a nominal subject, active or passive.
+    pub fn is_subject(self) -> bool {
+        matches!(self, Self::Nsubj | Self::NsubjPass)
+    }
+
+    /// Tells whether this is a clause that modifies a noun.
+    pub fn is_adnominal_clause(self) -> bool {
+        matches!(self, Self::Acl | Self::AclRelcl)
     }
 }
 
@@ -155,6 +242,17 @@ pub struct Dependency {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn labels_keep_their_stored_order_and_form() {
+        assert_eq!([Pos::COUNT, Entity::COUNT, Relation::COUNT], [50, 18, 42]);
+        assert_eq!([Pos::Vbd.index(), Entity::Date.index(), Relation::Cop.index()], [40, 11, 16]);
+        let tag = Tag { pos: Pos::Dollar, entity: EntityTag::Begin(Entity::Fac) };
+        let stored = r#"{"pos":1,"entity":{"Begin":2}}"#;
+        assert_eq!(serde_json::to_string(&tag).unwrap(), stored);
+        assert_eq!(serde_json::from_str::<Tag>(stored).unwrap(), tag);
+        assert!(serde_json::from_str::<Pos>(&Pos::COUNT.to_string()).is_err());
+    }
 
     #[test]
     fn entity_tags_survive_indexing() {

@@ -12,7 +12,7 @@ use crate::{
         },
     },
     text::{
-        tags::entities,
+        tags::{Entity, Pos, Relation, entities},
         words::{PRONOUNS, is_content_word, is_word},
     },
 };
@@ -46,11 +46,12 @@ fn named_entities(tree: &Tree) -> impl Iterator<Item = Range<usize>> {
     entities(tree.words.iter().map(|word| word.tag.entity)).into_iter().filter_map(
         |(mut places, entity)| {
             let is_exact = |place: usize| {
-                tree.pos(place) == "CD" && tree.text(place) != "one" || tree.pos(place) == "NNP"
+                tree.pos(place) == Pos::Cd && tree.text(place) != "one"
+                    || tree.pos(place) == Pos::Nnp
             };
-            let is_vague = matches!(entity.name(), "CARDINAL" | "DATE" | "TIME")
+            let is_vague = matches!(entity, Entity::Cardinal | Entity::Date | Entity::Time)
                 && !places.clone().any(is_exact);
-            if places.start > 0 && tree.pos(places.start - 1) == "$" {
+            if places.start > 0 && tree.pos(places.start - 1) == Pos::Dollar {
                 places.start -= 1;
             }
             if tree
@@ -62,24 +63,24 @@ fn named_entities(tree: &Tree) -> impl Iterator<Item = Range<usize>> {
             }
             // "Orvale" in "the Orvale co-op" is half of a name, and so is "Bank" in "Bank of Tarn".
             let head = tree.head_of(&places);
-            let is_part = matches!(tree.relation(head), "compound" | "amod" | "flat")
-                || tree.words[head].tag.pos.is_noun()
-                    && tree.noun_phrase(head, false).end > places.end;
+            let is_part =
+                matches!(tree.relation(head), Relation::Compound | Relation::Amod | Relation::Flat)
+                    || tree.pos(head).is_noun() && tree.noun_phrase(head, false).end > places.end;
             if places.start > 0
                 && tree.text(places.start - 1) == "the"
-                && tree.words[head].tag.pos.is_proper_noun()
+                && tree.pos(head).is_proper_noun()
             {
                 places.start -= 1;
             }
-            (entity.name() != "ORDINAL" && !is_vague && !is_part).then_some(places)
+            (entity != Entity::Ordinal && !is_vague && !is_part).then_some(places)
         },
     )
 }
 
 /// Whether `head` is the name in "is called X" or "known as X".
 pub fn is_term(tree: &Tree, head: usize) -> bool {
-    let is_named = matches!(tree.relation(head), "xcomp" | "obj")
-        || tree.relation(head) == "obl" && tree.opener(head) == "as";
+    let is_named = matches!(tree.relation(head), Relation::Xcomp | Relation::Obj)
+        || tree.relation(head) == Relation::Obl && tree.opener(head) == "as";
     is_named && NAMING_VERBS.contains(&tree.text(tree.head(head)))
 }
 
@@ -87,18 +88,24 @@ pub fn is_term(tree: &Tree, head: usize) -> bool {
 pub fn is_defined(tree: &Tree, head: usize) -> bool {
     let parent = tree.head(head);
     let is_equated = tree
-        .child(parent, &["cop"])
+        .child(parent, &[Relation::Cop])
         .is_some_and(|copula| matches!(tree.text(copula), "is" | "are"))
-        && tree.words[parent].tag.pos.is_noun();
-    tree.relation(head).starts_with("nsubj")
+        && tree.pos(parent).is_noun();
+    tree.relation(head).is_subject()
         && (is_equated || matches!(tree.text(parent), "refers" | "means" | "defined"))
 }
 
 fn noun_phrase(tree: &Tree, head: usize) -> Option<Range<usize>> {
-    let is_noun =
-        tree.words[head].tag.pos.is_noun() || is_term(tree, head) && !tree.is_finite(head);
+    let is_noun = tree.pos(head).is_noun() || is_term(tree, head) && !tree.is_finite(head);
     if !is_noun
-        || matches!(tree.relation(head), "compound" | "flat" | "nmod:poss" | "amod" | "fixed")
+        || matches!(
+            tree.relation(head),
+            Relation::Compound
+                | Relation::Flat
+                | Relation::NmodPoss
+                | Relation::Amod
+                | Relation::Fixed
+        )
     {
         return None;
     }
@@ -117,7 +124,8 @@ fn noun_phrase(tree: &Tree, head: usize) -> Option<Range<usize>> {
         return Some(core.start..core.end + 1);
     }
     // What follows "is" may be a definition, which is of no use in part.
-    let is_predicate = tree.child(head, &["cop"]).is_some() || tree.relation(head) == "appos";
+    let is_predicate =
+        tree.child(head, &[Relation::Cop]).is_some() || tree.relation(head) == Relation::Appos;
     let limit = if is_predicate { MAX_CLAUSE_WORDS } else { MAX_PHRASE_WORDS };
     [tree.noun_phrase(head, true), core].into_iter().find(|places| places.len() <= limit)
 }
@@ -129,11 +137,13 @@ fn reason(tree: &Tree, head: usize) -> Option<Range<usize>> {
         words.split(' ').eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)))
     };
     let is_reason = match tree.relation(head) {
-        "advcl" if opens("for") || opens("since") => tree.is_finite(head) && tree.is_set_off(head),
-        "advcl" => {
+        Relation::Advcl if opens("for") || opens("since") => {
+            tree.is_finite(head) && tree.is_set_off(head)
+        }
+        Relation::Advcl => {
             ["because", "in order to", "so that", "so as to", "by", "to"].into_iter().any(opens)
         }
-        "obl" => ["because of", "due to"].into_iter().any(opens),
+        Relation::Obl => ["because of", "due to"].into_iter().any(opens),
         _ => false,
     };
     (is_reason && (3..=MAX_CLAUSE_WORDS).contains(&places.len())).then_some(places)
@@ -143,13 +153,18 @@ fn reason(tree: &Tree, head: usize) -> Option<Range<usize>> {
 fn deed(tree: &Tree, verb: usize) -> Option<Range<usize>> {
     const STATES: &str = "was were had said saw found thought knew heard felt became grew seemed came got lost wanted";
     let is_act =
-        tree.pos(verb) == "VBD" && !STATES.split(' ').any(|state| state == tree.text(verb));
+        tree.pos(verb) == Pos::Vbd && !STATES.split(' ').any(|state| state == tree.text(verb));
     let occasion = occasion(tree, verb)
         .filter(|_| is_act && tree.subject(verb).is_some_and(|subject| subject < verb))?;
     let places = tree.trimmed(tree.joined(verb, |child| {
         let is_part = matches!(
             tree.relation(child),
-            "obj" | "iobj" | "obl" | "xcomp" | "advmod" | "compound:prt"
+            Relation::Obj
+                | Relation::Iobj
+                | Relation::Obl
+                | Relation::Xcomp
+                | Relation::Advmod
+                | Relation::CompoundPrt
         );
         is_part && child > verb && (child < occasion || occasion < verb) && !tree.is_set_off(child)
     }));
@@ -178,14 +193,14 @@ fn is_fragment(tree: &Tree, places: &Range<usize>, words: &[&str]) -> bool {
     let is_name = |at: usize| tree.words.get(at).is_some_and(|it| it.tag.pos.is_proper_noun());
     has(";")
         || words.windows(2).any(|pair| pair == ["not", "only"]) && !has("but")
-        || words[0] == "both" && !has("and") && tree.pos(last) == "NN"
+        || words[0] == "both" && !has("and") && tree.pos(last) == Pos::Nn
         || words[0] == "either" && !has("or")
         || matches!(tree.text(last), "itself" | "themselves")
-            && tree.words[tree.head_of(places)].tag.pos.is_noun()
-        || is_name(last) && is_name(last + 1) && tree.entity(last + 1) == "PERSON"
+            && tree.pos(tree.head_of(places)).is_noun()
+        || is_name(last) && is_name(last + 1) && tree.entity(last + 1) == Some(Entity::Person)
         || words.len() > 1
             && words[words.len() - 2] == "as"
-            && tree.pos(last) == "RB"
+            && tree.pos(last) == Pos::Rb
             && tree.text(last) != "well"
 }
 

@@ -31,7 +31,7 @@ impl Centrality {
     /// `vocabulary` has the commonest words first.
     pub fn new(reading: &Reading, key_terms: &[Span], vocabulary: &Vocabulary) -> Self {
         let words = Vec::from_iter(reading.words(0..reading.tokens().len()).into_iter().map(fold));
-        let mut uses = HashMap::<&str, usize>::new();
+        let mut uses = HashMap::<_, usize>::new();
         words.iter().for_each(|word| *uses.entry(stem(word)).or_default() += 1);
         let weight = |word: &String| {
             let rank = vocabulary
@@ -39,7 +39,7 @@ impl Centrality {
                 .map_or(RARE_RANK, |rank| rank as f32)
                 .clamp(COMMON_RANK, RARE_RANK);
             let rarity = (rank / COMMON_RANK).ln() / (RARE_RANK / COMMON_RANK).ln();
-            let use_share = (1.0 + uses[stem(word)].min(ENOUGH_USES) as f32).ln()
+            let use_share = (1.0 + uses[&stem(word)].min(ENOUGH_USES) as f32).ln()
                 / (1.0 + ENOUGH_USES as f32).ln();
             is_content_word(word).then_some(rarity * use_share)
         };
@@ -56,7 +56,7 @@ impl Centrality {
 
     /// Whether the reading uses each word of `phrase` somewhere.
     pub fn has_words(&self, phrase: &str) -> bool {
-        phrase.split(' ').all(|word| self.stems.contains(stem(&fold(word))))
+        phrase.split(' ').all(|word| self.stems.contains(&*stem(&fold(word))))
     }
 
     pub fn key_terms_in(&self, tokens: &Range<usize>) -> impl Iterator<Item = &Range<usize>> {

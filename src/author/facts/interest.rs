@@ -4,7 +4,10 @@
 use std::{ops::Range, sync::LazyLock};
 
 use super::answers::{is_defined, is_term};
-use crate::author::{scoring::Table, syntax::Tree};
+use crate::{
+    author::{scoring::Table, syntax::Tree},
+    text::tags::{Entity, Relation},
+};
 
 static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("interest.tsv")));
 
@@ -18,18 +21,15 @@ pub fn features(tree: &Tree, places: &Range<usize>) -> Vec<String> {
     let head = tree.head_of(places);
     let parent = tree.head(head);
     let relation = tree.relation(head);
-    let entity = tree.entity(head);
+    let entity = Entity::name_or_empty(tree.entity(head));
     let next = tree.words.get(places.end).map_or("", |word| word.tag.pos.name());
     let flags = [
         ("term", is_term(tree, head)),
         ("defined", is_defined(tree, head)),
-        ("predicate", tree.child(head, &["cop"]).is_some()),
-        (
-            "cut",
-            tree.words[head].tag.pos.is_noun() && tree.noun_phrase(head, true).end > places.end,
-        ),
-        ("list", tree.child(head, &["conj"]).is_some_and(|other| places.contains(&other))),
-        ("explained", tree.child(head, &["appos"]).is_some()),
+        ("predicate", tree.child(head, &[Relation::Cop]).is_some()),
+        ("cut", tree.pos(head).is_noun() && tree.noun_phrase(head, true).end > places.end),
+        ("list", tree.child(head, &[Relation::Conj]).is_some_and(|other| places.contains(&other))),
+        ("explained", tree.child(head, &[Relation::Appos]).is_some()),
         ("quoted", places.start > 0 && tree.text(places.start - 1) == "\""),
     ];
     let named = [

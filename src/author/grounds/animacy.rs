@@ -1,7 +1,11 @@
 //! Whether a key can answer "who".
 
 use super::cues::Cues;
-use crate::{author::facts::Fact, models::vocabulary::Vocabulary};
+use crate::{
+    author::facts::Fact,
+    models::vocabulary::Vocabulary,
+    text::tags::{Entity, Pos},
+};
 
 /// These head the names of things, which the tagger often takes for people or organisations.
 static THINGS: Cues = Cues::new(
@@ -31,20 +35,29 @@ static AGENTS: Cues = Cues::new(
 const AGENT_ENDINGS: [&str; 13] =
     ["er", "or", "ant", "ent", "ee", "man", "men", "ess", "ist", "ian", "ar", "ary", "crat"];
 const THING_ENDINGS: [&str; 4] = ["ment", "ness", "cess", "gress"];
-const THING_ENTITIES: [&str; 9] =
-    ["LAW", "EVENT", "WORK_OF_ART", "PRODUCT", "DATE", "TIME", "MONEY", "PERCENT", "QUANTITY"];
+const THING_ENTITIES: [Entity; 9] = [
+    Entity::Law,
+    Entity::Event,
+    Entity::WorkOfArt,
+    Entity::Product,
+    Entity::Date,
+    Entity::Time,
+    Entity::Money,
+    Entity::Percent,
+    Entity::Quantity,
+];
 
 /// Whether the key is a thing, of which one asks "what".
 pub fn is_thing(fact: &Fact, vocabulary: &Vocabulary) -> bool {
     let tree = &fact.tree;
     let head = fact.head();
     let word = tree.text(head);
-    if tree.cast.contains(word) || AGENTS.has(word) || !tree.words[head].tag.pos.is_noun() {
+    if tree.cast.contains(word) || AGENTS.has(word) || !tree.pos(head).is_noun() {
         return false;
     }
-    let is_name = tree.words[head].tag.pos.is_proper_noun();
+    let is_name = tree.pos(head).is_proper_noun();
     let has_article = tree.text(fact.places.start) == "the";
-    if THINGS.has(word) && (!is_name || has_article || tree.entity(head) != "PERSON") {
+    if THINGS.has(word) && (!is_name || has_article || tree.entity(head) != Some(Entity::Person)) {
         return true;
     }
     let singular = word.strip_suffix('s').filter(|_| !word.ends_with("ss")).unwrap_or(word);
@@ -53,11 +66,12 @@ pub fn is_thing(fact: &Fact, vocabulary: &Vocabulary) -> bool {
         tree.is_person(head) || has_ending(&AGENT_ENDINGS) && !has_ending(&THING_ENDINGS);
     // "The Ashanti" may be anyone, but "the Inquisition" is an ordinary word with a capital.
     let is_ordinary = vocabulary.spelling(word) == Some(word)
-        && (!is_name || has_article && !matches!(tree.entity(head), "GPE" | "NORP"));
+        && (!is_name
+            || has_article && !matches!(tree.entity(head), Some(Entity::Gpe | Entity::Norp)));
     !is_agent
         && (is_ordinary
-            || THING_ENTITIES.contains(&tree.entity(head))
-            || !is_name && tree.pos(head) == "NN")
+            || tree.entity(head).is_some_and(|entity| THING_ENTITIES.contains(&entity))
+            || !is_name && tree.pos(head) == Pos::Nn)
 }
 
 #[cfg(test)]

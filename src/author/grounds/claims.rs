@@ -25,7 +25,11 @@ use crate::{
         syntax::{Tree, verbs},
     },
     models::vocabulary::Vocabulary,
-    text::{Reading, words::folded_words},
+    text::{
+        Reading,
+        tags::{Entity, Pos, Relation},
+        words::folded_words,
+    },
 };
 
 /// With one of these, a sentence and its opposite may both be true.
@@ -151,7 +155,7 @@ fn bears_on(cues: &Cues, tree: &Tree, place: usize) -> bool {
             || tree
                 .ancestors(at)
                 .skip(1)
-                .take(1 + usize::from(tree.relation(at) == "cc"))
+                .take(1 + usize::from(tree.relation(at) == Relation::Cc))
                 .any(is_modified)
     })
 }
@@ -160,9 +164,9 @@ fn bears_on(cues: &Cues, tree: &Tree, place: usize) -> bool {
 /// about. Of "people over 65 get a pension", nothing follows for people under 65.
 fn is_in_main_claim(tree: &Tree, place: usize) -> bool {
     let narrows = |at: usize| match tree.relation(at) {
-        "advcl" | "csubj" => true,
-        "acl" | "acl:relcl" => !tree.is_set_off(at) && !is_term(tree, place),
-        "nmod" => tree.opener(at) != "of" && tree.relation(tree.head(at)).starts_with("nsubj"),
+        Relation::Advcl | Relation::Csubj => true,
+        Relation::Acl | Relation::AclRelcl => !tree.is_set_off(at) && !is_term(tree, place),
+        Relation::Nmod => tree.opener(at) != "of" && tree.relation(tree.head(at)).is_subject(),
         _ => false,
     };
     !tree.ancestors(place).any(narrows)
@@ -171,12 +175,9 @@ fn is_in_main_claim(tree: &Tree, place: usize) -> bool {
 fn is_amount(fact: &Fact) -> bool {
     let tree = &fact.tree;
     let head = fact.head();
-    let is_measured = matches!(
-        tree.entity(head),
-        "DATE" | "TIME" | "MONEY" | "PERCENT" | "QUANTITY" | "CARDINAL"
-    );
-    (is_measured || tree.pos(head) == "CD")
-        && fact.places.clone().any(|at| tree.pos(at) == "CD" && tree.text(at) != "one")
+    let is_measured = tree.entity(head).is_some_and(Entity::is_amount);
+    (is_measured || tree.pos(head) == Pos::Cd)
+        && fact.places.clone().any(|at| tree.pos(at) == Pos::Cd && tree.text(at) != "one")
 }
 
 /// Whether the key's role in its sentence is one that no phrase of this `kinship` can share.
@@ -187,38 +188,40 @@ fn has_one_bearer(fact: &Fact, kinship: Kinship) -> bool {
     if ADDITIONS.occur_in(&tree.words) {
         return false;
     }
-    let is_subject = tree.relation(head) == "nsubj";
+    let is_subject = tree.relation(head) == Relation::Nsubj;
     let is_other_term = matches!(kinship, Kinship::Sibling | Kinship::DefinedTerm);
-    let is_other_name =
-        kinship == Kinship::Sibling || kinship == Kinship::Person && tree.entity(head) == "PERSON";
-    let is_name = tree.words[head].tag.pos.is_proper_noun();
-    let has_the =
-        |noun: usize| tree.child(noun, &["det"]).is_some_and(|article| tree.text(article) == "the");
+    let is_other_name = kinship == Kinship::Sibling
+        || kinship == Kinship::Person && tree.entity(head) == Some(Entity::Person);
+    let is_name = tree.pos(head).is_proper_noun();
+    let has_the = |noun: usize| {
+        tree.child(noun, &[Relation::Det]).is_some_and(|article| tree.text(article) == "the")
+    };
+    // A bare superlative, as in "the largest", does not show its number.
+    let is_singular =
+        |noun: usize| !tree.pos(noun).is_plural_noun() && !tree.pos(noun).is_superlative();
     let is_sole = |noun: usize| {
-        let singles_out = |at: usize| SOLE_ROLES.has(tree.text(at)) || tree.pos(at) == "JJS";
-        has_the(noun)
-            && !tree.pos(noun).ends_with('S')
-            && tree.children(noun).chain([noun]).any(singles_out)
+        let singles_out = |at: usize| SOLE_ROLES.has(tree.text(at)) || tree.pos(at) == Pos::Jjs;
+        has_the(noun) && is_singular(noun) && tree.children(noun).chain([noun]).any(singles_out)
     };
     let told = meaning(&tree.words[fact.places.end..]).len();
     let is_definition = is_defined(tree, head) && {
-        let is_definite = has_the(predicate) && !tree.pos(predicate).ends_with('S')
-            || tree.child(predicate, &["cop"]).is_none();
+        let is_definite = has_the(predicate) && is_singular(predicate)
+            || tree.child(predicate, &[Relation::Cop]).is_none();
         is_definite && told >= 3 && is_other_term
             || told >= MIN_DEFINING_WORDS && kinship == Kinship::DefinedTerm
     };
     let is_superlative = is_subject
         && (is_sole(predicate)
             || tree.text(predicate) == "became" && tree.children(predicate).any(is_sole))
-        || tree.child(head, &["cop"]).is_some() && tree.subject(head).is_some_and(is_sole);
-    let is_particular = |noun: usize| has_the(noun) || tree.words[noun].tag.pos.is_proper_noun();
+        || tree.child(head, &[Relation::Cop]).is_some() && tree.subject(head).is_some_and(is_sole);
+    let is_particular = |noun: usize| has_the(noun) || tree.pos(noun).is_proper_noun();
     let is_single_event = SINGLE_EVENTS.has(tree.text(predicate))
         && match tree.relation(head) {
-            "nsubj" => tree.child(predicate, &["obj"]).is_some_and(is_particular),
-            "obl" | "obl:agent" if tree.opener(head) == "by" => {
+            Relation::Nsubj => tree.child(predicate, &[Relation::Obj]).is_some_and(is_particular),
+            Relation::Obl | Relation::OblAgent if tree.opener(head) == "by" => {
                 tree.subject(predicate).is_some_and(is_particular)
             }
-            "obl" => {
+            Relation::Obl => {
                 kinship == Kinship::Sibling
                     && matches!(tree.text(predicate), "born" | "died" | "founded")
             }
@@ -229,7 +232,7 @@ fn has_one_bearer(fact: &Fact, kinship: Kinship) -> bool {
         && kinship == Kinship::Person
         && is_subject
         && tree.is_person(head)
-        && tree.pos(predicate) == "VBD"
+        && tree.pos(predicate) == Pos::Vbd
         && !matches!(
             tree.text(predicate),
             "was" | "were" | "had" | "lived" | "knew" | "saw" | "heard" | "loved"
@@ -237,12 +240,12 @@ fn has_one_bearer(fact: &Fact, kinship: Kinship) -> bool {
         && told >= MIN_EVENT_WORDS;
     // What one named thing did to another, on one occasion, the reading's other names did not.
     let is_deed = is_subject
-        && tree.pos(head) == "NNP"
-        && tree.pos(predicate) == "VBD"
+        && tree.pos(head) == Pos::Nnp
+        && tree.pos(predicate) == Pos::Vbd
         && matches!(kinship, Kinship::Namesake | Kinship::Person)
-        && (kinship == Kinship::Namesake || tree.entity(head) == "PERSON")
+        && (kinship == Kinship::Namesake || tree.entity(head) == Some(Entity::Person))
         && !SHARED_DEEDS.has(tree.text(predicate))
-        && tree.child(predicate, &["obj"]).is_some_and(is_particular)
+        && tree.child(predicate, &[Relation::Obj]).is_some_and(is_particular)
         && told >= MIN_EVENT_WORDS;
     is_deed
         || is_term(tree, head) && is_other_term
@@ -260,8 +263,10 @@ fn opposite_bounds(tree: &Tree) -> impl Iterator<Item = Change> {
             let qualifier =
                 Vec::from_iter(quantity.qualifier.clone().map(|at| tree.text(at))).join(" ");
             let entity = tree.entity(quantity.number.end - 1);
-            let is_time = matches!(entity, "DATE" | "TIME");
-            let less = if is_time || matches!(entity, "QUANTITY" | "MONEY" | "PERCENT") {
+            let is_time = entity.is_some_and(Entity::is_time);
+            let less = if is_time
+                || matches!(entity, Some(Entity::Quantity | Entity::Money | Entity::Percent))
+            {
                 "less than"
             } else {
                 "fewer than"
@@ -290,20 +295,21 @@ fn opposite(word: &str) -> Option<&'static str> {
 fn opposite_words(tree: &Tree) -> impl Iterator<Item = Change> {
     let root = tree.root();
     let is_predicate = move |at: usize| {
-        at == root || tree.head(at) == root && matches!(tree.relation(at), "xcomp" | "obj")
+        at == root
+            || tree.head(at) == root && matches!(tree.relation(at), Relation::Xcomp | Relation::Obj)
     };
     let quantities = bounds::quantities(&tree.words);
     tree.places().filter_map(move |at| {
         let mut text = opposite(tree.text(at))?;
-        let next = tree.words.get(at + 1).map_or("", |word| word.tag.pos.name());
-        let is_verb = tree.pos(at).starts_with("VB");
+        let next = tree.words.get(at + 1).map(|word| word.tag.pos);
+        let is_verb = tree.pos(at).is_verb();
         // "Rose to power" and "fell asleep" have no opposite.
         let is_idiom = is_verb
             && matches!(
                 tree.text(at),
                 "rise" | "rises" | "rose" | "fall" | "falls" | "fell" | "grew" | "declined"
             )
-            && !matches!(next, "." | "," | "RB")
+            && !matches!(next, Some(Pos::Period | Pos::Comma | Pos::Rb))
             || is_verb
                 && tree.words.get(at + 1).is_some_and(|it| {
                     matches!(
@@ -311,21 +317,22 @@ fn opposite_words(tree: &Tree) -> impl Iterator<Item = Change> {
                         "up" | "down" | "asleep" | "back" | "again" | "early"
                     )
                 });
-        let grades = matches!(tree.relation(at), "amod" | "advmod")
+        let grades = matches!(tree.relation(at), Relation::Amod | Relation::Advmod)
             && (is_predicate(tree.head(at))
-                || tree.relation(tree.head(at)) == "amod" && tree.head(tree.head(at)) == root);
+                || tree.relation(tree.head(at)) == Relation::Amod
+                    && tree.head(tree.head(at)) == root);
         let is_grade_word = matches!(tree.text(at), "more" | "less" | "most" | "least");
         let is_misplaced = is_grade_word
-            && !matches!(next, "JJ" | "RB" | "VBN")
-            && (text == "least" || !next.starts_with("NN"));
+            && !matches!(next, Some(Pos::Jj | Pos::Rb | Pos::Vbn))
+            && (text == "least" || !next.is_some_and(Pos::is_noun));
         let is_joined = tree
-            .child(at, &["conj"])
+            .child(at, &[Relation::Conj])
             .is_some_and(|other| !is_verb || tree.subject(other).is_none());
         let is_bound = quantities.iter().any(|quantity| quantity.whole.contains(&at));
-        if text == "less" && next == "NNS" {
+        if text == "less" && next == Some(Pos::Nns) {
             text = "fewer";
         }
-        let is_plain = tree.entity(at).is_empty() && !tree.words[at].tag.pos.is_noun();
+        let is_plain = tree.entity(at).is_none() && !tree.pos(at).is_noun();
         ((is_predicate(at) || grades)
             && is_plain
             && !(is_idiom || is_misplaced || is_joined || is_bound))
@@ -338,10 +345,10 @@ fn with_denial(tree: &Tree, vocabulary: &Vocabulary) -> Option<Change> {
     let root = tree.root();
     let subject = tree.subject(root)?;
     let is_vague = |at: usize| {
-        tree.pos(at) == "CD" || tree.pos(root) == "VBD" && matches!(tree.text(at), "a" | "an")
+        tree.pos(at) == Pos::Cd || tree.pos(root) == Pos::Vbd && matches!(tree.text(at), "a" | "an")
     };
     // The "not" would spread to a second verb of the same subject.
-    let is_shared = |at: usize| tree.relation(at) == "conj" && tree.subject(at).is_none();
+    let is_shared = |at: usize| tree.relation(at) == Relation::Conj && tree.subject(at).is_none();
     let is_hedged = bears_on(&HEDGES, tree, root) || bears_on(&RESISTS_DENIAL, tree, root);
     let is_contrasted = tree
         .words
@@ -358,12 +365,12 @@ fn with_denial(tree: &Tree, vocabulary: &Vocabulary) -> Option<Change> {
     {
         return None;
     }
-    let finite = tree.child(root, &["aux", "cop"]).unwrap_or(root);
+    let finite = tree.child(root, &[Relation::Aux, Relation::Cop]).unwrap_or(root);
     let text = match tree.text(finite) {
         _ if finite < subject => return None,
         helper @ ("is" | "are" | "was" | "were" | "will") => format!("{helper} not"),
         helper @ ("has" | "have" | "had") if finite != root => format!("{helper} not"),
-        verb if finite == root && tree.pos(finite - 1) != "RB" => {
+        verb if finite == root && tree.pos(finite - 1) != Pos::Rb => {
             verbs::with_do(verb, tree.pos(root), vocabulary)?.join(" not ")
         }
         _ => return None,
@@ -387,10 +394,8 @@ fn without_denial(tree: &Tree) -> Option<Change> {
         (helper @ ("is" | "are" | "was" | "were" | "has" | "have" | "had"), "not" | "n't") => {
             (not - 1..not + 1, helper.into())
         }
-        ("do", "not" | "n't") if next.tag.pos.name() == "VB" => {
-            (not - 1..not + 2, next.text.clone())
-        }
-        ("does", "not" | "n't") if next.tag.pos.name() == "VB" => {
+        ("do", "not" | "n't") if next.tag.pos == Pos::Vb => (not - 1..not + 2, next.text.clone()),
+        ("does", "not" | "n't") if next.tag.pos == Pos::Vb => {
             (not - 1..not + 2, verbs::singular(&next.text))
         }
         _ => return None,

@@ -17,7 +17,10 @@ use crate::{
         facts::{Fact, answers::is_term},
         syntax::Tree,
     },
-    text::words::PRONOUNS,
+    text::{
+        tags::{Pos, Relation},
+        words::PRONOUNS,
+    },
 };
 
 static EXAMPLES: Cues = Cues::new(
@@ -60,15 +63,16 @@ pub fn is_open(fact: &Fact) -> bool {
     let tree = &fact.tree;
     let key = &fact.places;
     let head = fact.head();
-    let is_subject = tree.relation(head).starts_with("nsubj");
+    let is_subject = tree.relation(head).is_subject();
     let is_denied = scopes(&tree.words).iter().any(|scope| {
         let denies_predicate = is_subject && scope.places.contains(&tree.head(head));
         scope.is_denied() && !key.contains(&scope.cue) && (scope.touches(key) || denies_predicate)
     });
     let is_example = EXAMPLES.ending_at(&tree.words, key.start).is_some()
-        || (is_subject || tree.child(head, &["cop"]).is_some()) && MEMBERSHIP.occur_in(&tree.words);
-    let is_counted = key.clone().any(|at| tree.pos(at) == "CD");
-    let is_included = tree.relation(head) == "obj"
+        || (is_subject || tree.child(head, &[Relation::Cop]).is_some())
+            && MEMBERSHIP.occur_in(&tree.words);
+    let is_counted = key.clone().any(|at| tree.pos(at) == Pos::Cd);
+    let is_included = tree.relation(head) == Relation::Obj
         && INCLUSIVE_VERBS.has(tree.text(tree.head(head)))
         && !is_counted;
     // "Must be 30" sets a limit, "can lift 30" one of many values, and "Figure 3" no value at all.
@@ -76,7 +80,7 @@ pub fn is_open(fact: &Fact) -> bool {
         && (MODALS.occur_in(&tree.words[..key.start])
             || LABELS.ending_at(&tree.words, key.start).is_some());
     let is_shared = is_subject && SHARING.occur_in(&tree.words);
-    let is_listed = tree.relation(head) == "conj" && !rest_of_phrase(tree, key).is_empty();
+    let is_listed = tree.relation(head) == Relation::Conj && !rest_of_phrase(tree, key).is_empty();
     matches!(bound(fact), Bound::OneSided | Bound::Range)
         || is_denied
         || is_example
@@ -92,12 +96,12 @@ fn has_vague_predicate(fact: &Fact) -> bool {
     let tree = &fact.tree;
     let rest = &tree.words[fact.places.end..];
     let singles_out = |at: usize| {
-        matches!(tree.pos(at), "NNP" | "JJS" | "RBS" | "CD" | "VBD")
+        matches!(tree.pos(at), Pos::Nnp | Pos::Jjs | Pos::Rbs | Pos::Cd | Pos::Vbd)
             || matches!(tree.text(at), "first" | "only" | "means" | "refers")
             || is_term(tree, at)
     };
     let is_definite = rest.get(1).is_some_and(|word| word.text == "the")
-        && tree.child(tree.head(fact.head()), &["cop"]).is_some();
+        && tree.child(tree.head(fact.head()), &[Relation::Cop]).is_some();
     let is_classed = rest.get(1).is_some_and(|word| matches!(word.text.as_str(), "a" | "an"))
         && rest[0].text == "was";
     meaning(rest).len() <= MAX_VAGUE_WORDS
@@ -119,7 +123,7 @@ impl<'a> Key<'a> {
     pub fn new(grounds: &'a Grounds, fact: &'a Fact) -> Self {
         let tree = &fact.tree;
         let mut aliases = grounds.aliases.of(&referent(&tree.words[fact.places.clone()]));
-        if tree.words[fact.head()].tag.pos.is_noun() {
+        if tree.pos(fact.head()).is_noun() {
             aliases.extend(
                 grounds.aliases.of(&referent(&tree.words[tree.noun_phrase(fact.head(), false)])),
             );
@@ -132,11 +136,10 @@ impl<'a> Key<'a> {
     /// temperature". Like words tell two things apart only in names, and in terms that the reading
     /// defines. `cosine` is that of their heads.
     pub fn may_be_restated_by(&self, option: &Fact, cosine: Option<f32>) -> bool {
-        let is_fixed =
-            |fact: &Fact| fact.is_term || fact.tree.words[fact.head()].tag.pos.is_proper_noun();
+        let is_fixed = |fact: &Fact| fact.is_term || fact.tree.pos(fact.head()).is_proper_noun();
         let [own, other] =
             [self.fact, option].map(|fact| meaning(&fact.tree.words[fact.places.clone()]));
-        let is_number = self.fact.tree.pos(self.fact.head()) == "CD";
+        let is_number = self.fact.tree.pos(self.fact.head()) == Pos::Cd;
         let is_alike = own.iter().any(|word| other.contains(word))
             || cosine.is_some_and(|it| it >= SYNONYM_COSINE);
         is_alike && !is_number && !(is_fixed(self.fact) && is_fixed(option))
@@ -183,14 +186,15 @@ impl<'a> Key<'a> {
     /// "The Coercive Acts" may include "the Quartering Act".
     fn is_group_of_key(&self, option: &Fact) -> bool {
         let [key, option] = [self.fact, option].map(|fact| fact.tree.text(fact.head()));
-        self.fact.tree.pos(self.fact.head()) == "NNP" && option.strip_suffix('s') == Some(key)
+        self.fact.tree.pos(self.fact.head()) == Pos::Nnp && option.strip_suffix('s') == Some(key)
     }
 
     fn may_be_same_person(&self, option: &Fact) -> bool {
         let tree = &self.fact.tree;
         let head = self.fact.head();
         // A story's "mighty giant" is its "wicked giant".
-        let is_character = !tree.cast.is_empty() || tree.is_person(head) && tree.pos(head) == "NN";
+        let is_character =
+            !tree.cast.is_empty() || tree.is_person(head) && tree.pos(head) == Pos::Nn;
         let has_head_of = |one: &Fact, other: &Fact| {
             one.places.clone().any(|at| one.tree.text(at) == other.tree.text(other.head()))
         };
@@ -211,7 +215,8 @@ impl<'a> Key<'a> {
                 tree.opener(head).to_string(),
             )
         };
-        let is_complement = matches!(self.fact.tree.relation(self.fact.head()), "obj" | "obl");
+        let is_complement =
+            matches!(self.fact.tree.relation(self.fact.head()), Relation::Obj | Relation::Obl);
         let may_share_subject = match (
             subject(&self.fact.tree, self.fact.head()),
             subject(&option.tree, option.head()),
@@ -232,9 +237,9 @@ fn subject(tree: &Tree, complement: usize) -> Option<&str> {
 fn person(fact: &Fact) -> Option<Person<'_>> {
     let tree = &fact.tree;
     let head = fact.head();
-    let is_name = tree.pos(head) == "NNP" && !super::people::TITLES.has(tree.text(head));
+    let is_name = tree.pos(head) == Pos::Nnp && !super::people::TITLES.has(tree.text(head));
     let has_trade = !tree.cast.is_empty()
         && ["er", "or"].iter().any(|ending| tree.text(head).ends_with(ending));
-    ((tree.is_person(head) || has_trade) && matches!(tree.pos(head), "NN" | "NNP"))
+    ((tree.is_person(head) || has_trade) && matches!(tree.pos(head), Pos::Nn | Pos::Nnp))
         .then(|| Person { head: tree.text(head), is_name })
 }

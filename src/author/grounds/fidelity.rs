@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     author::{facts::Fact, syntax::Tree},
-    text::words::{is_content_word, stem},
+    text::{
+        tags::{Entity, Relation},
+        words::{is_content_word, is_same_word},
+    },
 };
 
 /// "After the war" is not "the war", so a key that follows one of these needs it in its question.
@@ -24,7 +27,7 @@ pub fn is_faithful(fact: &Fact, question: &[String]) -> bool {
     let tree = &fact.tree;
     let link = TIME_LINKS
         .ending_at(&tree.words, fact.places.start)
-        .filter(|_| tree.relation(fact.head()) != "nsubj");
+        .filter(|_| tree.relation(fact.head()) != Relation::Nsubj);
     scope::is_faithful(&tree.words, &fact.places, question)
         && bounds::quantities(&tree.words)
             .iter()
@@ -34,7 +37,7 @@ pub fn is_faithful(fact: &Fact, question: &[String]) -> bool {
 }
 
 fn keeps_bound(fact: &Fact, quantity: &Quantity, question: &[String]) -> bool {
-    let is_asked = |at: usize| question.iter().any(|word| stem(word) == stem(fact.tree.text(at)));
+    let is_asked = |at: usize| question.iter().any(|word| is_same_word(word, fact.tree.text(at)));
     let is_shown = |at: usize| fact.places.contains(&at) || is_asked(at);
     let mut numbers = quantity.number.clone().filter(|&at| is_number(fact.tree.text(at)));
     if !quantity.is_open() || !numbers.clone().any(is_shown) {
@@ -68,15 +71,15 @@ fn is_of_other_clause(fact: &Fact, question: &[String]) -> bool {
         }
     };
     let is_name =
-        |at: &usize| tree.words[*at].tag.pos.is_proper_noun() || tree.entity(*at) == "NORP";
-    let is_asked = |at: &usize| question.iter().any(|word| stem(word) == stem(tree.text(*at)));
+        |at: &usize| tree.pos(*at).is_proper_noun() || tree.entity(*at) == Some(Entity::Norp);
+    let is_asked = |at: &usize| question.iter().any(|word| is_same_word(word, tree.text(*at)));
     let content = tree
         .places()
         .filter(|at| !key.contains(at) && (is_content_word(tree.text(*at)) || is_name(at)));
     let (inside, outside): (Vec<usize>, Vec<usize>) = content.partition(|at| own.contains(at));
     let only = |these: &[usize], those: &[usize]| {
         let is_shared =
-            |at: &usize| those.iter().any(|other| stem(tree.text(*other)) == stem(tree.text(*at)));
+            |at: &usize| those.iter().any(|other| is_same_word(tree.text(*other), tree.text(*at)));
         Vec::from_iter(these.iter().copied().filter(|at| !is_shared(at)))
     };
     let (inside, outside) = (only(&inside, &outside), only(&outside, &inside));
@@ -85,9 +88,9 @@ fn is_of_other_clause(fact: &Fact, question: &[String]) -> bool {
         && inside.iter().any(is_name)
         && !inside.iter().any(|at| is_name(at) && is_asked(at));
     // The subject of "Ada rowed home, but sold the boat" belongs to both clauses.
-    let is_shared_subject = tree.relation(fact.head()).starts_with("nsubj")
+    let is_shared_subject = tree.relation(fact.head()).is_subject()
         && !(own.end..tree.words.len())
-            .any(|at| tree.relation(at).starts_with("nsubj") && is_content_word(tree.text(at)));
+            .any(|at| tree.relation(at).is_subject() && is_content_word(tree.text(at)));
     let asks_outside =
         outside.iter().filter(|at| is_asked(at)).count() >= 2 && !inside.iter().any(is_asked);
     !is_shared_subject && (swaps_name || asks_outside)
@@ -101,18 +104,18 @@ pub fn rest_of_phrase(tree: &Tree, key: &Range<usize>) -> Vec<usize> {
     if !is_noun(head) {
         return Vec::new();
     }
-    let first = if tree.relation(head) == "conj" && is_noun(tree.head(head)) {
+    let first = if tree.relation(head) == Relation::Conj && is_noun(tree.head(head)) {
         tree.head(head)
     } else {
         head
     };
     let is_gloss = |at: usize| {
         tree.is_set_off(at)
-            && tree.children(first).filter(|&it| tree.relation(it) == "conj").count() == 1
+            && tree.children(first).filter(|&it| tree.relation(it) == Relation::Conj).count() == 1
     };
     let items = tree
         .children(first)
-        .filter(|&at| tree.relation(at) == "conj" && is_noun(at) && !is_gloss(at));
+        .filter(|&at| tree.relation(at) == Relation::Conj && is_noun(at) && !is_gloss(at));
     let mut rest = Vec::from_iter(items);
     if rest.iter().any(|at| !key.contains(at)) || rest.contains(&head) {
         rest.push(first);
@@ -121,9 +124,8 @@ pub fn rest_of_phrase(tree: &Tree, key: &Range<usize>) -> Vec<usize> {
     let is_joined =
         tree.words.get(key.end).is_some_and(|word| matches!(word.text.as_str(), "and" | "or"));
     let next = key.end + usize::from(is_joined);
-    let opens_clause = is_noun(next)
-        && tree.relation(next).starts_with("nsubj")
-        && !tree.relation(head).starts_with("nsubj");
+    let opens_clause =
+        is_noun(next) && tree.relation(next).is_subject() && !tree.relation(head).is_subject();
     if is_noun(key.end - 1) && !opens_clause && CLAUSE_BREAKS.at(&tree.words, key.end).is_none() {
         rest.extend((next..tree.words.len()).take_while(|&at| is_noun(at)));
     }
@@ -136,7 +138,7 @@ pub fn rest_of_phrase(tree: &Tree, key: &Range<usize>) -> Vec<usize> {
 pub fn is_whole_answer(fact: &Fact, question: &[String]) -> bool {
     let rest = rest_of_phrase(&fact.tree, &fact.places);
     rest.is_empty()
-        || rest.iter().any(|&at| question.iter().any(|word| stem(word) == stem(fact.tree.text(at))))
+        || rest.iter().any(|&at| question.iter().any(|word| is_same_word(word, fact.tree.text(at))))
 }
 
 /// Whether other phrases can be called wrong for the folded `question`. Many things are not fish,

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::cues::Cues;
-use crate::text::words::{is_content_word, stem};
+use crate::text::words::{is_content_word, is_same_word};
 
 pub static NEGATORS: Cues = Cues::new(
     "not | n't | cannot | never | no | neither | nor | none | nobody | nothing | nowhere",
@@ -94,7 +94,7 @@ impl Scope {
     }
 
     fn is_kept_by(&self, words: &[&str], question: &[String]) -> bool {
-        let has_cue = question.iter().any(|word| is_same_word(word, words[self.cue]));
+        let has_cue = question.iter().any(|word| is_same_cue(word, words[self.cue]));
         match self.operator {
             // A "nor" without its "neither" denies nothing.
             Operator::Negation => {
@@ -117,22 +117,22 @@ impl Scope {
         let is_asked = |at: &usize| {
             !key.contains(at)
                 && is_content_word(words[*at])
-                && question.iter().any(|it| stem(it) == stem(words[*at]))
+                && question.iter().any(|it| is_same_word(it, words[*at]))
         };
         let (inside, outside): (Vec<usize>, Vec<usize>) =
             (0..words.len()).filter(is_asked).partition(|at| self.places.contains(at));
         let is_only_inside =
-            |at: &usize| outside.iter().all(|other| stem(words[*other]) != stem(words[*at]));
+            |at: &usize| outside.iter().all(|other| !is_same_word(words[*other], words[*at]));
         self.touches(key)
             || inside.iter().any(is_only_inside)
             || outside.is_empty() && self.is_denied()
     }
 }
 
-fn is_same_word(one: &str, other: &str) -> bool {
+fn is_same_cue(one: &str, other: &str) -> bool {
     const SHARED_LETTERS: usize = 4;
     let shared = one.bytes().zip(other.bytes()).take_while(|(left, right)| left == right).count();
-    stem(one) == stem(other) || shared >= SHARED_LETTERS || SAME_VERBS.contains(&[other, one])
+    is_same_word(one, other) || shared >= SHARED_LETTERS || SAME_VERBS.contains(&[other, one])
 }
 
 /// Whether folded `words` have a negation.

@@ -90,7 +90,7 @@ pub fn swaps(reading: &Reading, answer: &Fact) -> Vec<Swap> {
                 ("whole", &TERMS)
             }
             (false, false) => ("term", &TERMS),
-            (_, true) if run.len() == 1 && !tree.words[run.end].tag.pos.is_proper_noun() => {
+            (_, true) if run.len() == 1 && !tree.pos(run.end).is_proper_noun() => {
                 ("modifier", &MODIFIERS)
             }
             _ => return None,

@@ -26,6 +26,7 @@ use crate::{
     quiz::WRONG_OPTIONS,
     text::{
         Reading,
+        tags::{Entity, Pos},
         words::{capitalised, folded_words, is_capitalised, is_content_word, stem, stems},
     },
 };
@@ -86,18 +87,19 @@ impl Phrase {
     }
 
     fn found(fact: &Fact, answer: &Fact, text: String, features: Vec<String>) -> Self {
-        let kinship =
-            match fact.tree.is_person(fact.head()) && !fact.tree.pos(fact.head()).ends_with('S') {
-                true => Kinship::Person,
-                false
-                    if fact.tree.pos(fact.head()) == "NNP"
-                        && fact.tree.text(fact.head()) == answer.tree.text(answer.head()) =>
-                {
-                    Kinship::Namesake
-                }
-                false if fact.is_term => Kinship::DefinedTerm,
-                false => Kinship::Other,
-            };
+        let kinship = match fact.tree.is_person(fact.head())
+            && !fact.tree.pos(fact.head()).is_plural_noun()
+        {
+            true => Kinship::Person,
+            false
+                if fact.tree.pos(fact.head()) == Pos::Nnp
+                    && fact.tree.text(fact.head()) == answer.tree.text(answer.head()) =>
+            {
+                Kinship::Namesake
+            }
+            false if fact.is_term => Kinship::DefinedTerm,
+            false => Kinship::Other,
+        };
         Self { kinship, tokens: Some(fact.tokens()), ..Self::new(text, features) }
     }
 }
@@ -207,7 +209,7 @@ pub fn put_same_class_first(options: &mut [Phrase], question: &[String], answer:
     let asked_for =
         question.iter().skip_while(|word| !matches!(word.as_str(), "what" | "which")).nth(1);
     if let Some(class) = asked_for.filter(|word| is_content_word(word)).map(|word| stem(word))
-        && answer.iter().any(|word| word == class)
+        && answer.iter().any(|word| *word == class)
     {
         options.sort_by_key(|option| !option.words.iter().any(|word| stem(word) == class));
     }
@@ -261,7 +263,9 @@ fn starts_with_name(fact: &Fact, reading: &Reading) -> bool {
     let tree = &fact.tree;
     let first = fact.places.start;
     let has_inner_capital = reading.words(fact.tokens())[0].chars().skip(1).any(char::is_uppercase);
-    tree.words[first].tag.pos.is_proper_noun() || tree.entity(first) == "NORP" || has_inner_capital
+    tree.pos(first).is_proper_noun()
+        || tree.entity(first) == Some(Entity::Norp)
+        || has_inner_capital
 }
 
 /// So that no article or capital gives the right option away.

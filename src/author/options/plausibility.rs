@@ -8,7 +8,10 @@ use crate::{
         facts::{Fact, centrality::Centrality},
         scoring::{self, Table},
     },
-    text::words::{is_content_word, is_word, stem},
+    text::{
+        tags::{Entity, Pos},
+        words::{is_content_word, is_word, rough_stem, stem},
+    },
 };
 
 static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("plausibility.tsv")));
@@ -19,7 +22,7 @@ pub fn chance(features: &[String]) -> f32 {
 
 /// Of an option that was made as a near "number" or "word".
 pub fn of_made(way: &str, answer: &Fact) -> Vec<String> {
-    let entity = answer.tree.entity(answer.head());
+    let entity = Entity::name_or_empty(answer.tree.entity(answer.head()));
     vec![
         format!("made={way}"),
         format!("made={way},entity={entity}"),
@@ -42,7 +45,7 @@ pub fn of_swap(
         format!("words={}", swap.part_words.min(3)),
         format!("rest={}", (answer.places.len() - swap.part_words).min(4)),
         format!("term={}", answer.is_term),
-        format!("sort={:?}", Sort::of(answer)),
+        format!("sort={}", Sort::of(answer)),
         format!("central={}", (centrality.of(answer.tokens()) * 5.0) as usize),
     ];
     Vec::from_iter(
@@ -91,7 +94,7 @@ pub fn of_found(
         format!("vague={}", is_vague(option)),
     ];
     let paired = [
-        both("sort", &|fact| format!("{:?}", Sort::of(fact))),
+        both("sort", &|fact| Sort::of(fact).to_string()),
         both("shape", &shape),
         both("head", &head),
         both("ending", &|fact| head(fact).chars().rev().take(3).collect()),
@@ -104,7 +107,7 @@ pub fn of_found(
         both("role", &|fact| {
             format!("{} {}", fact.tree.relation(fact.head()), fact.tree.opener(fact.head()))
         }),
-        both("above", &|fact| stem(fact.tree.text(fact.tree.head(fact.head()))).into()),
+        both("above", &|fact| rough_stem(fact.tree.text(fact.tree.head(fact.head()))).into()),
         both("term", &|fact| fact.is_term.to_string()),
         both("speaks", &|fact| fact.tree.cast.contains(&head(fact)).to_string()),
         both("central", &|fact| ((centrality.of(fact.tokens()) * 5.0) as usize).to_string()),
@@ -116,8 +119,8 @@ pub fn of_found(
 fn shape(fact: &Fact) -> String {
     let letter = |at: usize| match fact.tree.pos(at) {
         _ if !is_word(fact.tree.text(at)) => ",",
-        "NNP" | "NNPS" => "P",
-        pos => &pos[..1],
+        Pos::Nnp | Pos::Nnps => "P",
+        pos => &pos.name()[..1],
     };
     fact.places.clone().take(5).map(letter).collect()
 }

@@ -28,7 +28,7 @@ pub fn restated(tree: &Tree, answer: &Range<usize>) -> Option<(Tree, Range<usize
 /// Whether `head` is the X of "X, a Y".
 pub fn is_explained(tree: &Tree, head: usize) -> bool {
     let opening = |aside: usize| tree.words.get(tree.trimmed(tree.subtree(aside)).start);
-    tree.child(head, &["appos"])
+    tree.child(head, &[Relation::Appos])
         .and_then(opening)
         .is_some_and(|word| matches!(word.text.as_str(), "a" | "an"))
 }
@@ -41,7 +41,7 @@ struct Phrase {
 struct Parts {
     subject: Phrase,
     /// The relation of the "is" between them, if one is needed.
-    link: Option<&'static str>,
+    link: Option<Relation>,
     predicate: Phrase,
 }
 
@@ -52,21 +52,21 @@ fn parts(tree: &Tree, aside: usize) -> Option<Parts> {
     let mut named =
         Phrase { head: noun, places: tree.trimmed(whole.start..whole.end.min(told.places.start)) };
     let link = match tree.relation(aside) {
-        _ if !tree.words[noun].tag.pos.is_noun() || !told.places.contains(&aside) => return None,
-        "appos" if tree.is_set_off(aside) && tree.words[aside].tag.pos.is_noun() => {
-            let is_name = |phrase: &Phrase| tree.words[phrase.head].tag.pos.is_proper_noun();
+        _ if !tree.pos(noun).is_noun() || !told.places.contains(&aside) => return None,
+        Relation::Appos if tree.is_set_off(aside) && tree.pos(aside).is_noun() => {
+            let is_name = |phrase: &Phrase| tree.pos(phrase.head).is_proper_noun();
             if !is_name(&named) && (is_name(&told) || told.places.len() < named.places.len()) {
                 std::mem::swap(&mut named, &mut told);
             }
-            Some("cop")
+            Some(Relation::Cop)
         }
-        "acl"
-            if tree.pos(aside) == "VBN"
+        Relation::Acl
+            if tree.pos(aside) == Pos::Vbn
                 && (tree.is_set_off(aside) || NAMING_VERBS.contains(&tree.text(aside))) =>
         {
-            Some("aux")
+            Some(Relation::Aux)
         }
-        "acl:relcl"
+        Relation::AclRelcl
             if tree.is_set_off(aside)
                 && matches!(tree.text(told.places.start), "which" | "who") =>
         {
@@ -93,20 +93,17 @@ impl Parts {
         let places = Vec::from_iter(places.chain(predicate.places.clone().chain(stop).map(Some)));
         let moved = |old: usize| places.iter().position(|&place| place == Some(old));
         let root = moved(predicate.head).expect("a phrase holds its head");
-        let to_root = |name| Dependency {
-            head: root,
-            relation: Relation::named(name).expect("a known relation"),
-        };
+        let to_root = |relation| Dependency { head: root, relation };
         let placed = |&place: &Option<usize>| {
             let Some(old) = place else {
-                return (copula(tree, subject.head), to_root(link.unwrap_or("cop")));
+                return (copula(tree, subject.head), to_root(link.unwrap_or(Relation::Cop)));
             };
             let dependency = match [&subject, &predicate]
                 .into_iter()
                 .find(|phrase| phrase.places.contains(&old))
             {
-                _ if old == predicate.head => to_root("root"),
-                _ if old == subject.head => to_root("nsubj"),
+                _ if old == predicate.head => to_root(Relation::Root),
+                _ if old == subject.head => to_root(Relation::Nsubj),
                 // A word whose head was left out hangs on its own phrase, so that no cycle can
                 // form.
                 Some(Phrase { head, places }) => {
@@ -115,7 +112,7 @@ impl Parts {
                         .unwrap_or(*head);
                     Dependency { head: moved(head).unwrap_or(root), ..tree.dependencies[old] }
                 }
-                None => to_root("punct"),
+                None => to_root(Relation::Punct),
             };
             (tree.words[old].clone(), dependency)
         };
@@ -126,15 +123,14 @@ impl Parts {
 /// "Is", in the number of `subject` and the tense of its sentence.
 fn copula(tree: &Tree, subject: usize) -> Word {
     let first_verb = tree.words.iter().find(|word| word.tag.pos.is_finite_verb());
-    let is_past = first_verb.is_some_and(|word| word.tag.pos.name() == "VBD");
-    let (text, pos) = match (is_past, tree.pos(subject).ends_with('S')) {
-        (true, true) => ("were", "VBD"),
-        (true, false) => ("was", "VBD"),
-        (false, true) => ("are", "VBP"),
-        (false, false) => ("is", "VBZ"),
+    let is_past = first_verb.is_some_and(|word| word.tag.pos == Pos::Vbd);
+    let (text, pos) = match (is_past, tree.pos(subject).is_plural_noun()) {
+        (true, true) => ("were", Pos::Vbd),
+        (true, false) => ("was", Pos::Vbd),
+        (false, true) => ("are", Pos::Vbp),
+        (false, false) => ("is", Pos::Vbz),
     };
-    let tag =
-        Tag { pos: Pos::named(pos).expect("a known part of speech"), entity: EntityTag::Outside };
+    let tag = Tag { pos, entity: EntityTag::Outside };
     Word { token: ADDED, text: text.into(), tag }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Tree, Word, reference};
-use crate::text::words::is_word;
+use crate::text::{tags::Relation, words::is_word};
 
 /// Adverbs that only tie a sentence to the one before, or stress it.
 const LINKS: &str = "however thus therefore also then hence moreover furthermore nevertheless nonetheless instead indeed \
@@ -37,7 +37,7 @@ impl<'a> Clause<'a> {
         let mut clause =
             Self { tree, verb, subject: tree.subject(verb), kept: Vec::new(), stand_in: None };
         clause.keep(verb, answer);
-        if clause.subject.is_none() && tree.relation(verb) == "conj" {
+        if clause.subject.is_none() && tree.relation(verb) == Relation::Conj {
             clause.borrow_subject(tree.head(verb), answer);
         }
         clause.kept.extend(answer.clone());
@@ -65,29 +65,29 @@ impl<'a> Clause<'a> {
         let is_main = self.tree.head(place) == self.verb;
         let is_among = |list: &str| list.split(' ').any(|word| word == tree.text(place));
         match tree.relation(place) {
-            "parataxis" | "discourse" => true,
-            "cc" | "mark" => is_main,
-            "conj" => is_main && (tree.is_finite(place) || tree.pos(place).starts_with("VB")),
-            "advmod" => is_main && is_among(LINKS),
-            "obl" => {
+            Relation::Parataxis | Relation::Discourse => true,
+            Relation::Cc | Relation::Mark => is_main,
+            Relation::Conj => is_main && (tree.is_finite(place) || tree.pos(place).is_verb()),
+            Relation::Advmod => is_main && is_among(LINKS),
+            Relation::Obl => {
                 is_main
                     && is_among(LINKING_NOUNS)
                     && tree.subtree(place).len() <= 5
                     && place < self.verb
             }
-            "advcl"
+            Relation::Advcl
                 if matches!(tree.opener(place), "if" | "unless")
                     || tree.text(tree.subtree(place).start) == "when" =>
             {
                 false
             }
-            "advcl" => {
+            Relation::Advcl => {
                 is_main
                     && (tree.is_set_off(place)
                         || place < self.verb
                         || ASSERTING.contains(&tree.opener(place)))
             }
-            "appos" | "acl" | "acl:relcl" | "nmod" => {
+            Relation::Appos | Relation::Acl | Relation::AclRelcl | Relation::Nmod => {
                 place > tree.head(place) && tree.is_set_off(place)
             }
             _ => false,
@@ -101,7 +101,9 @@ impl<'a> Clause<'a> {
         self.subject = tree.subject(first);
         self.subject.into_iter().for_each(|subject| self.keep(subject, answer));
         if !tree.is_finite(self.verb) {
-            self.kept.extend(tree.children(first).filter(|&child| tree.relation(child) == "aux"));
+            self.kept.extend(
+                tree.children(first).filter(|&child| tree.relation(child) == Relation::Aux),
+            );
         }
     }
 
@@ -152,15 +154,17 @@ impl<'a> Clause<'a> {
 fn stands_alone(tree: &Tree, place: usize) -> bool {
     let has_subject = tree.subject(place).is_some();
     match tree.relation(place) {
-        "conj" if has_subject => tree.is_finite(place),
-        "conj" => {
-            tree.pos(place).starts_with("VB")
+        Relation::Conj if has_subject => tree.is_finite(place),
+        Relation::Conj => {
+            tree.pos(place).is_verb()
                 && tree.subject(tree.head(place)).is_some()
                 && stands_alone(tree, tree.head(place))
         }
-        "parataxis" => has_subject,
-        "advcl" => has_subject && tree.is_finite(place) && ASSERTING.contains(&tree.opener(place)),
-        "acl:relcl" => {
+        Relation::Parataxis => has_subject,
+        Relation::Advcl => {
+            has_subject && tree.is_finite(place) && ASSERTING.contains(&tree.opener(place))
+        }
+        Relation::AclRelcl => {
             tree.is_set_off(place)
                 && tree.subject(place).is_some_and(|it| matches!(tree.text(it), "which" | "who"))
         }

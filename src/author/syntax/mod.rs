@@ -10,7 +10,7 @@ pub mod verbs;
 use std::{collections::HashSet, ops::Range, rc::Rc};
 
 use crate::text::{
-    tags::{Dependency, Tag},
+    tags::{Dependency, Entity, Pos, Relation, Tag},
     words::{fold, is_word},
 };
 
@@ -68,16 +68,16 @@ impl Tree {
         &self.words[place].text
     }
 
-    pub fn pos(&self, place: usize) -> &'static str {
-        self.words[place].tag.pos.name()
+    pub fn pos(&self, place: usize) -> Pos {
+        self.words[place].tag.pos
     }
 
-    pub fn entity(&self, place: usize) -> &'static str {
-        self.words[place].tag.entity.entity().map_or("", |entity| entity.name())
+    pub fn entity(&self, place: usize) -> Option<Entity> {
+        self.words[place].tag.entity.entity()
     }
 
-    pub fn relation(&self, place: usize) -> &'static str {
-        self.dependencies[place].relation.name()
+    pub fn relation(&self, place: usize) -> Relation {
+        self.dependencies[place].relation
     }
 
     pub fn head(&self, place: usize) -> usize {
@@ -99,17 +99,17 @@ impl Tree {
         self.places().filter(move |&place| place != head && self.head(place) == head)
     }
 
-    pub fn child(&self, head: usize, relations: &[&str]) -> Option<usize> {
+    pub fn child(&self, head: usize, relations: &[Relation]) -> Option<usize> {
         self.children(head).find(|&child| relations.contains(&self.relation(child)))
     }
 
     pub fn subject(&self, verb: usize) -> Option<usize> {
-        self.child(verb, &["nsubj", "nsubj:pass"])
+        self.child(verb, &[Relation::Nsubj, Relation::NsubjPass])
     }
 
     /// The preposition or conjunction that opens a phrase, if any.
     pub fn opener(&self, head: usize) -> &str {
-        self.child(head, &["case", "mark"]).map_or("", |child| self.text(child))
+        self.child(head, &[Relation::Case, Relation::Mark]).map_or("", |child| self.text(child))
     }
 
     pub fn subtree(&self, head: usize) -> Range<usize> {
@@ -141,23 +141,30 @@ impl Tree {
 
     /// Whether it heads a clause that has a tense.
     pub fn is_finite(&self, head: usize) -> bool {
-        let helpers =
-            self.children(head).filter(|&child| matches!(self.relation(child), "aux" | "cop"));
+        let helpers = self
+            .children(head)
+            .filter(|&child| matches!(self.relation(child), Relation::Aux | Relation::Cop));
         helpers.chain([head]).any(|place| self.words[place].tag.pos.is_finite_verb())
     }
 
     /// A noun with its articles, adjectives and "of" phrases. `whole` adds all that narrows it
     /// down.
     pub fn noun_phrase(&self, head: usize, whole: bool) -> Range<usize> {
-        let is_list = self
-            .children(head)
-            .any(|child| self.relation(child) == "conj" && self.child(child, &["cc"]).is_some());
+        let is_list = self.children(head).any(|child| {
+            self.relation(child) == Relation::Conj && self.child(child, &[Relation::Cc]).is_some()
+        });
         self.trimmed(self.joined(head, |child| match self.relation(child) {
-            "det" | "compound" | "nummod" | "nmod:poss" | "flat" => true,
-            "amod" => !self.is_set_off(child) || child < head,
-            "nmod" if child > head && self.opener(child) == "of" => true,
-            "nmod" | "acl" | "acl:relcl" => whole && child > head && !self.is_set_off(child),
-            "conj" => is_list && !self.is_finite(child) && !self.pos(child).starts_with("VB"),
+            Relation::Det
+            | Relation::Compound
+            | Relation::Nummod
+            | Relation::NmodPoss
+            | Relation::Flat => true,
+            Relation::Amod => !self.is_set_off(child) || child < head,
+            Relation::Nmod if child > head && self.opener(child) == "of" => true,
+            Relation::Nmod | Relation::Acl | Relation::AclRelcl => {
+                whole && child > head && !self.is_set_off(child)
+            }
+            Relation::Conj => is_list && !self.is_finite(child) && !self.pos(child).is_verb(),
             _ => false,
         }))
     }
@@ -166,9 +173,9 @@ impl Tree {
     /// sign and a bracket that closes.
     pub fn trimmed(&self, mut places: Range<usize>) -> Range<usize> {
         let is_edge = |place: usize| {
-            is_word(self.text(place)) && self.text(place) != "'s" || self.pos(place) == "$"
+            is_word(self.text(place)) && self.text(place) != "'s" || self.pos(place) == Pos::Dollar
         };
-        while !places.is_empty() && (!is_edge(places.start) || self.pos(places.start) == "CC") {
+        while !places.is_empty() && (!is_edge(places.start) || self.pos(places.start) == Pos::Cc) {
             places.start += 1;
         }
         let is_open = |places: &Range<usize>| places.clone().any(|place| self.text(place) == "(");
@@ -189,8 +196,8 @@ impl Tree {
             grandfather squire troll dwarf fairy knight priest monk stranger merchant miller shepherd hunter fisherman \
             guest neighbor neighbour chief bride maid fellow folk governor minister senator general doctor judge";
         let text = self.text(head);
-        self.entity(head) == "PERSON"
-            || self.entity(head) == "NORP" && self.words[head].tag.pos.is_noun()
+        self.entity(head) == Some(Entity::Person)
+            || self.entity(head) == Some(Entity::Norp) && self.words[head].tag.pos.is_noun()
             || self.cast.contains(text)
             || PEOPLE.split(' ').any(|word| word == text)
             || ["ist", "ists", "ian", "ians"]

@@ -1,7 +1,10 @@
 //! What a pronoun stands for.
 
 use super::{Tree, Word};
-use crate::text::words::PRONOUNS;
+use crate::text::{
+    tags::{Pos, Relation},
+    words::PRONOUNS,
+};
 
 const MAX_WORDS: usize = 6;
 
@@ -10,16 +13,18 @@ const MAX_WORDS: usize = 6;
 pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<Word>> {
     let pronoun = tree.text(subject);
     let verb = tree.head(subject);
-    if matches!(pronoun, "which" | "who") && tree.relation(verb) == "acl:relcl" {
+    if matches!(pronoun, "which" | "who") && tree.relation(verb) == Relation::AclRelcl {
         return named(tree, tree.head(verb));
     }
-    if !matches!(pronoun, "he" | "she" | "it" | "they") || tree.child(verb, &["csubj"]).is_some() {
+    if !matches!(pronoun, "he" | "she" | "it" | "they")
+        || tree.child(verb, &[Relation::Csubj]).is_some()
+    {
         return None;
     }
     let own = tree
         .places()
         .take(subject)
-        .find(|&place| tree.relation(place).starts_with("nsubj"))
+        .find(|&place| tree.relation(place).is_subject())
         .map(|it| (tree, it));
     let subjects = own
         .into_iter()
@@ -27,15 +32,16 @@ pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<
         .chain(earlier.iter().map(|&tree| Some((tree, tree.subject(tree.root())?))));
     let (tree, noun) =
         subjects.map_while(|found| found).find(|(tree, noun)| tree.text(*noun) != pronoun)?;
-    let is_plural = tree.pos(noun).ends_with('S') || tree.child(noun, &["conj"]).is_some();
+    let is_plural =
+        tree.pos(noun).is_plural_noun() || tree.child(noun, &[Relation::Conj]).is_some();
     let agrees = match pronoun {
         "they" => is_plural,
         "it" => !is_plural && !tree.is_person(noun),
         _ => {
             !is_plural
                 && (tree.is_person(noun)
-                    || tree.pos(noun) == "NNP"
-                    || tree.pos(tree.root()) == "VBD")
+                    || tree.pos(noun) == Pos::Nnp
+                    || tree.pos(tree.root()) == Pos::Vbd)
         }
     };
     // After speech, or a "she" where this is "he", the subject is likely to have changed.
@@ -51,7 +57,7 @@ pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<
 fn named(tree: &Tree, noun: usize) -> Option<Vec<Word>> {
     let words = &tree.words[tree.noun_phrase(noun, false)];
     let is_clear = words.iter().all(|word| !PRONOUNS.contains(&word.text.as_str()));
-    (tree.words[noun].tag.pos.is_noun() && is_clear && (1..=MAX_WORDS).contains(&words.len()))
+    (tree.pos(noun).is_noun() && is_clear && (1..=MAX_WORDS).contains(&words.len()))
         .then(|| words.to_vec())
 }
 

@@ -5,7 +5,10 @@ use std::ops::Range;
 use super::{Tree, Word, clause::Clause, verbs};
 use crate::{
     models::vocabulary::Vocabulary,
-    text::words::{is_content_word, is_word},
+    text::{
+        tags::{Entity, Pos, Relation},
+        words::{is_content_word, is_word},
+    },
 };
 
 pub const NAMING_VERBS: [&str; 5] = ["called", "known", "named", "termed", "referred"];
@@ -17,8 +20,7 @@ pub fn questions(
     answer: &Range<usize>,
     vocabulary: &Vocabulary,
 ) -> Vec<Vec<String>> {
-    let is_relative =
-        clause.subject.is_some_and(|subject| clause.tree.pos(subject).starts_with('W'));
+    let is_relative = clause.subject.is_some_and(|subject| clause.tree.pos(subject).is_wh_word());
     let asking = Asking { clause, answer, head: clause.tree.head_of(answer), vocabulary };
     let Some(mut words) = asking.by_role().filter(|_| !is_relative || clause.stand_in.is_some())
     else {
@@ -42,7 +44,7 @@ pub fn occasion(tree: &Tree, verb: usize) -> Option<usize> {
                 .split(' ')
                 .eq(places.clone().take(words.split(' ').count()).map(|at| tree.text(at)))
         };
-        tree.relation(child) == "advcl"
+        tree.relation(child) == Relation::Advcl
             && places.len() <= MAX_OCCASION_WORDS
             && ["when", "after", "as soon as", "whenever"].into_iter().any(opens)
     })
@@ -74,41 +76,43 @@ impl Asking<'_> {
         let what = if tree.is_person(head) { "who" } else { "what" };
         // Only through "wanted to buy" can a question word reach into another verb's phrase.
         let is_in_reach =
-            parent == verb || tree.relation(parent) == "xcomp" && tree.head(parent) == verb;
+            parent == verb || tree.relation(parent) == Relation::Xcomp && tree.head(parent) == verb;
         let without_answer = |place: usize| !whole.contains(&place) || place < self.answer.start;
         let outside = |place: usize| !whole.contains(&place);
         match (tree.relation(head), tree.opener(head)) {
             _ if self.clause.subject == Some(head) => self.for_subject(what),
             _ if head == verb => self.for_predicate().or_else(|| self.for_deed()),
-            ("xcomp" | "obj" | "obl", _)
+            (Relation::Xcomp | Relation::Obj | Relation::Obl, _)
                 if NAMING_VERBS.contains(&tree.text(parent)) && parent != verb =>
             {
                 self.for_name(tree.head(parent), what)
-                    .filter(|_| tree.relation(parent).starts_with("acl"))
+                    .filter(|_| tree.relation(parent).is_adnominal_clause())
             }
-            ("xcomp" | "obj", _) if NAMING_VERBS.contains(&tree.text(parent)) => {
+            (Relation::Xcomp | Relation::Obj, _) if NAMING_VERBS.contains(&tree.text(parent)) => {
                 self.inverted("what", &outside)
             }
             _ if !is_in_reach => None,
-            ("advcl", "by") => self.inverted("how", &outside),
-            ("advcl", _) | ("obl", "because" | "due") => self.inverted("why", &outside),
-            ("obj", _) => self.inverted(what, &outside),
-            ("obl", "in" | "on" | "at" | "during")
-                if matches!(tree.entity(head), "DATE" | "TIME") =>
+            (Relation::Advcl, "by") => self.inverted("how", &outside),
+            (Relation::Advcl, _) | (Relation::Obl, "because" | "due") => {
+                self.inverted("why", &outside)
+            }
+            (Relation::Obj, _) => self.inverted(what, &outside),
+            (Relation::Obl, "in" | "on" | "at" | "during")
+                if tree.entity(head).is_some_and(Entity::is_time) =>
             {
                 self.inverted("when", &outside)
             }
-            ("obl", "for") if matches!(tree.entity(head), "DATE" | "TIME") => {
+            (Relation::Obl, "for") if tree.entity(head).is_some_and(Entity::is_time) => {
                 self.inverted("for how long", &outside)
             }
-            ("obl", "in" | "at" | "on" | "near")
-                if matches!(tree.entity(head), "GPE" | "LOC" | "FAC") =>
+            (Relation::Obl, "in" | "at" | "on" | "near")
+                if tree.entity(head).is_some_and(Entity::is_place) =>
             {
                 self.inverted("where", &outside)
             }
-            ("obl", "inside" | "within" | "beneath") => self.inverted("where", &outside),
-            ("obl" | "obl:agent", opener)
-                if !opener.is_empty() && head > verb && tree.entity(head) != "DATE" =>
+            (Relation::Obl, "inside" | "within" | "beneath") => self.inverted("where", &outside),
+            (Relation::Obl | Relation::OblAgent, opener)
+                if !opener.is_empty() && head > verb && tree.entity(head) != Some(Entity::Date) =>
             {
                 self.inverted(what, &without_answer)
             }
@@ -124,18 +128,18 @@ impl Asking<'_> {
         let is_subject = self.clause.subject == Some(head);
         // "Where did Ada row?" for "What did Ada row to?"
         let is_place = matches!(tree.opener(head), "to" | "into" | "in" | "at" | "under")
-            && tree.relation(head) == "obl";
+            && tree.relation(head) == Relation::Obl;
         if let Some(at) = rest.iter().rposition(|word| is_place && word == tree.opener(head)) {
             return Some([&split("where")[..], &rest[..at], &rest[at + 1..]].concat());
         }
         let is_defined = is_subject
             && matches!(rest.first()?.as_str(), "is" | "are" | "was" | "were")
-            && tree.words[self.clause.verb].tag.pos.is_noun();
-        let is_name = tree.words[head].tag.pos.is_proper_noun();
+            && tree.pos(self.clause.verb).is_noun();
+        let is_name = tree.pos(head).is_proper_noun();
         let is_titled =
             self.answer.clone().filter(|&place| is_content_word(tree.text(place))).count() > 1
                 && self.vocabulary.spelling(tree.text(head)) == Some(tree.text(head))
-                && !matches!(tree.entity(head), "GPE" | "PERSON" | "DATE");
+                && !matches!(tree.entity(head), Some(Entity::Gpe | Entity::Person | Entity::Date));
         let (opening, rest) = match rest[0].as_str() {
             _ if is_defined && is_name => (
                 format!("what {} the name of", if rest[0].starts_with('w') { "was" } else { "is" }),
@@ -143,7 +147,7 @@ impl Asking<'_> {
             ),
             _ if is_defined => ("what is the term for".into(), &rest[1..]),
             "refers" | "means" | "describes" if is_subject => ("what term".into(), rest),
-            _ if is_name && is_titled && tree.pos(head) == "NNP" && head != self.clause.verb => {
+            _ if is_name && is_titled && tree.pos(head) == Pos::Nnp && head != self.clause.verb => {
                 (format!("which {}", tree.text(head)), rest)
             }
             _ => return None,
@@ -165,13 +169,13 @@ impl Asking<'_> {
         let tree = self.clause.tree;
         let subject = self.clause.subject?;
         let is_helper = |place: usize| {
-            matches!(tree.relation(place), "aux" | "cop")
+            matches!(tree.relation(place), Relation::Aux | Relation::Cop)
                 && [self.clause.verb, tree.head(subject)].contains(&tree.head(place))
         };
         let mut after = self.clause.kept.iter().copied().filter(|&place| place > subject);
         after
             .find(|&place| is_helper(place) || place == self.clause.verb)
-            .filter(|&it| tree.words[it].tag.pos.is_finite_verb())
+            .filter(|&it| tree.pos(it).is_finite_verb())
     }
 
     fn for_subject(&self, what: &str) -> Option<Vec<String>> {
@@ -180,7 +184,7 @@ impl Asking<'_> {
         let end = tree.subtree(self.head).end;
         let mut rest = self.clause.words(|place| place >= end);
         let verb = rest.iter_mut().find(|word| word.token == tree.words[finite].token)?;
-        if tree.pos(finite) == "VBP" && tree.relation(finite) != "cop" {
+        if tree.pos(finite) == Pos::Vbp && tree.relation(finite) != Relation::Cop {
             verb.text = verbs::singular(&verb.text);
         }
         Some(
@@ -197,9 +201,12 @@ impl Asking<'_> {
     fn for_predicate(&self) -> Option<Vec<String>> {
         let tree = self.clause.tree;
         let subject = self.clause.subject?;
-        let copula =
-            tree.child(self.head, &["cop"]).filter(|&copula| Some(copula) == self.finite())?;
-        let what = if tree.entity(self.head) == "PERSON" || tree.entity(subject) == "PERSON" {
+        let copula = tree
+            .child(self.head, &[Relation::Cop])
+            .filter(|&copula| Some(copula) == self.finite())?;
+        let what = if tree.entity(self.head) == Some(Entity::Person)
+            || tree.entity(subject) == Some(Entity::Person)
+        {
             "who"
         } else {
             "what"
@@ -214,7 +221,7 @@ impl Asking<'_> {
     fn for_deed(&self) -> Option<Vec<String>> {
         let tree = self.clause.tree;
         let subject = self.clause.subject?;
-        let occasion = occasion(tree, self.head).filter(|_| tree.pos(self.head) == "VBD")?;
+        let occasion = occasion(tree, self.head).filter(|_| tree.pos(self.head) == Pos::Vbd)?;
         let doer = texts(self.clause.words(|place| tree.subtree(subject).contains(&place)));
         let mut when = texts(tree.words[tree.trimmed(tree.subtree(occasion))].to_vec());
         // The doer and its pronoun have changed places.
@@ -234,7 +241,7 @@ impl Asking<'_> {
         let start = tree.noun_phrase(noun, true).start;
         let end = tree.subtree(naming).start;
         let named = texts(tree.words.get(tree.trimmed(start..end))?.to_vec());
-        let copula = if tree.pos(noun).ends_with('S') { "are" } else { "is" };
+        let copula = if tree.pos(noun).is_plural_noun() { "are" } else { "is" };
         (named.len() > 2 && what == "what")
             .then(|| [split(what), split(copula), named, split("called")].concat())
     }

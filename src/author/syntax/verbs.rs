@@ -1,6 +1,6 @@
 //! The forms of English verbs.
 
-use crate::models::vocabulary::Vocabulary;
+use crate::{models::vocabulary::Vocabulary, text::tags::Pos};
 
 /// Each past tense, and its plain form if that differs.
 const IRREGULAR: &str = "arose:arise ate:eat awoke:awake bade:bid beat became:become began:begin bent:bend bit:bite \
@@ -19,15 +19,17 @@ const IRREGULAR: &str = "arose:arise ate:eat awoke:awake bade:bid beat became:be
 
 /// The form of "do" that asks about a finite `verb`, and its plain form. The commonest word that it
 /// could be is taken.
-pub fn with_do(verb: &str, pos: &str, vocabulary: &Vocabulary) -> Option<[String; 2]> {
+pub fn with_do(verb: &str, pos: Pos, vocabulary: &Vocabulary) -> Option<[String; 2]> {
     let (helper, forms) = match pos {
-        "VBP" => return Some(["do".into(), verb.into()]),
-        "VBZ" if verb == "has" => return Some(["does".into(), "have".into()]),
-        "VBZ" => ("does", present_stems(verb)),
-        "VBD" => match IRREGULAR.split(' ').find(|forms| forms.split(':').next() == Some(verb)) {
-            Some(forms) => return Some(["did".into(), forms.rsplit(':').next()?.into()]),
-            None => ("did", past_stems(verb)),
-        },
+        Pos::Vbp => return Some(["do".into(), verb.into()]),
+        Pos::Vbz if verb == "has" => return Some(["does".into(), "have".into()]),
+        Pos::Vbz => ("does", present_stems(verb)),
+        Pos::Vbd => {
+            match IRREGULAR.split(' ').find(|forms| forms.split(':').next() == Some(verb)) {
+                Some(forms) => return Some(["did".into(), forms.rsplit(':').next()?.into()]),
+                None => ("did", past_stems(verb)),
+            }
+        }
         _ => return None,
     };
     let plain = forms.into_iter().filter_map(|form| Some((vocabulary.get(&form)?, form))).min()?.1;
@@ -92,20 +94,20 @@ mod tests {
         for (verb, plain) in
             [("used", "use"), ("hoped", "hope"), ("added", "add"), ("passed", "pass")]
         {
-            assert_eq!(asked(verb, "VBD"), Some(format!("did {plain}")));
+            assert_eq!(asked(verb, Pos::Vbd), Some(format!("did {plain}")));
         }
         let others = [
-            ("stopped", "VBD"),
-            ("took", "VBD"),
-            ("put", "VBD"),
-            ("carries", "VBZ"),
-            ("uses", "VBZ"),
+            ("stopped", Pos::Vbd),
+            ("took", Pos::Vbd),
+            ("put", Pos::Vbd),
+            ("carries", Pos::Vbz),
+            ("uses", Pos::Vbz),
         ];
         assert_eq!(
             others.map(|(verb, pos)| asked(verb, pos).unwrap()),
             ["did stop", "did take", "did put", "does carry", "does use"]
         );
-        assert_eq!(asked("zorked", "VBD"), None);
+        assert_eq!(asked("zorked", Pos::Vbd), None);
         assert_eq!(["carry", "pass", "play"].map(singular), ["carries", "passes", "plays"]);
     }
 }

@@ -5,8 +5,11 @@ use crate::{
     models::{hybrid::Prompt, vocabulary::Vocabulary},
     teaching::Habits,
     text::{
-        tags::Tag,
-        words::{PRONOUNS, WH_WORDS, fold, is_capitalised, is_content_word, is_word, stem, stems},
+        tags::{Entity, Pos, Tag},
+        words::{
+            PRONOUNS, WH_WORDS, fold, is_capitalised, is_content_word, is_same_word, is_word, stem,
+            stems,
+        },
     },
 };
 
@@ -67,7 +70,7 @@ impl<'a> Context<'a> {
                 && is_content_word(word)
                 || word == "us";
             (is_name || word.contains(char::is_numeric))
-                && !self.source.iter().any(|other| stem(other) == stem(word))
+                && !self.source.iter().any(|other| is_same_word(other, word))
         };
         let is_noun = |word: &&String| self.tag_of(word).is_some_and(|tag| tag.pos.is_noun());
         let is_pronoun = |word: &&String| {
@@ -101,7 +104,7 @@ impl<'a> Context<'a> {
         let answer_stems = stems(&source[answer.clone()]);
         let context = [stems(&source[..answer.start]), stems(&source[answer.end..])].concat();
         let is_grounded = |word: &&String| {
-            context.iter().chain(&answer_stems).any(|known| known == stem(word))
+            context.iter().chain(&answer_stems).any(|known| *known == stem(word))
                 || ASKING_WORDS.split(' ').any(|asking| asking == *word)
         };
         // The plain form of "took" is not in the sentence.
@@ -112,9 +115,9 @@ impl<'a> Context<'a> {
             asked.iter().enumerate().filter(|&(at, stem)| asked[..at].contains(stem)).count();
         let grounded = asked.iter().filter(|stem| context.contains(stem)).count();
         let is_thing = |tag: &Tag| {
-            tag.entity
-                .entity()
-                .is_some_and(|entity| !matches!(entity.name(), "PERSON" | "NORP" | "ORG"))
+            tag.entity.entity().is_some_and(|entity| {
+                !matches!(entity, Entity::Person | Entity::Norp | Entity::Org)
+            })
         };
         let wh_word = wh_word(question);
         let length = question.iter().filter(|word| is_word(word)).count();
@@ -143,10 +146,10 @@ impl<'a> Context<'a> {
             .skip(1);
         // A word that is not in the source is most likely the plain verb, and what follows it
         // another clause.
-        after_do.find_map(|word| match self.tag_of(word).map(|tag| tag.pos.name()) {
-            Some(tag) => tag
-                .starts_with("VB")
-                .then_some(matches!(tag, "VBD" | "VBZ") && !SAME_IN_PAST.contains(&word.as_str())),
+        after_do.find_map(|word| match self.tag_of(word).map(|tag| tag.pos) {
+            Some(tag) => tag.is_verb().then_some(
+                matches!(tag, Pos::Vbd | Pos::Vbz) && !SAME_IN_PAST.contains(&word.as_str()),
+            ),
             None => is_content_word(word).then_some(false),
         }) == Some(true)
     }
@@ -159,10 +162,7 @@ pub fn wh_word(question: &[String]) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        models::testing::words,
-        text::tags::{EntityTag, Pos},
-    };
+    use crate::{models::testing::words, text::tags::EntityTag};
 
     /// Of "Ilsa Varn" in a sentence.
     fn judged<T>(habits: &Habits, judge: impl Fn(&Context) -> T) -> T {

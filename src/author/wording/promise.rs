@@ -11,7 +11,10 @@ use crate::{
     },
     models::hybrid::Prompt,
     quiz::Origin,
-    text::words::{fold, is_content_word, is_function_word, stem, stems},
+    text::{
+        tags::{Entity, Pos},
+        words::{fold, is_content_word, is_function_word, is_same_word, stems},
+    },
 };
 
 static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("promise.tsv")));
@@ -43,7 +46,7 @@ impl Written<'_> {
         let class = |word: &String| match source.iter().position(|other| other == word) {
             _ if is_function_word(word) || !is_content_word(word) => word.clone(),
             Some(place) => prompt.tags[place].pos.name().into(),
-            None if source.iter().any(|other| stem(other) == stem(word)) => "inflected".into(),
+            None if source.iter().any(|other| is_same_word(other, word)) => "inflected".into(),
             None => "new".into(),
         };
         let classes = Vec::from_iter(words.iter().map(class));
@@ -55,14 +58,14 @@ impl Written<'_> {
         let is_copied = |pair: &&[String]| {
             source
                 .windows(2)
-                .any(|other| other.iter().zip(*pair).all(|(one, other)| stem(one) == stem(other)))
+                .any(|other| other.iter().zip(*pair).all(|(one, other)| is_same_word(one, other)))
         };
         let breaks = words.windows(2).skip(2).filter(|pair| !is_copied(pair)).count();
         let tree = &fact.tree;
         let head = fact.head();
-        let verb = tree.ancestors(head).skip(1).find(|&place| tree.pos(place).starts_with("VB"));
+        let verb = tree.ancestors(head).skip(1).find(|&place| tree.pos(place).is_verb());
         let lacks_verb =
-            verb.is_some_and(|verb| !words.iter().any(|word| stem(word) == stem(tree.text(verb))));
+            verb.is_some_and(|verb| !words.iter().any(|word| is_same_word(word, tree.text(verb))));
         let is_network = *origin != Origin::Parse;
         let named = [
             format!("network={is_network},score={}", ((-self.score * 10.0) as usize).min(12)),
@@ -74,7 +77,11 @@ impl Written<'_> {
             format!("breaks={}", breaks.min(6)),
             format!(
                 "names={}",
-                classes.iter().filter(|class| class.starts_with("NNP")).count().min(3)
+                classes
+                    .iter()
+                    .filter(|class| Pos::named(class).is_some_and(Pos::is_proper_noun))
+                    .count()
+                    .min(3)
             ),
             format!("cut={}", (tree.words.len().saturating_sub(source.len()).div_ceil(6)).min(4)),
             format!("merit={}", (fact.merit * 2.0).clamp(-2.0, 6.0).round() as i32),
@@ -93,7 +100,11 @@ impl Written<'_> {
             format!("lacks-verb={lacks_verb}"),
             format!("defines={}", fact.is_term),
             format!("wh={wh},role={}", tree.relation(head)),
-            format!("wh={wh},entity={},person={}", tree.entity(head), tree.is_person(head)),
+            format!(
+                "wh={wh},entity={},person={}",
+                Entity::name_or_empty(tree.entity(head)),
+                tree.is_person(head)
+            ),
             format!("opening={}", words[..words.len().min(2)].join(" ")),
             format!("ending={}", words[words.len().saturating_sub(2)]),
         ];

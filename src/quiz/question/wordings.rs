@@ -4,7 +4,7 @@ use super::{
     Kind, Question, TRUE, Wording,
     phrases::{are_same, filled, gapped, in_gap, mentions, terms},
 };
-use crate::text::words::stems;
+use crate::text::words::{is_content_word, rough_stem};
 
 impl Wording {
     pub fn is_claim(&self) -> bool {
@@ -69,8 +69,12 @@ impl Question {
             || (is_elsewhere(&self.sentence, key, drafted)
                 && !mentions(key, drafted)
                 && !self.is_marked(key));
-        let known = stems(&terms(&self.sentence));
-        let asked = stems(&terms(&self.question));
+        let stems = |text: &str| {
+            let content = terms(text).into_iter().filter(|word| is_content_word(word));
+            Vec::from_iter(content.map(|word| String::from(rough_stem(&word))))
+        };
+        let known = stems(&self.sentence);
+        let asked = stems(&self.question);
         has_moved || 3 * asked.iter().filter(|stem| known.contains(stem)).count() < asked.len()
     }
 

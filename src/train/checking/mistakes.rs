@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use crate::text::words::{AUXILIARIES, is_content_word, is_function_word, stem};
+use crate::text::words::{AUXILIARIES, is_content_word, is_function_word, is_same_word};
 
 /// No question ends after one of these.
 const OPEN_ENDS: [&str; 13] = [
@@ -141,7 +141,7 @@ impl Mistake {
             Self::DoubledTense => {
                 let inflected = |word: &String| {
                     let is_form =
-                        |other: &&String| other.ends_with("ed") && stem(other) == stem(word);
+                        |other: &&String| other.ends_with("ed") && is_same_word(other, word);
                     sentence.iter().find(is_form).filter(|form| *form != word)
                 };
                 let (word, form) = words[after_do?..]
