@@ -21,7 +21,7 @@ use crate::{
     train::{
         recipe::Recipe,
         trainer::{Report, State, Trainer},
-        tuning::{self, Pair, TuningTask},
+        tuning::{self, TuningExample, TuningTask},
     },
 };
 
@@ -58,7 +58,7 @@ pub async fn compare(asker: &ModelSet, gpu: Result<(Device, String), String>) ->
 struct Work<'a> {
     bundle: &'a Bundle,
     prompts: &'a [&'a Prompt],
-    examples: Vec<Pair>,
+    examples: Vec<TuningExample>,
 }
 
 struct Outcome {

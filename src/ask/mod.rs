@@ -212,7 +212,7 @@ impl ModelSet {
         let reading = Reading::new(question.sentence.clone());
         let text = &question.question;
         let tokens = question.answer_in_sentence().and_then(|answer| reading.tokens_in(answer));
-        let tokens = tokens.ok_or(Error::Setting("the answer is not in its sentence".into()))?;
+        let tokens = tokens.ok_or(Error::AnswerNotInSentence)?;
         let words: Vec<String> =
             tokenize(text).into_iter().map(|token| token.of(text).into()).collect();
         self.generator.explain(&self.prompts(&[(&reading, tokens)]).await?[0], &words).await

@@ -13,7 +13,7 @@ use crate::{
     checksum::sha256,
     error::{Error, Result},
     models::bundle::Bundle,
-    train::examples::{Example, Prepared},
+    train::examples::{Prepared, TaggedExample},
     versioned,
 };
 
@@ -76,7 +76,7 @@ pub fn decode(file: &str, bytes: &[u8], tagger: &Bundle) -> Result<Prepared> {
 
 /// Training indexes by these numbers without looking.
 fn is_consistent(prepared: &Prepared) -> bool {
-    let fits = |Example { prompt, passage, .. }: &Example| {
+    let fits = |TaggedExample { prompt, passage, .. }: &TaggedExample| {
         *passage < prepared.passages.len()
             && prompt.tags.len() == prompt.words.len()
             && prompt.answer.start < prompt.answer.end

@@ -13,7 +13,7 @@ use crate::{
     error::{Error, Result},
     teaching::{
         Example, check_count,
-        lesson::{Comparison, Lesson, News, Outcome, Proof},
+        tuning::{Comparison, Evaluation, Outcome, TuningJob, TuningProgress},
     },
     train::tuning::tune,
 };
@@ -43,7 +43,7 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
         .clone()
         .unwrap_or(output.file_stem().unwrap_or_default().to_string_lossy().into());
     // If a GPU fails, the CPU goes on from the last snapshot.
-    let lesson = Lesson {
+    let job = TuningJob {
         name,
         examples: examples(arguments)?,
         seed: arguments.models.runtime.seed,
@@ -51,11 +51,11 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
     };
     let snapshot = RefCell::new(None);
     let outcome = with_asker(&arguments.models, built_in, None, |asker| {
-        let lesson = Lesson { snapshot: snapshot.borrow().clone(), ..lesson.clone() };
+        let job = TuningJob { snapshot: snapshot.borrow().clone(), ..job.clone() };
         let bar = bar(0, "Training [{bar:30}] {pos}/{len}, at most {eta} left");
-        pollster::block_on(tune(asker, &lesson, async |news| match news {
-            News::Stepped(curve) => bar.set_position(curve.training.len() as u64),
-            News::Checked(checked) => {
+        pollster::block_on(tune(asker, &job, async |progress| match progress {
+            TuningProgress::Stepped(curve) => bar.set_position(curve.training.len() as u64),
+            TuningProgress::Checked(checked) => {
                 let (step, loss) = checked.curve.held_out[checked.curve.held_out.len() - 1];
                 bar.set_length(checked.curve.most_steps as u64);
                 bar.set_position(step as u64);
@@ -68,19 +68,16 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
         Outcome::Better(adapter) => {
             outputs::write_result(Some(output), adapter.to_json())?;
             if output == "-" {
-                notice(describe(&adapter.proof));
+                notice(describe(&adapter.evaluation));
                 return Ok(());
             }
-            outputs::write_result(None, describe(&adapter.proof))?;
+            outputs::write_result(None, describe(&adapter.evaluation))?;
             notice(format_args!("Use it with --adapter {}", files::name(output)));
             Ok(())
         }
-        Outcome::NoBetter(proof) => {
-            notice(describe(&proof));
-            Err(Error::Setting(format!(
-                "The model did not improve, so {} was not written. More examples, worded more alike, would help.",
-                files::name(output)
-            )))
+        Outcome::NoBetter(evaluation) => {
+            notice(describe(&evaluation));
+            Err(Error::NoImprovement { file: files::name(output) })
         }
     }
 }
@@ -104,9 +101,9 @@ fn examples(arguments: &Finetune) -> Result<Vec<Example>> {
     Ok(examples)
 }
 
-fn describe(proof: &Proof) -> String {
-    let Proof { held_out, loss_before, loss_after, likeness_before, likeness_after, comparisons } =
-        proof;
+fn describe(evaluation: &Evaluation) -> String {
+    let Evaluation { held_out, loss_before, loss_after, bleu_before, bleu_after, comparisons } =
+        evaluation;
     let compared = comparisons.iter().map(|Comparison { example, before, after }| {
         format!(
             "Answer: {}\nYours:  {}\nBefore: {before}\nAfter:  {after}\n\n",
@@ -116,7 +113,7 @@ fn describe(proof: &Proof) -> String {
     });
     let summary = format!(
         "On {held_out} held-out examples: loss {loss_before:.3} before, {loss_after:.3} after; \
-         BLEU-4 {likeness_before:.1} before, {likeness_after:.1} after\n"
+         BLEU-4 {bleu_before:.1} before, {bleu_after:.1} after\n"
     );
     compared.chain([summary]).collect()
 }

@@ -116,7 +116,7 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
         Ok(quiz)
     })?;
     if quiz.questions.is_empty() && !order.answers.is_empty() {
-        return Err(Error::Setting(quiz.notices.join(" ")));
+        return Err(Error::NoQuestion(quiz.notices.join(" ")));
     }
     // Questions for given answers keep the order in which they were given.
     if order.count > order.answers.len() {
@@ -136,7 +136,7 @@ fn fail_without_questions(quiz: &Quiz, writing: &Writing) -> Result<()> {
     if writing.format() == Format::Json && writing.is_to_standard_output() {
         export::write(quiz, writing)?;
     }
-    Err(Error::Setting("No question could be made.".into()))
+    Err(Error::NoQuestion("No question could be made.".into()))
 }
 
 fn make_quiz(asker: &mut ModelSet, blank: &Quiz, order: &Order) -> Result<Quiz> {

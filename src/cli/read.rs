@@ -108,7 +108,7 @@ fn open(path: &Path, choice: Choice) -> Result<Opened> {
     started.map_err(|fault| Error::file(&name, fault))?;
     match outcome {
         Ok(Err(locked @ Error::Locked { .. })) => {
-            Err(Error::Setting(format!("{locked} Give its password with --password.")))
+            Err(locked.with_advice("Give its password with --password."))
         }
         Ok(result) => result,
         Err(RecvTimeoutError::Disconnected) => Err(parser_stopped(&name)),

@@ -70,7 +70,7 @@ impl Format {
         }
         self.cautions().into_iter().for_each(|(applies, what)| tell(&questions, &applies, what));
         if questions.is_empty() {
-            return Err(Error::Setting(
+            return Err(Error::NoQuestion(
                 format!("There is no question to export. {}", notices.join(" ")).trim().into(),
             ));
         }

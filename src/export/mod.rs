@@ -98,9 +98,7 @@ impl Format {
             Self::Quizlet => Ok(cards::quizlet(quiz).into()),
             Self::Csv => sheets::csv(quiz),
         };
-        written.map_err(|fault| {
-            crate::error::Error::Setting(format!("The file could not be made: {fault}"))
-        })
+        written.map_err(|fault| crate::error::Error::Export(fault.to_string()))
     }
 
     /// Whether it holds only questions that have options to choose from.

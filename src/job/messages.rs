@@ -7,7 +7,7 @@ use crate::{
     quiz::{Question, explanation::Explanation},
     teaching::{
         adapter::Adapter,
-        lesson::{Lesson, News, Outcome},
+        tuning::{Outcome, TuningJob, TuningProgress},
     },
 };
 
@@ -31,7 +31,7 @@ pub enum Request {
     Start {
         device: DeviceChoice,
         bypass_cache: bool,
-        writer: Writer,
+        generator: GeneratorChoice,
         /// Whether it is to make quizzes. It then fetches the checker and tries the GPU after it is
         /// ready.
         makes_quizzes: bool,
@@ -42,14 +42,14 @@ pub enum Request {
     Cancel(JobId),
     /// For all later jobs. It has no reply, unless it is refused.
     Adapt(Option<Box<Adapter>>),
-    Tune(Lesson),
+    Tune(TuningJob),
     /// For a worker that was started on the CPU.
     Bench(DeviceChoice),
 }
 
 /// Which generators a worker loads. The better one has the standard one beside it.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum Writer {
+pub enum GeneratorChoice {
     #[default]
     Standard,
     Better,
@@ -67,7 +67,7 @@ pub struct Job {
 pub enum Reply {
     /// Messages sent before this one would be lost.
     Listening,
-    Models(Models),
+    Models(ModelStatus),
     /// The standard generator's id, which adapters must name.
     Base(String),
     /// The checker has come, and checks all later jobs; or why it has not.
@@ -81,7 +81,7 @@ pub enum Reply {
     Job(JobId, Report),
     /// The worker goes on without an adapter.
     AdapterRefused(String),
-    Tuning(News),
+    Tuning(TuningProgress),
     Tuned(Outcome),
     Benched(Speeds),
     /// The worker is of no more use. `www/start-worker.js` sends this one too.
@@ -91,7 +91,7 @@ pub enum Reply {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum Models {
+pub enum ModelStatus {
     #[default]
     Starting,
     Downloading {

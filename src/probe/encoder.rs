@@ -16,7 +16,7 @@ use crate::{
         tensors::read,
         weights::{Initialiser, Weights},
     },
-    train::examples::Example,
+    train::examples::TaggedExample,
 };
 
 const BATCH_SIZE: usize = 64;
@@ -24,13 +24,13 @@ const SHOWN_ROWS: usize = 8;
 
 /// The examples' texts and ids in the order of their lengths, some rows' states, and the seconds
 /// that a forward and backward pass over all takes.
-pub fn measure(name: &Path, examples: &[Example]) -> Result<Value> {
+pub fn measure(name: &Path, examples: &[TaggedExample]) -> Result<Value> {
     let pretrained = Pretrained::open(name, None, 0.1)?;
     let mut blank = Initialiser::new(0, &cpu());
     let Pretrained { config, pieces, .. } = &pretrained;
     Bert::new(config, &mut blank)?;
     pretrained.fill(&mut blank.weights)?;
-    let row = |Example { prompt, .. }: &Example| {
+    let row = |TaggedExample { prompt, .. }: &TaggedExample| {
         let texts =
             [&prompt.words[..], &prompt.words[prompt.answer.clone()]].map(|words| words.join(" "));
         let [first, second] = texts.each_ref().map(|text| pieces.tokenize(text, config.cased));

@@ -36,7 +36,7 @@ use crate::{
         weights::Weights,
     },
     quiz::Kind,
-    train::examples::{Example, sample},
+    train::examples::{TaggedExample, sample},
 };
 
 #[derive(Parser)]
@@ -127,9 +127,9 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
     }
 }
 
-fn rows(bundle: &Bundle, examples: &[Example]) -> Result<Value> {
+fn rows(bundle: &Bundle, examples: &[TaggedExample]) -> Result<Value> {
     let (design, _) = bundle.unpack::<HybridConfig>(&cpu())?;
-    let row = |Example { prompt, question, .. }: &Example| {
+    let row = |TaggedExample { prompt, question, .. }: &TaggedExample| {
         let source = design.source(prompt);
         let target = design.target(prompt, question);
         json!({
@@ -144,7 +144,7 @@ fn rows(bundle: &Bundle, examples: &[Example]) -> Result<Value> {
     Ok(examples.iter().map(row).collect())
 }
 
-fn gradients(bundle: &Bundle, examples: &[Example], output: &Path) -> Result<Value> {
+fn gradients(bundle: &Bundle, examples: &[TaggedExample], output: &Path) -> Result<Value> {
     let (design, weights) = bundle.unpack::<HybridConfig>(&cpu())?;
     let leaves: Weights = weights
         .into_iter()
@@ -167,7 +167,7 @@ fn gradients(bundle: &Bundle, examples: &[Example], output: &Path) -> Result<Val
     Ok(json!(block_on(read(log_likelihood))?))
 }
 
-fn search(bundle: &Bundle, examples: &[Example], on_gpu: bool) -> Result<Value> {
+fn search(bundle: &Bundle, examples: &[TaggedExample], on_gpu: bool) -> Result<Value> {
     let (device, _) = block_on(open(if on_gpu { DeviceChoice::Gpu } else { DeviceChoice::Cpu }))?;
     let model = Hybrid::load(bundle, &device)?;
     let prompts = Vec::from_iter(examples.iter().map(|example| &example.prompt));

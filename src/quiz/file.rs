@@ -38,7 +38,7 @@ impl Quiz {
         if self.reading.chars().nth(MAX_READING_CHARS).is_some() {
             Err(Error::TooLong { limit: MAX_READING_CHARS })
         } else if self.questions.len().max(self.spares.len()) > MAX_QUESTIONS {
-            Err(Error::Setting(format!("A quiz can have at most {MAX_QUESTIONS} questions.")))
+            Err(Error::TooManyQuestions { limit: MAX_QUESTIONS })
         } else {
             Ok(())
         }

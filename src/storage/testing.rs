@@ -15,7 +15,7 @@ use crate::{
     teaching::{
         Example, Habits,
         adapter::{Adapter, Changes},
-        lesson::Proof,
+        tuning::Evaluation,
     },
     text::Span,
 };
@@ -54,21 +54,21 @@ pub fn examples(count: usize) -> Vec<Example> {
     (0..count).map(example).collect()
 }
 
-pub fn proof() -> Proof {
+pub fn evaluation() -> Evaluation {
     let comparisons = Vec::new();
-    Proof {
+    Evaluation {
         held_out: 3,
         loss_before: 2.0,
         loss_after: 1.0,
-        likeness_before: 5.0,
-        likeness_after: 9.0,
+        bleu_before: 5.0,
+        bleu_after: 9.0,
         comparisons,
     }
 }
 
 pub fn adapter(name: &str) -> Arc<Adapter> {
     let changes = Changes::new(vec![name.into()], String::new());
-    Adapter::new(name.into(), "base".into(), Habits::default(), proof(), examples(1), changes)
+    Adapter::new(name.into(), "base".into(), Habits::default(), evaluation(), examples(1), changes)
         .into()
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Example, Habits, lesson::Proof};
+use super::{Example, Habits, tuning::Evaluation};
 use crate::{
     checksum::sha256,
     error::{Error, Result},
@@ -23,7 +23,8 @@ pub struct Adapter {
     /// The id of the only bundle that it fits.
     pub base: String,
     pub habits: Habits,
-    pub proof: Proof,
+    #[serde(rename = "proof")]
+    pub evaluation: Evaluation,
     /// What it learned from, so that another base can learn the same.
     pub examples: Vec<Example>,
     pub changes: Changes,
@@ -55,7 +56,7 @@ impl Adapter {
         name: String,
         base: String,
         habits: Habits,
-        proof: Proof,
+        evaluation: Evaluation,
         examples: Vec<Example>,
         changes: Changes,
     ) -> Self {
@@ -65,7 +66,7 @@ impl Adapter {
             name,
             base,
             habits,
-            proof,
+            evaluation,
             examples,
             changes,
         }

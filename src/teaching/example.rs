@@ -129,7 +129,7 @@ pub fn check_count(count: usize) -> Result<()> {
         }
         _ => format!("Training takes at most {MAX_EXAMPLES} examples, and has {count}."),
     };
-    Err(Error::Setting(fault))
+    Err(Error::TrainingData(fault))
 }
 
 /// What a file or a quiz yields.

@@ -4,9 +4,9 @@
 pub mod adapter;
 mod example;
 mod habits;
-pub mod lesson;
 #[cfg(any(feature = "page", test))]
-pub mod training;
+pub mod session;
+pub mod tuning;
 
 #[cfg(feature = "page")]
 pub use example::Skipped;

@@ -18,7 +18,7 @@ use crate::{
 };
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Example {
+pub struct TaggedExample {
     pub prompt: Prompt,
     pub question: Vec<String>,
     /// Which passage of its file the example is from.
@@ -32,7 +32,7 @@ pub struct Prepared {
     pub source: String,
     /// Each passage's [`passage_key`].
     pub passages: Vec<u64>,
-    pub examples: Vec<Example>,
+    pub examples: Vec<TaggedExample>,
 }
 
 /// The same for texts that differ only in white space.
@@ -50,7 +50,10 @@ impl PassageNumbers {
     /// A text's number is its place in the file that first has it. Of a run of copies, the hash
     /// picks one place: with the first, a file that has each text twice would have only even
     /// numbers.
-    pub fn renumber(&mut self, Prepared { passages, mut examples, .. }: Prepared) -> Vec<Example> {
+    pub fn renumber(
+        &mut self,
+        Prepared { passages, mut examples, .. }: Prepared,
+    ) -> Vec<TaggedExample> {
         let mut place = 0;
         for run in passages.chunk_by(PartialEq::eq) {
             self.0.entry(run[0]).or_insert(place + (run[0] % run.len() as u64) as usize);
@@ -70,7 +73,7 @@ pub async fn prepare(
     first: usize,
     tagger: &Tagger,
     neighbours: bool,
-) -> Result<Vec<Example>> {
+) -> Result<Vec<TaggedExample>> {
     let readings: Vec<Reading> =
         passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
     let mut prompts =
@@ -84,14 +87,14 @@ pub async fn prepare(
                 .into_iter()
                 .map(|token| token.of(&row.question).into())
                 .collect();
-            examples.push(Example { prompt, question, passage: first + index });
+            examples.push(TaggedExample { prompt, question, passage: first + index });
         }
     }
     examples.retain(|example| !example.question.is_empty());
     Ok(examples)
 }
 
-pub fn vocabulary(config: &HybridConfig, examples: &[Example]) -> Vocabulary {
+pub fn vocabulary(config: &HybridConfig, examples: &[TaggedExample]) -> Vocabulary {
     learn_vocabulary(
         config,
         examples.iter().map(|example| (&example.prompt.words[..], &example.question[..])),

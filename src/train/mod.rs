@@ -9,13 +9,13 @@ pub mod trainer;
 pub mod tuning;
 
 #[cfg(feature = "cli")]
-pub mod asking;
-#[cfg(feature = "cli")]
 pub mod checking;
 #[cfg(feature = "cli")]
 pub mod checkpoint;
 #[cfg(feature = "cli")]
 pub mod examples;
+#[cfg(feature = "cli")]
+pub mod generator;
 #[cfg(feature = "cli")]
 pub mod paraphrase;
 #[cfg(feature = "cli")]
@@ -61,7 +61,7 @@ pub trait Task: Sync {
 
     /// Lets a task that learns from the model's own outputs draw them, before the loss of `_batch`
     /// is asked for. `_done` is the share of the run that is done.
-    async fn explore(
+    async fn prepare_step(
         &mut self,
         _state: &State,
         _batch: &[usize],
@@ -72,7 +72,7 @@ pub trait Task: Sync {
     }
 
     /// What exploring has shown since the last call, for the log.
-    fn take_measures(&mut self) -> Scores {
+    fn take_sample_scores(&mut self) -> Scores {
         Scores::new()
     }
 

@@ -80,7 +80,7 @@ pub fn of_mixed_sources(pairs: &[Pair]) -> Result<Vec<Pair>> {
     let kept: Vec<Pair> =
         pairs.iter().filter(|pair| mixed.contains(pair.source.as_str())).cloned().collect();
     let fault = "the training pairs and the dev pairs each need a source with both labels, duplicate and not";
-    Some(kept).filter(|kept| !kept.is_empty()).ok_or(Error::Setting(fault.into()))
+    Some(kept).filter(|kept| !kept.is_empty()).ok_or(Error::TrainingData(fault.into()))
 }
 
 pub struct ParaphraseTask {

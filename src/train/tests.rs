@@ -4,10 +4,9 @@ use burn::tensor::{Device, Tensor};
 use pollster::block_on;
 
 use super::{
-    Task,
-    asking::AskingTask,
-    checkpoint,
-    examples::{Example, hold_out, vocabulary},
+    Task, checkpoint,
+    examples::{TaggedExample, hold_out, vocabulary},
+    generator::GeneratorTask,
     presets::Preset,
     recipe::{Plan, Recipe},
     tagger::TaggerTask,
@@ -36,11 +35,11 @@ use crate::{
 
 /// Two questions about each sentence, so that the answer must be heeded. The towns are too rare to
 /// be generated.
-fn corpus(towns: &str) -> Vec<Example> {
+fn corpus(towns: &str) -> Vec<TaggedExample> {
     let example = |town: &str, answer: usize, question: String| {
         let words = words(&format!("Ada founded {town} in 1604 ."));
         let tags = vec![Tag { pos: Pos::from_index(0), entity: EntityTag::Outside }; words.len()];
-        Example {
+        TaggedExample {
             prompt: Prompt {
                 words,
                 tags,
@@ -60,15 +59,15 @@ fn corpus(towns: &str) -> Vec<Example> {
     towns.split(' ').flat_map(both).collect()
 }
 
-fn task<A: Generator>(design: Design<A>) -> AskingTask<A> {
+fn task<A: Generator>(design: Design<A>) -> GeneratorTask<A> {
     let towns = (0..40).map(|number| format!("town{number}")).collect::<Vec<_>>().join(" ");
-    AskingTask::new(design, corpus(&towns), corpus("orvale belmor"), None)
+    GeneratorTask::new(design, corpus(&towns), corpus("orvale belmor"), None)
 }
 
 fn trainer(
     device: &Device,
     change: impl FnOnce(&mut Plan<HybridConfig>),
-) -> Trainer<AskingTask<HybridConfig>> {
+) -> Trainer<GeneratorTask<HybridConfig>> {
     let mut plan = Preset::Tiny.hybrid();
     change(&mut plan);
     let vocabulary = vocabulary(&plan.model, &corpus("tarn"));
@@ -80,7 +79,7 @@ fn trainer(
 fn siri_trainer(
     device: &Device,
     change: impl FnOnce(&mut Recipe),
-) -> Trainer<AskingTask<SiriConfig>> {
+) -> Trainer<GeneratorTask<SiriConfig>> {
     let Plan { model, mut training } = Preset::Tiny.siriqg();
     change(&mut training);
     let words = vocabulary(&model.decoder, &corpus("tarn"));
@@ -139,7 +138,7 @@ fn beating_the_greedy_question_raises_its_reward() {
         for _ in 0..steps {
             step(&mut trainer).unwrap();
         }
-        trainer.task.take_measures().get("reward").copied()
+        trainer.task.take_sample_scores().get("reward").copied()
     };
     assert_eq!(train(6, 0.0, 0.01), None);
     let [begun, _, finished] = [3, 150, 10].map(|steps| train(steps, 1.0, 0.003).unwrap());
@@ -324,7 +323,9 @@ fn a_gpu_is_trusted_only_if_its_gradients_are_the_cpus() {
 #[test]
 fn the_gpu_trains_and_writes_as_the_cpu_does() {
     let Some(gpu) = gpu() else { return };
-    fn outcome<A: Generator>(mut trainer: Trainer<AskingTask<A>>) -> (Vec<f32>, Vec<Vec<String>>) {
+    fn outcome<A: Generator>(
+        mut trainer: Trainer<GeneratorTask<A>>,
+    ) -> (Vec<f32>, Vec<Vec<String>>) {
         trainer.state.recipe.warmup_steps = 0;
         let reports = [(); 2]
             .map(|()| block_on(trainer.step()).unwrap())

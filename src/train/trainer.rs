@@ -116,11 +116,11 @@ impl<T: Task> Trainer<T> {
     pub async fn step(&mut self) -> Result<PendingReport> {
         let batch = &self.batches[self.state.progress.batch];
         let step = self.state.progress.step + 1;
-        let explored = self
+        let prepared = self
             .task
-            .explore(&self.state, batch, mix(self.state.seed, &[2, step, 0]), self.done())
+            .prepare_step(&self.state, batch, mix(self.state.seed, &[2, step, 0]), self.done())
             .await;
-        explored.map_err(|error| as_not_finite(error, step))?;
+        prepared.map_err(|error| as_not_finite(error, step))?;
         let Share { loss, words, gradients } =
             Share::of_batch(&self.task, &self.state, batch, workers(&self.device))?;
         let gradient_norm = squared_norm(&gradients).sqrt();

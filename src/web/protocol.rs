@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-pub use crate::job::messages::{Job, JobId, Models, Reply, Report, Request, Writer};
+pub use crate::job::messages::{GeneratorChoice, Job, JobId, ModelStatus, Reply, Report, Request};
 use crate::{
     export::Format,
     job::opening::{Choice, Opened},

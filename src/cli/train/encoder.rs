@@ -67,7 +67,7 @@ fn fetch(name: &str, cache: Option<&Path>) -> Result<PathBuf> {
         ));
     }
     let cache = cache.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("askwright")));
-    let cache = cache.ok_or(Error::Setting(
+    let cache = cache.ok_or(Error::System(
         "there is no cache folder to download into. Name one with --cache".into(),
     ))?;
     let folder = cache.join("encoders").join(name);

@@ -33,8 +33,8 @@ use crate::{
     nn::device,
     text::words::fold,
     train::{
-        asking::AskingTask,
         examples::{sample, vocabulary},
+        generator::GeneratorTask,
         tagger::{TaggerTask, in_our_tokens},
     },
 };
@@ -103,7 +103,7 @@ fn hybrid(mut setup: Setup) -> Result<ExitCode> {
     let tagger = setup.tagger()?;
     let (examples, dev) = setup.read_examples(&tagger, false)?;
     let (design, state) = setup.begin(plan, |config| vocabulary(config, &examples))?;
-    let task = AskingTask::new(design, examples, sample(dev, state.recipe.dev_rows), None);
+    let task = GeneratorTask::new(design, examples, sample(dev, state.recipe.dev_rows), None);
     setup.finish(task, state, Some(&tagger))
 }
 

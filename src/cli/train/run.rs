@@ -80,7 +80,7 @@ impl<'a, T: Task> Run<'a, T> {
             }
         };
         ctrlc::set_handler(stop_soon)
-            .map_err(|fault| Error::Setting(format!("cannot listen for Ctrl-C: {fault}")))?;
+            .map_err(|fault| Error::System(format!("cannot listen for Ctrl-C: {fault}")))?;
         self.save_checkpoint()?;
         let model = self.trainer.task.design().config.clone();
         let state = &self.trainer.state;
@@ -89,8 +89,8 @@ impl<'a, T: Task> Run<'a, T> {
 
         let out = files::name(self.out);
         self.train().map_err(|error| match error {
-            Error::NotFinite { .. } => Error::Setting(format!(
-                "{error}. The last good checkpoint is kept in {out}. Try a lower `learning_rate`"
+            Error::NotFinite { .. } => error.with_advice(format!(
+                "The last good checkpoint is kept in {out}. Try a lower `learning_rate`"
             )),
             other => other,
         })?;
@@ -171,7 +171,7 @@ impl<'a, T: Task> Run<'a, T> {
             let mut line = json!({"loss": loss, "gradient_norm": last.gradient_norm, "learning_rate": last.rate, "examples_per_second": speed.round()});
             self.trainer
                 .task
-                .take_measures()
+                .take_sample_scores()
                 .into_iter()
                 .for_each(|(name, value)| line[name] = json!(value));
             self.log.write(progress, line)?;

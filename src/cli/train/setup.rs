@@ -36,7 +36,7 @@ use crate::{
     text::words::folded_words,
     train::{
         Task, checkpoint,
-        examples::{Example, PassageNumbers, hold_out},
+        examples::{PassageNumbers, TaggedExample, hold_out},
         pretrained::fill_tables,
         recipe::{Plan, Recipe},
         trainer::{State, Trainer},
@@ -70,7 +70,7 @@ impl Setup<'_> {
         &mut self,
         tagger: &Bundle,
         neighbours: bool,
-    ) -> Result<(Vec<Example>, Vec<Example>)> {
+    ) -> Result<(Vec<TaggedExample>, Vec<TaggedExample>)> {
         let cache = self.arguments.cache.as_deref();
         let mut numbers = PassageNumbers::default();
         let read = |path: &Path| {

@@ -16,8 +16,8 @@ use crate::{
     nn::{bert::WordPieces, device::cpu},
     text::words::fold,
     train::{
-        asking::AskingTask,
-        examples::{Example, sample, vocabulary},
+        examples::{TaggedExample, sample, vocabulary},
+        generator::GeneratorTask,
         pretrained::inherit,
         recipe::Plan,
         trainer::State,
@@ -57,7 +57,7 @@ pub fn train(mut setup: Setup) -> Result<ExitCode> {
         bar.inc(part.len() as u64);
     }
     drop(bar);
-    setup.finish(AskingTask::new(design, examples, dev, judge), state, Some(&tagger))
+    setup.finish(GeneratorTask::new(design, examples, dev, judge), state, Some(&tagger))
 }
 
 /// With the pretrained encoder, and with all that fits of `hybrid`.
@@ -65,7 +65,7 @@ fn fresh(
     setup: &Setup,
     mut plan: Plan<SiriConfig>,
     hybrid: Option<&Bundle>,
-    examples: &[Example],
+    examples: &[TaggedExample],
 ) -> Result<(Design<SiriConfig>, State)> {
     let pretrained = setup.pretrained(&mut plan.model.encoder, &mut plan.training)?;
     let hybrid = hybrid.map(|bundle| bundle.unpack::<HybridConfig>(&setup.device)).transpose()?;

@@ -16,18 +16,18 @@ use self::run::Run;
 pub use self::{
     anchoring::is_same_reading,
     change::Change,
-    run::{Ask, Wish},
+    run::{RunKind, RunRequest},
 };
 use super::{
     DeviceChoice, Event,
-    messages::{JobId, Models, Reply, Report, Request, Writer},
+    messages::{GeneratorChoice, JobId, ModelStatus, Reply, Report, Request},
 };
 use crate::quiz::{Question, Quiz, explanation::Explanation};
 
 pub enum Input {
     /// The first of these starts the worker.
     Chose(Setup),
-    Asked(Ask),
+    Asked(RunRequest),
     Stopped(Stop),
     QuizChanged,
     /// Each gets one [`Command::Explained`], in order.
@@ -38,7 +38,7 @@ pub enum Input {
 /// The models that the teacher has chosen.
 #[derive(Clone, Default, PartialEq)]
 pub struct Setup {
-    pub writer: Writer,
+    pub generator: GeneratorChoice,
     /// The adapter's id.
     pub adapter: Option<String>,
     /// False until storage has said whether there is an adapter.
@@ -104,7 +104,7 @@ pub struct Runner {
     setup: Setup,
     device: DeviceChoice,
     worker: Option<WorkerState>,
-    models: Models,
+    models: ModelStatus,
     /// Whether any worker has failed. The next is then started only when it is needed.
     has_failed: bool,
     last_id: JobId,
@@ -115,7 +115,7 @@ pub struct Runner {
 
 #[derive(Default)]
 struct WorkerState {
-    writer: Writer,
+    generator: GeneratorChoice,
     /// The id of the adapter that it has been given.
     adapter: Option<String>,
     has_checker: bool,
@@ -128,7 +128,7 @@ impl Runner {
         Self { device, ..Self::default() }
     }
 
-    pub fn models(&self) -> Models {
+    pub fn models(&self) -> ModelStatus {
         self.models
     }
 
@@ -164,7 +164,7 @@ impl Runner {
         out.commands
     }
 
-    fn begin(&mut self, ask: Ask, out: &mut Outbox) {
+    fn begin(&mut self, ask: RunRequest, out: &mut Outbox) {
         if self.run.is_some() {
             return;
         }
@@ -204,11 +204,11 @@ impl Runner {
             Reply::Listening => out.send(Request::Start {
                 device: self.device,
                 bypass_cache: self.has_failed,
-                writer: worker.writer,
+                generator: worker.generator,
                 makes_quizzes: true,
             }),
             Reply::Models(models) => self.models = models,
-            Reply::DeviceChosen { on_gpu } => self.models = Models::Ready { on_gpu },
+            Reply::DeviceChosen { on_gpu } => self.models = ModelStatus::Ready { on_gpu },
             Reply::Base(base) => out.push(Command::NoteBase(base)),
             Reply::Checker(Ok(())) => worker.has_checker = true,
             Reply::Checker(Err(fault)) => {
@@ -268,22 +268,24 @@ impl Runner {
 
     fn move_to_cpu(&mut self, fault: String, out: &mut Outbox) {
         out.push(Command::ShowGpuFault(fault));
-        if matches!(self.models, Models::Ready { .. }) {
-            self.models = Models::Ready { on_gpu: false };
+        if matches!(self.models, ModelStatus::Ready { .. }) {
+            self.models = ModelStatus::Ready { on_gpu: false };
         }
     }
 
     fn start_worker(&mut self, out: &mut Outbox) {
-        self.worker = Some(WorkerState { writer: self.setup.writer, ..WorkerState::default() });
-        self.models = Models::Starting;
+        self.worker =
+            Some(WorkerState { generator: self.setup.generator, ..WorkerState::default() });
+        self.models = ModelStatus::Starting;
         out.push(Command::StartWorker);
     }
 
     fn fail(&mut self, fault: &str, out: &mut Outbox) {
-        let was_better = self.worker.take().is_some_and(|worker| worker.writer == Writer::Better);
+        let was_better =
+            self.worker.take().is_some_and(|worker| worker.generator == GeneratorChoice::Better);
         self.run = None;
         self.has_failed = true;
-        self.models = Models::Failed;
+        self.models = ModelStatus::Failed;
         out.push(Command::StopWorker);
         out.commands.extend(self.unexplained.drain(..).map(|_| Command::Explained(None)));
         let way_out = if was_better { ", or first turn “Better questions” off" } else { "" };
@@ -304,10 +306,10 @@ impl Runner {
         if worker.job.is_some() {
             return;
         }
-        if worker.writer != self.setup.writer {
+        if worker.generator != self.setup.generator {
             return self.start_worker(out);
         }
-        if !matches!(self.models, Models::Ready { .. }) || !self.setup.is_known {
+        if !matches!(self.models, ModelStatus::Ready { .. }) || !self.setup.is_known {
             return;
         }
         if worker.adapter != self.setup.adapter {

@@ -27,7 +27,7 @@ const MORE: usize = 5;
 const MAX_JOBS: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wish {
+pub enum RunKind {
     /// A full set, in the place of the questions that the teacher has not touched.
     Fresh,
     More,
@@ -37,8 +37,8 @@ pub enum Wish {
 }
 
 /// A wish, with the choices that stood in the toolbar when it was made.
-pub struct Ask {
-    pub wish: Wish,
+pub struct RunRequest {
+    pub run_kind: RunKind,
     pub count: usize,
     pub kinds: Vec<Kind>,
 }
@@ -90,22 +90,25 @@ struct SentJob {
 
 impl Run {
     /// The error says why there is nothing to make.
-    pub fn asked(Ask { wish, count, kinds }: Ask, quiz: &Quiz) -> Result<Self, String> {
-        let run = match wish {
-            Wish::Fresh => Self::new(Goal::Fresh { count }, kinds, quiz),
-            Wish::More => {
+    pub fn asked(
+        RunRequest { run_kind, count, kinds }: RunRequest,
+        quiz: &Quiz,
+    ) -> Result<Self, String> {
+        let run = match run_kind {
+            RunKind::Fresh => Self::new(Goal::Fresh { count }, kinds, quiz),
+            RunKind::More => {
                 Self { first_place: quiz.questions.len(), ..Self::new(Goal::More, kinds, quiz) }
             }
-            Wish::About(phrase) => {
+            RunKind::About(phrase) => {
                 let kinds = if kinds.len() == 1 { kinds } else { vec![Kind::ShortAnswer] };
                 let was_skipped = quiz.skips(phrase);
                 Self::new(Goal::About { phrase, was_skipped }, kinds, quiz)
             }
-            Wish::KeyTerms => Self::new(Goal::KeyTerms, kinds, quiz),
+            RunKind::KeyTerms => Self::new(Goal::KeyTerms, kinds, quiz),
         };
         let staying = run.staying(quiz).count();
         match run.progress.1 {
-            0 if wish == Wish::Fresh => Err(format!(
+            0 if run_kind == RunKind::Fresh => Err(format!(
                 "The {} that you chose or changed will stay. Choose a higher number, or “Ask for more”.",
                 counted(staying, "question")
             )),

@@ -90,7 +90,7 @@ impl Browser {
         let Command::Confirm(Receipt::Restored(it)) = commands.into_iter().next()? else {
             return None;
         };
-        let receipt = ModelReceipt::News("Restored".into());
+        let receipt = ModelReceipt::Notice("Restored".into());
         let is_told =
             !self.on_models(models::Event::Await { keys: it.model_keys, receipt }).is_empty();
         is_told.then_some([it.quizzes, it.known, it.models, it.examples])

@@ -13,7 +13,7 @@ use super::{
     Edits, Fault, Texts, days_left,
     queue::{Queue, Receipts},
 };
-use crate::teaching::{Example, adapter::Adapter, lesson::Lesson};
+use crate::teaching::{Example, adapter::Adapter, tuning::TuningJob};
 
 /// Records that are written all or none, by key. A key without a record is deleted.
 pub type Batch = BTreeMap<String, Option<Record>>;
@@ -66,7 +66,7 @@ pub enum Event {
     BringBack(String),
     Erase(String),
     /// Stores or drops the training that has not ended.
-    SetRun(Option<Arc<Lesson>>),
+    SetRun(Option<Arc<TuningJob>>),
     /// The run goes only in the transaction that stores its model.
     EndRun(Option<Arc<Adapter>>),
     Restore(Batch),
@@ -95,7 +95,7 @@ pub enum Command {
 /// What may be said, or done, once storage has it.
 #[derive(Debug, PartialEq)]
 pub enum Receipt {
-    News(String),
+    Notice(String),
     /// The model with this id is to word new questions.
     Chosen {
         id: String,
@@ -130,7 +130,7 @@ impl ModelStore {
             Event::Erase(key) => {
                 (self.deleted(&key).map(|_| (key, None)).into_iter().collect(), None)
             }
-            Event::SetRun(lesson) => (Batch::from([(RUN.into(), lesson.map(Record::Run))]), None),
+            Event::SetRun(job) => (Batch::from([(RUN.into(), job.map(Record::Run))]), None),
             Event::EndRun(adapter) => (
                 adapter.map(keeping).into_iter().chain([(RUN.into(), None)]).collect(),
                 Some(Receipt::RunEnded),

@@ -8,7 +8,7 @@ use crate::{
     checksum::sha256,
     error::{Error, Result},
     storage::Texts,
-    teaching::{Example, adapter::Adapter, lesson::Lesson},
+    teaching::{Example, adapter::Adapter, tuning::TuningJob},
     versioned,
 };
 
@@ -22,7 +22,7 @@ pub enum Record {
     /// A quiz's question that is not to be an example. Its key says which.
     Removed,
     /// Training that has not ended.
-    Run(Arc<Lesson>),
+    Run(Arc<TuningJob>),
     Deleted(Arc<Deleted>),
     /// Never changed: a later Askwright, or a person, may make sense of it.
     Unreadable {
@@ -87,7 +87,7 @@ impl Record {
             Some("example") => content(&text).map(Self::Example),
             Some("removed") => content(&text).map(|()| Self::Removed),
             Some("deleted") => content(&text).map(|deleted: Deleted| Self::Deleted(deleted.into())),
-            Some(RUN) => content(&text).map(|lesson: Lesson| Self::Run(lesson.into())),
+            Some(RUN) => content(&text).map(|job: TuningJob| Self::Run(job.into())),
             _ => Err(Error::file("", "this Askwright does not know its kind. Update Askwright")),
         };
         record.unwrap_or_else(|error| match error {
@@ -104,7 +104,7 @@ impl Record {
             Self::Adapter(adapter) => adapter.to_json(),
             Self::Example(imported) => json(imported),
             Self::Removed => json(()),
-            Self::Run(lesson) => json(&**lesson),
+            Self::Run(job) => json(&**job),
             Self::Deleted(deleted) => json(&**deleted),
             Self::Unreadable { text, .. } => text.clone(),
         }

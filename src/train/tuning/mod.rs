@@ -1,6 +1,6 @@
 //! Fine-tuning: from a teacher's examples to an adapter, and the proof that it helps.
 
-mod likeness;
+mod quoting;
 mod run;
 mod task;
 #[cfg(test)]
@@ -9,13 +9,13 @@ mod tests;
 use std::ops::Range;
 
 use self::{
-    likeness::{first_choices, likeness, quoting_bonus},
+    quoting::{corpus_bleu, first_choices, quoting_bonus},
     run::{Run, agree},
     task::{changes, mean_loss},
 };
 pub use self::{
     run::recipe,
-    task::{Pair, TuningTask},
+    task::{TuningExample, TuningTask},
 };
 use crate::{
     ask::{ModelSet, Speller, as_gpu_fault},
@@ -31,7 +31,7 @@ use crate::{
         Example, Habits,
         adapter::{Adapter, Changes},
         check_count,
-        lesson::{Comparison, Lesson, News, Outcome, Proof},
+        tuning::{Comparison, Evaluation, Outcome, TuningJob, TuningProgress},
     },
     text::{Reading, tokens::tokenize},
 };
@@ -46,15 +46,15 @@ const ADAPTED_LAYERS: [&str; 6] = ["encoder", "bridge", "decoder", "attention", 
 /// to beat.
 pub async fn tune(
     asker: &ModelSet,
-    lesson: &Lesson,
-    listen: impl AsyncFnMut(News),
+    job: &TuningJob,
+    listen: impl AsyncFnMut(TuningProgress),
 ) -> Result<Outcome> {
-    check_count(lesson.examples.len())?;
-    let (taught, held_out) = hold_out(&lesson.examples);
+    check_count(job.examples.len())?;
+    let (taught, held_out) = hold_out(&job.examples);
     let taught_pairs = tagged(asker, &taught).await?;
     let held_pairs = tagged(asker, &held_out).await?;
     let habits = Habits::of(&taught);
-    let learned = learn(asker, lesson, &habits, &taught_pairs, &held_pairs, listen).await;
+    let learned = learn(asker, job, &habits, &taught_pairs, &held_pairs, listen).await;
     let (changes, claimed_loss) =
         learned.map_err(|fault| if asker.is_on_gpu() { as_gpu_fault(fault) } else { fault })?;
 
@@ -73,61 +73,61 @@ pub async fn tune(
         let model = model.build()?;
         let written = first_choices(&model, its_habits, &held_pairs).await?;
         let questions = spelled(&model, its_habits, shown, &held_pairs, &written)?;
-        Ok::<_, Error>((loss, likeness(&written, &held_pairs, |_| true), questions))
+        Ok::<_, Error>((loss, corpus_bleu(&written, &held_pairs, |_| true), questions))
     };
-    let (loss_before, likeness_before, before) =
+    let (loss_before, bleu_before, before) =
         examine(asker.adapter().map(|rival| &rival.changes), &asker.habits()).await?;
-    let (loss_after, likeness_after, after) = examine(Some(&changes), &habits).await?;
+    let (loss_after, bleu_after, after) = examine(Some(&changes), &habits).await?;
     if asker.is_on_gpu() && !agree(loss_after, claimed_loss) {
         return Err(Error::Gpu("it got the held-out loss wrong".into()));
     }
     let compare = |((example, before), after)| Comparison { example, before, after };
     let comparisons = shown.iter().cloned().zip(before).zip(after).map(compare).collect();
-    let proof = Proof {
+    let evaluation = Evaluation {
         held_out: held_out.len(),
         loss_before,
         loss_after,
-        likeness_before,
-        likeness_after,
+        bleu_before,
+        bleu_after,
         comparisons,
     };
-    Ok(match proof.is_better() {
+    Ok(match evaluation.is_better() {
         true => {
-            let Lesson { name, examples, .. } = lesson.clone();
+            let TuningJob { name, examples, .. } = job.clone();
             Outcome::Better(Box::new(Adapter::new(
                 name,
                 asker.base_id(),
                 habits,
-                proof,
+                evaluation,
                 examples,
                 changes,
             )))
         }
-        false => Outcome::NoBetter(proof),
+        false => Outcome::NoBetter(evaluation),
     })
 }
 
 /// The best changes, and their held-out loss.
 async fn learn(
     asker: &ModelSet,
-    lesson: &Lesson,
+    job: &TuningJob,
     habits: &Habits,
-    taught: &[Pair],
-    held_out: &[Pair],
-    listen: impl AsyncFnMut(News),
+    taught: &[TuningExample],
+    held_out: &[TuningExample],
+    listen: impl AsyncFnMut(TuningProgress),
 ) -> Result<(Changes, f32)> {
     let base = asker.base(&asker.device())?;
     let words = unwritable_words(habits, taught, &base);
     let base = base.writing(&words);
     let is_adapted = |name: &str| ADAPTED_LAYERS.iter().any(|layer| name.contains(layer));
-    let blank = base.blank_changes(is_adapted, RANK, words.len(), lesson.seed)?;
+    let blank = base.blank_changes(is_adapted, RANK, words.len(), job.seed)?;
     let mut run = Run::new(
         TuningTask::new(base, taught, held_out.into()),
         blank,
-        lesson.seed,
+        job.seed,
         &asker.base_id(),
     )?;
-    if let Some(snapshot) = &lesson.snapshot {
+    if let Some(snapshot) = &job.snapshot {
         run.go_on_from(snapshot).await?;
     }
     let (best, loss) = run.finish(listen).await?;
@@ -151,11 +151,11 @@ fn placed(example: &Example) -> Result<(Reading, Range<usize>)> {
     let reading = Reading::new(example.sentence.clone());
     let answer = reading
         .tokens_in(example.answer)
-        .ok_or(Error::Setting("an example has no answer".into()))?;
+        .ok_or(Error::TrainingData("an example has no answer".into()))?;
     Ok((reading, answer))
 }
 
-async fn tagged(asker: &ModelSet, examples: &[Example]) -> Result<Vec<Pair>> {
+async fn tagged(asker: &ModelSet, examples: &[Example]) -> Result<Vec<TuningExample>> {
     let placed: Vec<_> = examples.iter().map(placed).collect::<Result<_>>()?;
     let answers: Vec<_> =
         placed.iter().map(|(reading, answer)| (reading, answer.clone())).collect();
@@ -166,7 +166,7 @@ async fn tagged(asker: &ModelSet, examples: &[Example]) -> Result<Vec<Pair>> {
 }
 
 /// The teacher's habitual words that `base` could only copy, as the teacher spells them.
-fn unwritable_words(habits: &Habits, pairs: &[Pair], base: &Adaptable) -> Vec<String> {
+fn unwritable_words(habits: &Habits, pairs: &[TuningExample], base: &Adaptable) -> Vec<String> {
     let mut counts = WordCounts::default();
     pairs.iter().for_each(|(_, question)| counts.add_sentence(question));
     habits
@@ -182,7 +182,7 @@ fn spelled(
     model: &Hybrid,
     habits: &Habits,
     examples: &[Example],
-    pairs: &[Pair],
+    pairs: &[TuningExample],
     written: &[Vec<String>],
 ) -> Result<Vec<String>> {
     let spelled = examples.iter().zip(pairs).zip(written).map(|((example, (prompt, _)), words)| {

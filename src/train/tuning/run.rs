@@ -5,7 +5,7 @@ use crate::{
     error::Result,
     models::storage,
     nn::{cpu::Precision, weights::Weights},
-    teaching::lesson::{Curve, News, Snapshot},
+    teaching::tuning::{Curve, Snapshot, TuningProgress},
     train::{
         Task,
         recipe::{Method, Recipe},
@@ -124,9 +124,12 @@ impl Run {
     }
 
     /// Returns the trainer's weights at the lowest held-out loss, and that loss.
-    pub async fn finish(mut self, mut listen: impl AsyncFnMut(News)) -> Result<(Weights, f32)> {
+    pub async fn finish(
+        mut self,
+        mut listen: impl AsyncFnMut(TuningProgress),
+    ) -> Result<(Weights, f32)> {
         if self.curve.held_out.is_empty() {
-            listen(News::Checked(self.check().await?)).await;
+            listen(TuningProgress::Checked(self.check().await?)).await;
         }
         let most_steps = self.curve.most_steps;
         let steps_per_check = self.steps_per_epoch.clamp(STEPS_PER_CHECK[0], STEPS_PER_CHECK[1]);
@@ -137,9 +140,9 @@ impl Run {
             let step = self.curve.training.len();
             let is_due = step.is_multiple_of(steps_per_check) || step == most_steps;
             listen(if is_due {
-                News::Checked(self.check().await?)
+                TuningProgress::Checked(self.check().await?)
             } else {
-                News::Stepped(self.curve.clone())
+                TuningProgress::Stepped(self.curve.clone())
             })
             .await;
         }

@@ -17,18 +17,18 @@ const SCORING_BATCH: usize = 8;
 const LOW_RANK_SCALE: f32 = 0.1;
 
 /// A prompt, and the teacher's question for it.
-pub type Pair = (Prompt, Vec<String>);
+pub type TuningExample = (Prompt, Vec<String>);
 
 pub struct TuningTask {
     design: Design<HybridConfig>,
     /// Without one, the weights are a whole model's.
     base: Option<Adaptable>,
     examples: Vec<(SourceIds, Target)>,
-    held_out: Vec<Pair>,
+    held_out: Vec<TuningExample>,
 }
 
 impl TuningTask {
-    pub fn new(base: Adaptable, examples: &[Pair], held_out: Vec<Pair>) -> Self {
+    pub fn new(base: Adaptable, examples: &[TuningExample], held_out: Vec<TuningExample>) -> Self {
         Self {
             examples: encode(&base.design, examples),
             design: base.design.clone(),
@@ -37,13 +37,13 @@ impl TuningTask {
         }
     }
 
-    pub fn of_every_weight(design: Design<HybridConfig>, examples: &[Pair]) -> Self {
+    pub fn of_every_weight(design: Design<HybridConfig>, examples: &[TuningExample]) -> Self {
         Self { examples: encode(&design, examples), design, base: None, held_out: Vec::new() }
     }
 }
 
 /// For each word.
-pub async fn mean_loss(model: &Hybrid, pairs: &[Pair]) -> Result<f32> {
+pub async fn mean_loss(model: &Hybrid, pairs: &[TuningExample]) -> Result<f32> {
     let mut encoded = encode(&model.design, pairs);
     let mut total = 0.0;
     let mut count = 0;
@@ -69,7 +69,7 @@ pub fn changes(weights: &Weights) -> Weights {
     weights.iter().map(change).collect()
 }
 
-fn encode(design: &Design<HybridConfig>, pairs: &[Pair]) -> Vec<(SourceIds, Target)> {
+fn encode(design: &Design<HybridConfig>, pairs: &[TuningExample]) -> Vec<(SourceIds, Target)> {
     pairs
         .iter()
         .map(|(prompt, question)| (design.source(prompt), design.target(prompt, question)))

@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     corpus,
     models::testing::{tiny_hybrid, tiny_tagger},
-    teaching::lesson::Snapshot,
+    teaching::tuning::Snapshot,
 };
 
 fn examples() -> Vec<Example> {
@@ -19,14 +19,14 @@ fn asker(seed: u64) -> ModelSet {
 }
 
 fn run(asker: &ModelSet, snapshot: Option<Snapshot>) -> (Outcome, Vec<Snapshot>) {
-    let lesson = Lesson { examples: examples(), snapshot, ..Lesson::default() };
+    let job = TuningJob { examples: examples(), snapshot, ..TuningJob::default() };
     let mut snapshots = Vec::new();
-    let listen = async |news| {
-        if let News::Checked(snapshot) = news {
+    let listen = async |progress| {
+        if let TuningProgress::Checked(snapshot) = progress {
             snapshots.push(snapshot);
         }
     };
-    (block_on(tune(asker, &lesson, listen)).unwrap(), snapshots)
+    (block_on(tune(asker, &job, listen)).unwrap(), snapshots)
 }
 
 fn adapter(outcome: Outcome) -> Adapter {
@@ -51,9 +51,9 @@ fn the_adapter_is_the_best_checked_and_must_beat_the_one_in_use() {
     let (outcome, snapshots) = run(&asker, None);
     let adapter = adapter(outcome);
     let curve = &snapshots.last().unwrap().curve;
-    assert!(agree(adapter.proof.loss_before, curve.held_out[0].1));
-    assert!(agree(adapter.proof.loss_after, curve.held_out[curve.best()].1));
-    assert!(adapter.proof.comparisons.iter().any(|it| it.after != it.before));
+    assert!(agree(adapter.evaluation.loss_before, curve.held_out[0].1));
+    assert!(agree(adapter.evaluation.loss_after, curve.held_out[curve.best()].1));
+    assert!(adapter.evaluation.comparisons.iter().any(|it| it.after != it.before));
     assert_eq!(Adapter::parse("file", &adapter.to_json()).unwrap(), adapter);
 
     assert!(self::asker(2).adapt(Some(adapter.clone())).is_err());

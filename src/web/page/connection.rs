@@ -12,10 +12,10 @@ use super::{
     workers::{MODEL_WORKER, Worker, chosen_device},
 };
 use crate::{
-    job::runner::{Ask, Command, Input, Runner, Setup},
+    job::runner::{Command, Input, RunRequest, Runner, Setup},
     quiz::{Question, explanation::Explanation},
     teaching::adapter::Adapter,
-    web::protocol::{Reply, Request, Writer},
+    web::protocol::{GeneratorChoice, Reply, Request},
 };
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Connection {
     }
 
     /// Starts a run now, or when the models are ready.
-    pub fn ask(self, ask: Ask) {
+    pub fn ask(self, ask: RunRequest) {
         self.feed(Input::Asked(ask));
     }
 
@@ -136,7 +136,7 @@ fn chosen_setup(bench: Workbench, mine: MyModel) -> Setup {
     let in_use = mine.in_use();
     let is_better = bench.preferences.read().better_questions && in_use == InUse::Standard;
     Setup {
-        writer: if is_better { Writer::Better } else { Writer::Standard },
+        generator: if is_better { GeneratorChoice::Better } else { GeneratorChoice::Standard },
         adapter: in_use.adapter().map(Adapter::id),
         is_known: in_use != InUse::NotKnownYet,
     }

@@ -64,7 +64,7 @@ pub fn Field(
     #[prop(optional)] hint: &'static str,
     #[prop(optional)] multiline: bool,
     value: Memo<String>,
-    #[prop(into)] write: Writer,
+    #[prop(into)] write: FieldSetter,
 ) -> impl IntoView {
     let node = NodeRef::<html::Div>::new();
     // Writing to the element would lose the caret, so what the teacher has just typed is not
@@ -138,10 +138,10 @@ pub fn Field(
 }
 
 /// Puts a field's text into the quiz. Boxed, so that all fields share their code.
-pub struct Writer(Box<Write>);
+pub struct FieldSetter(Box<Write>);
 type Write = dyn Fn(&mut Quiz, String) + Send;
 
-impl<F: Fn(&mut Quiz, String) + Send + 'static> From<F> for Writer {
+impl<F: Fn(&mut Quiz, String) + Send + 'static> From<F> for FieldSetter {
     fn from(write: F) -> Self {
         Self(Box::new(write))
     }

@@ -12,17 +12,17 @@ use super::{
     speed::{SPEED_PANEL, SpeedPanel},
     state::Workbench,
 };
-use crate::{quiz::Quiz, web::protocol::Models};
+use crate::{quiz::Quiz, web::protocol::ModelStatus};
 
 const NEWS_TIME: Duration = Duration::from_secs(6);
 
 #[component]
 pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
     let status = move || match bench.models.get() {
-        Models::Starting => {
+        ModelStatus::Starting => {
             view! { <span>"Getting ready…"</span> <progress aria-label="Download" /> }.into_any()
         }
-        Models::Downloading { done, total } => {
+        ModelStatus::Downloading { done, total } => {
             let label = format!(
                 "Downloading the question writer: {} of {} MB",
                 done / 1_000_000,
@@ -31,13 +31,13 @@ pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
             view! { <span>{label}</span> <progress aria-label="Download" value=done max=total /> }
                 .into_any()
         }
-        Models::CheckingGpu => view! { <span>"Checking the graphics card…"</span> }.into_any(),
-        Models::Ready { on_gpu } => {
+        ModelStatus::CheckingGpu => view! { <span>"Checking the graphics card…"</span> }.into_any(),
+        ModelStatus::Ready { on_gpu } => {
             let label = if on_gpu { "Running on: GPU" } else { "Running on: CPU" };
             view! { <button class="plain ready" popovertarget=SPEED_PANEL>{label}</button> }
                 .into_any()
         }
-        Models::Failed => view! { <span>"Not ready"</span> }.into_any(),
+        ModelStatus::Failed => view! { <span>"Not ready"</span> }.into_any(),
     };
     let name = bench.part(|quiz| (!quiz.is_blank()).then(|| quiz.name()));
     Effect::new(move || {

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::{connection::Connection, library::Library, my_model::MyModel, state::Workbench};
-pub use crate::job::runner::Wish;
-use crate::{job::runner::Ask, quiz::Quiz, text::check_reading};
+pub use crate::job::runner::RunKind;
+use crate::{job::runner::RunRequest, quiz::Quiz, text::check_reading};
 
 #[derive(Clone, Copy)]
 pub struct Maker {
@@ -15,7 +15,7 @@ pub struct Maker {
 }
 
 impl Maker {
-    pub fn make(self, mut wish: Wish) {
+    pub fn make(self, mut run_kind: RunKind) {
         let bench = self.bench;
         if bench.progress.read_untracked().is_some() {
             return;
@@ -25,14 +25,18 @@ impl Maker {
         }
         if let Some(quiz) = bench.split_off_new_reading() {
             self.begin_quiz(quiz);
-            if wish == Wish::More {
-                wish = Wish::Fresh;
+            if run_kind == RunKind::More {
+                run_kind = RunKind::Fresh;
             }
         }
         let preferences = bench.preferences.get_untracked();
         bench.error.set(None);
         bench.close_step();
-        self.connection.ask(Ask { wish, count: preferences.count, kinds: preferences.kinds });
+        self.connection.ask(RunRequest {
+            run_kind,
+            count: preferences.count,
+            kinds: preferences.kinds,
+        });
     }
 
     /// Puts the open quiz away for one with another reading, and says so.

@@ -60,7 +60,7 @@ pub fn follow_address(bench: Workbench) {
     let has_questions = bench.part(|quiz| !quiz.questions.is_empty());
     // What these views show may be on paper, or in front of a class, at any moment.
     Effect::new(move || {
-        bench.era.track();
+        bench.quiz_serial.track();
         if matches!(bench.route.get(), Route::Print | Route::Try) && has_questions.get() {
             bench.hand_out();
         }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::workers::{MODEL_WORKER, Worker, chosen_device};
 use crate::{
     job::{DeviceChoice, speed::Speeds},
-    web::protocol::{Models, Reply, Request, Writer},
+    web::protocol::{GeneratorChoice, ModelStatus, Reply, Request},
 };
 
 pub const SPEED_PANEL: &str = "speed-panel";
@@ -29,10 +29,10 @@ pub fn SpeedPanel() -> impl IntoView {
         Reply::Listening => send(Request::Start {
             device: DeviceChoice::Cpu,
             bypass_cache: false,
-            writer: Writer::Standard,
+            generator: GeneratorChoice::Standard,
             makes_quizzes: false,
         }),
-        Reply::Models(Models::Ready { .. }) => send(Request::Bench(chosen_device())),
+        Reply::Models(ModelStatus::Ready { .. }) => send(Request::Bench(chosen_device())),
         Reply::Benched(speeds) => end(speeds.rows(), speeds.verdict),
         Reply::Failed(fault) | Reply::GpuFailed(fault) => fail(&fault),
         _ => {}

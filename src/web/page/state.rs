@@ -13,7 +13,7 @@ use crate::{
             pasting::Tidying,
         },
     },
-    web::protocol::Models,
+    web::protocol::ModelStatus,
 };
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub struct Workbench {
     /// Whether the quiz has changed since the library last took it.
     pub is_changed: RwSignal<bool>,
     /// Goes up whenever another quiz is shown.
-    pub era: RwSignal<usize>,
+    pub quiz_serial: RwSignal<usize>,
     /// Why any run must end, until the connection has heard of it.
     pub stop: RwSignal<Option<Stop>>,
     /// The question that stands out, in the list and in the reading.
@@ -36,7 +36,7 @@ pub struct Workbench {
     pub news: RwSignal<Option<String>>,
     /// Whether the news points to Undo, and Undo would still take back what it speaks of.
     pub news_names_undo: RwSignal<bool>,
-    pub models: RwSignal<Models>,
+    pub models: RwSignal<ModelStatus>,
     /// The generator's id, once a worker has loaded it.
     pub base: RwSignal<Option<String>>,
     /// Why the GPU is not used, if it was tried.
@@ -53,7 +53,7 @@ impl Workbench {
             set_quiz,
             history: RwSignal::default(),
             is_changed: RwSignal::default(),
-            era: RwSignal::default(),
+            quiz_serial: RwSignal::default(),
             stop: RwSignal::default(),
             pointed_at: RwSignal::default(),
             progress: RwSignal::default(),
@@ -88,7 +88,7 @@ impl Workbench {
         self.error.set(None);
         self.news_names_undo.set(false);
         self.stop.set(Some(Stop::OtherQuiz));
-        *self.era.write() += 1;
+        *self.quiz_serial.write() += 1;
     }
 
     /// Makes a change that can be undone. `name` follows the word "Undo".

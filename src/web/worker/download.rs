@@ -14,7 +14,7 @@ use crate::{
         bundle::{Bundle, MANIFEST, Manifest},
         index::Index,
     },
-    web::protocol::Writer,
+    web::protocol::GeneratorChoice,
 };
 
 const INDEX: &str = "models/index.json";
@@ -31,17 +31,17 @@ pub async fn index() -> Result<Index> {
     .await
 }
 
-/// The tagger, the standard generator and, for the better `writer`, that one. `report` hears the
+/// The tagger, the standard generator and, for the better `generator`, that one. `report` hears the
 /// bytes done and the bytes in all.
 pub async fn writers(
     index: &Index,
-    writer: Writer,
+    generator: GeneratorChoice,
     cache: RequestCache,
     report: impl Fn(usize, usize),
 ) -> Result<Vec<Bundle>> {
     let mut listed =
         vec![Listed::fetch(&index.tagger).await?, Listed::fetch(&index.generator).await?];
-    if writer == Writer::Better {
+    if generator == GeneratorChoice::Better {
         let better =
             index.better.as_ref().ok_or(Error::file(INDEX, "this site has no larger model"))?;
         listed.push(Listed::fetch(better).await?);

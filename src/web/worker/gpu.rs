@@ -10,7 +10,7 @@ use crate::{
     error::{Error, Result},
     job::DeviceChoice,
     nn::device,
-    web::protocol::{Models, Reply, post, scope},
+    web::protocol::{ModelStatus, Reply, post, scope},
 };
 
 /// Whether the generators have moved. This never holds them while it waits, so jobs can go on
@@ -24,7 +24,7 @@ pub async fn take_over(choice: DeviceChoice, in_background: bool, inbox: &Inbox)
         };
     };
     if !in_background {
-        post(&Reply::Models(Models::CheckingGpu));
+        post(&Reply::Models(ModelStatus::CheckingGpu));
     }
     let on_trial = gpu.clone();
     let trial = between_jobs(inbox, async move |asker| asker.trial(&on_trial).await).await?;

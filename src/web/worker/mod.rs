@@ -14,7 +14,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{MessageChannel, MessageEvent, RequestCache};
 
-use super::protocol::{self, Job, JobId, Models, Reply, Report, Request, Writer, post, scope};
+use super::protocol::{
+    self, GeneratorChoice, Job, JobId, ModelStatus, Reply, Report, Request, post, scope,
+};
 use crate::{
     ask::ModelSet,
     author::write_quiz,
@@ -24,7 +26,7 @@ use crate::{
     nn::device,
     quiz::Question,
     speed,
-    teaching::{adapter::Adapter, lesson::Lesson},
+    teaching::{adapter::Adapter, tuning::TuningJob},
     train::tuning,
 };
 
@@ -77,19 +79,19 @@ async fn serve(inbox: Inbox) {
 
 async fn answer(request: Request, models: &mut Option<ModelSet>, inbox: &Inbox) -> Result<()> {
     match (request, models.as_mut()) {
-        (Request::Start { device, bypass_cache, writer, makes_quizzes }, _) => {
+        (Request::Start { device, bypass_cache, generator, makes_quizzes }, _) => {
             let index = download::index().await?;
-            let asker = models.insert(load_writers(&index, writer, bypass_cache).await?);
+            let asker = models.insert(load_writers(&index, generator, bypass_cache).await?);
             if makes_quizzes {
                 bring_checker(asker, index, inbox).await;
             }
             let in_background = makes_quizzes && device == DeviceChoice::Auto;
             if in_background {
-                post(&Reply::Models(Models::Ready { on_gpu: false }));
+                post(&Reply::Models(ModelStatus::Ready { on_gpu: false }));
             }
             spawn_local(choose_device(device, in_background, inbox.clone()));
         }
-        (_, None) => return Err(Error::Setting("the models are not ready".into())),
+        (_, None) => return Err(Error::NotReady),
         (Request::Write(job), Some(asker)) => write(asker, job, inbox).await?,
         (Request::Explain(id, question), Some(asker)) => explain(asker, id, &question).await?,
         // Its job has ended by now, having seen it in the queue or not.
@@ -115,11 +117,15 @@ async fn between_jobs<T: 'static>(
     results.next().await
 }
 
-async fn load_writers(index: &Index, writer: Writer, bypass_cache: bool) -> Result<ModelSet> {
+async fn load_writers(
+    index: &Index,
+    generator: GeneratorChoice,
+    bypass_cache: bool,
+) -> Result<ModelSet> {
     // A file's name holds its hash, so a cached copy is never out of date.
     let cache = if bypass_cache { RequestCache::Reload } else { RequestCache::ForceCache };
-    let report = |done, total| post(&Reply::Models(Models::Downloading { done, total }));
-    let mut bundles = download::writers(index, writer, cache, report).await?;
+    let report = |done, total| post(&Reply::Models(ModelStatus::Downloading { done, total }));
+    let mut bundles = download::writers(index, generator, cache, report).await?;
     let tagger = bundles.remove(0);
     let standard_id = bundles[0].id();
     let mut asker = ModelSet::new(&tagger, bundles.pop().expect("a generator"))?;
@@ -163,7 +169,7 @@ async fn choose_device(choice: DeviceChoice, in_background: bool, inbox: Inbox) 
     post(&if in_background {
         Reply::DeviceChosen { on_gpu }
     } else {
-        Reply::Models(Models::Ready { on_gpu })
+        Reply::Models(ModelStatus::Ready { on_gpu })
     });
 }
 
@@ -175,7 +181,7 @@ fn adapt(asker: &mut ModelSet, adapter: Option<Adapter>) -> Result<()> {
 }
 
 /// The page stops it by ending the worker.
-async fn tune(asker: &ModelSet, lesson: &Lesson) -> Result<()> {
+async fn tune(asker: &ModelSet, lesson: &TuningJob) -> Result<()> {
     let listen = async |news| {
         hear_messages().await;
         post(&Reply::Tuning(news));
@@ -199,7 +205,7 @@ async fn bench(asker: &ModelSet, choice: DeviceChoice) -> Result<()> {
 async fn explain(asker: &ModelSet, id: JobId, question: &Question) -> Result<()> {
     let explanation = match asker.explain(question).await {
         // The fault is the question's, so the worker is still of use.
-        Err(Error::Setting(_)) => None,
+        Err(Error::AnswerNotInSentence) => None,
         other => Some(other?),
     };
     post(&Reply::Job(id, Report::Explained(explanation)));

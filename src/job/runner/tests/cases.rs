@@ -20,7 +20,7 @@ fn with_checker(mut page: Page) -> Page {
 #[test]
 fn untouched_questions_are_remade_in_the_kinds_that_were_asked_for() {
     let mut page = unchecked();
-    page.ask(Wish::More, 3, Kind::FillIn);
+    page.ask(RunKind::More, 3, Kind::FillIn);
     page.settle();
     page.reword(1);
     let page = with_checker(page);
@@ -54,7 +54,7 @@ fn a_run_that_is_going_when_the_quiz_is_handed_out_changes_nothing() {
         let mut page = unchecked();
         match is_remake {
             true => page.bring_checker(),
-            false => page.ask(Wish::Fresh, 5, Kind::FillIn),
+            false => page.ask(RunKind::Fresh, 5, Kind::FillIn),
         }
         (0..delivered).for_each(|_| assert!(page.deliver()));
         assert!(page.runner.progress().is_some());
@@ -94,7 +94,7 @@ fn a_cancelled_jobs_results_do_not_reach_the_next_run() {
     let mut page = Page::ready(GUILD);
     page.make(5);
     page.stop(Stop::Cancelled);
-    page.ask(Wish::Fresh, 2, Kind::FillIn);
+    page.ask(RunKind::Fresh, 2, Kind::FillIn);
     page.settle();
     assert_eq!(
         Vec::from_iter(page.quiz.questions.iter().map(|question| question.kind)),
@@ -106,7 +106,7 @@ fn a_cancelled_jobs_results_do_not_reach_the_next_run() {
 fn a_report_with_another_jobs_id_is_dropped() {
     let mut page = unchecked();
     let stale = Box::new(Event::Question(page.quiz.spares[0].clone()));
-    page.ask(Wish::Fresh, 2, Kind::FillIn);
+    page.ask(RunKind::Fresh, 2, Kind::FillIn);
     page.hear(Reply::Job(JobId(1), Report::Event(stale)));
     page.hear(Reply::Job(JobId(1), Report::Finished));
     assert_eq!((page.answers().len(), page.runner.progress()), (3, Some((0, 2))));
@@ -165,7 +165,7 @@ fn another_text_gets_none_of_a_runs_questions() {
 #[test]
 fn a_phrase_that_has_a_question_is_said_to_have_one() {
     let mut page = unchecked();
-    page.ask(Wish::About(page.span("1822")), 3, Kind::ShortAnswer);
+    page.ask(RunKind::About(page.span("1822")), 3, Kind::ShortAnswer);
     page.settle();
     assert_eq!(page.said.last().unwrap(), "That phrase has a question already.");
     assert_eq!((page.answers().len(), page.pointed_at), (3, Some(page.quiz.questions[1].id)));
@@ -175,9 +175,9 @@ fn a_phrase_that_has_a_question_is_said_to_have_one() {
 fn a_phrase_in_a_skipped_passage_is_asked_about_unless_the_skip_came_later() {
     let mut page = Page::ready(GUILD);
     page.skip("Tarn exports salt.");
-    page.ask(Wish::About(page.span("Tarn")), 3, Kind::ShortAnswer);
+    page.ask(RunKind::About(page.span("Tarn")), 3, Kind::ShortAnswer);
     page.settle();
-    page.ask(Wish::About(page.span("Belmor")), 3, Kind::ShortAnswer);
+    page.ask(RunKind::About(page.span("Belmor")), 3, Kind::ShortAnswer);
     page.skip("Belmor opened");
     page.settle();
     assert_eq!(page.answers(), ["Tarn"]);
@@ -217,7 +217,7 @@ fn a_failed_worker_ends_the_run_and_is_replaced_only_when_it_is_needed() {
     let mut page = unchecked();
     page.make(4);
     page.hear(Reply::Failed("No memory".into()));
-    assert!(page.worker.is_none() && page.runner.models() == Models::Failed);
+    assert!(page.worker.is_none() && page.runner.models() == ModelStatus::Failed);
     assert_eq!((page.runner.progress(), page.answers().len()), (None, 3));
     page.make(4);
     page.settle();
@@ -229,7 +229,7 @@ fn key_terms_that_are_skipped_or_asked_about_get_no_question() {
     let mut page = unchecked();
     page.quiz.key_terms = ["1604", "ferry", "Otters"].map(|term| page.span(term)).into();
     page.skip("Otters nest");
-    page.ask(Wish::KeyTerms, 3, Kind::ShortAnswer);
+    page.ask(RunKind::KeyTerms, 3, Kind::ShortAnswer);
     page.settle();
     assert_eq!(page.answers(), ["1604", "1822", "salt", "ferry"]);
 }

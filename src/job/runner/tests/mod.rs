@@ -33,7 +33,7 @@ impl StandIn {
     fn take(&mut self, request: Request) {
         match request {
             Request::Start { .. } => {
-                self.replies.push_back(Reply::Models(Models::Ready { on_gpu: false }))
+                self.replies.push_back(Reply::Models(ModelStatus::Ready { on_gpu: false }))
             }
             Request::Write(job) => {
                 let reports =
@@ -170,13 +170,13 @@ impl Page {
         }
     }
 
-    fn ask(&mut self, wish: Wish, count: usize, kind: Kind) {
+    fn ask(&mut self, run_kind: RunKind, count: usize, kind: Kind) {
         self.history.close_step();
-        self.step(Input::Asked(Ask { wish, count, kinds: vec![kind] }));
+        self.step(Input::Asked(RunRequest { run_kind, count, kinds: vec![kind] }));
     }
 
     fn make(&mut self, count: usize) {
-        self.ask(Wish::Fresh, count, Kind::ShortAnswer);
+        self.ask(RunKind::Fresh, count, Kind::ShortAnswer);
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Quiz)) {

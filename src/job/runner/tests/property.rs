@@ -28,9 +28,10 @@ impl Trial {
     fn act(&mut self) -> Option<()> {
         match self.random.usize(..20) {
             0..4 => {
-                let about = Wish::About(self.any_word()?);
-                let wish = self.random.choice([Wish::Fresh, Wish::Fresh, Wish::More, about])?;
-                self.page.ask(wish, self.random.usize(1..6), self.random.choice(Kind::MADE)?);
+                let about = RunKind::About(self.any_word()?);
+                let run_kind =
+                    self.random.choice([RunKind::Fresh, RunKind::Fresh, RunKind::More, about])?;
+                self.page.ask(run_kind, self.random.usize(1..6), self.random.choice(Kind::MADE)?);
                 self.is_frozen = false;
             }
             4 => {
@@ -85,9 +86,10 @@ impl Trial {
                 self.page.step(Input::Explain(Box::new(self.page.quiz.questions[place].clone())));
             }
             18 => {
-                let writer = self.random.choice([Writer::Standard, Writer::Better])?;
+                let generator =
+                    self.random.choice([GeneratorChoice::Standard, GeneratorChoice::Better])?;
                 let adapter = self.random.bool().then(|| "mine".into());
-                self.page.step(Input::Chose(Setup { writer, adapter, is_known: true }));
+                self.page.step(Input::Chose(Setup { generator, adapter, is_known: true }));
             }
             _ => {
                 let fault = self.random.choice([Reply::Failed, Reply::GpuFailed])?("broken".into());

@@ -109,7 +109,8 @@ impl Library {
         } else {
             String::new()
         };
-        let receipt = models::Receipt::News(format!("Restored {}.{skipped}", restored.join(", ")));
+        let receipt =
+            models::Receipt::Notice(format!("Restored {}.{skipped}", restored.join(", ")));
         self.mine.step(models::Event::Await { keys: model_keys, receipt });
     }
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::{
     InUse, MyModel, Training,
     deleted::{Deletions, undo_button},
-    proof::ProofView,
+    evaluation::EvaluationView,
 };
 use crate::{
     error::{Error, Result},
@@ -53,7 +53,7 @@ impl MyModel {
             read_text(&file).await.ok_or(Error::file(&name, "the file could not be read"))?;
         let adapter = Adapter::parse(&name, &text)?;
         let receipt = if untrack(|| self.is_outdated(&adapter)) {
-            Receipt::News(format!(
+            Receipt::Notice(format!(
                 "Added “{}”. It was made for another version, and must be trained again.",
                 adapter.name
             ))
@@ -121,7 +121,7 @@ fn AdapterRow(training: Training, adapter: Arc<Adapter>) -> impl IntoView {
     let is_in_use =
         move || mine.in_use().adapter().is_some_and(|used| used.id() == adapter.read_value().id());
     let is_renaming = RwSignal::new(false);
-    let is_proof_shown = RwSignal::new(false);
+    let is_evaluation_shown = RwSignal::new(false);
     let rename = Callback::new(move |name: Option<String>| {
         is_renaming.set(false);
         if let Some(name) = name.filter(|name| !name.is_empty()) {
@@ -149,7 +149,7 @@ fn AdapterRow(training: Training, adapter: Arc<Adapter>) -> impl IntoView {
             </label>
             {move || is_renaming.get().then(|| view! { <div class="about"><Renaming name=adapter.read_value().name.clone() rename /></div> })}
             <div class="actions" role="group" aria-label=name>
-                <button class="plain" aria-expanded=move || is_proof_shown.get().to_string() on:click=move |_| is_proof_shown.update(|is| *is = !*is)>"Compare"</button>
+                <button class="plain" aria-expanded=move || is_evaluation_shown.get().to_string() on:click=move |_| is_evaluation_shown.update(|is| *is = !*is)>"Compare"</button>
                 <button class="plain" on:click=move |_| is_renaming.set(true)>"Rename"</button>
                 <button class="plain" on:click=save>"Save to a file"</button>
                 <button class="plain" on:click=delete>"Delete"</button>
@@ -158,7 +158,7 @@ fn AdapterRow(training: Training, adapter: Arc<Adapter>) -> impl IntoView {
                 <p>"It was made for another version of the question writer, so it is not used."</p>
                 <button disabled=move || training.is_unfinished() on:click=train_again>"Train it again"</button>
             </div>
-            {move || is_proof_shown.get().then(|| view! { <ProofView proof=adapter.read_value().proof.clone() /> })}
+            {move || is_evaluation_shown.get().then(|| view! { <EvaluationView evaluation=adapter.read_value().evaluation.clone() /> })}
         </li>
     }
     .into_any()

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::teaching::lesson::Curve;
+use crate::teaching::tuning::Curve;
 
 const WIDTH: f32 = 600.0;
 const HEIGHT: f32 = 130.0;

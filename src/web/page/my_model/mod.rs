@@ -3,9 +3,9 @@
 mod adapters;
 mod curve;
 mod deleted;
+mod evaluation;
 mod examples;
 mod gathering;
-mod proof;
 mod saving;
 mod training;
 mod view;

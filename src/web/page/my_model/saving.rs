@@ -73,7 +73,7 @@ impl MyModel {
 
     fn confirm(self, receipt: Receipt) {
         match receipt {
-            Receipt::News(news) => self.bench.tell(news),
+            Receipt::Notice(news) => self.bench.tell(news),
             Receipt::Chosen { id, news } => {
                 self.choose_id(Some(id));
                 self.bench.tell(news);

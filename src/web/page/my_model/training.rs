@@ -1,4 +1,4 @@
-//! Carrying out the [`Trainer`]'s commands.
+//! Carrying out the [`Session`]'s commands.
 //!
 //! Training has a model worker of its own: questions can be made meanwhile, and its memory goes
 //! when it does.
@@ -19,15 +19,15 @@ use crate::{
     },
     teaching::{
         Example,
-        lesson::Lesson,
-        training::{Claim, Command, Event, Phase, Report, Trainer},
+        session::{Claim, Command, Event, Phase, Report, Session},
+        tuning::TuningJob,
     },
     web::{
         page::{
             browser::new_id,
             workers::{MODEL_WORKER, Worker, chosen_device},
         },
-        protocol::{self, Models, Reply, Request, Writer},
+        protocol::{self, GeneratorChoice, ModelStatus, Reply, Request},
     },
 };
 
@@ -40,7 +40,7 @@ const ASKING_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy)]
 pub struct Training {
     pub(super) mine: MyModel,
-    pub(super) trainer: RwSignal<Trainer>,
+    pub(super) session: RwSignal<Session>,
     worker: StoredValue<Option<Worker>, LocalStorage>,
     tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
 }
@@ -49,7 +49,7 @@ impl Training {
     pub fn open(mine: MyModel) -> Self {
         let tabs = StoredValue::new_local(BroadcastChannel::new(TRAINING_KEY).ok());
         let training =
-            Self { mine, trainer: RwSignal::default(), worker: StoredValue::new_local(None), tabs };
+            Self { mine, session: RwSignal::default(), worker: StoredValue::new_local(None), tabs };
         let hear = move |message: MessageEvent| {
             protocol::decode(&message)
                 .into_iter()
@@ -70,7 +70,7 @@ impl Training {
             let is_read = mine.store.read().is_read();
             if is_read
                 && was_read != Some(true)
-                && session().and_then(|it| it.get_item(TRAINING_KEY).ok()?).is_some()
+                && session_storage().and_then(|it| it.get_item(TRAINING_KEY).ok()?).is_some()
             {
                 go_on_after_reload(false);
                 training.resume();
@@ -81,9 +81,9 @@ impl Training {
     }
 
     /// The run that has not ended, be it running or paused.
-    pub(super) fn stored_run(self) -> Option<Arc<Lesson>> {
-        if let Some(Record::Run(lesson)) = self.mine.store.read().record(RUN) {
-            Some(lesson.clone())
+    pub(super) fn stored_run(self) -> Option<Arc<TuningJob>> {
+        if let Some(Record::Run(job)) = self.mine.store.read().record(RUN) {
+            Some(job.clone())
         } else {
             None
         }
@@ -91,7 +91,7 @@ impl Training {
 
     /// Whether a run stands in the way of another.
     pub(super) fn is_unfinished(self) -> bool {
-        !matches!(self.trainer.read().phase, Phase::Idle | Phase::Asking)
+        !matches!(self.session.read().phase, Phase::Idle | Phase::Asking)
             || self.stored_run().is_some()
     }
 
@@ -100,24 +100,24 @@ impl Training {
     }
 
     pub(super) fn resume(self) {
-        if let Some(lesson) = untrack(|| self.stored_run()) {
-            self.step(Event::Resume { lesson, claim: claim() });
+        if let Some(job) = untrack(|| self.stored_run()) {
+            self.step(Event::Resume { job, claim: claim() });
         }
     }
 
     pub(super) fn step(self, event: Event) {
-        let commands = self.trainer.write().step(event);
+        let commands = self.session.write().step(event);
         for command in commands {
             match command {
                 Command::StartWorker { avoids_gpu } => self.start_worker(avoids_gpu),
                 Command::StopWorker => self.worker.set_value(None),
-                Command::Tune(lesson) => {
+                Command::Tune(job) => {
                     if let InUse::Adapter(in_use) = untrack(|| self.mine.in_use()) {
                         self.send(&Request::Adapt(Some(Box::new((*in_use).clone()))));
                     }
-                    self.send(&Request::Tune(Arc::unwrap_or_clone(lesson)));
+                    self.send(&Request::Tune(Arc::unwrap_or_clone(job)));
                 }
-                Command::SetRun(lesson) => self.mine.step(models::Event::SetRun(lesson)),
+                Command::SetRun(job) => self.mine.step(models::Event::SetRun(job)),
                 Command::EndRun(adapter) => self.mine.step(models::Event::EndRun(adapter)),
                 Command::Choose(id) => self.mine.choose_id(Some(id)),
                 Command::Tell(news) => self.mine.bench.tell(news),
@@ -152,17 +152,17 @@ impl Training {
     fn hear(self, reply: Reply, device: DeviceChoice) {
         let report = match reply {
             Reply::Listening => {
-                let writer = Writer::Standard;
+                let generator = GeneratorChoice::Standard;
                 return self.send(&Request::Start {
                     device,
                     bypass_cache: false,
-                    writer,
+                    generator,
                     makes_quizzes: false,
                 });
             }
             Reply::Base(base) => return self.mine.bench.base.set(Some(base)),
-            Reply::Models(Models::Ready { on_gpu }) => Report::Ready { on_gpu },
-            Reply::Tuning(news) => Report::Progress { news, now: Date::now() },
+            Reply::Models(ModelStatus::Ready { on_gpu }) => Report::Ready { on_gpu },
+            Reply::Tuning(progress) => Report::Progress { progress, now: Date::now() },
             Reply::Tuned(outcome) => Report::Ended(outcome),
             Reply::Event(job::Event::MovedToCpu(fault)) => Report::MovedToCpu(fault),
             Reply::GpuFailed(fault) => Report::GpuFailed(fault),
@@ -178,7 +178,7 @@ fn claim() -> Claim {
 }
 
 fn go_on_after_reload(goes_on: bool) {
-    session().map(|storage| {
+    session_storage().map(|storage| {
         if goes_on {
             storage.set_item(TRAINING_KEY, "1")
         } else {
@@ -187,6 +187,6 @@ fn go_on_after_reload(goes_on: bool) {
     });
 }
 
-fn session() -> Option<web_sys::Storage> {
+fn session_storage() -> Option<web_sys::Storage> {
     window().session_storage().ok()?
 }

@@ -3,15 +3,15 @@
 use leptos::{ev, prelude::*, task::spawn_local};
 
 use super::{
-    ANY_FILE, MyModel, Training, adapters::Adapters, curve::CurveView, examples::ExamplesPane,
-    gathering::Offered, proof::ProofView,
+    ANY_FILE, MyModel, Training, adapters::Adapters, curve::CurveView, evaluation::EvaluationView,
+    examples::ExamplesPane, gathering::Offered,
 };
 use crate::{
     storage::models::Listed,
     teaching::{
         check_count,
-        lesson::Curve,
-        training::{Event, Phase, Steps, Verdict},
+        session::{Event, Phase, Steps, Verdict},
+        tuning::Curve,
     },
     web::page::{
         browser::focus_soon,
@@ -41,15 +41,15 @@ pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
             _ = refusal.try_set(mine.open_adapter(file).await.err().map(|it| it.to_string()))
         })
     });
-    let trainer = training.trainer;
-    let error = Memo::new(move |_| refusal.get().or(trainer.read().error.clone()));
-    let gpu_fault = Memo::new(move |_| trainer.read().gpu_fault.clone());
-    let verdict = Memo::new(move |_| trainer.read().verdict.clone());
+    let session = training.session;
+    let error = Memo::new(move |_| refusal.get().or(session.read().error.clone()));
+    let gpu_fault = Memo::new(move |_| session.read().gpu_fault.clone());
+    let verdict = Memo::new(move |_| session.read().verdict.clone());
     let is_unfinished = Memo::new(move |_| training.is_unfinished());
     Effect::watch(move || is_unfinished.get(), move |_, _, _| refusal.set(None), false);
     // A run from an earlier visit, or from another tab, has only its snapshot's.
     let curve = Memo::new(move |_| {
-        trainer
+        session
             .read()
             .curve
             .clone()
@@ -121,14 +121,14 @@ fn Beginning(training: Training, examples: Memo<Vec<Listed>>) -> impl IntoView {
 
 #[component]
 fn Progress(training: Training, curve: Memo<Option<Curve>>) -> impl IntoView {
-    let phase = Memo::new(move |_| training.trainer.read().phase.clone());
+    let phase = Memo::new(move |_| training.session.read().phase.clone());
     let steps = Memo::new(move |_| match phase.get() {
         Phase::Elsewhere { steps: Some(steps), .. } => steps,
         _ => curve.read().as_ref().map_or(Steps { done: 0, most: 1 }, Steps::of),
     });
     let activity = move || {
-        let trainer = training.trainer.read();
-        match (&trainer.phase, trainer.seconds_left) {
+        let session = training.session.read();
+        match (&session.phase, session.seconds_left) {
             (Phase::Idle, _) => "Training is paused.".into(),
             (Phase::Asking, _) => "Looking for the training…".into(),
             (Phase::Elsewhere { .. }, _) => "Training is running in another tab.".into(),
@@ -144,7 +144,7 @@ fn Progress(training: Training, curve: Memo<Option<Curve>>) -> impl IntoView {
                 };
                 format!(
                     "Training on the {}: about {left} left",
-                    if trainer.on_gpu { "GPU" } else { "CPU" }
+                    if session.on_gpu { "GPU" } else { "CPU" }
                 )
             }
         }
@@ -166,7 +166,7 @@ fn Progress(training: Training, curve: Memo<Option<Curve>>) -> impl IntoView {
     }
 }
 
-fn verdict_view(Verdict { name, proof }: Verdict) -> impl IntoView {
+fn verdict_view(Verdict { name, evaluation }: Verdict) -> impl IntoView {
     let is_better = name.is_some();
     let verdict = match name {
         Some(name) => format!("“{name}” asks more as you do, and has been chosen for new questions."),
@@ -174,7 +174,7 @@ fn verdict_view(Verdict { name, proof }: Verdict) -> impl IntoView {
             "The model did not improve, so the one in use stays. More examples, worded more alike, would help.".into()
         }
     };
-    view! { <p class="notice" class:warning=!is_better>{verdict}</p> <ProofView proof /> }
+    view! { <p class="notice" class:warning=!is_better>{verdict}</p> <EvaluationView evaluation /> }
 }
 
 /// Tells, beside the questions, whose wording they will have.

@@ -29,14 +29,14 @@ pub fn Answers(card: Card) -> impl IntoView {
 
 fn answer_field(card: Card, label: &'static str, multiline: bool) -> impl IntoView {
     let value = card.part(|question| question.answer.clone());
-    let write = card.writer(Question::set_answer);
+    let write = card.setter(Question::set_answer);
     view! { <Field bench=card.bench id=format!("right-{}", card.id) label class="answer" hint="Type the answer" multiline value write /> }
 }
 
 #[component]
 fn Accepted(card: Card) -> impl IntoView {
     let value = card.part(|question| question.accepted.join("\n"));
-    let write = card.writer(|question, text| {
+    let write = card.setter(|question, text| {
         question.set_accepted(
             text.split('\n').filter(|_| !text.is_empty()).map(String::from).collect(),
         );
@@ -109,7 +109,7 @@ fn option_id(card: Card, at: usize) -> String {
 fn WrongOption(card: Card, at: usize) -> impl IntoView {
     let value =
         card.part(move |question| question.distractors.get(at).cloned().unwrap_or_default());
-    let write = card.writer(move |question, text| question.distractors[at] = text);
+    let write = card.setter(move |question, text| question.distractors[at] = text);
     let swap = move || {
         card.change("swapping an option", |question| question.swap_distractor(at));
         card.bench.tell(format!("The option is now “{}”.", value.get_untracked()));

@@ -52,7 +52,7 @@ impl Card {
     }
 
     /// For a [`Field`].
-    pub fn writer(
+    pub fn setter(
         self,
         write: impl Fn(&mut Question, String) + Send + 'static,
     ) -> impl Fn(&mut Quiz, String) + Send {
@@ -108,7 +108,7 @@ pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
             bench.pointed_at.set(Some(id));
         }
     };
-    let reword = card.writer(Question::set_wording);
+    let reword = card.setter(Question::set_wording);
     let source = card.part(Quoted::of);
     view! {
         <li

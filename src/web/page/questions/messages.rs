@@ -13,7 +13,7 @@ use crate::{
             my_model::ModelNotice,
             route::QUESTIONS_HEADING,
         },
-        protocol::Models,
+        protocol::ModelStatus,
     },
 };
 
@@ -22,8 +22,8 @@ pub fn Messages(maker: Maker) -> impl IntoView {
     let bench = maker.bench;
     let progress = move || bench.progress.get().unwrap_or_default();
     let activity = move || match (bench.models.get(), progress()) {
-        (Models::Ready { .. }, (done, total)) if done >= total => "Preparing spares…".into(),
-        (Models::Ready { .. }, (done, total)) => {
+        (ModelStatus::Ready { .. }, (done, total)) if done >= total => "Preparing spares…".into(),
+        (ModelStatus::Ready { .. }, (done, total)) => {
             format!("Writing question {} of {total}…", done + 1)
         }
         _ => "Starting as soon as the question writer is ready…".into(),

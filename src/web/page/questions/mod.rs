@@ -18,7 +18,7 @@ pub use self::{card::card_id, exporting::save};
 use super::{
     browser::focus_soon,
     controls::{Field, Icon, IconButton, Select, counted},
-    making::{Maker, Wish},
+    making::{Maker, RunKind},
     preferences::COUNTS,
     route::{QUESTIONS_HEADING, Route},
     state::Workbench,
@@ -81,7 +81,7 @@ fn Toolbar(maker: Maker) -> impl IntoView {
             <h2 id=QUESTIONS_HEADING tabindex="-1">"Questions"</h2>
             <Select label="How many" options=COUNTS.map(|count| count.to_string()).into() chosen=count choose=move |at: usize| bench.prefer(|it| it.count = COUNTS[at]) />
             <Select label="Which kinds" options=kind_names chosen=kinds choose=move |at: usize| bench.prefer(|it| it.kinds = kinds_at(at)) />
-            <button class="primary" aria-disabled=move || bench.is_busy().then_some("true") on:click=move |_| maker.make(Wish::Fresh)>
+            <button class="primary" aria-disabled=move || bench.is_busy().then_some("true") on:click=move |_| maker.make(RunKind::Fresh)>
                 "Make questions"
             </button>
         </div>
@@ -130,7 +130,7 @@ fn Additions(maker: Maker, has_questions: Memo<bool>) -> impl IntoView {
     view! {
         <div class="additions" class:alone=move || !has_questions.get()>
             <button id=ADD_BUTTON disabled=is_full on:click=add_own>"Add my own"</button>
-            <button hidden=move || !has_questions.get() aria-disabled=move || bench.is_busy().then_some("true") on:click=move |_| maker.make(Wish::More)>
+            <button hidden=move || !has_questions.get() aria-disabled=move || bench.is_busy().then_some("true") on:click=move |_| maker.make(RunKind::More)>
                 "Ask for more"
             </button>
         </div>

@@ -123,7 +123,7 @@ pub fn Marking(card: Card) -> impl IntoView {
         <div class="panel marking">
             <Points card />
             <span>"Feedback"</span>
-            <Field bench id=format!("feedback-{id}") label="Feedback" class="boxed" hint="Shown after the answer, with the source" multiline=true value=card.part(|it| it.feedback.clone()) write=card.writer(|it, text| it.feedback = text) />
+            <Field bench id=format!("feedback-{id}") label="Feedback" class="boxed" hint="Shown after the answer, with the source" multiline=true value=card.part(|it| it.feedback.clone()) write=card.setter(|it, text| it.feedback = text) />
         </div>
     }
 }

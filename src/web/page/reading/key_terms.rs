@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::{
     text::Span,
-    web::page::making::{Maker, Wish},
+    web::page::making::{Maker, RunKind},
 };
 
 #[component]
@@ -15,14 +15,14 @@ pub fn KeyTerms(maker: Maker) -> impl IntoView {
     });
     let is_off = move || bench.is_busy().then_some("true");
     let offer = move |(term, words): (Span, String)| {
-        view! { <button title="Ask about this" aria-disabled=is_off on:click=move |_| maker.make(Wish::About(term))>{words}</button> }
+        view! { <button title="Ask about this" aria-disabled=is_off on:click=move |_| maker.make(RunKind::About(term))>{words}</button> }
     };
     view! {
         <details class="key-terms" hidden=move || terms.read().is_empty()>
             <summary>{move || format!("Key terms ({})", terms.read().len())}</summary>
             <div>
                 {move || terms.get().into_iter().map(offer).collect_view()}
-                <button class="plain" aria-disabled=is_off on:click=move |_| maker.make(Wish::KeyTerms)>"Ask about them all"</button>
+                <button class="plain" aria-disabled=is_off on:click=move |_| maker.make(RunKind::KeyTerms)>"Ask about them all"</button>
             </div>
         </details>
     }

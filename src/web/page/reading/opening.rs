@@ -49,9 +49,9 @@ pub struct Opener {
     file: StoredValue<Option<(File, Choice)>, LocalStorage>,
     /// What the file gave last, before the teacher changed any of it.
     taken: StoredValue<Option<Quiz>>,
-    /// The [`era`](crate::web::page::state::Workbench::era) of the quiz that the file was opened
+    /// The [`quiz_serial`](crate::web::page::state::Workbench::era) of the quiz that the file was opened
     /// for.
-    era: StoredValue<usize>,
+    quiz_serial: StoredValue<usize>,
     /// Counts requests, so that the reply to an earlier one is not taken.
     turn: StoredValue<usize>,
     give_up: StoredValue<Option<Function>, LocalStorage>,
@@ -65,12 +65,12 @@ impl Opener {
             shown: RwSignal::default(),
             file: StoredValue::new_local(None),
             taken: StoredValue::default(),
-            era: StoredValue::default(),
+            quiz_serial: StoredValue::default(),
             turn: StoredValue::default(),
             give_up: StoredValue::new_local(None),
         };
         Effect::new(move || {
-            if maker.bench.era.get() != opener.era.get_value() {
+            if maker.bench.quiz_serial.get() != opener.quiz_serial.get_value() {
                 opener.close();
             }
         });
@@ -110,7 +110,7 @@ impl Opener {
 
     pub fn open(self, file: File) {
         self.close();
-        self.era.set_value(self.maker.bench.era.get_untracked());
+        self.quiz_serial.set_value(self.maker.bench.quiz_serial.get_untracked());
         let name = file.name();
         let error = name
             .to_lowercase()
@@ -220,7 +220,7 @@ impl Opener {
         self.taken.set_value(Some(opened.clone()));
         if has_work {
             self.maker.begin_quiz(opened);
-            self.era.set_value(bench.era.get_untracked());
+            self.quiz_serial.set_value(bench.quiz_serial.get_untracked());
         } else {
             bench.error.set(None);
             bench.stop.set(Some(Stop::OtherReading));

@@ -7,7 +7,7 @@ use crate::{
     text::Span,
     web::page::{
         browser::element,
-        making::{Maker, Wish},
+        making::{Maker, RunKind},
     },
 };
 
@@ -51,7 +51,7 @@ pub fn SelectionMenu(
     let is_skipped = quiz.skipped.iter().any(|passage| passage.contains(span));
     let ask = move |_| {
         close();
-        maker.make(Wish::About(span));
+        maker.make(RunKind::About(span));
     };
     let skip = move |_| {
         close();

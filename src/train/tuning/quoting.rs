@@ -1,7 +1,7 @@
 //! How like the teacher's a model's written questions are, and how much of their sentences they
 //! should quote.
 
-use super::task::Pair;
+use super::task::TuningExample;
 use crate::{
     error::Result, metrics::bleu, models::hybrid::Hybrid, teaching::Habits, text::words::fold,
 };
@@ -16,7 +16,7 @@ const MAX_TRIED: usize = 100;
 pub async fn first_choices(
     model: &Hybrid,
     habits: &Habits,
-    pairs: &[Pair],
+    pairs: &[TuningExample],
 ) -> Result<Vec<Vec<String>>> {
     let prompts: Vec<_> = pairs.iter().map(|(prompt, _)| prompt).collect();
     let written = model.write(&prompts, model.search_for(habits), true).await?;
@@ -27,7 +27,11 @@ pub async fn first_choices(
 }
 
 /// BLEU-4 of `written` against the teacher's questions, in the words that `count`.
-pub fn likeness(written: &[Vec<String>], pairs: &[Pair], count: impl Fn(&String) -> bool) -> f32 {
+pub fn corpus_bleu(
+    written: &[Vec<String>],
+    pairs: &[TuningExample],
+    count: impl Fn(&String) -> bool,
+) -> f32 {
     let counted =
         |words: &[String]| words.iter().map(|word| fold(word)).filter(&count).collect::<Vec<_>>();
     let mut total = bleu::Counts::default();
@@ -40,21 +44,25 @@ pub fn likeness(written: &[Vec<String>], pairs: &[Pair], count: impl Fn(&String)
 
 /// The bonus with which `base` comes nearest to `taught`, or none. An adapted model would know them
 /// by heart.
-pub async fn quoting_bonus(base: &Hybrid, habits: &Habits, taught: &[Pair]) -> Result<f32> {
+pub async fn quoting_bonus(
+    base: &Hybrid,
+    habits: &Habits,
+    taught: &[TuningExample],
+) -> Result<f32> {
     let tried = &taught[..taught.len().min(MAX_TRIED)];
     let with = async |quoting_bonus| {
         let written =
             first_choices(base, &Habits { quoting_bonus, ..Habits::default() }, tried).await?;
         // The base has yet to learn the teacher's own words, and must not make up for them by
         // quoting.
-        Result::Ok(likeness(&written, tried, |word| !habits.words.contains(word)))
+        Result::Ok(corpus_bleu(&written, tried, |word| !habits.words.contains(word)))
     };
     let mut best = 0.0;
     let mut to_beat = MARGIN * with(0.0).await?;
     for bonus in QUOTING_BONUSES {
-        let likeness = with(bonus).await?;
-        if likeness > to_beat {
-            (best, to_beat) = (bonus, likeness);
+        let corpus_bleu = with(bonus).await?;
+        if corpus_bleu > to_beat {
+            (best, to_beat) = (bonus, corpus_bleu);
         }
     }
     Ok(best)

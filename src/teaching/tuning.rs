@@ -7,11 +7,11 @@ use super::{Example, adapter::Adapter};
 /// The held-out loss must fall by this share, or else not rise while the likeness gains so many
 /// points.
 const MIN_LOSS_GAIN: f32 = 0.02;
-const MIN_LIKENESS_GAIN: f32 = 2.0;
+const MIN_BLEU_GAIN: f32 = 2.0;
 const ROUNDING: f32 = 0.001;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Lesson {
+pub struct TuningJob {
     /// For the adapter.
     pub name: String,
     pub examples: Vec<Example>,
@@ -51,7 +51,7 @@ impl Curve {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum News {
+pub enum TuningProgress {
     Stepped(Curve),
     /// The held-out examples were scored.
     Checked(Snapshot),
@@ -59,13 +59,15 @@ pub enum News {
 
 /// How the model in use and the new one do on examples that training never saw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Proof {
+pub struct Evaluation {
     pub held_out: usize,
     pub loss_before: f32,
     pub loss_after: f32,
     /// BLEU-4 of the written questions against the teacher's, from 0 to 100.
-    pub likeness_before: f32,
-    pub likeness_after: f32,
+    #[serde(rename = "likeness_before")]
+    pub bleu_before: f32,
+    #[serde(rename = "likeness_after")]
+    pub bleu_after: f32,
     /// For some of those examples.
     pub comparisons: Vec<Comparison>,
 }
@@ -77,17 +79,16 @@ pub struct Comparison {
     pub after: String,
 }
 
-impl Proof {
+impl Evaluation {
     pub fn is_better(&self) -> bool {
         let loss_gain = 1.0 - self.loss_after / self.loss_before;
         loss_gain >= MIN_LOSS_GAIN
-            || loss_gain > -ROUNDING
-                && self.likeness_after >= self.likeness_before + MIN_LIKENESS_GAIN
+            || loss_gain > -ROUNDING && self.bleu_after >= self.bleu_before + MIN_BLEU_GAIN
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Outcome {
     Better(Box<Adapter>),
-    NoBetter(Proof),
+    NoBetter(Evaluation),
 }

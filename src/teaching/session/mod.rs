@@ -15,17 +15,17 @@ use super::{
     Example,
     adapter::Adapter,
     check_count,
-    lesson::{Curve, Lesson, News, Outcome, Proof},
+    tuning::{Curve, Evaluation, Outcome, TuningJob, TuningProgress},
 };
 
 /// How many of a watching tab's questions may go unanswered before the training tab counts as gone.
 const MAX_SILENCE: u32 = 5;
 
 #[derive(Debug, Default)]
-pub struct Trainer {
+pub struct Session {
     pub phase: Phase,
     /// What the worker was given, with its latest snapshot.
-    lesson: Lesson,
+    job: TuningJob,
     /// As this tab's worker has reported it.
     pub curve: Option<Curve>,
     /// When the worker first reported, and after which step.
@@ -76,7 +76,7 @@ pub struct Steps {
 pub struct Verdict {
     /// Of the new adapter, if there is one.
     pub name: Option<String>,
-    pub proof: Proof,
+    pub evaluation: Evaluation,
 }
 
 /// What tabs say to one another.
@@ -100,7 +100,7 @@ pub enum Event {
         claim: Claim,
     },
     Resume {
-        lesson: Arc<Lesson>,
+        job: Arc<TuningJob>,
         claim: Claim,
     },
     Pause,
@@ -118,7 +118,7 @@ pub enum Event {
 #[derive(Debug)]
 pub enum Report {
     Ready { on_gpu: bool },
-    Progress { news: News, now: f64 },
+    Progress { progress: TuningProgress, now: f64 },
     Ended(Outcome),
     MovedToCpu(String),
     GpuFailed(String),
@@ -132,9 +132,9 @@ pub enum Command {
         avoids_gpu: bool,
     },
     StopWorker,
-    Tune(Arc<Lesson>),
+    Tune(Arc<TuningJob>),
     /// Stores or drops the unfinished run.
-    SetRun(Option<Arc<Lesson>>),
+    SetRun(Option<Arc<TuningJob>>),
     /// Stores the new model, if any, and drops the run, both or neither.
     EndRun(Option<Arc<Adapter>>),
     /// The model with this id is to word new questions.
@@ -146,7 +146,7 @@ pub enum Command {
     GoOnAfterReload(bool),
 }
 
-impl Trainer {
+impl Session {
     pub fn step(&mut self, event: Event) -> Vec<Command> {
         let is_free = matches!(self.phase, Phase::Idle | Phase::Asking);
         let is_here = matches!(self.phase, Phase::Here(_));
@@ -158,8 +158,8 @@ impl Trainer {
             }
             Event::PageLeft if is_here => vec![Command::Post(Message::Stopped)],
             Event::Begin { name, examples, claim } if is_free => self.begin(name, examples, claim),
-            Event::Resume { lesson, claim } if is_free => {
-                self.resume(Arc::unwrap_or_clone(lesson), claim)
+            Event::Resume { job, claim } if is_free => {
+                self.resume(Arc::unwrap_or_clone(job), claim)
             }
             Event::Pause if is_here => self.stop(),
             Event::Pause if is_elsewhere => vec![Command::Post(Message::Pause)],
@@ -187,13 +187,13 @@ impl Trainer {
             self.error = Some(refusal.to_string());
             return Vec::new();
         }
-        let mut commands = self.resume(Lesson { name, examples, ..Lesson::default() }, claim);
-        commands.insert(0, Command::SetRun(Some(self.lesson.clone().into())));
+        let mut commands = self.resume(TuningJob { name, examples, ..TuningJob::default() }, claim);
+        commands.insert(0, Command::SetRun(Some(self.job.clone().into())));
         commands
     }
 
-    fn resume(&mut self, lesson: Lesson, claim: Claim) -> Vec<Command> {
-        self.lesson = lesson;
+    fn resume(&mut self, job: TuningJob, claim: Claim) -> Vec<Command> {
+        self.job = job;
         self.error = None;
         self.verdict = None;
         self.phase = Phase::Here(claim);
@@ -205,7 +205,7 @@ impl Trainer {
     fn start_worker(&mut self) -> Command {
         self.began = None;
         self.seconds_left = None;
-        self.curve = self.lesson.snapshot.as_ref().map(|snapshot| snapshot.curve.clone());
+        self.curve = self.job.snapshot.as_ref().map(|snapshot| snapshot.curve.clone());
         Command::StartWorker { avoids_gpu: self.gpu_fault.is_some() }
     }
 
@@ -234,26 +234,28 @@ impl Trainer {
         match report {
             Report::Ready { on_gpu } => {
                 self.on_gpu = on_gpu;
-                vec![Command::Tune(self.lesson.clone().into())]
+                vec![Command::Tune(self.job.clone().into())]
             }
-            Report::Progress { news: News::Stepped(curve), now } => {
+            Report::Progress { progress: TuningProgress::Stepped(curve), now } => {
                 self.show(curve, now);
                 Vec::new()
             }
-            Report::Progress { news: News::Checked(snapshot), now } => {
+            Report::Progress { progress: TuningProgress::Checked(snapshot), now } => {
                 self.show(snapshot.curve.clone(), now);
-                self.lesson.snapshot = Some(snapshot);
-                vec![Command::SetRun(Some(self.lesson.clone().into()))]
+                self.job.snapshot = Some(snapshot);
+                vec![Command::SetRun(Some(self.job.clone().into()))]
             }
             Report::Ended(outcome) => {
-                let (proof, adapter) = match outcome {
+                let (evaluation, adapter) = match outcome {
                     Outcome::Better(adapter) => {
-                        (adapter.proof.clone(), Some(Arc::<Adapter>::from(adapter)))
+                        (adapter.evaluation.clone(), Some(Arc::<Adapter>::from(adapter)))
                     }
-                    Outcome::NoBetter(proof) => (proof, None),
+                    Outcome::NoBetter(evaluation) => (evaluation, None),
                 };
-                let verdict =
-                    Verdict { name: adapter.as_ref().map(|adapter| adapter.name.clone()), proof };
+                let verdict = Verdict {
+                    name: adapter.as_ref().map(|adapter| adapter.name.clone()),
+                    evaluation,
+                };
                 self.phase =
                     Phase::Saving { verdict, adapter_id: adapter.as_deref().map(Adapter::id) };
                 vec![Command::StopWorker, Command::EndRun(adapter)]

@@ -6,7 +6,7 @@ use burn::tensor::Tensor;
 
 use super::{
     Task,
-    examples::Example,
+    examples::TaggedExample,
     reward::{Critic, Drawn, Tally},
     trainer::State,
 };
@@ -25,13 +25,13 @@ use crate::{
 /// Questions that self-critical training writes for each example, a greedy one included.
 const DRAWS: usize = 4;
 
-pub struct AskingTask<A: Generator> {
+pub struct GeneratorTask<A: Generator> {
     design: Design<A>,
     examples: Vec<(A::Input, Target)>,
-    dev: Vec<Example>,
+    dev: Vec<TaggedExample>,
     /// The paraphrase classifier, and the words of the examples that it compares. With none, the
     /// reward is BLEU.
-    judge: Option<(Classifier, Vec<Example>)>,
+    judge: Option<(Classifier, Vec<TaggedExample>)>,
     /// For each example of the batch, the questions that the model drew, and how far each beat its
     /// baseline.
     samples: HashMap<usize, Vec<(Target, f32)>>,
@@ -40,15 +40,15 @@ pub struct AskingTask<A: Generator> {
     guessed_share: f32,
 }
 
-impl<A: Generator> AskingTask<A> {
+impl<A: Generator> GeneratorTask<A> {
     pub fn new(
         design: Design<A>,
-        examples: Vec<Example>,
-        dev: Vec<Example>,
+        examples: Vec<TaggedExample>,
+        dev: Vec<TaggedExample>,
         judge: Option<Classifier>,
     ) -> Self {
         let judge = judge.map(|judge| (judge, examples.clone()));
-        let encode = |Example { prompt, question, .. }| {
+        let encode = |TaggedExample { prompt, question, .. }| {
             (A::input(&design, &prompt), design.target(&prompt, &question))
         };
         Self {
@@ -67,7 +67,7 @@ impl<A: Generator> AskingTask<A> {
     async fn judged(&self, batch: &[usize], drawn: &[Vec<Target>]) -> Result<Option<Vec<f32>>> {
         let Some((judge, examples)) = &self.judge else { return Ok(None) };
         let pairs = batch.iter().zip(drawn).flat_map(|(&index, questions)| {
-            let Example { prompt, question: reference, .. } = &examples[index];
+            let TaggedExample { prompt, question: reference, .. } = &examples[index];
             questions.iter().map(move |question| {
                 let words = Vec::from_iter(
                     question.words().iter().map(|&id| self.design.output_word(id, prompt)),
@@ -79,7 +79,7 @@ impl<A: Generator> AskingTask<A> {
     }
 }
 
-impl<A: Generator> Task for AskingTask<A> {
+impl<A: Generator> Task for GeneratorTask<A> {
     type Architecture = A;
     const TYPICAL_WORDS: f32 = 12.0;
 
@@ -96,7 +96,7 @@ impl<A: Generator> Task for AskingTask<A> {
         [A::length(input) / A::LENGTH_BAND, target.next.len()]
     }
 
-    async fn explore(
+    async fn prepare_step(
         &mut self,
         state: &State,
         batch: &[usize],
@@ -132,7 +132,7 @@ impl<A: Generator> Task for AskingTask<A> {
         Ok(())
     }
 
-    fn take_measures(&mut self) -> Scores {
+    fn take_sample_scores(&mut self) -> Scores {
         std::mem::take(&mut self.tally).means()
     }
 

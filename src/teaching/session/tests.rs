@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
-    storage::testing::{adapter, examples, proof},
-    teaching::lesson::Snapshot,
+    storage::testing::{adapter, evaluation, examples},
+    teaching::tuning::Snapshot,
 };
 
 fn claim(at: f64) -> Claim {
@@ -12,26 +12,26 @@ fn curve(steps: usize) -> Curve {
     Curve { training: vec![1.0; steps], held_out: Vec::new(), most_steps: 10 }
 }
 
-fn running() -> Trainer {
-    let mut trainer = Trainer::default();
-    let commands = trainer.step(Event::Begin {
+fn running() -> Session {
+    let mut session = Session::default();
+    let commands = session.step(Event::Begin {
         name: "Mine".into(),
         examples: examples(10),
         claim: claim(1.0),
     });
     assert!(matches!(commands[0], Command::SetRun(Some(_))));
-    trainer
+    session
 }
 
 fn checked(steps: usize, now: f64) -> Event {
     let snapshot =
         Snapshot { setting: String::new(), curve: curve(steps), matrices: String::new() };
-    Event::Worker(Report::Progress { news: News::Checked(snapshot), now })
+    Event::Worker(Report::Progress { progress: TuningProgress::Checked(snapshot), now })
 }
 
 /// Gives `event` to the tab `at`, and every message to the other tab. Returns each tab's remaining
 /// commands.
-fn run(tabs: &mut [Trainer; 2], at: usize, event: Event) -> [Vec<Command>; 2] {
+fn run(tabs: &mut [Session; 2], at: usize, event: Event) -> [Vec<Command>; 2] {
     let mut events = std::collections::VecDeque::from([(at, event)]);
     let mut others = [Vec::new(), Vec::new()];
     while let Some((at, event)) = events.pop_front() {
@@ -46,8 +46,8 @@ fn run(tabs: &mut [Trainer; 2], at: usize, event: Event) -> [Vec<Command>; 2] {
 }
 
 /// The first trains, and the second has been opened since.
-fn watched() -> [Trainer; 2] {
-    let mut tabs = [running(), Trainer::default()];
+fn watched() -> [Session; 2] {
+    let mut tabs = [running(), Session::default()];
     tabs[0].step(checked(4, 0.0));
     assert_eq!(run(&mut tabs, 1, Event::PageOpened)[1], [Command::SetTimer]);
     assert_eq!(
@@ -59,85 +59,91 @@ fn watched() -> [Trainer; 2] {
 
 #[test]
 fn training_is_done_and_its_model_chosen_only_once_that_is_stored() {
-    let mut trainer = running();
+    let mut session = running();
     let model = adapter("Mine");
     let commands =
-        trainer.step(Event::Worker(Report::Ended(Outcome::Better(Box::new((*model).clone())))));
+        session.step(Event::Worker(Report::Ended(Outcome::Better(Box::new((*model).clone())))));
     assert_eq!(commands, [Command::StopWorker, Command::EndRun(Some(model.clone()))]);
     let another = Event::Begin { name: "Next".into(), examples: examples(10), claim: claim(2.0) };
     for event in
         [another, Event::Pause, Event::Cancel, Event::Heard(Message::Cancel), checked(9, 0.0)]
     {
-        assert_eq!((trainer.step(event), &trainer.verdict), (vec![], &None));
+        assert_eq!((session.step(event), &session.verdict), (vec![], &None));
     }
     let done = [
         Command::Choose(model.id()),
         Command::Tell("Training is done. New questions will use your wording."),
     ];
-    assert!(trainer.step(Event::Stored).ends_with(&done));
-    assert_eq!(trainer.verdict, Some(Verdict { name: Some("Mine".into()), proof: proof() }));
-    assert_eq!(trainer.step(Event::Stored), []);
+    assert!(session.step(Event::Stored).ends_with(&done));
+    assert_eq!(
+        session.verdict,
+        Some(Verdict { name: Some("Mine".into()), evaluation: evaluation() })
+    );
+    assert_eq!(session.step(Event::Stored), []);
 }
 
 #[test]
 fn no_model_is_chosen_that_is_no_better_or_was_discarded() {
     let better = Outcome::Better(Box::new((*adapter("Mine")).clone()));
     let no_better = Command::Tell("Training is done, but the model did not improve.");
-    for (outcome, end, news) in [
-        (Outcome::NoBetter(proof()), Event::Stored, vec![no_better]),
+    for (outcome, end, progress) in [
+        (Outcome::NoBetter(evaluation()), Event::Stored, vec![no_better]),
         (better, Event::Discarded, vec![]),
     ] {
-        let mut trainer = running();
-        trainer.step(Event::Worker(Report::Ended(outcome)));
-        let mut commands = trainer.step(end);
+        let mut session = running();
+        session.step(Event::Worker(Report::Ended(outcome)));
+        let mut commands = session.step(end);
         commands.retain(|command| matches!(command, Command::Choose(_) | Command::Tell(_)));
-        assert_eq!((commands, trainer.phase), (news, Phase::Idle));
+        assert_eq!((commands, session.phase), (progress, Phase::Idle));
     }
 }
 
 #[test]
 fn a_lost_gpu_or_a_failure_goes_on_from_the_last_snapshot() {
-    let mut trainer = running();
-    let Command::SetRun(Some(stored)) = trainer.step(checked(2, 0.0)).remove(0) else {
+    let mut session = running();
+    let Command::SetRun(Some(stored)) = session.step(checked(2, 0.0)).remove(0) else {
         panic!("no snapshot")
     };
-    trainer.step(Event::Worker(Report::Progress { news: News::Stepped(curve(4)), now: 6_000.0 }));
-    assert_eq!(trainer.seconds_left, Some(18.0));
+    session.step(Event::Worker(Report::Progress {
+        progress: TuningProgress::Stepped(curve(4)),
+        now: 6_000.0,
+    }));
+    assert_eq!(session.seconds_left, Some(18.0));
     assert_eq!(
-        trainer.step(Event::Worker(Report::GpuFailed("lost".into()))),
+        session.step(Event::Worker(Report::GpuFailed("lost".into()))),
         [Command::StartWorker { avoids_gpu: true }]
     );
     assert_eq!(
-        trainer.step(Event::Worker(Report::Ready { on_gpu: false })),
+        session.step(Event::Worker(Report::Ready { on_gpu: false })),
         [Command::Tune(stored.clone())]
     );
-    trainer.step(Event::Worker(Report::MovedToCpu("wrong".into())));
-    let commands = trainer.step(Event::Worker(Report::Failed("No memory".into())));
+    session.step(Event::Worker(Report::MovedToCpu("wrong".into())));
+    let commands = session.step(Event::Worker(Report::Failed("No memory".into())));
     assert!(commands.contains(&Command::StopWorker) && !commands.contains(&Command::SetRun(None)));
-    assert!(trainer.error.as_ref().unwrap().contains("No memory"));
-    trainer.step(Event::Resume { lesson: stored, claim: claim(2.0) });
-    assert_eq!((trainer.error, trainer.curve, trainer.on_gpu), (None, Some(curve(2)), false));
+    assert!(session.error.as_ref().unwrap().contains("No memory"));
+    session.step(Event::Resume { job: stored, claim: claim(2.0) });
+    assert_eq!((session.error, session.curve, session.on_gpu), (None, Some(curve(2)), false));
 }
 
 #[test]
 fn too_few_examples_start_nothing() {
-    let mut trainer = Trainer::default();
+    let mut session = Session::default();
     assert_eq!(
-        trainer.step(Event::Begin {
+        session.step(Event::Begin {
             name: "Mine".into(),
             examples: examples(9),
             claim: claim(1.0)
         }),
         []
     );
-    assert!(trainer.error.unwrap().contains("at least 10"));
+    assert!(session.error.unwrap().contains("at least 10"));
 }
 
 #[test]
 fn a_second_tab_pauses_and_cancels_the_first_but_starts_no_run_beside_it() {
     for (event, drops_run) in [(Event::Pause, false), (Event::Cancel, true)] {
         let mut tabs = watched();
-        assert_eq!(tabs[1].step(Event::Resume { lesson: Arc::default(), claim: claim(2.0) }), []);
+        assert_eq!(tabs[1].step(Event::Resume { job: Arc::default(), claim: claim(2.0) }), []);
         let [first, _] = run(&mut tabs, 1, event);
         assert!(
             first.contains(&Command::StopWorker)
@@ -168,9 +174,8 @@ fn training_counts_as_paused_only_when_its_tab_has_gone() {
 #[test]
 fn of_two_tabs_that_start_only_the_later_goes_on() {
     for (at, trains) in [(0.5, 0), (2.0, 1)] {
-        let mut tabs = [running(), Trainer::default()];
-        let commands =
-            run(&mut tabs, 1, Event::Resume { lesson: Arc::default(), claim: claim(at) });
+        let mut tabs = [running(), Session::default()];
+        let commands = run(&mut tabs, 1, Event::Resume { job: Arc::default(), claim: claim(at) });
         assert!(
             matches!(tabs[trains].phase, Phase::Here(_))
                 && matches!(tabs[1 - trains].phase, Phase::Elsewhere { .. })
