@@ -53,6 +53,10 @@ pub enum Error {
     Advised { cause: Box<Error>, advice: String },
     #[error("the GPU cannot be used: {0}")]
     Gpu(String),
+    /// A GPU did not compute a training step as the CPU does. The run has written nothing yet.
+    #[cfg(feature = "cli")]
+    #[error("{0}")]
+    FailedTrial(Box<Error>),
     #[error("the loss or its gradient is not finite at step {step}")]
     NotFinite { step: usize },
 }

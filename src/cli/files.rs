@@ -12,7 +12,7 @@ use crate::{
     error::{Error, Result},
     job::opening::MAX_DOCUMENT_BYTES,
     quiz::{Quiz, file::MAX_FILE_BYTES},
-    teaching::{self, Harvest, adapter::Adapter},
+    teaching::{self, ExampleSet, adapter::Adapter},
 };
 
 pub fn name(path: &Path) -> String {
@@ -57,7 +57,7 @@ pub fn read_adapter(path: &Path) -> Result<Adapter> {
 }
 
 /// A teacher's examples. A text file of them may be gzipped.
-pub fn read_examples(path: &Path) -> Result<Harvest> {
+pub fn read_examples(path: &Path) -> Result<ExampleSet> {
     let limit = teaching::MAX_FILE_BYTES as u64 + 1;
     let mut bytes = Vec::new();
     let read = File::open(path)

@@ -86,16 +86,17 @@ fn examples(arguments: &Finetune) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     let mut seen = HashSet::new();
     for path in &arguments.examples {
-        let harvest = files::read_examples(path)?;
+        let example_set = files::read_examples(path)?;
         let file = files::name(path);
-        harvest.skipped.iter().for_each(|skipped| notice(format_args!("{file}: {skipped}")));
+        example_set.skipped.iter().for_each(|skipped| notice(format_args!("{file}: {skipped}")));
         notice(format_args!(
             "{file}: {} examples, {} skipped",
-            harvest.examples.len(),
-            harvest.skipped.len()
+            example_set.examples.len(),
+            example_set.skipped.len()
         ));
-        examples
-            .extend(harvest.examples.into_iter().filter(|example| seen.insert(example.clone())));
+        examples.extend(
+            example_set.examples.into_iter().filter(|example| seen.insert(example.clone())),
+        );
     }
     check_count(examples.len())?;
     Ok(examples)

@@ -11,7 +11,7 @@ use crate::{
     clean::Cleaned,
     error::{Error, Result},
     import,
-    job::opening::{Choice, Contents, Opened, PATIENCE, parser_stopped, too_slow},
+    job::opening::{Contents, OpenOptions, Opened, PARSER_TIMEOUT, parser_stopped, too_slow},
 };
 
 /// Parsers recurse as deep as a file is nested.
@@ -50,7 +50,7 @@ pub fn run(arguments: &Read) -> Result<()> {
     extensions::check_is_plain(output.as_deref());
     outputs::check_output(output.as_deref(), &Inputs::default().files([file]))?;
     if *contents {
-        let opened = open(file, Choice { asks_first: true, ..part.choice() })?;
+        let opened = open(file, OpenOptions { asks_first: true, ..part.open_options() })?;
         return outputs::write_result(output.as_deref(), listing(&opened.contents));
     }
     let (reading, notices) = reading(file, part)?;
@@ -65,14 +65,14 @@ pub fn run(arguments: &Read) -> Result<()> {
 
 /// With what is to be said of the pages that could not be read.
 pub fn reading(path: &Path, part: &Part) -> Result<(Cleaned, Vec<String>)> {
-    let Opened { reading, notices, .. } = open(path, part.choice())?;
+    let Opened { reading, notices, .. } = open(path, part.open_options())?;
     Ok((reading.ok_or(Error::NoText)?, notices))
 }
 
 impl Part {
-    fn choice(&self) -> Choice {
+    fn open_options(&self) -> OpenOptions {
         let Self { pages, chapters, password } = self;
-        Choice {
+        OpenOptions {
             pages: pages.clone(),
             chapters: chapters.clone(),
             password: password.clone(),
@@ -93,7 +93,7 @@ fn listing(contents: &Contents) -> String {
 }
 
 /// On a thread of its own, so that a parser's panic or endless loop ends in a message.
-fn open(path: &Path, choice: Choice) -> Result<Opened> {
+fn open(path: &Path, open_options: OpenOptions) -> Result<Opened> {
     let name = files::input_name(path);
     let bytes = files::read_document(path)?;
     let file = name.clone();
@@ -102,8 +102,9 @@ fn open(path: &Path, choice: Choice) -> Result<Opened> {
     // The PDF parser has helper threads of its own, so no thread's panic is printed meanwhile.
     std::panic::set_hook(Box::new(|_| {}));
     let parser = thread::Builder::new().stack_size(PARSER_STACK_BYTES);
-    let started = parser.spawn(move || drop(sender.send(import::read(&file, &bytes, &choice))));
-    let outcome = receiver.recv_timeout(PATIENCE);
+    let started =
+        parser.spawn(move || drop(sender.send(import::read(&file, &bytes, &open_options))));
+    let outcome = receiver.recv_timeout(PARSER_TIMEOUT);
     std::panic::set_hook(usual_hook);
     started.map_err(|fault| Error::file(&name, fault))?;
     match outcome {

@@ -12,23 +12,23 @@ use super::{
 use crate::{
     error::{Error, Result},
     quiz::Quiz,
-    teaching::{Example, Harvest, MAX_EXAMPLES, MAX_FILE_BYTES, adapter::Adapter},
+    teaching::{Example, ExampleSet, MAX_EXAMPLES, MAX_FILE_BYTES, adapter::Adapter},
     text::Reading,
 };
 
-pub fn read(file: &str, bytes: &[u8]) -> Result<Harvest> {
+pub fn read(file: &str, bytes: &[u8]) -> Result<ExampleSet> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(Error::too_large(file, MAX_FILE_BYTES));
     }
-    let mut harvest = Harvest::default();
+    let mut example_set = ExampleSet::default();
     if workbook::begins(bytes) {
-        read_workbook(file, bytes, &mut harvest)?;
+        read_workbook(file, bytes, &mut example_set)?;
     } else {
-        read_text(file, &decode(file, bytes)?, &mut harvest)?;
+        read_text(file, &decode(file, bytes)?, &mut example_set)?;
     }
-    match (harvest.examples.len(), harvest.skipped.len()) {
+    match (example_set.examples.len(), example_set.skipped.len()) {
         (0, 0) => Err(Error::file(file, "the file has no questions")),
-        (..=MAX_EXAMPLES, _) => Ok(harvest),
+        (..=MAX_EXAMPLES, _) => Ok(example_set),
         _ => Err(Error::file(
             file,
             format!("the file has too many examples. The limit is {MAX_EXAMPLES}"),
@@ -36,12 +36,12 @@ pub fn read(file: &str, bytes: &[u8]) -> Result<Harvest> {
     }
 }
 
-fn read_workbook(file: &str, bytes: &[u8], harvest: &mut Harvest) -> Result<()> {
+fn read_workbook(file: &str, bytes: &[u8], example_set: &mut ExampleSet) -> Result<()> {
     let sheets = workbook::sheets(file, bytes)?;
     let mut has_header = false;
     for (name, text) in &sheets {
         let of_sheet = if sheets.len() > 1 { format!(" of “{name}”") } else { String::new() };
-        has_header |= read_sheet(file, text, &of_sheet, harvest)?;
+        has_header |= read_sheet(file, text, &of_sheet, example_set)?;
     }
     has_header
         .then_some(())
@@ -49,7 +49,12 @@ fn read_workbook(file: &str, bytes: &[u8], harvest: &mut Harvest) -> Result<()> 
 }
 
 /// Whether `text` is a sheet of examples.
-fn read_sheet(file: &str, text: &str, of_sheet: &str, harvest: &mut Harvest) -> Result<bool> {
+fn read_sheet(
+    file: &str,
+    text: &str,
+    of_sheet: &str,
+    example_set: &mut ExampleSet,
+) -> Result<bool> {
     let Some(header) = sheet::find_header(&text[..text.floor_char_boundary(HEAD_BYTES as usize)])
     else {
         return Ok(false);
@@ -61,18 +66,18 @@ fn read_sheet(file: &str, text: &str, of_sheet: &str, harvest: &mut Harvest) -> 
         ));
     }
     sheet::read(file, text, &header, |number, passage| {
-        add(harvest, passage, |_| format!("Row {number}{of_sheet}"))
+        add(example_set, passage, |_| format!("Row {number}{of_sheet}"))
     })?;
     Ok(true)
 }
 
-fn read_text(file: &str, text: &str, harvest: &mut Harvest) -> Result<()> {
+fn read_text(file: &str, text: &str, example_set: &mut ExampleSet) -> Result<()> {
     #[derive(Deserialize)]
     struct Keys {
         questions: Option<Vec<serde_json::Map<String, serde_json::Value>>>,
         quizzes: Option<IgnoredAny>,
     }
-    if !rows::begins_json(text) && read_sheet(file, text, "", harvest)? {
+    if !rows::begins_json(text) && read_sheet(file, text, "", example_set)? {
         return Ok(());
     }
     match serde_json::from_str(text).ok().filter(|_| text.trim_start().starts_with('{')) {
@@ -86,26 +91,27 @@ fn read_text(file: &str, text: &str, harvest: &mut Harvest) -> Result<()> {
             let quiz = Quiz::parse(file, text)?;
             let reading = Reading::new(quiz.reading);
             for (number, question) in (1..).zip(&quiz.questions) {
-                harvest.add(format!("Question {number}"), Example::of_question(question, &reading));
+                example_set
+                    .add(format!("Question {number}"), Example::of_question(question, &reading));
             }
         }
         _ if Adapter::is_claimed_by(text) => {
-            harvest.examples = Adapter::parse(file, text)?.examples
+            example_set.examples = Adapter::parse(file, text)?.examples
         }
         _ => rows::read(file, text.as_bytes(), |passage| {
-            add(harvest, passage, |id| format!("Question {id}"))
+            add(example_set, passage, |id| format!("Question {id}"))
         })?,
     }
     Ok(())
 }
 
 fn add(
-    harvest: &mut Harvest,
+    example_set: &mut ExampleSet,
     Passage { article, text, rows }: Passage,
     place: impl Fn(String) -> String,
 ) {
     // The file will be refused, and should be so quickly.
-    if harvest.examples.len() > MAX_EXAMPLES {
+    if example_set.examples.len() > MAX_EXAMPLES {
         return;
     }
     let reading = Reading::new(text);
@@ -119,7 +125,7 @@ fn add(
                 false => Example::new(&reading, span, &row.question),
             }
         });
-        harvest.add(place(id_text(&row.id)), example);
+        example_set.add(place(id_text(&row.id)), example);
     }
 }
 
@@ -129,7 +135,7 @@ mod tests {
     use crate::quiz::testing::quiz;
 
     fn shown(bytes: &[u8]) -> (Vec<String>, Vec<String>) {
-        let Harvest { examples, skipped, .. } = read("file", bytes).unwrap();
+        let ExampleSet { examples, skipped, .. } = read("file", bytes).unwrap();
         let example =
             |example: &Example| format!("{} {}", example.parts().join("|"), example.question);
         (examples.iter().map(example).collect(), skipped.iter().map(ToString::to_string).collect())

@@ -6,8 +6,6 @@ use csv::{ReaderBuilder, StringRecord};
 use super::sheet::SEPARATORS;
 use crate::error::{Error, Result};
 
-/// Without their letter case and punctuation.
-const NEEDED: [&str; 3] = ["question1", "question2", "isduplicate"];
 const MAX_TITLE_LINES: usize = 50;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +16,15 @@ pub struct Pair {
     pub source: String,
 }
 
+/// A `Header` holds the file's separator, and the index of each column that is read.
+struct Header {
+    separator: u8,
+    first: usize,
+    second: usize,
+    label: usize,
+    source: Option<usize>,
+}
+
 /// The pairs, and the numbers of the lines that hold none.
 pub fn parse(file: &str, text: &str) -> Result<(Vec<Pair>, Vec<usize>)> {
     let text = text.replace("\r\n", "\n");
@@ -26,16 +33,18 @@ pub fn parse(file: &str, text: &str) -> Result<(Vec<Pair>, Vec<usize>)> {
         SEPARATORS.into_iter().find_map(|separator| {
             let names: Vec<String> = cells(line, separator).iter().map(plain_name).collect();
             let column = |name: &str| names.iter().position(|other| other == name);
-            Some((
+            Some(Header {
                 separator,
-                [column(NEEDED[0])?, column(NEEDED[1])?, column(NEEDED[2])?],
-                column("source"),
-            ))
+                first: column("question1")?,
+                second: column("question2")?,
+                label: column("isduplicate")?,
+                source: column("source"),
+            })
         })
     });
     let no_header =
         || Error::file(file, "no header row names `question1`, `question2` and `is_duplicate`");
-    let (separator, [first, second, label], source) = header.ok_or_else(no_header)?;
+    let Header { separator, first, second, label, source } = header.ok_or_else(no_header)?;
     let pair = |row: &StringRecord| {
         let question = |column| row.get(column).filter(|cell| !cell.is_empty()).map(String::from);
         let is_duplicate = match row.get(label)?.to_lowercase().as_str() {

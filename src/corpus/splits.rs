@@ -34,11 +34,12 @@ pub fn deal<const N: usize>(
     let mut parts = [const { Vec::new() }; N];
     let mut units = units.into_iter();
     for mut passage in passages {
-        let mut hands = [const { Vec::new() }; N];
+        let mut rows_by_part = [const { Vec::new() }; N];
         for (row, unit) in std::mem::take(&mut passage.rows).into_iter().zip(&mut units) {
-            hands[part_of[unit]].push(row);
+            rows_by_part[part_of[unit]].push(row);
         }
-        for (part, rows) in parts.iter_mut().zip(hands).filter(|(_, rows)| !rows.is_empty()) {
+        for (part, rows) in parts.iter_mut().zip(rows_by_part).filter(|(_, rows)| !rows.is_empty())
+        {
             part.push(Passage { rows, ..passage.clone() });
         }
     }

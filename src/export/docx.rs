@@ -7,7 +7,7 @@ use docx_rs::{
     StyleType, Tab, TabLeaderType, TabValueType,
 };
 
-use super::{Written, one_line};
+use super::{FileResult, one_line};
 use crate::quiz::{
     Kind, Question, Quiz,
     handout::{Layout, Paper, Version},
@@ -20,7 +20,7 @@ const INDENT: i32 = 480;
 /// Wide enough to write in, and the same for every answer.
 const GAP: &str = "____________________";
 
-pub fn worksheets(quiz: &Quiz, layout: Layout) -> Written {
+pub fn worksheets(quiz: &Quiz, layout: Layout) -> FileResult {
     let (width, height) = match layout.paper {
         Paper::A4 => (11906, 16838),
         Paper::Letter => (12240, 15840),
@@ -49,7 +49,7 @@ pub fn worksheets(quiz: &Quiz, layout: Layout) -> Written {
     pack(document, paragraphs)
 }
 
-pub fn for_microsoft_forms(quiz: &Quiz) -> Written {
+pub fn for_microsoft_forms(quiz: &Quiz) -> FileResult {
     let mut lines = vec![quiz.heading().to_string()];
     for (number, question) in (1..).zip(&quiz.questions) {
         lines.extend([String::new(), format!("{number}. {}", one_line(&question.question))]);
@@ -70,7 +70,7 @@ pub fn for_microsoft_forms(quiz: &Quiz) -> Written {
     pack(Docx::new(), lines.iter().map(|line| Paragraph::new().add_run(run(line))))
 }
 
-fn pack(document: Docx, paragraphs: impl Iterator<Item = Paragraph>) -> Written {
+fn pack(document: Docx, paragraphs: impl Iterator<Item = Paragraph>) -> FileResult {
     let mut file = Cursor::new(Vec::new());
     paragraphs.fold(document, Docx::add_paragraph).pack(&mut file)?;
     Ok(file.into_inner())
@@ -98,7 +98,7 @@ fn worksheet(version: &Version, line_end: usize) -> Vec<Paragraph> {
     let bank = version.word_bank().map(|words| run(&words.join("  ·  ")));
     sheet.extend(bank.map(|words| spaced(240).add_run(run("Word bank: ").bold()).add_run(words)));
     for (number, question) in (1..).zip(&version.questions) {
-        let stem = with_worth(version, question, question.between_gaps().join(GAP));
+        let stem = with_points(version, question, question.between_gaps().join(GAP));
         let mut parts = vec![labelled(&format!("{number}."), 1, 280).add_run(run(&stem))];
         parts.extend(question.options(version.number).iter().enumerate().map(|(place, option)| {
             let label = if question.kind == Kind::TrueFalse {
@@ -132,7 +132,7 @@ fn key(version: &Version) -> Vec<Paragraph> {
             .add_run(run(&question.key(version.number)).bold());
         sheet.push(
             answer
-                .add_run(run(&with_worth(version, question, variants.unwrap_or_default())))
+                .add_run(run(&with_points(version, question, variants.unwrap_or_default())))
                 .keep_next(true),
         );
         let notes = [question.reminder(), question.feedback.clone()]
@@ -143,8 +143,11 @@ fn key(version: &Version) -> Vec<Paragraph> {
     sheet
 }
 
-fn with_worth(version: &Version, question: &Question, text: String) -> String {
-    text + &version.worth(question).map(|worth| format!(" {worth}")).unwrap_or_default()
+fn with_points(version: &Version, question: &Question, text: String) -> String {
+    text + &version
+        .points_label(question)
+        .map(|points_label| format!(" {points_label}"))
+        .unwrap_or_default()
 }
 
 fn heading(version: &Version, title: &str) -> Paragraph {

@@ -76,7 +76,8 @@ impl Format {
         }
         quiz.questions = questions.into_iter().map(|(_, question)| question).collect();
         quiz.title = one_line(&tidied(&quiz.title));
-        (quiz.instructions, quiz.reading) = (tidied(&quiz.instructions), tidied(&quiz.reading));
+        quiz.instructions = tidied(&quiz.instructions);
+        quiz.reading = tidied(&quiz.reading);
         if !quiz.instructions.is_empty()
             && !matches!(self, Self::Docx | Self::Qti | Self::GoogleForms)
         {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::html::options_json;
 use crate::quiz::{Kind, Question, Quiz};
 
 const SCRIPT: &str = include_str!("../../www/google-forms.js");
@@ -16,15 +17,11 @@ pub fn write(quiz: &Quiz) -> String {
 }
 
 fn as_asked(question: &Question) -> Value {
-    let options = question
-        .options(0)
-        .into_iter()
-        .map(|option| json!({"text": option.text, "isRight": option.is_right}));
     let mut answers = question.typed_answers();
     answers.truncate(question.given_answers().len() + PLAIN_SPELLINGS);
     let key = question.kind.is_typed().then(|| format!("Answer: {}\n", answers.join("; ")));
     json!({
-        "question": question.question, "options": Value::from_iter(options), "isLong": question.kind == Kind::Open,
+        "question": question.question, "options": options_json(question), "isLong": question.kind == Kind::Open,
         "points": question.points.ceil() as u32, "feedback": (key.unwrap_or_default() + &question.afterword()).trim(),
     })
 }

@@ -43,13 +43,15 @@ pub fn student_json(quiz: &Quiz) -> String {
     json!({"title": quiz.heading(), "instructions": quiz.instructions.trim(), "questions": questions}).to_string()
 }
 
+/// Returns version A's options, as the students' page and the Google Forms script read them.
+pub(super) fn options_json(question: &Question) -> Value {
+    let options = question.options(0).into_iter();
+    options.map(|option| json!({"text": option.text, "isRight": option.is_right})).collect()
+}
+
 fn as_asked(question: &Question) -> Value {
-    let options = question
-        .options(0)
-        .into_iter()
-        .map(|option| json!({"text": option.text, "isRight": option.is_right}));
     json!({
-        "kind": question.kind, "question": question.question, "answer": question.answer, "options": Value::from_iter(options),
+        "kind": question.kind, "question": question.question, "answer": question.answer, "options": options_json(question),
         "accepted": question.other_answers(), "points": question.points, "feedback": question.feedback,
         "sentence": question.quotation(), "page": question.page,
     })

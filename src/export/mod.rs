@@ -81,7 +81,7 @@ impl Format {
         layout: crate::quiz::handout::Layout,
     ) -> crate::error::Result<Vec<u8>> {
         let quiz = &self.fit(quiz)?.quiz;
-        let written: Written = match self {
+        let written: FileResult = match self {
             Self::Text => Ok(text::write(quiz).into()),
             Self::Json => Ok(quiz.to_json().into()),
             Self::Html => Ok(html::write(quiz).into()),
@@ -116,7 +116,7 @@ impl Format {
 }
 
 #[cfg(feature = "files")]
-type Written = Result<Vec<u8>, Box<dyn std::error::Error>>;
+type FileResult = Result<Vec<u8>, Box<dyn std::error::Error>>;
 
 fn one_line(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")

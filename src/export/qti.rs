@@ -5,10 +5,10 @@ use std::io::{Cursor, Write};
 use quick_xml::escape::escape;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::{Written, wording::as_html_in_xml};
+use super::{FileResult, wording::as_html_in_xml};
 use crate::quiz::{Kind, Question, Quiz, versions::hash};
 
-pub fn write(quiz: &Quiz) -> Written {
+pub fn write(quiz: &Quiz) -> FileResult {
     // Canvas overwrites what it has imported under the same identifier, so only the same quiz may
     // have it.
     let id = format!("askwright_{:08x}", hash(quiz.to_json().bytes()));

@@ -5,7 +5,7 @@ use std::iter::{once, repeat};
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use rust_xlsxwriter::Workbook;
 
-use super::{Written, fit::FORMULA_STARTS};
+use super::{FileResult, fit::FORMULA_STARTS};
 use crate::quiz::{Kind, Question, Quiz};
 
 /// A time that all three games offer.
@@ -50,7 +50,7 @@ fn numbered_rows(quiz: &Quiz) -> impl Iterator<Item = Vec<Cell>> {
     })
 }
 
-pub fn kahoot(quiz: &Quiz) -> Written {
+pub fn kahoot(quiz: &Quiz) -> FileResult {
     let header = texts([
         "",
         "Question - max 120 characters",
@@ -64,7 +64,7 @@ pub fn kahoot(quiz: &Quiz) -> Written {
     workbook(KAHOOT_HEADER_ROW, once(header).chain(numbered_rows(quiz)))
 }
 
-pub fn wayground(quiz: &Quiz) -> Written {
+pub fn wayground(quiz: &Quiz) -> FileResult {
     let header = texts([
         "Question Text",
         "Question Type",
@@ -108,7 +108,7 @@ pub fn wayground(quiz: &Quiz) -> Written {
     workbook(0, [header, descriptions].into_iter().chain(rows))
 }
 
-pub fn blooket(quiz: &Quiz) -> Written {
+pub fn blooket(quiz: &Quiz) -> FileResult {
     let title = texts(["Blooket\nImport Template", "", "", "", "", "", "", ""]);
     let header = texts([
         "Question #",
@@ -134,7 +134,7 @@ pub fn blooket(quiz: &Quiz) -> Written {
     comma_separated("", QuoteStyle::Necessary, rows.into_iter())
 }
 
-pub fn csv(quiz: &Quiz) -> Written {
+pub fn csv(quiz: &Quiz) -> FileResult {
     let wrong = |question: &Question| -> Vec<String> {
         let options = question
             .options(0)
@@ -168,7 +168,7 @@ pub fn csv(quiz: &Quiz) -> Written {
     comma_separated("\u{feff}", QuoteStyle::Always, once(header).chain(rows))
 }
 
-fn workbook(first_row: u32, rows: impl Iterator<Item = Vec<Cell>>) -> Written {
+fn workbook(first_row: u32, rows: impl Iterator<Item = Vec<Cell>>) -> FileResult {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet();
     for (row, cells) in (first_row..).zip(rows) {
@@ -187,7 +187,7 @@ fn comma_separated(
     opening: &str,
     quoting: QuoteStyle,
     rows: impl Iterator<Item = Vec<Cell>>,
-) -> Written {
+) -> FileResult {
     let mut writer = WriterBuilder::new()
         .quote_style(quoting)
         .terminator(Terminator::CRLF)

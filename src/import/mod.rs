@@ -14,7 +14,7 @@ use crate::{
     clean::{self, Block, Role, plain},
     corpus::decode,
     error::{Error, Result},
-    job::opening::{Chapter, Choice, Contents, MAX_DOCUMENT_BYTES, Opened},
+    job::opening::{Chapter, Contents, MAX_DOCUMENT_BYTES, OpenOptions, Opened},
     text::{MAX_READING_CHARS, ranges, words::is_word},
 };
 
@@ -37,15 +37,15 @@ struct Found {
 }
 
 /// A parser may panic or take very long, so callers run this where they can give it up.
-pub fn read(file: &str, bytes: &[u8], choice: &Choice) -> Result<Opened> {
+pub fn read(file: &str, bytes: &[u8], open_options: &OpenOptions) -> Result<Opened> {
     if bytes.len() > MAX_DOCUMENT_BYTES {
         return Err(Error::too_large(file, MAX_DOCUMENT_BYTES));
     }
     let Found { contents, blocks, notices } =
         if !package::begins(bytes) && Format::from_bytes(bytes) == Some(Format::Pdf) {
-            pdf::read(file, bytes, choice)?
+            pdf::read(file, bytes, open_options)?
         } else {
-            chosen_chapters(file, clean::settle(flowing_blocks(file, bytes)?), choice)?
+            chosen_chapters(file, clean::settle(flowing_blocks(file, bytes)?), open_options)?
         };
     let reading = blocks.map(|blocks| clean::assemble(&blocks));
     match &reading {
@@ -112,7 +112,7 @@ fn chapter_level(headings: impl Iterator<Item = (usize, String)>) -> Option<usiz
     headings.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].0)
 }
 
-fn chosen_chapters(file: &str, blocks: Vec<Block>, choice: &Choice) -> Result<Found> {
+fn chosen_chapters(file: &str, blocks: Vec<Block>, open_options: &OpenOptions) -> Result<Found> {
     let level = |block: &Block| {
         if let Role::Heading(level) = block.role { Some(usize::from(level)) } else { None }
     };
@@ -123,7 +123,7 @@ fn chosen_chapters(file: &str, blocks: Vec<Block>, choice: &Choice) -> Result<Fo
         .filter(|block| starts_chapter(block))
         .map(|block| Chapter { title: block.text(), pages: None });
     let contents = Contents { pages: None, chapters: chapters.collect() };
-    if choice.pages.is_some() {
+    if open_options.pages.is_some() {
         return Err(Error::file(
             file,
             "only a PDF has pages to choose from. Choose chapters instead",
@@ -131,8 +131,8 @@ fn chosen_chapters(file: &str, blocks: Vec<Block>, choice: &Choice) -> Result<Fo
     }
     let size: usize =
         blocks.iter().flat_map(|block| &block.lines).map(|line| line.text.len()).sum();
-    let blocks = match chapter_numbers(file, &contents, choice)? {
-        None if choice.asks_first && top.is_some() && size > BOOK_BYTES => None,
+    let blocks = match chapter_numbers(file, &contents, open_options)? {
+        None if open_options.asks_first && top.is_some() && size > BOOK_BYTES => None,
         None => Some(blocks),
         Some(chosen) => {
             let mut chapter = 0;
@@ -146,8 +146,12 @@ fn chosen_chapters(file: &str, blocks: Vec<Block>, choice: &Choice) -> Result<Fo
     Ok(Found { contents, blocks, notices: Vec::new() })
 }
 
-fn chapter_numbers(file: &str, contents: &Contents, choice: &Choice) -> Result<Option<Vec<u32>>> {
-    let numbers = choice.chapters.as_ref().map(|list| match contents.chapters.len() {
+fn chapter_numbers(
+    file: &str,
+    contents: &Contents,
+    open_options: &OpenOptions,
+) -> Result<Option<Vec<u32>>> {
+    let numbers = open_options.chapters.as_ref().map(|list| match contents.chapters.len() {
         0 => Err("it has no headings or bookmarks that mark chapters".into()),
         count => ranges::parse(list, count as u32, "chapter"),
     });

@@ -99,7 +99,7 @@ impl Words {
                 Inline::Link { content, target } => {
                     let label = Self::of(content).text;
                     let is_note_mark = label.chars().all(|letter| {
-                        letter.is_numeric() && !letter.is_ascii() || "*†‡".contains(letter)
+                        (letter.is_numeric() && !letter.is_ascii()) || "*†‡".contains(letter)
                     });
                     if !(is_note_mark && matches!(target, LinkTarget::Anchor(_))) {
                         self.gather(content);

@@ -100,13 +100,13 @@ fn with_shifts(mut xml: String) -> String {
         STYLES.captures_iter(&xml).map(|it| (it[1].into(), is_raised(&it[2]))).collect();
     for (index, runs) in RUNS.iter().enumerate() {
         let is_by_style = index == RUNS.len() - 1;
-        let shift = |run: &Captures| match if is_by_style {
-            styles.get(&run[2]).copied()
-        } else {
-            Some(is_raised(&run[2]))
-        } {
-            Some(is_raised) => format!("{}{}", &run[1], shifted(&run[3], is_raised)),
-            None => run[0].into(),
+        let shift = |run: &Captures| {
+            let is_run_raised =
+                if is_by_style { styles.get(&run[2]).copied() } else { Some(is_raised(&run[2])) };
+            match is_run_raised {
+                Some(is_raised) => format!("{}{}", &run[1], shifted(&run[3], is_raised)),
+                None => run[0].into(),
+            }
         };
         if runs.is_match(&xml) {
             xml = runs.replace_all(&xml, shift).into_owned();

@@ -8,10 +8,10 @@ use crate::{clean::Cleaned, error::Error};
 
 pub const MAX_DOCUMENT_BYTES: usize = 300_000_000;
 /// How long a parser may take over one file.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const PARSER_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Choice {
+pub struct OpenOptions {
     /// As typed, such as "3-7, 12".
     pub pages: Option<String>,
     /// The same, by their places in [`Contents`].
@@ -52,7 +52,7 @@ pub fn parser_stopped(file: &str) -> Error {
 }
 
 pub fn too_slow(file: &str) -> Error {
-    let seconds = PATIENCE.as_secs();
+    let seconds = PARSER_TIMEOUT.as_secs();
     Error::file(
         file,
         format!("reading it took over {seconds} seconds. Choose fewer pages, or paste its text"),

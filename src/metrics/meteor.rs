@@ -2,6 +2,8 @@
 //!
 //! It has no synonym or paraphrase table, our own function words, and a greedy alignment.
 
+use std::ops::AddAssign;
+
 use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::text::words::is_content_word;
@@ -15,33 +17,55 @@ const GAMMA: f64 = 0.6;
 const DELTA: f64 = 0.75;
 const STEM_WEIGHT: f64 = 0.6;
 
-/// The matched and the whole weight of the hypothesis, and of the reference; then the chunks, and
-/// the matches.
-pub type Counts = [f64; 6];
-
-/// Against the reference that scores best.
-pub fn count(hypothesis: &[String], references: &[Vec<String>]) -> Counts {
-    let counts = references.iter().map(|reference| count_one(hypothesis, reference));
-    counts.max_by(|one, other| score(one).total_cmp(&score(other))).unwrap_or_default()
+/// `Counts` are METEOR's sufficient statistics, for one row or for many. Each word counts by its
+/// weight.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    hypothesis_matched: f64,
+    hypothesis_total: f64,
+    reference_matched: f64,
+    reference_total: f64,
+    /// A chunk is a run of matches that are neighbours on both sides.
+    chunks: f64,
+    matches: f64,
 }
 
-pub fn score(&[written_matched, written, wanted_matched, wanted, chunks, matches]: &Counts) -> f64 {
-    if matches == 0.0 {
-        return 0.0;
+impl Counts {
+    /// Counts a row against the reference with which it scores best.
+    pub fn of_row(hypothesis: &[String], references: &[Vec<String>]) -> Self {
+        let counts = references.iter().map(|reference| count_one(hypothesis, reference));
+        counts.max_by(|one, other| one.score().total_cmp(&other.score())).unwrap_or_default()
     }
-    let precision = written_matched / written;
-    let recall = wanted_matched / wanted;
-    let mean = precision * recall / (ALPHA * precision + (1.0 - ALPHA) * recall);
-    100.0 * mean * (1.0 - GAMMA * (chunks / matches).powf(BETA))
+
+    pub fn score(&self) -> f64 {
+        if self.matches == 0.0 {
+            return 0.0;
+        }
+        let precision = self.hypothesis_matched / self.hypothesis_total;
+        let recall = self.reference_matched / self.reference_total;
+        let mean = precision * recall / (ALPHA * precision + (1.0 - ALPHA) * recall);
+        100.0 * mean * (1.0 - GAMMA * (self.chunks / self.matches).powf(BETA))
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.hypothesis_matched += other.hypothesis_matched;
+        self.hypothesis_total += other.hypothesis_total;
+        self.reference_matched += other.reference_matched;
+        self.reference_total += other.reference_total;
+        self.chunks += other.chunks;
+        self.matches += other.matches;
+    }
 }
 
 fn count_one(hypothesis: &[String], reference: &[String]) -> Counts {
     let stemmer = Stemmer::create(Algorithm::English);
-    let [written_stems, wanted_stems] = [hypothesis, reference]
+    let [hypothesis_stems, reference_stems] = [hypothesis, reference]
         .map(|words| words.iter().map(|word| stemmer.stem(word)).collect::<Vec<_>>());
     let mut partners = vec![None; hypothesis.len()];
     align(hypothesis, reference, &mut partners);
-    align(&written_stems, &wanted_stems, &mut partners);
+    align(&hypothesis_stems, &reference_stems, &mut partners);
 
     let weight =
         |word: &String| if is_content_word(&word.to_lowercase()) { DELTA } else { 1.0 - DELTA };
@@ -50,42 +74,41 @@ fn count_one(hypothesis: &[String], reference: &[String]) -> Counts {
         .enumerate()
         .filter_map(|(place, partner)| Some((place, (*partner)?)))
         .collect();
-    let mut written_matched = 0.0;
-    let mut wanted_matched = 0.0;
-    for (written, wanted) in
+    let mut hypothesis_matched = 0.0;
+    let mut reference_matched = 0.0;
+    for (candidate, target) in
         pairs.iter().map(|&(place, partner)| (&hypothesis[place], &reference[partner]))
     {
-        let closeness = if written == wanted { 1.0 } else { STEM_WEIGHT };
-        written_matched += closeness * weight(written);
-        wanted_matched += closeness * weight(wanted);
+        let closeness = if candidate == target { 1.0 } else { STEM_WEIGHT };
+        hypothesis_matched += closeness * weight(candidate);
+        reference_matched += closeness * weight(target);
     }
     let chunks = pairs.chunk_by(|one, next| (one.0 + 1, one.1 + 1) == *next).count();
     let is_whole = chunks == 1 && pairs.len() == hypothesis.len().max(reference.len());
-    let [written, wanted] = [hypothesis, reference].map(|words| words.iter().map(weight).sum());
-    [
-        written_matched,
-        written,
-        wanted_matched,
-        wanted,
-        if is_whole { 0.0 } else { chunks as f64 },
-        pairs.len() as f64,
-    ]
+    Counts {
+        hypothesis_matched,
+        hypothesis_total: hypothesis.iter().map(weight).sum(),
+        reference_matched,
+        reference_total: reference.iter().map(weight).sum(),
+        chunks: if is_whole { 0.0 } else { chunks as f64 },
+        matches: pairs.len() as f64,
+    }
 }
 
-/// Gives free words of `written` equal partners in `wanted`: the longest run first, and of those
+/// Gives free words of `candidate` equal partners in `target`: the longest run first, and of those
 /// the nearest.
-fn align<T: PartialEq>(written: &[T], wanted: &[T], partners: &mut [Option<usize>]) {
+fn align<T: PartialEq>(candidate: &[T], target: &[T], partners: &mut [Option<usize>]) {
     let mut is_taken: Vec<bool> =
-        (0..wanted.len()).map(|place| partners.contains(&Some(place))).collect();
+        (0..target.len()).map(|place| partners.contains(&Some(place))).collect();
     loop {
         let matches = |&(from, to): &(usize, usize)| {
-            partners[from].is_none() && !is_taken[to] && written[from] == wanted[to]
+            partners[from].is_none() && !is_taken[to] && candidate[from] == target[to]
         };
         let run = |(from, to)| {
-            ((from..written.len()).zip(to..wanted.len()).take_while(matches).count(), from, to)
+            ((from..candidate.len()).zip(to..target.len()).take_while(matches).count(), from, to)
         };
         let starts =
-            (0..written.len()).flat_map(|from| (0..wanted.len()).map(move |to| (from, to)));
+            (0..candidate.len()).flat_map(|from| (0..target.len()).map(move |to| (from, to)));
         let best = starts
             .map(run)
             .max_by_key(|&(length, from, to)| (length, std::cmp::Reverse(from.abs_diff(to))));
@@ -105,21 +128,30 @@ mod tests {
     fn weighs_stems_and_function_words_and_counts_chunks() {
         // "the mill" is a chunk, though the reference has an earlier "the". "founding" matches by
         // its stem.
-        let counts = count(
+        let counts = Counts::of_row(
             &words("founding of the mill"),
             &[words("wool"), words("the guild founded the mill")],
         );
+        let found = [
+            counts.hypothesis_matched,
+            counts.hypothesis_total,
+            counts.reference_matched,
+            counts.reference_total,
+            counts.chunks,
+            counts.matches,
+        ];
         let expected = [1.45, 2.0, 1.45, 2.75, 2.0, 3.0];
         assert!(
-            counts.iter().zip(expected).all(|(count, expected)| (count - expected).abs() < 1e-9),
+            found.iter().zip(expected).all(|(count, expected)| (count - expected).abs() < 1e-9),
             "{counts:?}"
         );
-        assert!((score(&counts) - 24.56).abs() < 0.01, "{}", score(&counts));
+        assert!((counts.score() - 24.56).abs() < 0.01, "{}", counts.score());
     }
 
     #[test]
     fn runs_from_nothing_in_common_to_the_same_words() {
-        let score_of = |hypothesis| score(&count(&words(hypothesis), &[words("who left ?")]));
+        let score_of =
+            |hypothesis| Counts::of_row(&words(hypothesis), &[words("who left ?")]).score();
         assert_eq!([score_of("salt"), score_of("who left ?")], [0.0, 100.0]);
     }
 }

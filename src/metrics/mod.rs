@@ -30,7 +30,3 @@ pub fn round(score: f64) -> f64 {
     // Adding zero turns -0.0 into 0.0.
     (100.0 * score).round() / 100.0 + 0.0
 }
-
-fn add<const N: usize>(total: &mut [f64; N], counts: &[f64; N]) {
-    total.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
-}

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, iter::Sum};
 
-use super::{Scores, add, bleu, meteor, rouge::rouge_l};
+use super::{Scores, bleu, meteor, rouge::rouge_l};
 use crate::{
     models::vocabulary::Vocabulary,
     text::words::{WH_WORDS, fold},
@@ -13,8 +13,12 @@ pub struct Counts {
     rows: f64,
     bleu: bleu::Counts,
     meteor: meteor::Counts,
-    /// ROUGE-L, SQWR, OOV precision and OOV recall, which are means over rows.
-    means: [f64; 4],
+    /// This and the next three are sums of the rows' own scores.
+    rouge_l: f64,
+    /// SQWR is the same-question-word rate: how often the question word is the reference's.
+    sqwr: f64,
+    oov_precision: f64,
+    oov_recall: f64,
     has_vocabulary: bool,
 }
 
@@ -28,30 +32,35 @@ impl Counts {
     ) -> Self {
         let own = references.first().map_or(&[][..], Vec::as_slice);
         let sqwr = if question_word(hypothesis) == question_word(own) { 100.0 } else { 0.0 };
-        let [precision, recall] =
+        let [oov_precision, oov_recall] =
             vocabulary.map_or([0.0; 2], |vocabulary| oov(hypothesis, own, vocabulary));
         Self {
             rows: 1.0,
-            bleu: bleu::count(hypothesis, references),
-            meteor: meteor::count(hypothesis, references),
-            means: [rouge_l(hypothesis, references), sqwr, precision, recall],
+            bleu: bleu::Counts::of_row(hypothesis, references),
+            meteor: meteor::Counts::of_row(hypothesis, references),
+            rouge_l: rouge_l(hypothesis, references),
+            sqwr,
+            oov_precision,
+            oov_recall,
             has_vocabulary: vocabulary.is_some(),
         }
     }
 
     pub fn scores(&self) -> Scores {
-        let [bleu1, bleu2, bleu3, bleu4] = bleu::scores(&self.bleu);
-        let [rouge_l, sqwr, precision, recall] = self.means.map(|sum| sum / self.rows);
-        let mut scores =
-            vec![("bleu1", bleu1), ("bleu2", bleu2), ("bleu3", bleu3), ("bleu4", bleu4)];
-        scores.extend([
-            ("rouge_l", rouge_l),
-            ("meteor_exact_stem", meteor::score(&self.meteor)),
-            ("sqwr", sqwr),
-        ]);
-        scores.push(("length_ratio", self.bleu[0] / self.bleu[1].max(1.0)));
+        let [bleu1, bleu2, bleu3, bleu4] = self.bleu.scores();
+        let mut scores = vec![
+            ("bleu1", bleu1),
+            ("bleu2", bleu2),
+            ("bleu3", bleu3),
+            ("bleu4", bleu4),
+            ("rouge_l", self.rouge_l / self.rows),
+            ("meteor_exact_stem", self.meteor.score()),
+            ("sqwr", self.sqwr / self.rows),
+            ("length_ratio", self.bleu.length_ratio()),
+        ];
         if self.has_vocabulary {
-            scores.extend([("oov_precision", precision), ("oov_recall", recall)]);
+            scores.push(("oov_precision", self.oov_precision / self.rows));
+            scores.push(("oov_recall", self.oov_recall / self.rows));
         }
         scores.into_iter().map(|(name, score)| (name.into(), score)).collect()
     }
@@ -62,9 +71,12 @@ impl<'a> Sum<&'a Self> for Counts {
         let mut total = Self::default();
         for row in rows {
             total.rows += row.rows;
-            add(&mut total.bleu, &row.bleu);
-            add(&mut total.meteor, &row.meteor);
-            add(&mut total.means, &row.means);
+            total.bleu += row.bleu;
+            total.meteor += row.meteor;
+            total.rouge_l += row.rouge_l;
+            total.sqwr += row.sqwr;
+            total.oov_precision += row.oov_precision;
+            total.oov_recall += row.oov_recall;
             total.has_vocabulary = row.has_vocabulary;
         }
         total

@@ -5,12 +5,12 @@ use crate::{
 };
 
 #[derive(Default)]
-struct Share {
+struct Accuracy {
     right: usize,
     all: usize,
 }
 
-impl Share {
+impl Accuracy {
     fn count(&mut self, is_right: bool) {
         self.right += usize::from(is_right);
         self.all += 1;
@@ -21,44 +21,46 @@ impl Share {
 /// entities.
 #[derive(Default)]
 pub struct TaggingCounts {
-    pos: Share,
-    unlabelled: Share,
-    labelled: Share,
+    pos: Accuracy,
+    unlabelled: Accuracy,
+    labelled: Accuracy,
     /// Found and wanted entities together: the share of them that have a partner is F1.
-    entities: Share,
+    entities: Accuracy,
 }
 
 impl TaggingCounts {
-    pub fn add(&mut self, wanted: &Sentence, tags: &[Tag], tree: &[Dependency]) {
-        for ((word, tag), found) in wanted.iter().zip(tags).zip(tree) {
+    pub fn add(&mut self, gold: &Sentence, tags: &[Tag], tree: &[Dependency]) {
+        for ((word, tag), predicted) in gold.iter().zip(tags).zip(tree) {
             if let Some(pos) = word.pos {
                 self.pos.count(pos == tag.pos);
             }
             if let Some(dependency) = word.dependency {
-                self.unlabelled.count(dependency.head == found.head);
-                self.labelled.count(dependency == *found);
+                self.unlabelled.count(dependency.head == predicted.head);
+                self.labelled.count(dependency == *predicted);
             }
         }
-        if let Some(wanted) = wanted.iter().map(|word| word.entity).collect::<Option<Vec<_>>>() {
-            let wanted = entities(wanted);
-            let found = entities(tags.iter().map(|tag| tag.entity));
-            for entity in wanted.iter().chain(&found) {
-                self.entities.count(wanted.contains(entity) && found.contains(entity));
+        if let Some(gold) = gold.iter().map(|word| word.entity).collect::<Option<Vec<_>>>() {
+            let gold = entities(gold);
+            let predicted = entities(tags.iter().map(|tag| tag.entity));
+            for entity in gold.iter().chain(&predicted) {
+                self.entities.count(gold.contains(entity) && predicted.contains(entity));
             }
         }
     }
 
     /// Only the scores that the data had labels for.
     pub fn scores(&self) -> Scores {
-        let shares = [
+        let accuracies = [
             ("pos", &self.pos),
             ("uas", &self.unlabelled),
             ("las", &self.labelled),
             ("entity_f1", &self.entities),
         ];
-        let measured = shares.into_iter().filter(|(_, share)| share.all > 0);
+        let measured = accuracies.into_iter().filter(|(_, accuracy)| accuracy.all > 0);
         measured
-            .map(|(name, share)| (name.into(), 100.0 * share.right as f64 / share.all as f64))
+            .map(|(name, accuracy)| {
+                (name.into(), 100.0 * accuracy.right as f64 / accuracy.all as f64)
+            })
             .collect()
     }
 }
@@ -71,21 +73,21 @@ mod tests {
     #[test]
     fn scores_each_task() {
         let read = |rows| parse("file", &table(rows)).unwrap().remove(0);
-        let wanted = read(
+        let gold = read(
             "Ada NNP 2 nsubj NER=B-PERSON; left VBD 0 root NER=O; in IN 4 case NER=O; May NNP 2 obl NER=B-DATE",
         );
-        let found = read(
+        let predicted = read(
             "Ada NNP 2 obj NER=B-PERSON; left VBN 0 root NER=O; in IN 2 case NER=O; May NNP 2 obl NER=O",
         );
-        let tags: Vec<_> = found
+        let tags: Vec<_> = predicted
             .iter()
             .map(|word| Tag { pos: word.pos.unwrap(), entity: word.entity.unwrap() })
             .collect();
         let mut counts = TaggingCounts::default();
         counts.add(
-            &wanted,
+            &gold,
             &tags,
-            &found.iter().filter_map(|word| word.dependency).collect::<Vec<_>>(),
+            &predicted.iter().filter_map(|word| word.dependency).collect::<Vec<_>>(),
         );
         let scores = counts.scores();
         assert_eq!(

@@ -80,7 +80,7 @@ impl<'a> Version<'a> {
     }
 
     /// Given only where questions differ in worth.
-    pub fn worth(&self, question: &Question) -> Option<String> {
+    pub fn points_label(&self, question: &Question) -> Option<String> {
         let is_shown = self.questions.iter().any(|other| other.points != 1.0);
         is_shown.then(|| {
             format!("({} point{})", question.points, if question.points == 1.0 { "" } else { "s" })

@@ -95,9 +95,7 @@ struct Former {
 
 impl From<Cleaned> for Quiz {
     fn from(Cleaned { text, skipped, pages, key_terms }: Cleaned) -> Self {
-        let mut quiz = Self::new(text);
-        (quiz.skipped, quiz.pages, quiz.key_terms) = (skipped, pages, key_terms);
-        quiz
+        Self { skipped, pages, key_terms, ..Self::new(text) }
     }
 }
 

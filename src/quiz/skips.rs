@@ -6,13 +6,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Quiz, versions::hash};
+use super::{Quiz, review::MAX_TYPED_BYTES, sources::MIN_WORD_OVERLAP, versions::hash};
 use crate::text::{Reading, Span, editing::Edit};
 
-/// An edit that is no longer than this, before or after, was typed.
-const MAX_TYPED_BYTES: usize = 12;
-/// The share of their words that a sentence and its corrected form have in common, at least.
-const MIN_LIKENESS: f32 = 0.6;
 /// A corrected sentence is looked for among so many of the sentences that have each of so many of
 /// its rarest words.
 const SENTENCES_PER_WORD: usize = 50;
@@ -236,8 +232,8 @@ impl<'a> SentenceIndex<'a> {
                 span,
             )
         });
-        let (likeness, span) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
-        (likeness >= MIN_LIKENESS).then_some(span)
+        let (word_overlap, span) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
+        (word_overlap >= MIN_WORD_OVERLAP).then_some(span)
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Question, Quiz, Source};
 use crate::text::{Reading, Span};
 
 /// The share of their words that a sentence and its corrected form have in common, at least.
-const MIN_LIKENESS: f32 = 0.6;
+pub(super) const MIN_WORD_OVERLAP: f32 = 0.6;
 
 impl Quiz {
     /// For a file whose texts may have been changed without its spans.
@@ -45,21 +45,32 @@ impl Question {
             let answer = Span::new(start, start + phrase.len());
             let sentence = reading.span(reading.window(&reading.tokens_in(answer)?));
             let shift = start.saturating_sub(sentence.start).abs_diff(inside.start);
-            Some((likeness(sentence.of(text), &self.sentence), shift, Source { answer, sentence }))
+            let overlap = word_overlap(sentence.of(text), &self.sentence);
+            Some(Candidate { source: Source { answer, sentence }, overlap, shift })
         });
-        let best =
-            places.min_by(|left, right| right.0.total_cmp(&left.0).then(left.1.cmp(&right.1)));
-        best.filter(|(likeness, ..)| *likeness >= MIN_LIKENESS).map(|(.., source)| source)
+        let best = places.min_by(|left, right| {
+            right.overlap.total_cmp(&left.overlap).then(left.shift.cmp(&right.shift))
+        })?;
+        (best.overlap >= MIN_WORD_OVERLAP).then_some(best.source)
     }
+}
+
+/// A `Candidate` is one place at which a reading has a question's answer.
+struct Candidate {
+    source: Source,
+    /// `overlap` is between the sentence there and the question's own.
+    overlap: f32,
+    /// `shift` is how many bytes the answer has moved within its sentence.
+    shift: usize,
 }
 
 #[cfg(any(feature = "page", test))]
 pub(super) fn are_alike(one: &str, other: &str) -> bool {
-    one == other || likeness(one, other) >= MIN_LIKENESS
+    one == other || word_overlap(one, other) >= MIN_WORD_OVERLAP
 }
 
 /// Dice's coefficient of two texts' words.
-fn likeness(one: &str, other: &str) -> f32 {
+fn word_overlap(one: &str, other: &str) -> f32 {
     let [one, other] = [one, other].map(|text| text.split_whitespace().collect::<HashSet<_>>());
     2.0 * one.intersection(&other).count() as f32 / (one.len() + other.len()).max(1) as f32
 }

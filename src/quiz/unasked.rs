@@ -34,6 +34,10 @@ impl Quiz {
         }
     }
 
+    pub fn awaits_checker(&self, id: u32) -> bool {
+        self.awaiting_checker.iter().any(|set| set.ids.contains(&id))
+    }
+
     pub fn stop_awaiting_checker(&mut self, ids: &[u32]) {
         self.awaiting_checker.retain_mut(|set| {
             set.ids.retain(|id| !ids.contains(id));

@@ -41,7 +41,9 @@ pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
             order.sort_by_cached_key(|&index| rank(questions[index].id, version * TRIES + attempt));
             order
         };
-        let likeness = |order: &Vec<usize>| {
+        // The least of these wins: an order that is new, then one that leaves the fewest questions
+        // where any earlier version has them, then where the last one does.
+        let repetition = |order: &Vec<usize>| {
             let shared = |earlier: &Vec<usize>| {
                 earlier.iter().zip(order).filter(|(one, other)| one == other).count()
             };
@@ -51,7 +53,7 @@ pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
                 shared(&orders[version - 1]),
             )
         };
-        orders.push((0..TRIES).map(shuffled).min_by_key(likeness).expect("at least one try"));
+        orders.push((0..TRIES).map(shuffled).min_by_key(repetition).expect("at least one try"));
     }
     orders
 }

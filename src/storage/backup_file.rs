@@ -4,7 +4,7 @@
 /// typing stays smooth.
 const LEAST_DELAY: f64 = 2_000.0;
 const MOST_DELAY: f64 = 30_000.0;
-const DELAY_PER_WORK: f64 = 10.0;
+const DELAY_PER_WRITE_TIME: f64 = 10.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BackupFile {
@@ -18,7 +18,7 @@ pub struct BackupFile {
     is_write_stale: bool,
     is_timer_set: bool,
     /// How long the last write took.
-    work: f64,
+    write_time: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,8 +79,8 @@ impl BackupFile {
                 }
                 self.obstacle = result.err();
                 match result {
-                    Ok(work) => {
-                        self.work = work;
+                    Ok(write_time) => {
+                        self.write_time = write_time;
                         if self.is_behind { self.wait() } else { vec![Command::NoteBackup] }
                     }
                     Err(_) => {
@@ -106,7 +106,9 @@ impl BackupFile {
             return Vec::new();
         }
         self.is_timer_set = true;
-        vec![Command::SetTimer((DELAY_PER_WORK * self.work).clamp(LEAST_DELAY, MOST_DELAY))]
+        vec![Command::SetTimer(
+            (DELAY_PER_WRITE_TIME * self.write_time).clamp(LEAST_DELAY, MOST_DELAY),
+        )]
     }
 
     fn write(&mut self) -> Vec<Command> {

@@ -78,7 +78,7 @@ impl Example {
     ) -> Result<Self, &'static str> {
         let asked: HashSet<String> =
             tokenize(question).into_iter().map(|token| fold(token.of(question))).collect();
-        let likeness = |span: Span| {
+        let shared_words = |span: Span| {
             let window =
                 reading.tokens_in(span).map(|tokens| reading.window(&tokens)).unwrap_or_default();
             let words: HashSet<String> = reading.words(window).into_iter().map(fold).collect();
@@ -87,7 +87,7 @@ impl Example {
         let best = reading
             .find_all(answer)
             .into_iter()
-            .min_by_key(|&span| std::cmp::Reverse(likeness(span)));
+            .min_by_key(|&span| std::cmp::Reverse(shared_words(span)));
         Self::new(reading, best.ok_or("an answer that is not in the text")?, question)
     }
 
@@ -134,7 +134,7 @@ pub fn check_count(count: usize) -> Result<()> {
 
 /// What a file or a quiz yields.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Harvest {
+pub struct ExampleSet {
     pub examples: Vec<Example>,
     pub skipped: Vec<Skipped>,
     #[serde(skip)]
@@ -154,7 +154,7 @@ impl std::fmt::Display for Skipped {
     }
 }
 
-impl Harvest {
+impl ExampleSet {
     pub fn add(&mut self, place: String, example: Result<Example, &str>) {
         let is_new = |example: Example| self.seen.insert(example.clone()).then_some(example);
         match example

@@ -10,7 +10,7 @@ pub mod tuning;
 
 #[cfg(feature = "page")]
 pub use example::Skipped;
-pub use example::{Example, Harvest, MAX_EXAMPLES, check_count};
+pub use example::{Example, ExampleSet, MAX_EXAMPLES, check_count};
 pub use habits::Habits;
 
 /// For a file of examples, and for an adapter.

@@ -82,8 +82,9 @@ pub struct Comparison {
 impl Evaluation {
     pub fn is_better(&self) -> bool {
         let loss_gain = 1.0 - self.loss_after / self.loss_before;
-        loss_gain >= MIN_LOSS_GAIN
-            || loss_gain > -ROUNDING && self.bleu_after >= self.bleu_before + MIN_BLEU_GAIN
+        let is_loss_no_higher = loss_gain > -ROUNDING;
+        let has_bleu_risen = self.bleu_after >= self.bleu_before + MIN_BLEU_GAIN;
+        loss_gain >= MIN_LOSS_GAIN || (is_loss_no_higher && has_bleu_risen)
     }
 }
 

@@ -7,7 +7,7 @@ use burn::tensor::Tensor;
 use super::{
     Task,
     examples::TaggedExample,
-    reward::{Critic, Drawn, Tally},
+    reward::{RewardLog, Samples, SelfCritic},
     trainer::State,
 };
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Questions that self-critical training writes for each example, a greedy one included.
-const DRAWS: usize = 4;
+const SAMPLES_PER_EXAMPLE: usize = 4;
 
 pub struct GeneratorTask<A: Generator> {
     design: Design<A>,
@@ -31,13 +31,13 @@ pub struct GeneratorTask<A: Generator> {
     dev: Vec<TaggedExample>,
     /// The paraphrase classifier, and the words of the examples that it compares. With none, the
     /// reward is BLEU.
-    judge: Option<(Classifier, Vec<TaggedExample>)>,
+    classifier: Option<(Classifier, Vec<TaggedExample>)>,
     /// For each example of the batch, the questions that the model drew, and how far each beat its
     /// baseline.
     samples: HashMap<usize, Vec<(Target, f32)>>,
-    tally: Tally,
+    reward_log: RewardLog,
     reward_share: f32,
-    guessed_share: f32,
+    scheduled_sampling: f32,
 }
 
 impl<A: Generator> GeneratorTask<A> {
@@ -45,9 +45,9 @@ impl<A: Generator> GeneratorTask<A> {
         design: Design<A>,
         examples: Vec<TaggedExample>,
         dev: Vec<TaggedExample>,
-        judge: Option<Classifier>,
+        classifier: Option<Classifier>,
     ) -> Self {
-        let judge = judge.map(|judge| (judge, examples.clone()));
+        let classifier = classifier.map(|classifier| (classifier, examples.clone()));
         let encode = |TaggedExample { prompt, question, .. }| {
             (A::input(&design, &prompt), design.target(&prompt, &question))
         };
@@ -55,27 +55,31 @@ impl<A: Generator> GeneratorTask<A> {
             examples: examples.into_iter().map(encode).collect(),
             design,
             dev,
-            judge,
+            classifier,
             samples: HashMap::new(),
-            tally: Tally::default(),
+            reward_log: RewardLog::default(),
             reward_share: 0.0,
-            guessed_share: 0.0,
+            scheduled_sampling: 0.0,
         }
     }
 
-    /// The classifier's reward for each of the questions that were `drawn` for `batch`.
-    async fn judged(&self, batch: &[usize], drawn: &[Vec<Target>]) -> Result<Option<Vec<f32>>> {
-        let Some((judge, examples)) = &self.judge else { return Ok(None) };
-        let pairs = batch.iter().zip(drawn).flat_map(|(&index, questions)| {
+    /// The classifier's reward for each of the questions that were `sampled` for `batch`.
+    async fn classifier_rewards(
+        &self,
+        batch: &[usize],
+        sampled: &[Vec<Target>],
+    ) -> Result<Option<Vec<f32>>> {
+        let Some((classifier, examples)) = &self.classifier else { return Ok(None) };
+        let pairs = batch.iter().zip(sampled).flat_map(|(&index, questions)| {
             let TaggedExample { prompt, question: reference, .. } = &examples[index];
             questions.iter().map(move |question| {
                 let words = Vec::from_iter(
                     question.words().iter().map(|&id| self.design.output_word(id, prompt)),
                 );
-                judge.design.pair([&words, reference])
+                classifier.design.pair([&words, reference])
             })
         });
-        judge.sameness(&pairs.collect::<Vec<_>>()).await.map(Some)
+        classifier.sameness(&pairs.collect::<Vec<_>>()).await.map(Some)
     }
 }
 
@@ -101,39 +105,45 @@ impl<A: Generator> Task for GeneratorTask<A> {
         state: &State,
         batch: &[usize],
         seed: u64,
-        done: f64,
+        fraction_done: f64,
     ) -> Result<()> {
         let recipe = &state.recipe;
         self.reward_share = recipe.reward_share;
         // A drawn question must be scored as it was drawn.
-        self.guessed_share =
-            if self.reward_share == 0.0 { recipe.scheduled_sampling * done as f32 } else { 0.0 };
+        self.scheduled_sampling = if self.reward_share == 0.0 {
+            recipe.scheduled_sampling * fraction_done as f32
+        } else {
+            0.0
+        };
         if self.reward_share == 0.0 {
             return Ok(());
         }
-        let critic = Critic {
+        let critic = SelfCritic {
             question_word_reward: recipe.question_word_reward,
             first_is_greedy: recipe.greedy_baseline,
         };
         let inputs: Vec<_> =
             batch.iter().map(|&index| (&self.examples[index].0, seed ^ index as u64)).collect();
-        let drawn = self
+        let sampled = self
             .design
             .build(&state.weights)?
-            .sample(&inputs, DRAWS, critic.first_is_greedy.into())
+            .sample(&inputs, SAMPLES_PER_EXAMPLE, critic.first_is_greedy.into())
             .await?;
-        let judged = self.judged(batch, &drawn).await?;
+        let classifier_rewards = self.classifier_rewards(batch, &sampled).await?;
         self.samples.clear();
-        for (row, (&index, questions)) in batch.iter().zip(drawn).enumerate() {
-            let judged = judged.as_ref().map(|all| &all[row * DRAWS..][..DRAWS]);
-            let drawn = Drawn { questions, reference: &self.examples[index].1, judged };
-            self.samples.insert(index, critic.advantages(drawn, &mut self.tally));
+        for (row, (&index, questions)) in batch.iter().zip(sampled).enumerate() {
+            let classifier_rewards = classifier_rewards
+                .as_ref()
+                .map(|all| &all[row * SAMPLES_PER_EXAMPLE..][..SAMPLES_PER_EXAMPLE]);
+            let sampled =
+                Samples { questions, reference: &self.examples[index].1, classifier_rewards };
+            self.samples.insert(index, critic.advantages(sampled, &mut self.reward_log));
         }
         Ok(())
     }
 
     fn take_sample_scores(&mut self) -> Scores {
-        std::mem::take(&mut self.tally).means()
+        std::mem::take(&mut self.reward_log).means()
     }
 
     fn loss(
@@ -162,7 +172,7 @@ impl<A: Generator> Task for GeneratorTask<A> {
                 ]);
             }
         }
-        let losses = model.losses(&inputs, &targets, self.guessed_share, dropout);
+        let losses = model.losses(&inputs, &targets, self.scheduled_sampling, dropout);
         let by_row =
             Tensor::cat(vec![losses.log_likelihood.sum_dim(1).neg(), losses.penalty.sum_dim(1)], 1);
         ((by_row * floats(weights, [targets.len(), 2], &model.device())).sum(), words)
@@ -181,9 +191,9 @@ impl<A: Generator> Task for GeneratorTask<A> {
         };
         let mut scores =
             pairs.iter().map(counts).collect::<Vec<_>>().iter().sum::<Counts>().scores();
-        if let Some((judge, _)) = &self.judge {
-            let rewards = judge
-                .sameness(&Vec::from_iter(pairs.iter().map(|&pair| judge.design.pair(pair))))
+        if let Some((classifier, _)) = &self.classifier {
+            let rewards = classifier
+                .sameness(&Vec::from_iter(pairs.iter().map(|&pair| classifier.design.pair(pair))))
                 .await?;
             scores.insert(
                 "reward".into(),

@@ -12,16 +12,16 @@ use crate::{
 };
 
 /// With fewer examples, a core spends its time fetching weights.
-const MIN_SHARE: usize = 16;
+const MIN_SHARD: usize = 16;
 
 /// What some examples add to a step.
-pub struct Share {
+pub struct BackwardPass {
     pub loss: Tensor<1>,
     pub words: usize,
     pub gradients: Weights,
 }
 
-impl Share {
+impl BackwardPass {
     /// `batch` is taken `batch_size` examples at a time, and of those each of `workers` takes a
     /// share, with a graph of its own.
     pub fn of_batch<T: Task>(
@@ -30,23 +30,24 @@ impl Share {
         batch: &[usize],
         workers: usize,
     ) -> Result<Self> {
-        let (mut total, mut count): (Option<Self>, _) = (None, 0);
+        let mut total: Option<Self> = None;
+        let mut shards_done = 0;
         let scale = 1.0 / (batch.len() as f32 * T::TYPICAL_WORDS);
         for part in batch.chunks(state.recipe.batch_size) {
             let work = |(index, examples): (usize, &[usize])| {
-                let seed = mix(state.seed, &[1, state.progress.step, count + index]);
+                let seed = derive_seed(state.seed, &[1, state.progress.step, shards_done + index]);
                 cpu::with_precision(state.recipe.precision, || {
                     Self::of(task, state, examples, seed, scale)
                 })
             };
-            let shares: Vec<Self> = match part.len().div_ceil(workers).max(MIN_SHARE) {
+            let shards: Vec<Self> = match part.len().div_ceil(workers).max(MIN_SHARD) {
                 size if size < part.len() => {
                     part.par_chunks(size).enumerate().map(work).collect::<Result<_>>()?
                 }
                 _ => vec![work((0, part))?],
             };
-            count += shares.len();
-            total = total.into_iter().chain(shares).reduce(Self::add);
+            shards_done += shards.len();
+            total = total.into_iter().chain(shards).reduce(Self::add);
         }
         Ok(total.expect("a batch has examples"))
     }
@@ -59,9 +60,9 @@ impl Share {
         scale: f32,
     ) -> Result<Self> {
         let leaf = |(name, weight): (&String, &Tensor<2>)| {
-            let is_frozen = state.recipe.freeze_vectors
-                && T::Architecture::WORD_TABLES.last() == Some(&name.as_str())
-                || state.recipe.freeze_pieces && name == PIECE_TABLE;
+            let is_read_only_table = T::Architecture::WORD_TABLES.last() == Some(&name.as_str());
+            let is_frozen = (state.recipe.freeze_vectors && is_read_only_table)
+                || (state.recipe.freeze_pieces && name == PIECE_TABLE);
             (name.clone(), weight.clone().autodiff().set_require_grad(!is_frozen))
         };
         let leaves: Weights = state.weights.iter().map(leaf).collect();
@@ -92,6 +93,6 @@ impl Share {
 }
 
 /// A seed of its own for each combination of `parts`.
-pub fn mix(seed: u64, parts: &[usize]) -> u64 {
+pub fn derive_seed(seed: u64, parts: &[usize]) -> u64 {
     parts.iter().fold(seed, |seed, &part| Rng::with_seed(seed).u64(..) ^ part as u64)
 }

@@ -60,13 +60,13 @@ pub trait Task: Sync {
     fn size(&self, example: usize) -> [usize; 2];
 
     /// Lets a task that learns from the model's own outputs draw them, before the loss of `_batch`
-    /// is asked for. `_done` is the share of the run that is done.
+    /// is asked for. `_fraction_done` is the share of the run that is done.
     async fn prepare_step(
         &mut self,
         _state: &State,
         _batch: &[usize],
         _seed: u64,
-        _done: f64,
+        _fraction_done: f64,
     ) -> Result<()> {
         Ok(())
     }

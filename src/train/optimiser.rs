@@ -3,7 +3,7 @@
 
 use burn::tensor::Tensor;
 
-use super::recipe::{Method, Recipe};
+use super::recipe::{Optimiser, Recipe};
 use crate::nn::{
     bert,
     cpu::{self, AdamStep},
@@ -63,13 +63,13 @@ impl Update<'_> {
             };
             let rate = self.rate_of(&name);
             // Decay is for matrices, not biases.
-            let kept = if weight.dims().contains(&1) {
+            let decay_factor = if weight.dims().contains(&1) {
                 1.0
             } else {
                 1.0 - rate * self.recipe.weight_decay
             };
             let (weight, square) = match self.recipe.optimiser {
-                Method::AdamW => {
+                Optimiser::AdamW => {
                     let mean = take(&mean_name, 0.0);
                     let square = take(&square_name, 0.0);
                     let adam = if cpu::holds(&weight) { cpu::adam } else { gpu::adam };
@@ -77,16 +77,16 @@ impl Update<'_> {
                         [weight, mean, square],
                         gradient,
                         gradient_scale.clone(),
-                        self.adam_step(rate, kept),
+                        self.adam_step(rate, decay_factor),
                     );
                     moments.insert(mean_name, mean);
                     (weight, square)
                 }
-                Method::Adagrad => {
+                Optimiser::Adagrad => {
                     let gradient = gradient * gradient_scale.clone();
                     let square =
                         take(&square_name, INITIAL_ACCUMULATOR) + gradient.clone().square();
-                    (weight * kept - gradient * rate / square.clone().sqrt(), square)
+                    (weight * decay_factor - gradient * rate / square.clone().sqrt(), square)
                 }
             };
             moments.insert(square_name, square);
@@ -111,13 +111,13 @@ impl Update<'_> {
         }
     }
 
-    fn adam_step(&self, rate: f32, kept: f32) -> AdamStep {
+    fn adam_step(&self, rate: f32, decay_factor: f32) -> AdamStep {
         let [first, second] = BETAS.map(|beta| 1.0 - beta.powf(self.step as f32));
         AdamStep {
             betas: BETAS,
             rate: rate * second.sqrt() / first,
             epsilon: EPSILON * second.sqrt(),
-            kept,
+            kept: decay_factor,
         }
     }
 }

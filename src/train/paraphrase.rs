@@ -19,23 +19,23 @@ use crate::{
 
 /// Of an epoch, about as in all of Quora's pairs.
 const DUPLICATE_SHARE: f32 = 0.4;
-/// For each so many pairs of different questions, one [`Probe`] is added.
-const PAIRS_PER_PROBE: usize = 4;
-const MAX_DEV_PROBES: usize = 300;
+/// For each so many pairs of different questions, one [`Perturbation`] is added.
+const PAIRS_PER_PERTURBATION: usize = 4;
+const MAX_DEV_PERTURBATIONS: usize = 300;
 /// Any of these in another's place asks for something else.
 const UNLIKE_WH_WORDS: [&str; 5] = ["what", "who", "when", "where", "why"];
 
 /// A question made from another one. But for the copy, each only shares its words, and must earn no
 /// reward.
 #[derive(Clone, Copy, PartialEq)]
-enum Probe {
+enum Perturbation {
     Copy,
     Shuffled,
     Keywords,
     OtherWhWord,
 }
 
-impl Probe {
+impl Perturbation {
     const ALL: [(Self, &str); 4] = [
         (Self::Copy, "reward_of_copy"),
         (Self::Shuffled, "reward_of_shuffled"),
@@ -104,16 +104,19 @@ impl ParaphraseTask {
         for pair in pairs {
             let [first, second] = pair.questions.each_ref().map(|question| folded_words(question));
             let is_constant =
-                !pair.is_duplicate || mixed.contains(pair.source.as_str()) && room > 0;
+                !pair.is_duplicate || (mixed.contains(pair.source.as_str()) && room > 0);
             room -= usize::from(is_constant && pair.is_duplicate);
-            if is_constant { &mut constant } else { &mut spare }.push(examples.len());
+            let group = if is_constant { &mut constant } else { &mut spare };
+            group.push(examples.len());
             examples.push((design.pair([&first, &second]), pair.is_duplicate));
             different -= usize::from(!pair.is_duplicate);
-            if !pair.is_duplicate && different.is_multiple_of(PAIRS_PER_PROBE) {
-                let (probe, _) = Probe::ALL[different / PAIRS_PER_PROBE % Probe::ALL.len()];
-                if let Some(made) = probe.of(&first, &mut random) {
+            if !pair.is_duplicate && different.is_multiple_of(PAIRS_PER_PERTURBATION) {
+                let (perturbation, _) =
+                    Perturbation::ALL[different / PAIRS_PER_PERTURBATION % Perturbation::ALL.len()];
+                if let Some(made) = perturbation.of(&first, &mut random) {
                     constant.push(examples.len());
-                    examples.push((design.pair([&made, &first]), probe == Probe::Copy));
+                    examples
+                        .push((design.pair([&made, &first]), perturbation == Perturbation::Copy));
                 }
             }
         }
@@ -184,13 +187,13 @@ impl Task for ParaphraseTask {
         );
         let mut scores = Scores::from([("accuracy".into(), accuracy)]);
         let mut random = Rng::with_seed(0);
-        for (probe, name) in Probe::ALL {
+        for (perturbation, name) in Perturbation::ALL {
             let made = words.iter().filter_map(|[asked, _]| {
-                Some(self.design.pair([&probe.of(asked, &mut random)?, asked]))
+                Some(self.design.pair([&perturbation.of(asked, &mut random)?, asked]))
             });
             scores.insert(
                 name.into(),
-                percent(model.sameness(&Vec::from_iter(made.take(MAX_DEV_PROBES))).await?),
+                percent(model.sameness(&Vec::from_iter(made.take(MAX_DEV_PERTURBATIONS))).await?),
             );
         }
         Ok((accuracy, scores))
@@ -223,24 +226,26 @@ mod tests {
         assert!((duplicates as f32 / first.len() as f32 - DUPLICATE_SHARE).abs() < 0.01);
         assert_eq!(
             first.iter().filter(|index| second.contains(index)).count(),
-            120 + 100 / PAIRS_PER_PROBE
+            120 + 100 / PAIRS_PER_PERTURBATION
         );
     }
 
     #[test]
-    fn a_probe_keeps_the_words_and_changes_the_question() {
-        let made = |probe: Probe, text| {
-            probe.of(&folded_words(text), &mut Rng::with_seed(1)).map(|words| words.join(" "))
+    fn a_perturbation_keeps_the_words_and_changes_the_question() {
+        let made = |perturbation: Perturbation, text| {
+            perturbation
+                .of(&folded_words(text), &mut Rng::with_seed(1))
+                .map(|words| words.join(" "))
         };
         let question = "Who founded the guild in 1604?";
-        assert_eq!(made(Probe::Keywords, question).unwrap(), "founded guild 1604 ?");
-        let other = made(Probe::OtherWhWord, question).unwrap();
+        assert_eq!(made(Perturbation::Keywords, question).unwrap(), "founded guild 1604 ?");
+        let other = made(Perturbation::OtherWhWord, question).unwrap();
         assert!(
             !other.starts_with("who ") && other.ends_with(" founded the guild in 1604 ?"),
             "{other}"
         );
         assert_eq!(
-            [made(Probe::OtherWhWord, "Is it?"), made(Probe::Shuffled, "Why?")],
+            [made(Perturbation::OtherWhWord, "Is it?"), made(Perturbation::Shuffled, "Why?")],
             [None, None]
         );
     }

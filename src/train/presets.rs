@@ -1,6 +1,6 @@
 //! The recipes and sizes that `--preset` chooses.
 
-use super::recipe::{Method, Plan, Recipe};
+use super::recipe::{Optimiser, Plan, Recipe};
 use crate::{
     models::{
         checker::CheckerConfig, hybrid::HybridConfig, paraphrase::ParaphraseConfig,
@@ -23,31 +23,6 @@ pub enum Preset {
     Tiny,
 }
 
-fn adam(learning_rate: f32, batch_size: usize, epochs: usize, freeze_vectors: bool) -> Recipe {
-    Recipe {
-        optimiser: Method::AdamW,
-        learning_rate,
-        weight_decay: 0.05,
-        max_gradient_norm: 2.0,
-        batch_size,
-        accumulated_batches: 1,
-        warmup_steps: 200,
-        decay_share: 0.6,
-        epochs: Some(epochs),
-        minutes: None,
-        freeze_vectors,
-        dev_rows: 3000,
-        averaged_steps: 0,
-        reward_share: 0.0,
-        question_word_reward: 0.0,
-        encoder_learning_rate: None,
-        freeze_pieces: false,
-        scheduled_sampling: 0.0,
-        greedy_baseline: false,
-        precision: Precision::Full,
-    }
-}
-
 /// For a model with a pretrained BERT.
 fn pretrained(learning_rate: f32, encoder_rate: f32, batch_size: usize, epochs: usize) -> Recipe {
     Recipe {
@@ -55,7 +30,8 @@ fn pretrained(learning_rate: f32, encoder_rate: f32, batch_size: usize, epochs: 
         freeze_pieces: true,
         warmup_steps: 60,
         precision: Precision::Mixed,
-        ..adam(learning_rate, batch_size, epochs, true)
+        freeze_vectors: true,
+        ..Recipe::adamw(learning_rate, batch_size, epochs)
     }
 }
 
@@ -67,19 +43,20 @@ impl Preset {
                 Recipe {
                     averaged_steps: 500,
                     precision: Precision::Mixed,
-                    ..adam(2e-3, 64, 8, true)
+                    freeze_vectors: true,
+                    ..Recipe::adamw(2e-3, 64, 8)
                 },
             ),
-            Self::Baseline => (HybridConfig::BASELINE, adam(2e-3, 64, 2, false)),
-            Self::Tiny => (HybridConfig::TINY, adam(1e-2, 8, 40, false)),
+            Self::Baseline => (HybridConfig::BASELINE, Recipe::adamw(2e-3, 64, 2)),
+            Self::Tiny => (HybridConfig::TINY, Recipe::adamw(1e-2, 8, 40)),
             Self::Paper => {
                 let constant = Recipe {
                     weight_decay: 0.0,
                     warmup_steps: 0,
                     decay_share: 0.0,
-                    ..adam(0.15, 64, 15, false)
+                    ..Recipe::adamw(0.15, 64, 15)
                 };
-                (HybridConfig::PAPER, Recipe { optimiser: Method::Adagrad, ..constant })
+                (HybridConfig::PAPER, Recipe { optimiser: Optimiser::Adagrad, ..constant })
             }
         };
         Plan { model, training }
@@ -97,7 +74,7 @@ impl Preset {
                 Recipe {
                     scheduled_sampling: 0.1,
                     greedy_baseline: true,
-                    ..adam(1e-2, 8, 40, false)
+                    ..Recipe::adamw(1e-2, 8, 40)
                 },
             ),
             Self::Paper => (
@@ -116,13 +93,13 @@ impl Preset {
 
     pub fn checker(self) -> Plan<CheckerConfig> {
         let shipped = Recipe { dev_rows: 1000, ..pretrained(1e-3, 1.5e-4, 48, 2) };
-        let training = if self == Self::Tiny { adam(3e-3, 8, 40, false) } else { shipped };
+        let training = if self == Self::Tiny { Recipe::adamw(3e-3, 8, 40) } else { shipped };
         Plan { model: CheckerConfig { encoder: BertConfig::TINY }, training }
     }
 
     pub fn paraphrase(self) -> Plan<ParaphraseConfig> {
         let training = if self == Self::Tiny {
-            adam(3e-3, 8, 40, false)
+            Recipe::adamw(3e-3, 8, 40)
         } else {
             pretrained(1e-3, 1e-4, 64, 2)
         };
@@ -140,8 +117,11 @@ impl Preset {
 
     pub fn tagger(self) -> Plan<TaggerConfig> {
         match self {
-            Self::Tiny => Plan { model: TaggerConfig::TINY, training: adam(1e-2, 8, 40, false) },
-            _ => Plan { model: TaggerConfig::SHIPPED, training: adam(4e-3, 32, 12, true) },
+            Self::Tiny => Plan { model: TaggerConfig::TINY, training: Recipe::adamw(1e-2, 8, 40) },
+            _ => Plan {
+                model: TaggerConfig::SHIPPED,
+                training: Recipe { freeze_vectors: true, ..Recipe::adamw(4e-3, 32, 12) },
+            },
         }
     }
 }
@@ -168,16 +148,16 @@ mod tests {
 
     #[test]
     fn the_whole_schedule_fits_a_run_of_any_length() {
-        let recipe = adam(1.0, 1, 1, false);
+        let recipe = Recipe::adamw(1.0, 1, 1);
         let rates = |steps: usize| {
             [0, steps / 10, steps * 4 / 10, steps * 7 / 10, steps]
-                .map(|step| recipe.rate(step, step as f64 / steps as f64))
+                .map(|step| recipe.learning_rate_at(step, step as f64 / steps as f64))
         };
         for steps in [20, 100_000] {
             crate::nn::testing::assert_close(&rates(steps), &[0.005, 1.0, 1.0, 0.5, 0.0], 1e-6);
         }
-        assert_eq!(Preset::Paper.hybrid().training.rate(0, 0.0), 0.15);
-        assert_eq!(Preset::Paper.hybrid().training.rate(999, 0.99), 0.15);
+        assert_eq!(Preset::Paper.hybrid().training.learning_rate_at(0, 0.0), 0.15);
+        assert_eq!(Preset::Paper.hybrid().training.learning_rate_at(999, 0.99), 0.15);
     }
 
     #[test]
@@ -195,8 +175,8 @@ mod tests {
                 "freeze_vectors": false, "dev_rows": 3000
             }
         }"#;
-        let (plan, expected): (Plan<HybridConfig>, _) =
-            (serde_json::from_str(stored).unwrap(), Preset::Baseline.hybrid());
+        let plan: Plan<HybridConfig> = serde_json::from_str(stored).unwrap();
+        let expected = Preset::Baseline.hybrid();
         assert_eq!((plan.model, plan.training), (expected.model, expected.training));
     }
 }

@@ -37,9 +37,8 @@ pub async fn fill_tables(weights: &mut Weights, tables: &[&str], vectors: &Vecto
 
 /// Replaces each of `weights` that a `hybrid` has in the same shape. Returns how many, and whether
 /// its vectors are among them.
-pub fn inherit(weights: &mut Weights, hybrid: &Weights) -> (usize, bool) {
-    let mut count = 0;
-    let mut has_vectors = false;
+pub fn inherit(weights: &mut Weights, hybrid: &Weights) -> Inherited {
+    let mut inherited = Inherited { matrices: 0, has_vectors: false };
     for (name, weight) in weights {
         let (Some(old), [rows, columns]) = (hybrid.get(name), weight.dims()) else { continue };
         // The rarest words and the question-word mode come last, and can be left behind.
@@ -52,8 +51,17 @@ pub fn inherit(weights: &mut Weights, hybrid: &Weights) -> (usize, bool) {
             _ => old.clone(),
         };
         if old.dims() == [rows, columns] {
-            (*weight, count, has_vectors) = (old, count + 1, has_vectors || is_table);
+            *weight = old;
+            inherited.matrices += 1;
+            inherited.has_vectors |= is_table;
         }
     }
-    (count, has_vectors)
+    inherited
+}
+
+/// `Inherited` says what a new model took from a hybrid.
+pub struct Inherited {
+    pub matrices: usize,
+    /// `has_vectors` is true if the table of word vectors was among them.
+    pub has_vectors: bool,
 }

@@ -9,7 +9,7 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Method {
+pub enum Optimiser {
     AdamW,
     Adagrad,
 }
@@ -17,7 +17,7 @@ pub enum Method {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
-    pub optimiser: Method,
+    pub optimiser: Optimiser,
     pub learning_rate: f32,
     /// Of a BERT's weights, if it differs.
     #[serde(default)]
@@ -69,13 +69,43 @@ fn one() -> usize {
 }
 
 impl Recipe {
-    /// The learning rate for a step, `done` of the way through the run.
-    pub fn rate(&self, step: usize, done: f64) -> f32 {
+    /// Returns plain AdamW training with a warm-up and a linear decay, which every other recipe
+    /// varies.
+    pub fn adamw(learning_rate: f32, batch_size: usize, epochs: usize) -> Self {
+        Self {
+            optimiser: Optimiser::AdamW,
+            learning_rate,
+            encoder_learning_rate: None,
+            weight_decay: 0.05,
+            max_gradient_norm: 2.0,
+            batch_size,
+            accumulated_batches: 1,
+            warmup_steps: 200,
+            decay_share: 0.6,
+            epochs: Some(epochs),
+            minutes: None,
+            freeze_vectors: false,
+            freeze_pieces: false,
+            dev_rows: 3000,
+            averaged_steps: 0,
+            scheduled_sampling: 0.0,
+            reward_share: 0.0,
+            question_word_reward: 0.0,
+            greedy_baseline: false,
+            precision: Precision::Full,
+        }
+    }
+    /// The learning rate for a step, `fraction_done` of the way through the run.
+    pub fn learning_rate_at(&self, step: usize, fraction_done: f64) -> f32 {
         // A short run must not spend itself warming up.
-        let warmed = ((step + 1) as f32 / self.warmup_steps.max(1) as f32).max(done as f32 / 0.1);
-        let left =
-            if self.decay_share > 0.0 { (1.0 - done as f32) / self.decay_share } else { 1.0 };
-        self.learning_rate * warmed.min(left).clamp(0.0, 1.0)
+        let warmup =
+            ((step + 1) as f32 / self.warmup_steps.max(1) as f32).max(fraction_done as f32 / 0.1);
+        let decay = if self.decay_share > 0.0 {
+            (1.0 - fraction_done as f32) / self.decay_share
+        } else {
+            1.0
+        };
+        self.learning_rate * warmup.min(decay).clamp(0.0, 1.0)
     }
 
     pub fn check(&self) -> Result<()> {

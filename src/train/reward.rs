@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub struct Critic {
+pub struct SelfCritic {
     pub question_word_reward: f32,
     /// Otherwise the mean of the other samples' rewards stands in for a greedy question's (Luo
     /// 2020).
@@ -18,55 +18,57 @@ pub struct Critic {
 }
 
 /// What the model wrote for one example.
-pub struct Drawn<'a> {
+pub struct Samples<'a> {
     pub questions: Vec<Target>,
     pub reference: &'a Target,
     /// The paraphrase classifier's probability for each. With none, BLEU is the reward.
-    pub judged: Option<&'a [f32]>,
+    pub classifier_rewards: Option<&'a [f32]>,
 }
 
 /// Sums over each example's first question. If its reward rises while its BLEU falls or its length
 /// drifts, the model is fooling the classifier.
 #[derive(Default)]
-pub struct Tally {
+pub struct RewardLog {
     examples: usize,
-    sums: [f32; 3],
+    reward: f32,
+    bleu: f32,
+    length_ratio: f32,
 }
 
-impl Tally {
+impl RewardLog {
     pub fn means(self) -> Scores {
-        let named = ["reward", "sentence_bleu", "length_percent"]
-            .into_iter()
-            .zip(self.sums)
-            .filter(|_| self.examples > 0);
-        rounded(
-            named
-                .map(|(name, sum)| (name.into(), 100.0 * f64::from(sum) / self.examples as f64))
-                .collect(),
-        )
+        if self.examples == 0 {
+            return Scores::new();
+        }
+        let percent = |sum: f32| 100.0 * f64::from(sum) / self.examples as f64;
+        rounded(Scores::from([
+            ("reward".into(), percent(self.reward)),
+            ("sentence_bleu".into(), percent(self.bleu)),
+            ("length_percent".into(), percent(self.length_ratio)),
+        ]))
     }
 }
 
-impl Critic {
+impl SelfCritic {
     /// The samples, and how far each one's reward beats its baseline (equation 5 of Liu et al.).
     pub fn advantages(
         self,
-        Drawn { questions, reference, judged }: Drawn,
-        tally: &mut Tally,
+        Samples { questions, reference, classifier_rewards }: Samples,
+        reward_log: &mut RewardLog,
     ) -> Vec<(Target, f32)> {
-        let asks_with =
+        let question_word =
             |target: &Target| target.next.iter().copied().find(|id| WH_WORD_IDS.contains(id));
         let bleu = |at: usize| sentence_bleu(&questions[at].next, &reference.next);
         let reward = |at: usize| {
-            judged.map_or_else(|| bleu(at), |judged| judged[at])
+            classifier_rewards.map_or_else(|| bleu(at), |classifier_rewards| classifier_rewards[at])
                 + self.question_word_reward
-                    * f32::from(asks_with(&questions[at]) == asks_with(reference))
+                    * f32::from(question_word(&questions[at]) == question_word(reference))
         };
         let rewards: Vec<f32> = (0..questions.len()).map(reward).collect();
-        let measures =
-            [rewards[0], bleu(0), questions[0].next.len() as f32 / reference.next.len() as f32];
-        tally.sums.iter_mut().zip(measures).for_each(|(sum, measure)| *sum += measure);
-        tally.examples += 1;
+        reward_log.reward += rewards[0];
+        reward_log.bleu += bleu(0);
+        reward_log.length_ratio += questions[0].next.len() as f32 / reference.next.len() as f32;
+        reward_log.examples += 1;
 
         let total = rewards.iter().sum::<f32>();
         let others = (rewards.len() - 1) as f32;
@@ -112,16 +114,17 @@ mod tests {
         let expected =
             [best - (worst + middling) / 2.0, -(best + middling) / 2.0, middling - best / 2.0];
         let reference = samples().remove(0);
-        let mut tally = Tally::default();
-        let mut advantages = |question_word_reward, first_is_greedy, judged| {
-            let drawn = Drawn { questions: samples(), reference: &reference, judged };
-            let found =
-                Critic { question_word_reward, first_is_greedy }.advantages(drawn, &mut tally);
+        let mut reward_log = RewardLog::default();
+        let mut advantages = |question_word_reward, first_is_greedy, classifier_rewards| {
+            let sampled =
+                Samples { questions: samples(), reference: &reference, classifier_rewards };
+            let found = SelfCritic { question_word_reward, first_is_greedy }
+                .advantages(sampled, &mut reward_log);
             Vec::from_iter(found.into_iter().map(|(_, advantage)| advantage))
         };
         assert_close(&advantages(0.5, false, None), &expected, 1e-6);
         assert_close(&advantages(0.0, true, Some(&[0.5, 0.25, 1.0])), &[-0.25, 0.5], 1e-6);
-        assert_eq!(tally.means()["reward"], 100.0);
+        assert_eq!(reward_log.means()["reward"], 100.0);
         assert_eq!(sentence_bleu(&[UNKNOWN], &[UNKNOWN]), 0.0);
     }
 }

@@ -10,7 +10,7 @@ use super::{
     presets::Preset,
     recipe::{Plan, Recipe},
     tagger::TaggerTask,
-    trainer::{Report, State, Trainer},
+    trainer::{DevResult, Report, State, Trainer},
 };
 use crate::{
     corpus::conllu::{self, tests::table},
@@ -96,7 +96,7 @@ fn step<T: Task>(trainer: &mut Trainer<T>) -> Result<Report> {
 }
 
 fn finish<T: Task>(trainer: &mut Trainer<T>) {
-    while trainer.done() < 1.0 {
+    while trainer.fraction_done() < 1.0 {
         step(trainer).unwrap();
     }
 }
@@ -108,23 +108,25 @@ fn numbers(weights: &Weights) -> Vec<f32> {
 #[test]
 fn a_tiny_hybrid_learns_a_tiny_corpus_and_copies_unseen_words() {
     let mut trainer = trainer(&cpu(), |plan| plan.training.epochs = Some(8));
-    assert!(block_on(trainer.evaluate()).unwrap().0["bleu4"] < 50.0);
+    assert!(block_on(trainer.evaluate()).unwrap().scores["bleu4"] < 50.0);
     finish(&mut trainer);
-    let (scores, is_best) = block_on(trainer.evaluate()).unwrap();
+    let DevResult { scores, is_best } = block_on(trainer.evaluate()).unwrap();
     assert_eq!((scores["bleu4"], is_best), (100.0, true));
 
     trainer.state.weights = trainer.task.design().initialise(2, &cpu()).unwrap();
-    assert!(!block_on(trainer.evaluate()).unwrap().1);
+    assert!(!block_on(trainer.evaluate()).unwrap().is_best);
 }
 
 #[test]
 fn a_tiny_siriqg_learns_the_corpus_through_its_own_guesses_and_keeps_frozen_pieces() {
     let mut trainer = siri_trainer(&cpu(), |recipe| {
-        (recipe.epochs, recipe.scheduled_sampling, recipe.freeze_pieces) = (Some(15), 0.5, true);
+        recipe.epochs = Some(15);
+        recipe.scheduled_sampling = 0.5;
+        recipe.freeze_pieces = true;
     });
     let pieces = values(trainer.state.weights[PIECE_TABLE].clone());
     finish(&mut trainer);
-    assert_eq!(block_on(trainer.evaluate()).unwrap().0["bleu4"], 100.0);
+    assert_eq!(block_on(trainer.evaluate()).unwrap().scores["bleu4"], 100.0);
     assert_eq!(values(trainer.state.weights[PIECE_TABLE].clone()), pieces);
 }
 
@@ -133,8 +135,8 @@ fn beating_the_greedy_question_raises_its_reward() {
     let mut trainer =
         siri_trainer(&cpu(), |recipe| (recipe.warmup_steps, recipe.decay_share) = (0, 0.0));
     let mut train = |steps: usize, reward_share: f32, learning_rate: f32| {
-        (trainer.state.recipe.reward_share, trainer.state.recipe.learning_rate) =
-            (reward_share, learning_rate);
+        trainer.state.recipe.reward_share = reward_share;
+        trainer.state.recipe.learning_rate = learning_rate;
         for _ in 0..steps {
             step(&mut trainer).unwrap();
         }
@@ -164,14 +166,14 @@ fn a_tiny_tagger_learns_from_sentences_with_different_labels() {
         Trainer::new(TaggerTask::new(design, sentences.clone(), sentences), state).unwrap();
     finish(&mut trainer);
     assert_eq!(
-        block_on(trainer.evaluate()).unwrap().0.into_values().collect::<Vec<_>>(),
+        block_on(trainer.evaluate()).unwrap().scores.into_values().collect::<Vec<_>>(),
         [100.0; 4]
     );
 }
 
 #[test]
 fn a_resumed_run_equals_an_uninterrupted_one() {
-    for optimiser in [super::recipe::Method::AdamW, super::recipe::Method::Adagrad] {
+    for optimiser in [super::recipe::Optimiser::AdamW, super::recipe::Optimiser::Adagrad] {
         // Batches large enough to be shared among cores.
         let start = || {
             trainer(&cpu(), |plan| {
@@ -245,7 +247,7 @@ fn the_reward_alone_finishes_what_likelihood_began() {
         for _ in 0..steps {
             step(&mut trainer).unwrap();
         }
-        block_on(trainer.evaluate()).unwrap().0["bleu4"]
+        block_on(trainer.evaluate()).unwrap().scores["bleu4"]
     };
     let begun = train(8, 0.0);
     let finished = train(100, 1.0);

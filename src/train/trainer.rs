@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Task,
-    gradients::{Share, mix},
+    gradients::{BackwardPass, derive_seed},
     optimiser::{Update, averaged, squared_norm},
     recipe::Recipe,
 };
@@ -62,6 +62,13 @@ pub struct Report {
     pub examples: usize,
 }
 
+/// A `DevResult` is what one scoring on the dev set found.
+pub struct DevResult {
+    pub scores: Scores,
+    /// `is_best` is true if no earlier weights of the run scored higher.
+    pub is_best: bool,
+}
+
 pub type PendingReport = Pin<Box<dyn Future<Output = Result<Report>>>>;
 
 pub struct Trainer<T> {
@@ -93,14 +100,15 @@ impl<T: Task> Trainer<T> {
     }
 
     /// Takes up a run with the same task, recipe and seed.
-    pub fn go_on_from(&mut self, progress: Progress, weights: Weights, moments: Weights) {
-        (self.state.progress, self.state.weights, self.state.moments) =
-            (progress, weights, moments);
+    pub fn resume(&mut self, progress: Progress, weights: Weights, moments: Weights) {
+        self.state.progress = progress;
+        self.state.weights = weights;
+        self.state.moments = moments;
         self.plan_epoch();
     }
 
     /// The share of the run that is done, by epochs or by time, whichever is further.
-    pub fn done(&self) -> f64 {
+    pub fn fraction_done(&self) -> f64 {
         let recipe = &self.state.recipe;
         let progress = &self.state.progress;
         let epochs_done = progress.epoch as f64 + progress.batch as f64 / self.batches.len() as f64;
@@ -118,21 +126,28 @@ impl<T: Task> Trainer<T> {
         let step = self.state.progress.step + 1;
         let prepared = self
             .task
-            .prepare_step(&self.state, batch, mix(self.state.seed, &[2, step, 0]), self.done())
+            .prepare_step(
+                &self.state,
+                batch,
+                derive_seed(self.state.seed, &[2, step, 0]),
+                self.fraction_done(),
+            )
             .await;
-        prepared.map_err(|error| as_not_finite(error, step))?;
-        let Share { loss, words, gradients } =
-            Share::of_batch(&self.task, &self.state, batch, workers(&self.device))?;
+        prepared.map_err(|error| as_divergence(error, step))?;
+        let BackwardPass { loss, words, gradients } =
+            BackwardPass::of_batch(&self.task, &self.state, batch, workers(&self.device))?;
         let gradient_norm = squared_norm(&gradients).sqrt();
         let examples = batch.len();
         let measures = begin_read(Tensor::cat(vec![loss, gradient_norm.clone()], 0));
 
-        let rate = self.state.recipe.rate(step - 1, self.done());
+        let rate = self.state.recipe.learning_rate_at(step - 1, self.fraction_done());
         let State { recipe, progress, weights, moments, .. } = &mut self.state;
         Update { recipe, step, rate, gradient_norm }.apply(weights, moments, gradients);
-        (progress.step, progress.batch) = (step, progress.batch + 1);
+        progress.step = step;
+        progress.batch += 1;
         if progress.batch == self.batches.len() {
-            (progress.epoch, progress.batch) = (progress.epoch + 1, 0);
+            progress.epoch += 1;
+            progress.batch = 0;
             self.plan_epoch();
         }
         Ok(Box::pin(async move {
@@ -146,22 +161,22 @@ impl<T: Task> Trainer<T> {
     }
 
     /// Scores [`State::result`] on the dev set, and says whether it is the best so far.
-    pub async fn evaluate(&mut self) -> Result<(Scores, bool)> {
+    pub async fn evaluate(&mut self) -> Result<DevResult> {
         let scored = self.task.score(&self.task.build(&self.state.result())?).await;
         let progress = &mut self.state.progress;
-        let (score, scores) = scored.map_err(|error| as_not_finite(error, progress.step))?;
+        let (score, scores) = scored.map_err(|error| as_divergence(error, progress.step))?;
         progress.scored_step = progress.step;
         let is_best = progress.best_score.is_none_or(|best| score >= best);
         if is_best {
             progress.best_score = Some(score);
         }
-        Ok((scores, is_best))
+        Ok(DevResult { scores, is_best })
     }
 
     fn plan_epoch(&mut self) {
         let epoch = self.state.progress.epoch;
         let size = self.state.recipe.batch_size * self.state.recipe.accumulated_batches;
-        let mut random = Rng::with_seed(mix(self.state.seed, &[0, epoch]));
+        let mut random = Rng::with_seed(derive_seed(self.state.seed, &[0, epoch]));
         let mut examples = self.task.epoch(epoch);
         random.shuffle(&mut examples);
         for pool in examples.chunks_mut(BATCHES_PER_POOL * size) {
@@ -173,6 +188,6 @@ impl<T: Task> Trainer<T> {
 }
 
 /// Weights that give no probabilities have been spoiled by training.
-fn as_not_finite(error: Error, step: usize) -> Error {
+fn as_divergence(error: Error, step: usize) -> Error {
     if matches!(error, Error::Weights(_)) { Error::NotFinite { step } } else { error }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Task,
-    gradients::Share,
+    gradients::BackwardPass,
     trainer::{State, Trainer},
 };
 use crate::{
@@ -59,9 +59,9 @@ impl<T: Task> Trainer<T> {
 
 async fn results<T: Task>(task: &T, state: &State, examples: &[usize]) -> Result<Results> {
     // One seed gives the same dropout masks on every device.
-    let share = Share::of(task, state, examples, state.seed, 1.0)?;
-    let mut results = Results::from([(LOSS.into(), read(share.loss).await?)]);
-    for (name, gradient) in share.gradients {
+    let pass = BackwardPass::of(task, state, examples, state.seed, 1.0)?;
+    let mut results = Results::from([(LOSS.into(), read(pass.loss).await?)]);
+    for (name, gradient) in pass.gradients {
         results.insert(name, read(gradient).await?);
     }
     Ok(results)

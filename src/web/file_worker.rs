@@ -23,8 +23,8 @@ pub fn run_file_worker() {
 fn answer(request: FileRequest, bytes: &[u8]) -> FileReply {
     let reply = match request {
         FileRequest::Examples { name } => examples::read(&name, bytes).map(FileReply::Examples),
-        FileRequest::Open { name, choice } => {
-            import::read(&name, bytes, &choice).map(FileReply::Opened)
+        FileRequest::Open { name, open_options } => {
+            import::read(&name, bytes, &open_options).map(FileReply::Opened)
         }
         FileRequest::Export { quiz, format, layout } => {
             format.write(&quiz, layout).map(|file| FileReply::Exported(hex::encode(file)))

@@ -7,9 +7,9 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 pub use crate::job::messages::{GeneratorChoice, Job, JobId, ModelStatus, Reply, Report, Request};
 use crate::{
     export::Format,
-    job::opening::{Choice, Opened},
+    job::opening::{OpenOptions, Opened},
     quiz::{Quiz, handout::Layout},
-    teaching::Harvest,
+    teaching::ExampleSet,
 };
 
 /// The file worker's one request. It comes in an array, before the `ArrayBuffer` of the file that
@@ -17,14 +17,14 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 pub enum FileRequest {
     Examples { name: String },
-    Open { name: String, choice: Choice },
+    Open { name: String, open_options: OpenOptions },
     Export { quiz: Box<Quiz>, format: Format, layout: Layout },
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum FileReply {
     Listening,
-    Examples(Harvest),
+    Examples(ExampleSet),
     Opened(Opened),
     /// The file, in hexadecimal.
     Exported(String),

@@ -11,6 +11,7 @@ test("the larger model is fetched only when it is asked for, writes as the comma
   const fetched = [];
   const app = await openApp(t, { change: (path, bytes) => (fetched.push(path), bytes) });
   await app.runningOn();
+  assert.ok(fetched.some((path) => path.includes("hybrid")));
   assert.ok(!fetched.some((path) => path.includes("siriqg")));
 
   await box(app).check();

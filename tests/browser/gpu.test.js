@@ -39,7 +39,10 @@ test("a step takes at most 20 dispatches, a batch at most 4 read-backs, and new 
   const log = await takeLog(app.page);
   const batches = batchesOf(log);
   assert.ok(batches.length >= 3);
-  for (const { reads, steps } of batches) assert.ok(reads >= 1 && reads <= 4 && Math.max(...steps) <= 20, `${reads} read-backs, ${steps}`);
+  for (const { reads, steps } of batches) {
+    assert.ok(reads >= 1 && reads <= 4, `${reads} read-backs`);
+    assert.ok(steps.length > 0 && Math.max(...steps) <= 20, `dispatches in each step: [${steps}]`);
+  }
   assert.ok(!log.includes("compile"));
 });
 

@@ -28,6 +28,7 @@ test("versions differ, their keys are right, and an edit to an option moves noth
   const [app, quiz] = [await openWithoutModels(t), nativeQuiz(sample("history"), 8, "hybrid", "multiple-choice,short-answer")];
   await app.openQuiz(quiz);
   const before = await printed(app);
+  assert.ok(before.length > 1 && before.every((version) => version.length === 8));
   assert.notDeepEqual(...before.map((version) => version.map(({ question }) => question)));
   for (const { question, options, key } of before.flat()) {
     const { answer } = quiz.questions.find((it) => it.question === question);

@@ -71,6 +71,7 @@ test("the sample set teaches the shipped model, which is there after a reload an
   await app.page.getByLabel("Better questions").check();
   const questions = await app.make(sample("history"), 5, "Short answer");
   await app.page.getByLabel("Better questions").uncheck();
+  assert.equal(questions.length, 5);
   assert.ok(questions.every(({ question }) => question.startsWith("According to the text, ")));
   assert.deepEqual(questions, adaptedQuestions(adapter, sample("history"), 5, "hybrid", "short-answer"));
 

@@ -85,6 +85,7 @@ test("an added model waits for a click, is all that is downloaded, and then writ
   await app.allKept(site);
   const keptFiles = await app.page.evaluate(async () => (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url));
   const [{ sha256 }] = JSON.parse(readFileSync("dist/models/hybrid/manifest.json")).weights;
+  assert.ok(keptFiles.length > 0);
   assert.ok(!keptFiles.some((address) => address.endsWith(sha256)));
 });
 

@@ -9,7 +9,9 @@ fn each_device_gets_its_rates_and_a_gpu_is_held_to_the_cpu() {
         None => ("cpu", &["The CPU"][..], "No GPU was measured"),
     };
     let report = scratch.run(&format!("bench --model run --device {device}")).succeeded().stdout;
-    for (line, device) in report.lines().skip(1).zip(devices) {
+    let rows = Vec::from_iter(report.lines().skip(1).take_while(|line| !line.is_empty()));
+    assert_eq!(rows.len(), devices.len(), "{report}");
+    for (line, device) in rows.into_iter().zip(devices) {
         let rates = line.split_whitespace().rev().take(2).map(|rate| rate.parse::<f64>().unwrap());
         assert!(line.starts_with(device) && rates.product::<f64>() > 0.0, "{report}");
     }

@@ -15,8 +15,8 @@ fn made(text: &str, flags: &str) -> Value {
 
 fn texts(list: &Value) -> Vec<String> {
     list.as_array()
-        .into_iter()
-        .flatten()
+        .expect("a list")
+        .iter()
         .map(|text| text.as_str().unwrap().to_lowercase())
         .collect()
 }
@@ -80,7 +80,10 @@ fn another_name_for_the_answer_is_accepted_and_is_never_a_wrong_option() {
     assert_eq!(texts(&quiz["questions"][0]["accepted"]), ["12"]);
 
     let scratch = Scratch::new();
-    scratch.write("reading.txt", text);
+    scratch.write(
+        "reading.txt",
+        format!("{text} The Weavers Guild owns the mill. The Tarn Company sells salt."),
+    );
     let mut command =
         scratch.command("generate reading.txt --device cpu --format json --kinds multiple-choice");
     let output = command.args(["--answer", "Harbour Council"]).output().unwrap();
@@ -89,8 +92,9 @@ fn another_name_for_the_answer_is_accepted_and_is_never_a_wrong_option() {
         (asked["kind"].as_str(), texts(&asked["accepted"])),
         (Some("short-answer"), vec!["hc".into()])
     );
+    let spares = texts(&asked["other_distractors"]);
     assert!(
-        texts(&asked["other_distractors"]).iter().all(|it| it != "hc" && !it.contains("council")),
+        !spares.is_empty() && spares.iter().all(|it| it != "hc" && !it.contains("council")),
         "{asked}"
     );
 }
@@ -129,7 +133,9 @@ fn a_pronoun_is_replaced_by_its_name() {
         .remove(0)
         .question;
     assert!(question.contains("Oren Pike"), "{question}");
-    for asked in quiz("Oren Pike built a kiln. He sold it in 1790.", &[], None).questions {
+    let questions = quiz("Oren Pike built a kiln. He sold it in 1790.", &[], None).questions;
+    assert!(!questions.is_empty());
+    for asked in questions {
         assert!(
             !asked
                 .question

@@ -55,6 +55,7 @@ fn a_teacher_who_quotes_whole_sentences_gets_questions_that_do() {
             .run(&format!("generate reading.txt --device cpu --format json {flags}"))
             .succeeded();
         let Quiz { questions, .. } = serde_json::from_str(&made.stdout).unwrap();
+        assert!(questions.len() >= 8, "{questions:?}");
         questions.iter().filter(|it| it.question.ends_with(" what?")).count()
     };
     assert!(in_style("--count 10") < 5 && in_style("--adapter mine") >= 8);

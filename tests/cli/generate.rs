@@ -233,7 +233,9 @@ fn an_explanation_names_each_words_mode_and_has_both_attentions() {
         explanation["sentence"][explanation["answer"]["start"].as_u64().unwrap() as usize],
         "1604"
     );
-    for step in explanation["steps"].as_array().unwrap() {
+    let steps = explanation["steps"].as_array().unwrap();
+    assert!(steps.len() >= 3, "{explanation}");
+    for step in steps {
         let attentions = ["plain_attention", "position_attention"]
             .map(|name| step[name].as_array().unwrap().clone());
         assert!(attentions[0] != attentions[1] && attentions[0].len() == 8);

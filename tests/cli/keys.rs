@@ -171,7 +171,7 @@ fn a_swapped_term_that_may_be_true_is_never_keyed_false() {
         ("Spain traded with Portugal. France imported wine and wool.", &[]),
     ] {
         let quiz = made(text, "true-false");
-        assert!(!quiz.claims("True").is_empty(), "{text}");
+        assert!(!quiz.claims("True").is_empty() && !quiz.claims("False").is_empty(), "{text}");
         assert!(quiz.swaps().iter().all(|claim| contradictions.contains(claim)), "{quiz:?}");
         let is_plain_denial =
             |claim: &&str| text.contains(claim.split(' ').next().unwrap()) && !text.contains(claim);
@@ -200,6 +200,7 @@ fn a_question_keeps_its_denial_or_is_not_asked() {
     ];
     let chosen = made(&cases.map(|case| case.0).join("\n\n"), "short-answer").questions;
     assert!(!chosen.is_empty());
+    let mut wordings_seen = 0;
     for question in
         chosen.iter().chain(&asked(&cases.map(|case| case.0), &cases.map(|case| case.1)))
     {
@@ -207,8 +208,10 @@ fn a_question_keeps_its_denial_or_is_not_asked() {
         for wording in question.wordings("short-answer") {
             let shown = format!("{} {}", wording.question, wording.answer).to_lowercase();
             assert!([denial, "not", "n't"].iter().any(|word| shown.contains(word)), "{shown}");
+            wordings_seen += 1;
         }
     }
+    assert!(wordings_seen >= cases.len(), "{wordings_seen}");
 }
 
 #[test]
@@ -232,7 +235,10 @@ fn a_myth_or_an_exercise_is_skipped_with_a_notice() {
             "exercise",
         ),
     ] {
-        let quiz = made(text, "true-false,short-answer,multiple-choice,fill-in");
+        // The sound sentence shows that the rest was passed over, and that the run did not just fail.
+        let text = format!("Ilsa Varn founded the guild in 1604.\n\n{text}");
+        let quiz = made(&text, "true-false,short-answer,multiple-choice,fill-in");
+        assert!(!quiz.questions.is_empty(), "{quiz:?}");
         assert!(
             quiz.questions.iter().all(|question| !question.sentence.contains(untrue)),
             "{quiz:?}"
@@ -357,6 +363,7 @@ fn a_thing_is_asked_for_with_what() {
         ["The Articles created an alliance of states.", "The storm destroyed the harbour in 1822."];
     for question in asked(&sentences, &["The Articles", "The storm"]) {
         assert!(question.shown.question.starts_with("What "), "{question:?}");
+        assert_eq!(question.shown.kind, "short-answer");
         assert!(
             question.wordings("short-answer").all(|it| !it.question.starts_with("Who")),
             "{question:?}"

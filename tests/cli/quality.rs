@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::scratch::{Scratch, quiz};
 
+const MODELS: [&str; 2] = ["hybrid", "siriqg"];
+const SENTENCES_PER_SET: usize = 80;
+
 fn fitting_phrases(kind: &str) -> &[&str] {
     match kind {
         "person" => &["who", "whom"],
@@ -50,15 +53,24 @@ fn fitting_phrases(kind: &str) -> &[&str] {
 
 #[test]
 fn nine_in_ten_plain_sentences_get_the_fitting_question_word() {
-    // Recipes are chosen on the first set. The second is only for reporting.
-    for model in ["hybrid", "siriqg"] {
-        assert_fitting_question_words(model, include_str!("../fixtures/question-words-dev.txt"));
-        assert_fitting_question_words(model, include_str!("../fixtures/question-words-test.txt"));
+    for model in MODELS {
+        let fitting = count_fitting(model, include_str!("../fixtures/question-words-dev.txt"));
+        assert!(10 * fitting >= 9 * SENTENCES_PER_SET, "{model}: {fitting}");
     }
 }
 
-/// Each line is a kind of answer, and a sentence with its answer in square brackets.
-fn assert_fitting_question_words(model: &str, sentences: &str) {
+/// The test set is only for reporting. A bar on its score would let it choose among recipes.
+#[test]
+fn every_sentence_of_the_test_set_gets_a_question() {
+    for model in MODELS {
+        count_fitting(model, include_str!("../fixtures/question-words-test.txt"));
+    }
+}
+
+/// Prints each question, checks that none is missing, and returns how many have a fitting question
+/// word. Each line of `sentences` is a kind of answer, and a sentence with its answer in square
+/// brackets.
+fn count_fitting(model: &str, sentences: &str) -> usize {
     let mut right_and_all: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
     let lines: Vec<_> = sentences.lines().map(|line| line.split_once(": ").unwrap()).collect();
     let row = |(id, (_, marked)): (usize, &(&str, &str))| {
@@ -80,17 +92,21 @@ fn assert_fitting_question_words(model: &str, sentences: &str) {
         ))
         .succeeded();
 
-    for ((kind, marked), line) in lines.iter().zip(scratch.json_lines("questions.jsonl")) {
+    let predicted = scratch.json_lines("questions.jsonl");
+    assert_eq!([lines.len(), predicted.len()], [SENTENCES_PER_SET; 2]);
+    for ((kind, marked), line) in lines.iter().zip(predicted) {
+        assert_ne!(line["question"], "", "{marked}");
         let question =
             format!(" {} ", line["question"].as_str().unwrap().to_lowercase().replace('?', ""));
         let fits =
             fitting_phrases(kind).iter().any(|phrase| question.contains(&format!(" {phrase} ")));
         println!("{} {marked} {}", if fits { "  " } else { "NO" }, line["question"]);
         let [right, all] = right_and_all.entry(kind).or_default();
-        (*right, *all) = (*right + usize::from(fits), *all + 1);
+        *right += usize::from(fits);
+        *all += 1;
     }
     println!("{model}: {right_and_all:?}");
-    assert!(10 * right_and_all.values().map(|[right, _]| right).sum::<usize>() >= 9 * lines.len());
+    right_and_all.values().map(|[right, _]| right).sum()
 }
 
 #[test]

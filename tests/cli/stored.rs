@@ -54,6 +54,7 @@ fn a_bundle_and_its_adapter() {
             .succeeded();
         let now = scratch.json_lines("now.jsonl");
         let then = scratch.json_lines(expected);
+        assert!(then.len() > 2 && now.len() == then.len(), "{now:?}");
         // Another processor may round a near tie the other way.
         assert!(
             now.iter().zip(&then).filter(|(now, then)| now == then).count() >= then.len() - 2,

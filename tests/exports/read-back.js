@@ -86,6 +86,7 @@ export function assertHolds(format, found, questions) {
   const isLeftOut = { kahoot: (it) => isTyped(it) || isOpen(it), blooket: isOpen, gift: (it) => isTyped(it) && it.answer.includes("->") }[format];
   const flat = (text) => (["quizlet", "microsoft-forms"].includes(format) ? text.replace(/[ \n]+/g, " ") : text);
   const expected = questions.filter((it) => !isLeftOut?.(it));
+  assert.ok(expected.length > 0);
   assert.equal(found.length, expected.length);
   for (const [index, { kind, question, answer, distractors = [], points = 1, feedback = "" }] of expected.entries()) {
     const shown = found[index];

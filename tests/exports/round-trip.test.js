@@ -44,13 +44,15 @@ for (const format of Object.keys(FORMATS)) {
     const quizzes = [awkward, randomQuiz(1), randomQuiz(2)];
     const extension = ["kahoot", "wayground"].includes(format) ? "xlsx" : format;
     const paths = quizzes.map((quiz, index) => exported(quiz, `${index}.${extension}`, "--format", format));
-    for (const [index, found] of readBack(format, paths).entries()) assertHolds(format, found, quizzes[index].questions);
+    const found = readBack(format, paths);
+    quizzes.forEach(({ questions }, index) => assertHolds(format, found[index], questions));
   });
 }
 
 test("each format that marks typed answers takes their plain spellings, as far as it has room", () => {
   const cases = JSON.parse(readFileSync("tests/fixtures/marking.json", "utf8"));
   const quiz = { questions: cases.map(({ key, sentence }) => ({ question: "What?", answer: key, sentence })) };
+  assert.ok(cases.length > 50);
   const room = { gift: Infinity, "moodle-xml": Infinity, qti: Infinity, wayground: 5, blooket: 4, "google-forms": 5 };
   for (const [format, most] of Object.entries(room)) {
     const [found] = readBack(format, [exported(quiz, `typed.${format === "wayground" ? "xlsx" : format}`, "--format", format)]);

@@ -22,7 +22,7 @@ use crate::{
     error::{Error, Result},
 };
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 /// A part's last bytes are fetched again, to see that the server still has the same file.
 const OVERLAP_BYTES: u64 = 4096;
 
@@ -146,8 +146,8 @@ fn request(url: &str, from: u64) -> Result<Response<Body>> {
         .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         // Ranges count the bytes as they are sent, so those must be the file's own.
         .accept_encoding("identity")
-        .timeout_connect(Some(PATIENCE))
-        .timeout_per_read(Some(PATIENCE))
+        .timeout_connect(Some(TIMEOUT))
+        .timeout_per_read(Some(TIMEOUT))
         .build()
         .new_agent();
     let mut request = agent.get(url);

@@ -34,7 +34,7 @@ pub enum Download {
     Glove,
 }
 
-struct Source {
+struct OfficialFiles {
     folder: &'static str,
     names: &'static [&'static str],
     note: &'static str,
@@ -42,25 +42,25 @@ struct Source {
 
 const MARCO_TERMS: &str = "MS MARCO (Nguyen et al. 2016) is for non-commercial research only.";
 
-fn source(download: Download) -> Source {
+fn official_files(download: Download) -> OfficialFiles {
     match download {
-        Download::Squad => Source {
+        Download::Squad => OfficialFiles {
             folder: "https://rajpurkar.github.io/SQuAD-explorer/dataset",
             names: &["train-v1.1.json", "dev-v1.1.json"],
             note: "SQuAD (Rajpurkar et al. 2016) is under CC BY-SA 4.0.",
         },
-        Download::Marco1 => Source {
+        Download::Marco1 => OfficialFiles {
             // The folder's name is misspelt at its source.
             folder: "https://msmarco.z22.web.core.windows.net/msmsarcov1",
             names: &["train_v1.1.json.gz", "dev_v1.1.json.gz"],
             note: MARCO_TERMS,
         },
-        Download::Marco2 => Source {
+        Download::Marco2 => OfficialFiles {
             folder: "https://msmarco.z22.web.core.windows.net/msmarco",
             names: &["train_v2.1.json.gz", "dev_v2.1.json.gz"],
             note: MARCO_TERMS,
         },
-        Download::Glove => Source {
+        Download::Glove => OfficialFiles {
             folder: "https://nlp.stanford.edu/data",
             names: &["glove.6B.zip"],
             note: "GloVe (Pennington et al. 2014) is under the PDDL. Unzip it, and give one of its files to --vectors.",
@@ -69,7 +69,7 @@ fn source(download: Download) -> Source {
 }
 
 pub fn run(arguments: &Fetch) -> Result<()> {
-    let Source { folder, names, note } = source(arguments.name);
+    let OfficialFiles { folder, names, note } = official_files(arguments.name);
     let address = arguments.url.as_deref().unwrap_or(folder).trim_end_matches('/');
     let last_part = address.split('?').next().and_then(|path| path.rsplit('/').next());
     let wanted: Vec<_> = match names.iter().find(|&&name| last_part == Some(name)) {

@@ -11,8 +11,9 @@ mod run;
 mod setup;
 mod siriqg;
 
-use std::{cell::Cell, path::Path, process::ExitCode};
+use std::{path::Path, process::ExitCode};
 
+use burn::tensor::Device;
 use pollster::block_on;
 
 use self::{
@@ -57,20 +58,22 @@ pub fn run(arguments: &Train, built_in: BuiltIn) -> Result<ExitCode> {
     check_inputs(arguments)?;
     let (device, name) = block_on(device::open(arguments.runtime.device))?;
     notice(format_args!("Device: {name}."));
-    let has_failed_trial = Cell::new(false);
-    let setup = |device| Setup {
-        arguments,
-        built_in,
-        device,
-        hashes: String::new(),
-        has_failed_trial: &has_failed_trial,
-    };
-    match train(setup(device)) {
-        // Nothing has been written yet. A fault later in the run ends it, and leaves the choice to
-        // the user.
-        Err(fault) if has_failed_trial.get() && arguments.runtime.device == DeviceChoice::Auto => {
+    with_cpu_fallback(arguments.runtime.device, device, |device| {
+        train(Setup { arguments, built_in, device, hashes: String::new() })
+    })
+}
+
+/// Runs `train` on `device`, and again on the CPU if `--device auto` took a GPU that failed its
+/// trial. A fault later in the run ends it, since files have been written by then.
+fn with_cpu_fallback<T>(
+    choice: DeviceChoice,
+    device: Device,
+    mut train: impl FnMut(Device) -> Result<T>,
+) -> Result<T> {
+    match train(device) {
+        Err(Error::FailedTrial(fault)) if choice == DeviceChoice::Auto => {
             moved_to_cpu(&fault.to_string());
-            train(setup(device::cpu()))
+            train(device::cpu())
         }
         outcome => outcome,
     }
@@ -123,4 +126,38 @@ fn tagger(mut setup: Setup) -> Result<ExitCode> {
     })?;
     let task = TaggerTask::new(design, sentences, sample(dev, state.recipe.dev_rows));
     setup.finish(task, state, None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns the outcome of a run whose attempts end in `faults` and then succeed, and the number of
+    /// attempts.
+    fn outcome(choice: DeviceChoice, faults: Vec<Error>) -> (Result<(), String>, usize) {
+        let mut faults = faults.into_iter();
+        let mut attempts = 0;
+        let outcome = with_cpu_fallback(choice, device::cpu(), |_| {
+            attempts += 1;
+            faults.next().map_or(Ok(()), Err)
+        });
+        (outcome.map_err(|error| error.to_string()), attempts)
+    }
+
+    #[test]
+    fn only_auto_starts_over_and_only_after_a_failed_trial() {
+        let gpu_fault = || Error::Gpu("its loss differs".into());
+        let failed_trial = || Error::FailedTrial(Box::new(gpu_fault()));
+        let refusal = Err("the GPU cannot be used: its loss differs".to_string());
+        assert_eq!(outcome(DeviceChoice::Auto, vec![]), (Ok(()), 1));
+        assert_eq!(outcome(DeviceChoice::Auto, vec![failed_trial()]), (Ok(()), 2));
+        assert_eq!(outcome(DeviceChoice::Auto, vec![gpu_fault()]), (refusal.clone(), 1));
+        assert_eq!(
+            outcome(DeviceChoice::Auto, vec![failed_trial(), failed_trial()]),
+            (refusal.clone(), 2)
+        );
+        for choice in [DeviceChoice::Gpu, DeviceChoice::Card(0)] {
+            assert_eq!(outcome(choice, vec![failed_trial()]), (refusal.clone(), 1));
+        }
+    }
 }

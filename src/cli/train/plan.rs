@@ -35,7 +35,7 @@ pub fn check_flags(arguments: &Train) {
     );
     let rules = [
         (
-            *model != Tagger || has_preset && variant.is_none(),
+            *model != Tagger || (has_preset && variant.is_none()),
             "the tagger has no variants, and only the presets `shipped` and `tiny`",
         ),
         (
@@ -63,7 +63,8 @@ pub fn check_flags(arguments: &Train) {
 pub fn hybrid(arguments: &Train) -> Result<Plan<HybridConfig>> {
     let mut plan = arguments.preset.hybrid();
     if let Some(variant) = arguments.variant {
-        (plan.model.variant, plan.model.start) = (variant, Start::FinalStates);
+        plan.model.variant = variant;
+        plan.model.start = Start::FinalStates;
     }
     configure(plan, arguments)
 }
@@ -122,8 +123,8 @@ pub fn save<A: Architecture>(plan: &Plan<A>, folder: &Path) -> Result<()> {
 /// epochs.
 pub fn set_limits(recipe: &mut Recipe, arguments: &Train) {
     if arguments.epochs.is_some() || arguments.minutes.is_some() {
-        (recipe.epochs, recipe.minutes) =
-            (arguments.epochs.map(|epochs| epochs as usize), arguments.minutes);
+        recipe.epochs = arguments.epochs.map(|epochs| epochs as usize);
+        recipe.minutes = arguments.minutes;
     }
 }
 
@@ -151,7 +152,8 @@ fn overlay<A: Architecture>(
         // TOML has no word for "none", so a limit that a saved file lacks is one that its run
         // lacked.
         Some(toml::Value::Integer(VERSION)) => {
-            (plan.training.epochs, plan.training.minutes) = (None, None)
+            plan.training.epochs = None;
+            plan.training.minutes = None;
         }
         Some(other) => {
             return Err(format!(

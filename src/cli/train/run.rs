@@ -23,7 +23,7 @@ use crate::{
     train::{
         Task, checkpoint,
         recipe::Plan,
-        trainer::{Report, Trainer},
+        trainer::{DevResult, Report, Trainer},
     },
 };
 
@@ -96,7 +96,7 @@ impl<'a, T: Task> Run<'a, T> {
         })?;
         self.save_checkpoint()?;
         self.log.draw()?;
-        if self.trainer.done() < 1.0 {
+        if self.trainer.fraction_done() < 1.0 {
             self.say(format!(
                 "Stopped after step {}. Add --resume to go on.",
                 self.trainer.state.progress.step
@@ -109,7 +109,7 @@ impl<'a, T: Task> Run<'a, T> {
 
     fn train(&mut self) -> Result<()> {
         let mut queued = None;
-        let mut is_over = self.trainer.done() >= 1.0;
+        let mut is_over = self.trainer.fraction_done() >= 1.0;
         while !is_over {
             let began = Instant::now();
             // The last step is waited for only now, so that a GPU works while the next batch is
@@ -119,7 +119,7 @@ impl<'a, T: Task> Run<'a, T> {
             self.add_training_time(began);
 
             let progress = &self.trainer.state.progress;
-            is_over = self.trainer.done() >= 1.0 || STOP.load(Ordering::Relaxed);
+            is_over = self.trainer.fraction_done() >= 1.0 || STOP.load(Ordering::Relaxed);
             let ends_epoch = progress.batch == 0;
             let must_save = self.saved_at.elapsed() > CHECKPOINT_EVERY;
             let must_log =
@@ -139,10 +139,10 @@ impl<'a, T: Task> Run<'a, T> {
                 self.save_checkpoint()?;
             }
             self.trainer.state.progress.seconds += began.elapsed().as_secs_f64();
-            is_over |= queued.is_none() && self.trainer.done() >= 1.0;
+            is_over |= queued.is_none() && self.trainer.fraction_done() >= 1.0;
         }
         let progress = &self.trainer.state.progress;
-        if self.trainer.done() >= 1.0 && progress.scored_step < progress.step {
+        if self.trainer.fraction_done() >= 1.0 && progress.scored_step < progress.step {
             self.evaluate()?;
         }
         Ok(())
@@ -155,18 +155,19 @@ impl<'a, T: Task> Run<'a, T> {
 
     fn show_progress(&mut self, must_log: bool) -> Result<()> {
         let progress = &self.trainer.state.progress;
-        let done = self.trainer.done();
+        let fraction_done = self.trainer.fraction_done();
         let Some(last) = self.recent.last() else { return Ok(()) };
         let loss = self.recent.iter().map(|report| f64::from(report.loss)).sum::<f64>()
             / self.recent.len() as f64;
         let speed = self.recent.iter().map(|report| report.examples as f64).sum::<f64>()
             / self.recent_time.as_secs_f64();
         let left = HumanDuration(
-            Duration::try_from_secs_f64(progress.seconds * (1.0 - done) / done).unwrap_or_default(),
+            Duration::try_from_secs_f64(progress.seconds * (1.0 - fraction_done) / fraction_done)
+                .unwrap_or_default(),
         );
         let message =
             format!("step {}, loss {loss:.3}, {speed:.0} examples/s, {left} left", progress.step);
-        self.bar.set_position((done * BAR_STEPS as f64) as u64);
+        self.bar.set_position((fraction_done * BAR_STEPS as f64) as u64);
         if must_log {
             let mut line = json!({"loss": loss, "gradient_norm": last.gradient_norm, "learning_rate": last.rate, "examples_per_second": speed.round()});
             self.trainer
@@ -175,7 +176,8 @@ impl<'a, T: Task> Run<'a, T> {
                 .into_iter()
                 .for_each(|(name, value)| line[name] = json!(value));
             self.log.write(progress, line)?;
-            (self.recent, self.recent_time) = Default::default();
+            self.recent.clear();
+            self.recent_time = Duration::ZERO;
             if self.bar.is_hidden() {
                 notice(&message);
             }
@@ -186,7 +188,7 @@ impl<'a, T: Task> Run<'a, T> {
 
     fn evaluate(&mut self) -> Result<()> {
         self.bar.set_message("scoring on dev");
-        let (scores, is_best) = block_on(self.trainer.evaluate())?;
+        let DevResult { scores, is_best } = block_on(self.trainer.evaluate())?;
         let state = &self.trainer.state;
         let scores = rounded(scores);
         self.log.write(&state.progress, json!({"dev": scores, "best": is_best}))?;

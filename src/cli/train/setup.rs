@@ -1,7 +1,6 @@
 //! What every model's run begins with: its data, and its first weights.
 
 use std::{
-    cell::Cell,
     path::{Path, PathBuf},
     process::ExitCode,
     sync::Arc,
@@ -49,8 +48,6 @@ pub struct Setup<'a> {
     pub device: Device,
     /// Of all data read so far.
     pub hashes: String,
-    /// Set if the device is a GPU that does not compute a step as the CPU does.
-    pub has_failed_trial: &'a Cell<bool>,
 }
 
 impl Setup<'_> {
@@ -230,7 +227,7 @@ impl Setup<'_> {
         let trainer = Trainer::new(task, state)?;
         let Train { out, train, .. } = self.arguments;
         catch_gpu_faults(|| block_on(trainer.check_device()))
-            .inspect_err(|_| self.has_failed_trial.set(true))?;
+            .map_err(|fault| Error::FailedTrial(Box::new(fault)))?;
         tagger.map_or(Ok(()), |tagger| bundles::save(tagger, &out.join(TAGGER_FOLDER)))?;
         // Only the files' names: a bundle is passed on, and their folders are nobody's business.
         let names =

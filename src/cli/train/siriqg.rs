@@ -18,7 +18,7 @@ use crate::{
     train::{
         examples::{TaggedExample, sample, vocabulary},
         generator::GeneratorTask,
-        pretrained::inherit,
+        pretrained::{Inherited, inherit},
         recipe::Plan,
         trainer::State,
     },
@@ -40,12 +40,15 @@ pub fn train(mut setup: Setup) -> Result<ExitCode> {
     };
     let plan = plan::siriqg(arguments, earlier.map(|(design, _)| design.config))?;
     let tagger = setup.tagger()?;
-    let judge = arguments.reward.as_ref().map(|folder| setup.built_in.open(folder)).transpose()?;
-    setup.hashes += &format!("{} {:?}", plan.model.neighbours, judge.as_ref().map(Bundle::id));
-    let judge = judge.map(|bundle| Classifier::load(&bundle, &setup.device)).transpose()?;
+    let classifier =
+        arguments.reward.as_ref().map(|folder| setup.built_in.open(folder)).transpose()?;
+    setup.hashes += &format!("{} {:?}", plan.model.neighbours, classifier.as_ref().map(Bundle::id));
+    let classifier =
+        classifier.map(|bundle| Classifier::load(&bundle, &setup.device)).transpose()?;
 
     let (mut examples, dev) = setup.read_examples(&tagger, plan.model.neighbours)?;
-    let (design, state) = match hybrid.is_some() || arguments.from.is_none() && !arguments.resume {
+    let is_fresh = hybrid.is_some() || (arguments.from.is_none() && !arguments.resume);
+    let (design, state) = match is_fresh {
         true => fresh(&setup, plan, hybrid.as_ref(), &examples)?,
         false => setup.go_on(&plan)?.expect("a checkpoint or a bundle"),
     };
@@ -57,7 +60,7 @@ pub fn train(mut setup: Setup) -> Result<ExitCode> {
         bar.inc(part.len() as u64);
     }
     drop(bar);
-    setup.finish(GeneratorTask::new(design, examples, dev, judge), state, Some(&tagger))
+    setup.finish(GeneratorTask::new(design, examples, dev, classifier), state, Some(&tagger))
 }
 
 /// With the pretrained encoder, and with all that fits of `hybrid`.
@@ -94,10 +97,10 @@ fn fresh(
         pretrained.fill(&mut state.weights)?;
     }
     if let Some((_, weights)) = hybrid {
-        let (inherited, has_vectors) = inherit(&mut state.weights, &weights);
+        let Inherited { matrices, has_vectors } = inherit(&mut state.weights, &weights);
         state.recipe.freeze_vectors = freezes_vectors && has_vectors;
         notice(format_args!(
-            "{inherited} of {} matrices start from the hybrid's.",
+            "{matrices} of {} matrices start from the hybrid's.",
             state.weights.len()
         ));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::lines::SetLine;
+use super::lines::PlacedLine;
 use crate::clean::{
     running_heads::without_page_number,
     shapes::{is_page_label, is_stopped},
@@ -15,7 +15,7 @@ const MAX_MARGIN_LINES: usize = 3;
 pub const SMALL: f32 = 0.92;
 pub const LARGE: f32 = 1.1;
 
-pub fn remove(pages: &mut [Vec<SetLine>], body_size: f32) {
+pub fn remove(pages: &mut [Vec<PlacedLine>], body_size: f32) {
     let margins: Vec<Vec<usize>> = pages.iter().map(|lines| in_margins(lines, body_size)).collect();
     let marginal = || {
         margins
@@ -23,7 +23,7 @@ pub fn remove(pages: &mut [Vec<SetLine>], body_size: f32) {
             .zip(&*pages)
             .flat_map(|(indices, lines)| indices.iter().map(|&index| &lines[index]))
     };
-    let key = |line: &SetLine| {
+    let key = |line: &PlacedLine| {
         (
             line.y.round() as i32,
             without_page_number(line.text.split(" of ").next().unwrap_or_default()).to_string(),
@@ -31,7 +31,7 @@ pub fn remove(pages: &mut [Vec<SetLine>], body_size: f32) {
     };
     let mut counts: HashMap<(i32, String), usize> = HashMap::new();
     marginal().for_each(|line| *counts.entry(key(line)).or_default() += 1);
-    let is_running = |line: &SetLine| {
+    let is_running = |line: &PlacedLine| {
         let is_sentence = is_stopped(&line.text) && line.size > SMALL * body_size;
         is_page_number(&line.text) || (counts[&key(line)] > 1 && !is_sentence)
     };
@@ -40,7 +40,7 @@ pub fn remove(pages: &mut [Vec<SetLine>], body_size: f32) {
     marginal().for_each(|line| {
         *votes.entry(key(line).0).or_default() += if is_running(line) { 1 } else { -1 }
     });
-    let is_furniture = |line: &SetLine| is_running(line) || votes[&key(line).0] > 0;
+    let is_furniture = |line: &PlacedLine| is_running(line) || votes[&key(line).0] > 0;
     let unwanted: Vec<Vec<usize>> = margins
         .iter()
         .zip(&*pages)
@@ -56,7 +56,7 @@ pub fn remove(pages: &mut [Vec<SetLine>], body_size: f32) {
 }
 
 /// The lines at the top and at the bottom that are set apart from the rest, and are no headings.
-fn in_margins(lines: &[SetLine], body_size: f32) -> Vec<usize> {
+fn in_margins(lines: &[PlacedLine], body_size: f32) -> Vec<usize> {
     let mut order: Vec<usize> = (0..lines.len()).collect();
     order.sort_by(|&left, &right| lines[left].y.total_cmp(&lines[right].y));
     let is_close =
@@ -92,9 +92,9 @@ fn is_page_number(text: &str) -> bool {
 }
 
 /// Small type that starts with a note's mark, and has no larger type below it.
-fn remove_footnotes(lines: &mut Vec<SetLine>, body_size: f32) {
-    let is_small = |line: &SetLine| line.size < SMALL * body_size;
-    let is_marked = |line: &SetLine| {
+fn remove_footnotes(lines: &mut Vec<PlacedLine>, body_size: f32) {
+    let is_small = |line: &PlacedLine| line.size < SMALL * body_size;
+    let is_marked = |line: &PlacedLine| {
         let number = line.text.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let is_numbered = (1..=2).contains(&(line.text.len() - number.len()))
             && number.trim_start().starts_with(char::is_uppercase);
@@ -103,15 +103,17 @@ fn remove_footnotes(lines: &mut Vec<SetLine>, body_size: f32) {
                 (letter.is_numeric() && !letter.is_ascii()) || "*∗†‡".contains(letter)
             })
     };
-    let large: Vec<(f32, f32, f32)> =
-        lines.iter().filter(|it| !is_small(it)).map(|it| (it.y, it.left, it.right)).collect();
-    let is_lowest = |line: &SetLine| {
-        !large.iter().any(|&(y, left, right)| y < line.y && left < line.right && line.left < right)
+    let large: Vec<PlacedLine> = lines.iter().filter(|it| !is_small(it)).cloned().collect();
+    if large.is_empty() {
+        return;
+    }
+    let is_lowest = |line: &PlacedLine| {
+        !large.iter().any(|other| other.y < line.y && other.shares_column(line))
     };
     let mut is_note = false;
     lines.retain(|line| {
-        is_note =
-            is_small(line) && !large.is_empty() && (is_note || is_marked(line)) && is_lowest(line);
+        let starts_or_continues_note = is_note || is_marked(line);
+        is_note = is_small(line) && starts_or_continues_note && is_lowest(line);
         !is_note
     });
 }

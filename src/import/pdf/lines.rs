@@ -16,7 +16,7 @@ use crate::clean::letters::{mended, shifted};
 const MAX_WORD_GAP: f32 = 2.0;
 
 #[derive(Clone)]
-pub struct SetLine {
+pub struct PlacedLine {
     pub page: u32,
     pub y: f32,
     pub left: f32,
@@ -30,7 +30,7 @@ pub struct SetLine {
 }
 
 /// A page whose font gives no letters, only codes, counts as having none.
-pub fn by_page(items: Vec<TextItem>) -> Vec<Vec<SetLine>> {
+pub fn by_page(items: Vec<TextItem>) -> Vec<Vec<PlacedLine>> {
     let mut pages: BTreeMap<u32, Vec<TextItem>> = BTreeMap::new();
     let is_text =
         |item: &TextItem| matches!(item.item_type, ItemType::Text) && item.is_horizontal();
@@ -46,12 +46,15 @@ pub fn by_page(items: Vec<TextItem>) -> Vec<Vec<SetLine>> {
             < letters().count()
     };
     let lines = |items| {
-        group_into_lines_preserving_all_text(items).into_iter().filter_map(SetLine::new).collect()
+        group_into_lines_preserving_all_text(items)
+            .into_iter()
+            .filter_map(PlacedLine::new)
+            .collect()
     };
     pages.into_values().filter(is_legible).map(lines).collect()
 }
 
-pub fn usual_size(lines: &[SetLine]) -> f32 {
+pub fn usual_size(lines: &[PlacedLine]) -> f32 {
     weighted_median(lines.iter().map(|line| (line.size, line.text.len())).collect()).unwrap_or(10.0)
 }
 
@@ -66,7 +69,11 @@ pub fn weighted_median(mut values: Vec<(f32, usize)>) -> Option<f32> {
     values.into_iter().find(is_middle).map(|(value, _)| value)
 }
 
-impl SetLine {
+impl PlacedLine {
+    /// Returns whether the two lines would overlap if they stood at one height.
+    pub fn shares_column(&self, other: &Self) -> bool {
+        self.left < other.right && other.left < self.right
+    }
     fn new(line: TextLine) -> Option<Self> {
         let inked: Vec<&TextItem> =
             line.items.iter().filter(|item| !item.text.trim().is_empty()).collect();

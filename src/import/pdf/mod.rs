@@ -14,7 +14,7 @@ use super::{Found, GETTING_TEXT, chapter_numbers, damaged};
 use crate::{
     clean::{self, Block, Line, plain},
     error::{Error, Result},
-    job::opening::{Choice, Contents},
+    job::opening::{Contents, OpenOptions},
     text::ranges::{self, listed},
 };
 
@@ -26,12 +26,12 @@ const NEIGHBOURS: u32 = 2;
 /// The pages before a chosen one, in which the heading of its exercises is looked for.
 const LOOKBACK: u32 = 8;
 
-pub fn read(file: &str, bytes: &[u8], choice: &Choice) -> Result<Found> {
-    let (contents, unlocked) = opening::open(file, bytes, choice.password.as_deref())?;
+pub fn read(file: &str, bytes: &[u8], open_options: &OpenOptions) -> Result<Found> {
+    let (contents, unlocked) = opening::open(file, bytes, open_options.password.as_deref())?;
     let bytes = unlocked.as_deref().unwrap_or(bytes);
     let count = contents.pages.unwrap_or(0);
-    let chosen = match chosen_pages(file, &contents, choice)? {
-        None if choice.asks_first && count > BOOK_PAGES => {
+    let chosen = match chosen_pages(file, &contents, open_options)? {
+        None if open_options.asks_first && count > BOOK_PAGES => {
             return Ok(Found { contents, ..Found::default() });
         }
         chosen => chosen.unwrap_or_else(|| (1..=count).collect()),
@@ -101,8 +101,12 @@ pub fn read(file: &str, bytes: &[u8], choice: &Choice) -> Result<Found> {
     }
 }
 
-fn chosen_pages(file: &str, contents: &Contents, choice: &Choice) -> Result<Option<BTreeSet<u32>>> {
-    if let Some(list) = &choice.pages {
+fn chosen_pages(
+    file: &str,
+    contents: &Contents,
+    open_options: &OpenOptions,
+) -> Result<Option<BTreeSet<u32>>> {
+    if let Some(list) = &open_options.pages {
         let pages = ranges::parse(list, contents.pages.unwrap_or(0), "page")
             .map_err(|fault| Error::file(file, fault))?;
         return Ok(Some(pages.into_iter().collect()));
@@ -113,7 +117,7 @@ fn chosen_pages(file: &str, contents: &Contents, choice: &Choice) -> Result<Opti
             .into_iter()
             .flat_map(|(first, last)| first..=last)
     };
-    Ok(chapter_numbers(file, contents, choice)?
+    Ok(chapter_numbers(file, contents, open_options)?
         .map(|numbers| numbers.into_iter().flat_map(pages).collect()))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     furniture::{LARGE, SMALL},
-    lines::{SetLine, weighted_median},
+    lines::{PlacedLine, weighted_median},
 };
 use crate::clean::{
     Block, Line, Role,
@@ -15,8 +15,10 @@ const MAX_LEADING: f32 = 1.3;
 const NEIGHBOURS: usize = 5;
 /// Small type of at most so many words, and no sentence, labels a figure.
 const MAX_LABEL_WORDS: usize = 6;
+/// Headings of levels 1 to 3 are larger than the body's type by more than these factors.
+const HEADING_SCALES: [f32; 3] = [1.8, 1.4, LARGE];
 
-pub fn blocks(lines: &[SetLine], body_size: f32) -> Vec<Block> {
+pub fn blocks(lines: &[PlacedLine], body_size: f32) -> Vec<Block> {
     let steps = lines.windows(2).filter(|pair| {
         pair[0].page == pair[1].page && pair[0].y > pair[1].y && !is_stopped(&pair[0].text)
     });
@@ -34,85 +36,100 @@ pub fn blocks(lines: &[SetLine], body_size: f32) -> Vec<Block> {
 }
 
 /// Whether the line at `index` goes on with the one before it. `leading` is in ems.
-fn is_wrap(lines: &[SetLine], index: usize, leading: f32) -> bool {
+fn is_wrap(lines: &[PlacedLine], index: usize, leading: f32) -> bool {
     let last = &lines[index - 1];
     let next = &lines[index];
     let is_set_alike = (last.size / next.size - 1.0).abs() < 0.08 && !last.is_row && !next.is_row;
-    let is_below = last.page == next.page
-        && next.y < last.y
-        && next.left < last.right
-        && last.left < next.right;
-    let is_floated = !is_below && is_caption(&next.text) && !hangs(&last.text);
-    if !is_set_alike
-        || is_floated
-        || bullet(&next.text).is_some()
-        || (is_below && last.y - next.y > MAX_LEADING * leading * last.size)
-    {
+    let is_below = last.page == next.page && next.y < last.y && next.shares_column(last);
+    let is_floated_caption = !is_below && is_caption(&next.text) && !hangs(&last.text);
+    let is_after_gap = is_below && last.y - next.y > MAX_LEADING * leading * last.size;
+    if !is_set_alike || is_floated_caption || is_after_gap || bullet(&next.text).is_some() {
         return false;
     }
-    let around = &lines[index.saturating_sub(NEIGHBOURS + 1)..lines.len().min(index + NEIGHBOURS)];
-    let column = around
-        .iter()
-        .filter(|it| it.page == last.page && it.left < last.right && last.left < it.right);
-    let room = column.map(|line| line.right).fold(last.right, f32::max) - last.right;
-    let first_word = next.text.split(' ').next().unwrap_or_default();
-    let word_width = (next.right - next.left) * first_word.len() as f32 / next.text.len() as f32;
-    let is_full = room < word_width + 2.0 * last.size && last.text.split(' ').nth(2).is_some();
-    let goes_on = next.text.starts_with(char::is_lowercase) && marker(&next.text).is_none();
+
+    let is_last_full = fills_its_column(lines, index - 1);
+    let is_same_weight = last.is_all_bold == next.is_all_bold;
+    let last_is_item = marker(&last.text).is_some();
+    let next_is_item = marker(&next.text).is_some();
+    let continues_sentence = next.text.starts_with(char::is_lowercase) && !next_is_item;
     if is_stopped(&last.text) {
-        let is_indented = next.left > last.left + last.size / 2.0 && marker(&last.text).is_none();
-        is_below
-            && is_full
-            && marker(&next.text).is_none()
-            && (goes_on || (!is_indented && last.is_all_bold == next.is_all_bold))
-    } else if is_below && (goes_on || hangs(&last.text)) {
+        // A sentence may end just where its line does, in the middle of a paragraph.
+        let is_indented = next.left > last.left + last.size / 2.0 && !last_is_item;
+        let looks_the_same = !is_indented && is_same_weight;
+        is_below && is_last_full && !next_is_item && (continues_sentence || looks_the_same)
+    } else if is_below && (continues_sentence || hangs(&last.text)) {
         true
     } else {
-        is_full
-            && last.is_all_bold == next.is_all_bold
-            && (marker(&next.text).is_none() || marker(&last.text).is_none())
+        is_last_full && is_same_weight && !(last_is_item && next_is_item)
     }
 }
 
-/// Nothing for the scraps of a diagram.
-fn block(lines: &[SetLine], body_size: f32) -> Option<Block> {
-    let set = lines.iter().map(|line| Line { text: line.text.clone(), page: Some(line.page) });
+/// Returns whether the line at `index` left no room for the first word of the line after it.
+fn fills_its_column(lines: &[PlacedLine], index: usize) -> bool {
+    let line = &lines[index];
+    let next = &lines[index + 1];
+    let around = &lines[index.saturating_sub(NEIGHBOURS)..lines.len().min(index + 1 + NEIGHBOURS)];
+    let column = around.iter().filter(|other| other.page == line.page && other.shares_column(line));
+    let room = column.map(|other| other.right).fold(line.right, f32::max) - line.right;
+    let first_word = next.text.split(' ').next().unwrap_or_default();
+    let word_width = (next.right - next.left) * first_word.len() as f32 / next.text.len() as f32;
+    let has_three_words = line.text.split(' ').nth(2).is_some();
+    room < word_width + 2.0 * line.size && has_three_words
+}
+
+/// Joins `lines` into one block. The scraps of a diagram give none.
+fn block(lines: &[PlacedLine], body_size: f32) -> Option<Block> {
+    let texts = lines.iter().map(|line| Line { text: line.text.clone(), page: Some(line.page) });
     let mut block = Block {
         role: Role::Paragraph,
-        lines: set.collect(),
+        lines: texts.collect(),
         bold: bold_phrases(lines),
         is_aside: false,
     };
-    let text = block.text();
-    let scale = lines[0].size / body_size;
-    let words = text.split(' ').filter(|word| *word != "|").count();
-    let has_word =
-        text.split(|letter: char| !letter.is_alphanumeric()).any(|word| word.chars().count() > 2);
-    let is_formula = text.contains(['=', '←', '∑'])
-        && 2 * text.chars().filter(|it| it.is_alphabetic()).count() < text.chars().count();
-    let is_label =
-        scale < SMALL && words <= MAX_LABEL_WORDS && !is_stopped(&text) && marker(&text).is_none();
-    let is_title =
-        words <= 2 * MAX_HEADING_WORDS && !text.ends_with(['.', ',']) && bullet(&text).is_none();
-    let is_bold_title =
-        lines.iter().all(|line| line.is_all_bold) && scale >= SMALL && !text.ends_with(':');
-    block.role = if !has_word && !is_formula && !lines[0].is_row || is_label && !lines[0].is_row {
-        return None;
-    } else if is_title && (scale > LARGE || is_bold_title) && (!lines[0].is_row || scale > LARGE) {
+    block.role = role(&block.text(), lines, body_size)?;
+    if matches!(block.role, Role::Heading(_)) {
         block.lines.iter_mut().for_each(|line| line.text = line.text.replace(" | ", " "));
-        Role::Heading([1.8, 1.4, LARGE].iter().filter(|&&least| scale <= least).count() as u8 + 1)
-    } else if lines[0].is_row && text.chars().filter(|it| it.is_alphanumeric()).count() < 3 {
-        return None;
-    } else if lines[0].is_row || is_formula {
-        Role::Display
-    } else {
-        Role::Paragraph
-    };
+    }
     Some(block)
 }
 
+/// Returns what `text`, which is set in `lines`, is on its page, or `None` for a scrap.
+fn role(text: &str, lines: &[PlacedLine], body_size: f32) -> Option<Role> {
+    let is_row = lines[0].is_row;
+    let scale = lines[0].size / body_size;
+    let words = text.split(' ').filter(|word| *word != "|").count();
+
+    let has_word =
+        text.split(|letter: char| !letter.is_alphanumeric()).any(|word| word.chars().count() > 2);
+    let is_mostly_signs =
+        2 * text.chars().filter(|it| it.is_alphabetic()).count() < text.chars().count();
+    let is_formula = text.contains(['=', '←', '∑']) && is_mostly_signs;
+    let is_stray_mark = !has_word && !is_formula;
+    let is_label =
+        scale < SMALL && words <= MAX_LABEL_WORDS && !is_stopped(text) && marker(text).is_none();
+    if !is_row && (is_stray_mark || is_label) {
+        return None;
+    }
+
+    let reads_as_title =
+        words <= 2 * MAX_HEADING_WORDS && !text.ends_with(['.', ',']) && bullet(text).is_none();
+    let is_bold = lines.iter().all(|line| line.is_all_bold);
+    // A table's header is bold too, and so is a lead-in that ends in a colon.
+    let is_bold_title = is_bold && scale >= SMALL && !is_row && !text.ends_with(':');
+    if reads_as_title && (scale > LARGE || is_bold_title) {
+        let larger_levels = HEADING_SCALES.iter().filter(|&&least| scale <= least).count();
+        return Some(Role::Heading(larger_levels as u8 + 1));
+    }
+
+    if is_row {
+        let has_content = text.chars().filter(|it| it.is_alphanumeric()).count() >= 3;
+        return has_content.then_some(Role::Display);
+    }
+    Some(if is_formula { Role::Display } else { Role::Paragraph })
+}
+
 /// A phrase that runs over a line's end is one.
-fn bold_phrases(lines: &[SetLine]) -> Vec<String> {
+fn bold_phrases(lines: &[PlacedLine]) -> Vec<String> {
     let mut phrases = Vec::<String>::new();
     let mut is_open = false;
     for line in lines {

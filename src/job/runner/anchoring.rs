@@ -9,12 +9,12 @@ use crate::{
 
 /// A question, with the text that its spans point into.
 #[derive(Clone)]
-pub struct Written {
+pub struct Generated {
     pub question: Question,
     pub text: Arc<str>,
 }
 
-impl Written {
+impl Generated {
     /// The question as it stands in `quiz`, unless its sentence is not there word for word.
     pub fn placed_in(&self, quiz: &Quiz) -> Option<Question> {
         let Source { answer, sentence } = self.question.source?;
@@ -93,9 +93,9 @@ mod tests {
 
     #[test]
     fn a_result_is_placed_only_where_its_sentence_is_unchanged() {
-        let written = Written { question: asking("When?", "1822"), text: READING.into() };
+        let generated = Generated { question: asking("When?", "1822"), text: READING.into() };
         let place = |reading: &str| {
-            Some(written.placed_in(&Quiz::new(reading.into()))?.source?.answer.start)
+            Some(generated.placed_in(&Quiz::new(reading.into()))?.source?.answer.start)
         };
         let both_ends = READING.replace("Ilsa", "Old Élsa").replace("salt", "malt");
         for reading in

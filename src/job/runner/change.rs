@@ -1,16 +1,16 @@
 //! What a run does to a quiz. Each change can also be made to the states that Undo keeps.
 
-use super::anchoring::Written;
+use super::anchoring::Generated;
 use crate::quiz::{Kind, Quiz};
 
 pub enum Change {
     /// Removes these questions, and all spares.
     MakeWay(Vec<u32>),
     Question {
-        written: Box<Written>,
+        generated: Box<Generated>,
         first_place: usize,
     },
-    Spare(Box<Written>),
+    Spare(Box<Generated>),
     /// The teacher has asked for a question that was there already.
     Keep(u32),
     Notices(Vec<String>),
@@ -34,13 +34,13 @@ impl Change {
                 quiz.make_way(|question| ids.contains(&question.id));
                 quiz.stop_awaiting_checker(ids);
             }
-            Self::Question { written, first_place } => {
-                if let Some(question) = written.placed_in(quiz) {
+            Self::Question { generated, first_place } => {
+                if let Some(question) = generated.placed_in(quiz) {
                     quiz.offer(question, *first_place);
                 }
             }
-            Self::Spare(written) => {
-                if let Some(spare) = written.placed_in(quiz) {
+            Self::Spare(generated) => {
+                if let Some(spare) = generated.placed_in(quiz) {
                     quiz.offer_spare(spare);
                 }
             }

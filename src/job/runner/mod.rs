@@ -26,7 +26,7 @@ use crate::quiz::{Question, Quiz, explanation::Explanation};
 
 pub enum Input {
     /// The first of these starts the worker.
-    Chose(Setup),
+    Chose(ModelChoice),
     Asked(RunRequest),
     Stopped(Stop),
     QuizChanged,
@@ -37,7 +37,7 @@ pub enum Input {
 
 /// The models that the teacher has chosen.
 #[derive(Clone, Default, PartialEq)]
-pub struct Setup {
+pub struct ModelChoice {
     pub generator: GeneratorChoice,
     /// The adapter's id.
     pub adapter: Option<String>,
@@ -101,7 +101,7 @@ impl Outbox<'_> {
 
 #[derive(Default)]
 pub struct Runner {
-    setup: Setup,
+    model_choice: ModelChoice,
     device: DeviceChoice,
     worker: Option<WorkerState>,
     models: ModelStatus,
@@ -149,8 +149,8 @@ impl Runner {
             self.stop(Stop::OtherReading, &mut out);
         }
         match input {
-            Input::Chose(setup) => self.setup = setup,
-            Input::Asked(ask) => self.begin(ask, &mut out),
+            Input::Chose(model_choice) => self.model_choice = model_choice,
+            Input::Asked(request) => self.begin(request, &mut out),
             Input::Stopped(cause) => self.stop(cause, &mut out),
             Input::QuizChanged => {}
             Input::Explain(question) => self.unexplained.push_back(*question),
@@ -164,11 +164,11 @@ impl Runner {
         out.commands
     }
 
-    fn begin(&mut self, ask: RunRequest, out: &mut Outbox) {
+    fn begin(&mut self, request: RunRequest, out: &mut Outbox) {
         if self.run.is_some() {
             return;
         }
-        match Run::asked(ask, out.quiz()) {
+        match Run::asked(request, out.quiz()) {
             Ok(run) => {
                 self.run = Some(run);
                 out.push(Command::BeginRun);
@@ -186,7 +186,7 @@ impl Runner {
             out.send(Request::Cancel(id));
         }
         let (made, wanted) = run.progress;
-        let news = match cause {
+        let notice = match cause {
             Stop::Cancelled => return out.change(Change::KeepUnchecked),
             _ if run.is_remake() || made >= wanted => return,
             Stop::Undone | Stop::OtherQuiz => return,
@@ -195,7 +195,7 @@ impl Runner {
             }
             Stop::OtherReading => "Stopped making questions, because the reading was replaced.",
         };
-        out.push(Command::Tell(news.into()));
+        out.push(Command::Tell(notice.into()));
     }
 
     fn hear(&mut self, reply: Reply, out: &mut Outbox) {
@@ -275,7 +275,7 @@ impl Runner {
 
     fn start_worker(&mut self, out: &mut Outbox) {
         self.worker =
-            Some(WorkerState { generator: self.setup.generator, ..WorkerState::default() });
+            Some(WorkerState { generator: self.model_choice.generator, ..WorkerState::default() });
         self.models = ModelStatus::Starting;
         out.push(Command::StartWorker);
     }
@@ -306,14 +306,14 @@ impl Runner {
         if worker.job.is_some() {
             return;
         }
-        if worker.generator != self.setup.generator {
+        if worker.generator != self.model_choice.generator {
             return self.start_worker(out);
         }
-        if !matches!(self.models, ModelStatus::Ready { .. }) || !self.setup.is_known {
+        if !matches!(self.models, ModelStatus::Ready { .. }) || !self.model_choice.is_known {
             return;
         }
-        if worker.adapter != self.setup.adapter {
-            worker.adapter.clone_from(&self.setup.adapter);
+        if worker.adapter != self.model_choice.adapter {
+            worker.adapter.clone_from(&self.model_choice.adapter);
             out.push(Command::SendAdapter);
         }
         if worker.has_checker && self.run.is_none() {

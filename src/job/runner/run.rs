@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::{
     Change, Command, Outbox,
-    anchoring::{Written, relocate},
+    anchoring::{Generated, relocate},
     is_same_reading,
 };
 use crate::{
@@ -72,8 +72,8 @@ pub struct Run {
     made: Vec<u32>,
     /// Whether a phrase that was asked about had its question already.
     has_repeated: bool,
-    held_questions: Vec<Written>,
-    held_spares: Vec<Written>,
+    held_questions: Vec<Generated>,
+    held_spares: Vec<Generated>,
     job: Option<SentJob>,
     jobs_ended: usize,
     /// Questions made, and questions wanted.
@@ -202,8 +202,10 @@ impl Run {
                 about(phrase.filter(is_wanted).map(Answer::Selected).into_iter().collect())
             }
         };
-        let held =
-            self.held_questions.iter().filter_map(|written| written.placed_in(quiz)?.answer_span());
+        let held = self
+            .held_questions
+            .iter()
+            .filter_map(|generated| generated.placed_in(quiz)?.answer_span());
         order.taken = self.staying(quiz).filter_map(Question::answer_span).chain(held).collect();
         order.taken.extend(&quiz.dropped);
         order.skipped = quiz.skipped.clone();
@@ -227,8 +229,8 @@ impl Run {
     }
 
     /// Where a result's answer stands in the quiz's reading, unless the result is to be dropped.
-    fn answer_of(&self, written: &Written, quiz: &Quiz) -> Option<Span> {
-        let source = written.placed_in(quiz)?.source?;
+    fn answer_of(&self, generated: &Generated, quiz: &Quiz) -> Option<Span> {
+        let source = generated.placed_in(quiz)?.source?;
         let is_barred = match self.is_about_phrases() {
             true => self.is_skipped(source.answer, quiz),
             false => {
@@ -254,25 +256,27 @@ impl Run {
             }
             Event::Notice(notice) => job.notices.push(notice),
             Event::Question(question) => {
-                let written = Written { question, text: job.text.clone() };
-                self.receive_question(written, out);
+                let generated = Generated { question, text: job.text.clone() };
+                self.receive_question(generated, out);
             }
             Event::Spare(question) => {
-                let written = Written { question, text: job.text.clone() };
+                let generated = Generated { question, text: job.text.clone() };
                 match self.is_remake() {
-                    true => self.held_spares.push(written),
-                    false => self.add_spare(written, out),
+                    true => self.held_spares.push(generated),
+                    false => self.add_spare(generated, out),
                 }
             }
             Event::MovedToCpu(_) => {}
         }
     }
 
-    fn receive_question(&mut self, mut written: Written, out: &mut Outbox) {
+    fn receive_question(&mut self, mut generated: Generated, out: &mut Outbox) {
         if self.is_remake() {
-            return self.held_questions.push(written);
+            return self.held_questions.push(generated);
         }
-        let Some(answer) = self.answer_of(&written, out.quiz()) else { return self.lose_result() };
+        let Some(answer) = self.answer_of(&generated, out.quiz()) else {
+            return self.lose_result();
+        };
         let is_first = self.made.is_empty() && !self.has_repeated;
         let is_fresh = matches!(self.goal, Goal::Fresh { .. });
         let id = match self.twin(answer, out.quiz()) {
@@ -286,8 +290,8 @@ impl Run {
                 if is_fresh && is_first {
                     out.change(Change::MakeWay(self.replaced(out.quiz())));
                 }
-                written.question.kept = self.is_about_phrases();
-                self.add(written, answer, out)
+                generated.question.kept = self.is_about_phrases();
+                self.add(generated, answer, out)
             }
         };
         if let Some(id) = id.filter(|_| is_first && !is_fresh) {
@@ -302,8 +306,11 @@ impl Run {
     }
 
     /// Returns the id that the quiz gives the question.
-    fn add(&mut self, written: Written, answer: Span, out: &mut Outbox) -> Option<u32> {
-        out.change(Change::Question { written: Box::new(written), first_place: self.first_place });
+    fn add(&mut self, generated: Generated, answer: Span, out: &mut Outbox) -> Option<u32> {
+        out.change(Change::Question {
+            generated: Box::new(generated),
+            first_place: self.first_place,
+        });
         let added =
             out.quiz().questions.iter().find(|question| question.answer_span() == Some(answer))?;
         let id = added.id;
@@ -314,9 +321,9 @@ impl Run {
         Some(id)
     }
 
-    fn add_spare(&self, written: Written, out: &mut Outbox) {
-        if self.answer_of(&written, out.quiz()).is_some() {
-            out.change(Change::Spare(Box::new(written)));
+    fn add_spare(&self, generated: Generated, out: &mut Outbox) {
+        if self.answer_of(&generated, out.quiz()).is_some() {
+            out.change(Change::Spare(Box::new(generated)));
         }
     }
 
@@ -337,10 +344,14 @@ impl Run {
     /// Notes that its job has ended. Returns the run if it needs another.
     pub fn end_job(mut self, out: &mut Outbox) -> Option<Self> {
         let quiz = out.quiz();
+        // A question that the teacher has moved meanwhile is not replaced.
+        if let Goal::Remake { ids } = &mut self.goal {
+            ids.retain(|&id| quiz.awaits_checker(id));
+        }
         let mut held = std::mem::take(&mut self.held_questions);
         let count = held.len();
-        held.retain(|written| {
-            self.answer_of(written, quiz).is_some_and(|answer| self.twin(answer, quiz).is_none())
+        held.retain(|generated| {
+            self.answer_of(generated, quiz).is_some_and(|answer| self.twin(answer, quiz).is_none())
         });
         if held.len() < count {
             self.lose_result();
@@ -369,7 +380,7 @@ impl Run {
             out.change(Change::Notices(notices));
         }
         let noun = if self.is_remake() { "checked question" } else { "question" };
-        let news = match self.made.len() {
+        let notice = match self.made.len() {
             0 if self.has_repeated => "That phrase has a question already.".into(),
             0 if is_unanswered && self.is_about_phrases() => {
                 "The phrase was changed or skipped, so it has no question.".into()
@@ -377,7 +388,7 @@ impl Run {
             0 => return,
             count => format!("Made {}.", counted(count, noun)),
         };
-        out.push(Command::Tell(news));
+        out.push(Command::Tell(notice));
     }
 
     fn swap_in_held(&mut self, out: &mut Outbox) {
@@ -389,13 +400,13 @@ impl Run {
         }
         self.first_place = out.quiz().place_of(replaced[0]).unwrap_or_default();
         out.change(Change::MakeWay(replaced));
-        for written in held {
-            if let Some(answer) = self.answer_of(&written, out.quiz()) {
-                self.add(written, answer, out);
+        for generated in held {
+            if let Some(answer) = self.answer_of(&generated, out.quiz()) {
+                self.add(generated, answer, out);
             }
         }
-        for written in std::mem::take(&mut self.held_spares) {
-            self.add_spare(written, out);
+        for generated in std::mem::take(&mut self.held_spares) {
+            self.add_spare(generated, out);
         }
     }
 }

@@ -142,7 +142,7 @@ fn a_model_that_inherits_a_hybrid_begins_by_writing_as_it_does() {
     let old = hybrid.initialise(1, &cpu()).unwrap();
     let siri = design(SiriConfig::TINY);
     let mut weights = siri.initialise(2, &cpu()).unwrap();
-    assert_eq!(inherit(&mut weights, &old).0, old.len());
+    assert_eq!(inherit(&mut weights, &old).matrices, old.len());
     let [prompt, _] = prompts();
     let question = words("who founded orm ?");
     let source = hybrid.source(&prompt);

@@ -213,7 +213,7 @@ impl Question {
         self.note_draft();
         let was_choice = self.kind == Kind::MultipleChoice;
         if kind.worded_as() != self.kind.worded_as() {
-            self.put_on(self.wording_for(kind), kind);
+            self.use_wording(self.wording_for(kind), kind);
         }
         self.kind = kind;
         match (was_choice, kind == Kind::MultipleChoice) {

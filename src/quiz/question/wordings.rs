@@ -40,8 +40,8 @@ impl Question {
     /// not be asserted.
     fn restated_claim(&self) -> Option<Wording> {
         self.other_wordings.iter().find(|wording| wording.is_true_claim() && !wording.typed)?;
-        let worn = Some(self.worn()).filter(|worn| worn.kind == Kind::FillIn);
-        let gapped = worn
+        let current = Some(self.current_wording()).filter(|current| current.kind == Kind::FillIn);
+        let gapped = current
             .into_iter()
             .chain(self.suiting_wordings(Kind::FillIn))
             .find(|wording| !wording.typed)?;
@@ -58,7 +58,7 @@ impl Question {
     /// Whether the teacher has changed the key and the wording so far that the machine's work is
     /// about another fact.
     pub(super) fn asks_something_else(&self) -> bool {
-        if !self.is_corrected() || !self.worn().typed {
+        if !self.is_corrected() || !self.current_wording().typed {
             return false;
         }
         let key = self.phrase();
@@ -98,7 +98,7 @@ impl Question {
     }
 
     /// The wording that it has on, in the kind that it was written for.
-    fn worn(&self) -> Wording {
+    fn current_wording(&self) -> Wording {
         let is_retyped = self.is_retyped();
         let key = self.phrase().to_owned();
         let carried = self.carried.as_deref().filter(|_| !is_retyped);
@@ -126,14 +126,15 @@ impl Question {
 
     /// The wording to take to `kind`: the teacher's, or else the best that there is.
     pub(super) fn wording_for(&self, kind: Kind) -> Wording {
-        let worn = self.worn();
-        if (worn.typed && !worn.question.trim().is_empty()) || self.fits(&worn, kind) {
-            return worn;
+        let current = self.current_wording();
+        if (current.typed && !current.question.trim().is_empty()) || self.fits(&current, kind) {
+            return current;
         }
         let best = |kind| self.suiting_wordings(kind).into_iter().next();
         // A claim asks nothing, but a sentence with a gap does.
-        let gapped = || best(Kind::FillIn).filter(|_| worn.is_claim() && kind != Kind::TrueFalse);
-        best(kind).or_else(gapped).unwrap_or(worn)
+        let gapped =
+            || best(Kind::FillIn).filter(|_| current.is_claim() && kind != Kind::TrueFalse);
+        best(kind).or_else(gapped).unwrap_or(current)
     }
 
     fn fits(&self, wording: &Wording, kind: Kind) -> bool {
@@ -160,16 +161,16 @@ impl Question {
     }
 
     /// Becomes a question of `kind` with `wording`. The wording that it had joins the others.
-    pub fn put_on(&mut self, wording: Wording, kind: Kind) {
+    pub fn use_wording(&mut self, wording: Wording, kind: Kind) {
         self.note_draft();
         let key = self.phrase().to_owned();
-        let worn = self.worn();
+        let current = self.current_wording();
         let fits = self.fits(&wording, kind);
         let text = self.adapted(&wording, kind).unwrap_or_else(|| wording.question.clone());
         let needs_look = wording.typed && !self.is_written_for_key(&wording);
         self.replace_key(key.clone());
 
-        for former in self.carried.take().map(|carried| *carried).into_iter().chain([worn]) {
+        for former in self.carried.take().map(|carried| *carried).into_iter().chain([current]) {
             self.forget_wording(&former);
             if !former.question.trim().is_empty() {
                 self.other_wordings.insert(0, former);

@@ -2,13 +2,11 @@
 
 use std::cell::LazyCell;
 
+use super::MAX_TYPED_BYTES;
 use crate::{
     quiz::{Former, Quiz},
     text::{Reading, Span, editing::Edit},
 };
-
-/// A longer insertion was pasted, and may be a corrected copy of what it replaced.
-const MAX_TYPED_BYTES: usize = 12;
 
 impl Quiz {
     /// Sources move with their text. One whose sentence is gone is let go, and found again if that
@@ -80,8 +78,10 @@ impl Quiz {
         }
         self.set_reading(String::new());
         self.set_reading(former.reading);
-        (self.skipped, self.dropped) = (former.skipped, former.dropped);
-        (self.pages, self.key_terms) = (former.pages, former.key_terms);
+        self.skipped = former.skipped;
+        self.dropped = former.dropped;
+        self.pages = former.pages;
+        self.key_terms = former.key_terms;
         self.mend_sources();
         new
     }

@@ -94,7 +94,7 @@ impl Question {
     /// Takes one of [`Self::offered_wordings`]. The key stays.
     pub fn pick_wording(&mut self, index: usize) {
         if let Some(wording) = self.offered_wordings().into_iter().nth(index) {
-            self.put_on(wording, self.kind);
+            self.use_wording(wording, self.kind);
         }
     }
 

@@ -36,7 +36,8 @@ impl Quiz {
         for source in
             other.questions.iter_mut().chain(&mut other.spares).filter_map(|it| it.source.as_mut())
         {
-            (source.answer, source.sentence) = (moved(source.answer), moved(source.sentence));
+            source.answer = moved(source.answer);
+            source.sentence = moved(source.sentence);
         }
         let earlier = self.questions.len();
         let mut left_out = 0;

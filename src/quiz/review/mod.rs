@@ -12,6 +12,9 @@ mod tests;
 use super::{Kind, Question, Quiz};
 use crate::text::Span;
 
+/// An edit of more bytes than this was pasted, and may be a corrected copy of what it replaced.
+pub(super) const MAX_TYPED_BYTES: usize = 12;
+
 impl Question {
     pub fn answer_span(&self) -> Option<Span> {
         Some(self.source?.answer)
@@ -105,9 +108,13 @@ impl Quiz {
     }
 
     /// Moves a question by `steps` places, as far as it can go.
+    ///
+    /// A move says nothing of the wording, so the question does not become `kept`, which would make
+    /// it a training example. But the checker's arrival must not undo the move by replacing it.
     pub fn shift(&mut self, id: u32, steps: isize) {
         if let Some(place) = self.place_of(id) {
-            let question = Question { kept: true, ..self.questions.remove(place) };
+            self.stop_awaiting_checker(&[id]);
+            let question = self.questions.remove(place);
             self.questions
                 .insert(place.saturating_add_signed(steps).min(self.questions.len()), question);
         }

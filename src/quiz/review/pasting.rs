@@ -25,9 +25,9 @@ impl Tidying {
         let lines = new[start..end].trim();
         let start = end - new[start..end].trim_start().len();
         let cleaned = clean::plain_text(lines);
-        let has_news =
+        let differs =
             cleaned.text != lines || !(cleaned.skipped.is_empty() && cleaned.key_terms.is_empty());
-        (has_news && !cleaned.text.is_empty())
+        (differs && !cleaned.text.is_empty())
             .then(|| Self { lines: Span::new(start, start + lines.len()), cleaned })
     }
 

@@ -99,7 +99,7 @@ pub enum Receipt {
     /// The model with this id is to word new questions.
     Chosen {
         id: String,
-        news: String,
+        notice: String,
     },
     Imported {
         source: String,

@@ -59,7 +59,7 @@ fn a_model_that_is_deleted_before_it_was_stored_is_never_called_stored() {
 fn files_are_confirmed_only_once_stored_even_if_given_twice() {
     let mut disk = Disk { is_full: true, ..Disk::default() };
     let mut tab = disk.model_tab(0.0);
-    let chosen = || Receipt::Chosen { id: adapter("Hers").id(), news: "Chosen.".into() };
+    let chosen = || Receipt::Chosen { id: adapter("Hers").id(), notice: "Chosen.".into() };
     for event in
         [import(3), import(3), Event::Keep { adapter: adapter("Hers"), receipt: Some(chosen()) }]
     {

@@ -35,7 +35,7 @@ pub struct Session {
     pub gpu_fault: Option<String>,
     pub error: Option<String>,
     /// How the last run ended.
-    pub verdict: Option<Verdict>,
+    pub conclusion: Option<Conclusion>,
     is_timer_set: bool,
 }
 
@@ -53,7 +53,7 @@ pub enum Phase {
     },
     /// The run has ended, and storage does not have its result yet.
     Saving {
-        verdict: Verdict,
+        conclusion: Conclusion,
         adapter_id: Option<String>,
     },
 }
@@ -73,7 +73,7 @@ pub struct Steps {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Verdict {
+pub struct Conclusion {
     /// Of the new adapter, if there is one.
     pub name: Option<String>,
     pub evaluation: Evaluation,
@@ -195,7 +195,7 @@ impl Session {
     fn resume(&mut self, job: TuningJob, claim: Claim) -> Vec<Command> {
         self.job = job;
         self.error = None;
-        self.verdict = None;
+        self.conclusion = None;
         self.phase = Phase::Here(claim);
         let mut commands = vec![Command::GoOnAfterReload(true), self.start_worker()];
         commands.extend(self.announcement());
@@ -252,12 +252,12 @@ impl Session {
                     }
                     Outcome::NoBetter(evaluation) => (evaluation, None),
                 };
-                let verdict = Verdict {
+                let conclusion = Conclusion {
                     name: adapter.as_ref().map(|adapter| adapter.name.clone()),
                     evaluation,
                 };
                 self.phase =
-                    Phase::Saving { verdict, adapter_id: adapter.as_deref().map(Adapter::id) };
+                    Phase::Saving { conclusion, adapter_id: adapter.as_deref().map(Adapter::id) };
                 vec![Command::StopWorker, Command::EndRun(adapter)]
             }
             Report::MovedToCpu(fault) => {
@@ -287,13 +287,15 @@ impl Session {
     }
 
     fn conclude(&mut self, is_stored: bool) -> Vec<Command> {
-        let Phase::Saving { verdict, adapter_id } = self.phase.clone() else { return Vec::new() };
+        let Phase::Saving { conclusion, adapter_id } = self.phase.clone() else {
+            return Vec::new();
+        };
         let mut commands = self.stop();
         if !is_stored {
             self.curve = None;
             return commands;
         }
-        self.verdict = Some(verdict);
+        self.conclusion = Some(conclusion);
         commands.extend(match adapter_id {
             Some(id) => {
                 vec![
@@ -318,7 +320,7 @@ impl Session {
                 self.phase = Phase::Elsewhere { steps, silence: 0 };
                 self.curve = None;
                 self.error = None;
-                self.verdict = None;
+                self.conclusion = None;
                 if was_here {
                     vec![Command::StopWorker, Command::GoOnAfterReload(false)]
                 } else {

@@ -68,7 +68,7 @@ fn training_is_done_and_its_model_chosen_only_once_that_is_stored() {
     for event in
         [another, Event::Pause, Event::Cancel, Event::Heard(Message::Cancel), checked(9, 0.0)]
     {
-        assert_eq!((session.step(event), &session.verdict), (vec![], &None));
+        assert_eq!((session.step(event), &session.conclusion), (vec![], &None));
     }
     let done = [
         Command::Choose(model.id()),
@@ -76,8 +76,8 @@ fn training_is_done_and_its_model_chosen_only_once_that_is_stored() {
     ];
     assert!(session.step(Event::Stored).ends_with(&done));
     assert_eq!(
-        session.verdict,
-        Some(Verdict { name: Some("Mine".into()), evaluation: evaluation() })
+        session.conclusion,
+        Some(Conclusion { name: Some("Mine".into()), evaluation: evaluation() })
     );
     assert_eq!(session.step(Event::Stored), []);
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use self::{
     quoting::{corpus_bleu, first_choices, quoting_bonus},
-    run::{Run, agree},
+    run::{Run, losses_agree},
     task::{changes, mean_loss},
 };
 pub use self::{
@@ -42,6 +42,14 @@ const RANK: usize = 4;
 /// All but the tables of words and features.
 const ADAPTED_LAYERS: [&str; 6] = ["encoder", "bridge", "decoder", "attention", "switch", "_mode"];
 
+/// A `HeldOutResult` says how one model does on the held-out examples.
+struct HeldOutResult {
+    loss: f32,
+    bleu: f32,
+    /// These are its questions for the examples that are shown side by side.
+    questions: Vec<String>,
+}
+
 /// Trains on `asker`'s device, from its base. The model that it has now, adapted or not, is the one
 /// to beat.
 pub async fn tune(
@@ -50,11 +58,12 @@ pub async fn tune(
     listen: impl AsyncFnMut(TuningProgress),
 ) -> Result<Outcome> {
     check_count(job.examples.len())?;
-    let (taught, held_out) = hold_out(&job.examples);
-    let taught_pairs = tagged(asker, &taught).await?;
-    let held_pairs = tagged(asker, &held_out).await?;
-    let habits = Habits::of(&taught);
-    let learned = learn(asker, job, &habits, &taught_pairs, &held_pairs, listen).await;
+    let (training, held_out) = hold_out(&job.examples);
+    let training_pairs = tag_examples(asker, &training).await?;
+    let held_out_pairs = tag_examples(asker, &held_out).await?;
+    let habits = Habits::of(&training);
+    let learned =
+        train_changes(asker, job, &habits, &training_pairs, &held_out_pairs, listen).await;
     let (changes, claimed_loss) =
         learned.map_err(|fault| if asker.is_on_gpu() { as_gpu_fault(fault) } else { fault })?;
 
@@ -63,32 +72,34 @@ pub async fn tune(
     let base = asker.base(&cpu())?;
     let shown = &held_out[..held_out.len().min(MAX_COMPARISONS)];
     let habits = Habits {
-        quoting_bonus: quoting_bonus(&base.build()?, &habits, &taught_pairs).await?,
+        quoting_bonus: quoting_bonus(&base.build()?, &habits, &training_pairs).await?,
         ..habits
     };
-    let examine = async |its_changes: Option<&Changes>, its_habits: &Habits| {
+    let evaluate = async |its_changes: Option<&Changes>, its_habits: &Habits| {
         let model = base.clone().adapted(its_changes)?;
         // Losses compare only between models that can write the same words.
-        let loss = mean_loss(&model.clone().writing(&changes.words).build()?, &held_pairs).await?;
+        let loss =
+            mean_loss(&model.clone().writing(&changes.words).build()?, &held_out_pairs).await?;
         let model = model.build()?;
-        let written = first_choices(&model, its_habits, &held_pairs).await?;
-        let questions = spelled(&model, its_habits, shown, &held_pairs, &written)?;
-        Ok::<_, Error>((loss, corpus_bleu(&written, &held_pairs, |_| true), questions))
+        let written = first_choices(&model, its_habits, &held_out_pairs).await?;
+        let questions = spell_questions(&model, its_habits, shown, &held_out_pairs, &written)?;
+        let bleu = corpus_bleu(&written, &held_out_pairs, |_| true);
+        Ok::<_, Error>(HeldOutResult { loss, bleu, questions })
     };
-    let (loss_before, bleu_before, before) =
-        examine(asker.adapter().map(|rival| &rival.changes), &asker.habits()).await?;
-    let (loss_after, bleu_after, after) = examine(Some(&changes), &habits).await?;
-    if asker.is_on_gpu() && !agree(loss_after, claimed_loss) {
+    let before = evaluate(asker.adapter().map(|in_use| &in_use.changes), &asker.habits()).await?;
+    let after = evaluate(Some(&changes), &habits).await?;
+    if asker.is_on_gpu() && !losses_agree(after.loss, claimed_loss) {
         return Err(Error::Gpu("it got the held-out loss wrong".into()));
     }
     let compare = |((example, before), after)| Comparison { example, before, after };
-    let comparisons = shown.iter().cloned().zip(before).zip(after).map(compare).collect();
+    let comparisons =
+        shown.iter().cloned().zip(before.questions).zip(after.questions).map(compare).collect();
     let evaluation = Evaluation {
         held_out: held_out.len(),
-        loss_before,
-        loss_after,
-        bleu_before,
-        bleu_after,
+        loss_before: before.loss,
+        loss_after: after.loss,
+        bleu_before: before.bleu,
+        bleu_after: after.bleu,
         comparisons,
     };
     Ok(match evaluation.is_better() {
@@ -108,27 +119,27 @@ pub async fn tune(
 }
 
 /// The best changes, and their held-out loss.
-async fn learn(
+async fn train_changes(
     asker: &ModelSet,
     job: &TuningJob,
     habits: &Habits,
-    taught: &[TuningExample],
+    training: &[TuningExample],
     held_out: &[TuningExample],
     listen: impl AsyncFnMut(TuningProgress),
 ) -> Result<(Changes, f32)> {
     let base = asker.base(&asker.device())?;
-    let words = unwritable_words(habits, taught, &base);
+    let words = unwritable_words(habits, training, &base);
     let base = base.writing(&words);
     let is_adapted = |name: &str| ADAPTED_LAYERS.iter().any(|layer| name.contains(layer));
     let blank = base.blank_changes(is_adapted, RANK, words.len(), job.seed)?;
     let mut run = Run::new(
-        TuningTask::new(base, taught, held_out.into()),
+        TuningTask::new(base, training, held_out.into()),
         blank,
         job.seed,
         &asker.base_id(),
     )?;
     if let Some(snapshot) = &job.snapshot {
-        run.go_on_from(snapshot).await?;
+        run.resume(snapshot).await?;
     }
     let (best, loss) = run.finish(listen).await?;
     Ok((Changes::new(words, storage::to_text(&changes(&best)).await?), loss))
@@ -142,12 +153,12 @@ fn hold_out(examples: &[Example]) -> (Vec<Example>, Vec<Example>) {
     held_out.sort_by_cached_key(|example| (sha256(example.sentence.as_bytes()), example.clone()));
     let wanted = (examples.len() / 5).clamp(HELD_OUT.start, HELD_OUT.end);
     let begins_sentence = |&at: &usize| held_out[at].sentence != held_out[at - 1].sentence;
-    let taught =
+    let training =
         held_out.split_off((wanted..=examples.len() / 2).find(begins_sentence).unwrap_or(wanted));
-    (taught, held_out)
+    (training, held_out)
 }
 
-fn placed(example: &Example) -> Result<(Reading, Range<usize>)> {
+fn locate_answer(example: &Example) -> Result<(Reading, Range<usize>)> {
     let reading = Reading::new(example.sentence.clone());
     let answer = reading
         .tokens_in(example.answer)
@@ -155,10 +166,10 @@ fn placed(example: &Example) -> Result<(Reading, Range<usize>)> {
     Ok((reading, answer))
 }
 
-async fn tagged(asker: &ModelSet, examples: &[Example]) -> Result<Vec<TuningExample>> {
-    let placed: Vec<_> = examples.iter().map(placed).collect::<Result<_>>()?;
+async fn tag_examples(asker: &ModelSet, examples: &[Example]) -> Result<Vec<TuningExample>> {
+    let locate_answer: Vec<_> = examples.iter().map(locate_answer).collect::<Result<_>>()?;
     let answers: Vec<_> =
-        placed.iter().map(|(reading, answer)| (reading, answer.clone())).collect();
+        locate_answer.iter().map(|(reading, answer)| (reading, answer.clone())).collect();
     let words = |Example { question, .. }: &Example| {
         tokenize(question).iter().map(|it| it.of(question).into()).collect()
     };
@@ -178,17 +189,18 @@ fn unwritable_words(habits: &Habits, pairs: &[TuningExample], base: &Adaptable) 
 }
 
 /// `written` holds the words for each of `examples`, and `pairs` its prompt.
-fn spelled(
+fn spell_questions(
     model: &Hybrid,
     habits: &Habits,
     examples: &[Example],
     pairs: &[TuningExample],
     written: &[Vec<String>],
 ) -> Result<Vec<String>> {
-    let spelled = examples.iter().zip(pairs).zip(written).map(|((example, (prompt, _)), words)| {
-        let (reading, answer) = placed(example)?;
-        let speller = Speller::new(&reading, model.design.vocabulary.clone(), habits.clone());
-        Ok(if words.is_empty() { String::new() } else { speller.spell(words, prompt, &answer) })
-    });
-    spelled.collect()
+    let spell_questions =
+        examples.iter().zip(pairs).zip(written).map(|((example, (prompt, _)), words)| {
+            let (reading, answer) = locate_answer(example)?;
+            let speller = Speller::new(&reading, model.design.vocabulary.clone(), habits.clone());
+            Ok(if words.is_empty() { String::new() } else { speller.spell(words, prompt, &answer) })
+        });
+    spell_questions.collect()
 }

@@ -10,7 +10,7 @@ use crate::{
 const QUOTING_BONUSES: [f32; 2] = [1.0, 1.5];
 /// By this factor a bonus must raise the likeness. Less is within its noise.
 const MARGIN: f32 = 1.08;
-const MAX_TRIED: usize = 100;
+const MAX_EXAMPLES_TRIED: usize = 100;
 
 /// `model`'s first choice for each of `pairs`, as folded words.
 pub async fn first_choices(
@@ -26,31 +26,32 @@ pub async fn first_choices(
         .collect())
 }
 
-/// BLEU-4 of `written` against the teacher's questions, in the words that `count`.
+/// BLEU-4 of `written` against the teacher's questions, in the words that `is_counted`.
 pub fn corpus_bleu(
     written: &[Vec<String>],
     pairs: &[TuningExample],
-    count: impl Fn(&String) -> bool,
+    is_counted: impl Fn(&String) -> bool,
 ) -> f32 {
-    let counted =
-        |words: &[String]| words.iter().map(|word| fold(word)).filter(&count).collect::<Vec<_>>();
+    let counted = |words: &[String]| {
+        words.iter().map(|word| fold(word)).filter(&is_counted).collect::<Vec<_>>()
+    };
     let mut total = bleu::Counts::default();
-    for (written, (_, asked)) in written.iter().zip(pairs) {
-        let counts = bleu::count(&counted(written), &[counted(asked)]);
-        total.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+    for (written, (_, reference)) in written.iter().zip(pairs) {
+        total += bleu::Counts::of_row(&counted(written), &[counted(reference)]);
     }
-    bleu::scores(&total)[3] as f32
+    let [.., bleu4] = total.scores();
+    bleu4 as f32
 }
 
-/// The bonus with which `base` comes nearest to `taught`, or none. An adapted model would know them
+/// The bonus with which `base` comes nearest to `training`, or none. An adapted model would know them
 /// by heart.
 pub async fn quoting_bonus(
     base: &Hybrid,
     habits: &Habits,
-    taught: &[TuningExample],
+    training: &[TuningExample],
 ) -> Result<f32> {
-    let tried = &taught[..taught.len().min(MAX_TRIED)];
-    let with = async |quoting_bonus| {
+    let tried = &training[..training.len().min(MAX_EXAMPLES_TRIED)];
+    let bleu_with = async |quoting_bonus| {
         let written =
             first_choices(base, &Habits { quoting_bonus, ..Habits::default() }, tried).await?;
         // The base has yet to learn the teacher's own words, and must not make up for them by
@@ -58,11 +59,12 @@ pub async fn quoting_bonus(
         Result::Ok(corpus_bleu(&written, tried, |word| !habits.words.contains(word)))
     };
     let mut best = 0.0;
-    let mut to_beat = MARGIN * with(0.0).await?;
+    let mut to_beat = MARGIN * bleu_with(0.0).await?;
     for bonus in QUOTING_BONUSES {
-        let corpus_bleu = with(bonus).await?;
-        if corpus_bleu > to_beat {
-            (best, to_beat) = (bonus, corpus_bleu);
+        let score = bleu_with(bonus).await?;
+        if score > to_beat {
+            best = bonus;
+            to_beat = score;
         }
     }
     Ok(best)

@@ -4,11 +4,11 @@ use super::task::{LOSS, TuningTask};
 use crate::{
     error::Result,
     models::storage,
-    nn::{cpu::Precision, weights::Weights},
+    nn::weights::Weights,
     teaching::tuning::{Curve, Snapshot, TuningProgress},
     train::{
         Task,
-        recipe::{Method, Recipe},
+        recipe::Recipe,
         trainer::{Progress, State, Trainer},
     },
 };
@@ -18,7 +18,7 @@ const BATCH_SIZE: usize = 8;
 const MIN_EPOCHS: usize = 6;
 const MIN_STEPS: usize = 72;
 /// The held-out examples are checked after each epoch, within these bounds.
-const STEPS_PER_CHECK: [usize; 2] = [4, 25];
+const STEPS_PER_VALIDATION: [usize; 2] = [4, 25];
 /// Checks in a row without a new best, after which the run ends.
 const PATIENCE: usize = 3;
 const BEST: &str = "best/";
@@ -26,31 +26,16 @@ const BEST: &str = "best/";
 pub fn recipe(examples: usize) -> Recipe {
     let epochs = MIN_STEPS.div_ceil(examples.div_ceil(BATCH_SIZE)).max(MIN_EPOCHS);
     Recipe {
-        optimiser: Method::AdamW,
-        learning_rate: 0.005,
         weight_decay: 0.0,
-        max_gradient_norm: 2.0,
-        batch_size: BATCH_SIZE,
-        accumulated_batches: 1,
         warmup_steps: 3,
         decay_share: 0.5,
-        epochs: Some(epochs),
-        minutes: None,
-        freeze_vectors: false,
         dev_rows: usize::MAX,
-        averaged_steps: 0,
-        reward_share: 0.0,
-        question_word_reward: 0.0,
-        encoder_learning_rate: None,
-        freeze_pieces: false,
-        scheduled_sampling: 0.0,
-        greedy_baseline: false,
-        precision: Precision::Full,
+        ..Recipe::adamw(0.005, BATCH_SIZE, epochs)
     }
 }
 
 /// Whether two devices may have worked out the same loss.
-pub fn agree(one: f32, other: f32) -> bool {
+pub fn losses_agree(one: f32, other: f32) -> bool {
     (one - other).abs() < 0.01
 }
 
@@ -84,10 +69,7 @@ impl Run {
     }
 
     /// Passes over a snapshot from another setting, and one that a failing GPU has spoiled.
-    pub async fn go_on_from(
-        &mut self,
-        Snapshot { setting, curve, matrices }: &Snapshot,
-    ) -> Result<()> {
+    pub async fn resume(&mut self, Snapshot { setting, curve, matrices }: &Snapshot) -> Result<()> {
         let device = self.best.values().next().expect("some changes").device();
         let matrices =
             storage::from_text(matrices, &device).ok().filter(|_| *setting == self.setting);
@@ -95,7 +77,9 @@ impl Run {
         else {
             return Ok(());
         };
-        let [mut best, mut moments, mut weights] = [(); 3].map(|()| Weights::new());
+        let mut best = Weights::new();
+        let mut moments = Weights::new();
+        let mut weights = Weights::new();
         for (name, matrix) in matrices {
             match name.strip_prefix(BEST) {
                 Some(name) => best.insert(name.into(), matrix),
@@ -108,17 +92,17 @@ impl Run {
         if task
             .score(&task.build(&best)?)
             .await
-            .is_ok_and(|(_, scores)| agree(scores[LOSS] as f32, best_loss))
+            .is_ok_and(|(_, scores)| losses_agree(scores[LOSS] as f32, best_loss))
         {
             let epoch = step / self.steps_per_epoch;
             let batch = step % self.steps_per_epoch;
-            self.trainer.go_on_from(
+            self.trainer.resume(
                 Progress { step, epoch, batch, ..Progress::default() },
                 weights,
                 moments,
             );
-            (self.best, self.curve) =
-                (best, Curve { most_steps: self.curve.most_steps, ..curve.clone() });
+            self.best = best;
+            self.curve = Curve { most_steps: self.curve.most_steps, ..curve.clone() };
         }
         Ok(())
     }
@@ -129,18 +113,19 @@ impl Run {
         mut listen: impl AsyncFnMut(TuningProgress),
     ) -> Result<(Weights, f32)> {
         if self.curve.held_out.is_empty() {
-            listen(TuningProgress::Checked(self.check().await?)).await;
+            listen(TuningProgress::Checked(self.validate().await?)).await;
         }
         let most_steps = self.curve.most_steps;
-        let steps_per_check = self.steps_per_epoch.clamp(STEPS_PER_CHECK[0], STEPS_PER_CHECK[1]);
+        let steps_per_validation =
+            self.steps_per_epoch.clamp(STEPS_PER_VALIDATION[0], STEPS_PER_VALIDATION[1]);
         while self.curve.training.len() < most_steps
             && self.curve.held_out.len() <= self.curve.best() + PATIENCE
         {
             self.curve.training.push(self.trainer.step().await?.await?.loss);
             let step = self.curve.training.len();
-            let is_due = step.is_multiple_of(steps_per_check) || step == most_steps;
+            let is_due = step.is_multiple_of(steps_per_validation) || step == most_steps;
             listen(if is_due {
-                TuningProgress::Checked(self.check().await?)
+                TuningProgress::Checked(self.validate().await?)
             } else {
                 TuningProgress::Stepped(self.curve.clone())
             })
@@ -149,8 +134,8 @@ impl Run {
         Ok((self.best, self.curve.held_out[self.curve.best()].1))
     }
 
-    async fn check(&mut self) -> Result<Snapshot> {
-        let (scores, _) = self.trainer.evaluate().await?;
+    async fn validate(&mut self) -> Result<Snapshot> {
+        let scores = self.trainer.evaluate().await?.scores;
         let State { weights, moments, .. } = &self.trainer.state;
         self.curve.held_out.push((self.curve.training.len(), scores[LOSS] as f32));
         if self.curve.best() + 1 == self.curve.held_out.len() {

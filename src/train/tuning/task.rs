@@ -50,7 +50,8 @@ pub async fn mean_loss(model: &Hybrid, pairs: &[TuningExample]) -> Result<f32> {
     encoded.sort_by_key(|(source, _)| source.words.len());
     for batch in encoded.chunks(SCORING_BATCH) {
         let (loss, words) = summed_loss(model, batch.iter(), &mut Dropout::off());
-        (total, count) = (total + read(loss).await?[0], count + words);
+        total += read(loss).await?[0];
+        count += words;
     }
     Some(total / count as f32)
         .filter(|loss| loss.is_finite())

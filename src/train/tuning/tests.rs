@@ -37,12 +37,12 @@ fn adapter(outcome: Outcome) -> Adapter {
 #[test]
 fn held_out_sentences_are_not_taught_whatever_the_order() {
     let mut all = examples();
-    let (taught, held_out) = hold_out(&all);
-    assert_eq!(taught.len() + held_out.len(), all.len());
+    let (training, held_out) = hold_out(&all);
+    assert_eq!(training.len() + held_out.len(), all.len());
     assert!((all.len() / 5..all.len() / 3).contains(&held_out.len()));
-    assert!(held_out.iter().all(|held| taught.iter().all(|it| it.sentence != held.sentence)));
+    assert!(held_out.iter().all(|held| training.iter().all(|it| it.sentence != held.sentence)));
     all.reverse();
-    assert_eq!(hold_out(&all), (taught, held_out));
+    assert_eq!(hold_out(&all), (training, held_out));
 }
 
 #[test]
@@ -51,8 +51,8 @@ fn the_adapter_is_the_best_checked_and_must_beat_the_one_in_use() {
     let (outcome, snapshots) = run(&asker, None);
     let adapter = adapter(outcome);
     let curve = &snapshots.last().unwrap().curve;
-    assert!(agree(adapter.evaluation.loss_before, curve.held_out[0].1));
-    assert!(agree(adapter.evaluation.loss_after, curve.held_out[curve.best()].1));
+    assert!(losses_agree(adapter.evaluation.loss_before, curve.held_out[0].1));
+    assert!(losses_agree(adapter.evaluation.loss_after, curve.held_out[curve.best()].1));
     assert!(adapter.evaluation.comparisons.iter().any(|it| it.after != it.before));
     assert_eq!(Adapter::parse("file", &adapter.to_json()).unwrap(), adapter);
 

@@ -12,7 +12,7 @@ use super::{
     workers::{MODEL_WORKER, Worker, chosen_device},
 };
 use crate::{
-    job::runner::{Command, Input, RunRequest, Runner, Setup},
+    job::runner::{Command, Input, ModelChoice, RunRequest, Runner},
     quiz::{Question, explanation::Explanation},
     teaching::adapter::Adapter,
     web::protocol::{GeneratorChoice, Reply, Request},
@@ -25,7 +25,7 @@ pub struct Connection {
     runner: StoredValue<Runner, LocalStorage>,
     worker: StoredValue<Option<Worker>, LocalStorage>,
     /// Those who wait for an explanation, in order.
-    askers: StoredValue<VecDeque<Callback<Option<Explanation>>>>,
+    explanation_callbacks: StoredValue<VecDeque<Callback<Option<Explanation>>>>,
     pub has_checker: RwSignal<bool>,
 }
 
@@ -36,12 +36,12 @@ impl Connection {
             mine,
             runner: StoredValue::new_local(Runner::new(chosen_device())),
             worker: StoredValue::new_local(None),
-            askers: StoredValue::default(),
+            explanation_callbacks: StoredValue::default(),
             has_checker: RwSignal::default(),
         };
-        let setup = Memo::new(move |_| chosen_setup(bench, mine));
-        connection.feed(Input::Chose(setup.get_untracked()));
-        Effect::new(move || connection.feed(Input::Chose(setup.get())));
+        let model_choice = Memo::new(move |_| chosen_models(bench, mine));
+        connection.feed(Input::Chose(model_choice.get_untracked()));
+        Effect::new(move || connection.feed(Input::Chose(model_choice.get())));
         Effect::new(move || {
             bench.quiz.track();
             bench.stop.track();
@@ -51,14 +51,14 @@ impl Connection {
     }
 
     /// Starts a run now, or when the models are ready.
-    pub fn ask(self, ask: RunRequest) {
-        self.feed(Input::Asked(ask));
+    pub fn ask(self, request: RunRequest) {
+        self.feed(Input::Asked(request));
     }
 
     /// `show` gets the explanation when the worker is free to make it, or nothing if the worker
     /// fails.
     pub fn explain(self, question: Question, show: Callback<Option<Explanation>>) {
-        self.askers.write_value().push_back(show);
+        self.explanation_callbacks.write_value().push_back(show);
         self.feed(Input::Explain(Box::new(question)));
     }
 
@@ -97,14 +97,14 @@ impl Connection {
                 bench.pointed_at.set(Some(id));
                 after_render(move || element(&card_id(id)).iter().for_each(|card| reveal(card)));
             }
-            Command::Tell(news) => bench.tell(news),
+            Command::Tell(notice) => bench.tell(notice),
             Command::ShowError(error) => bench.error.set(Some(error)),
             Command::ShowGpuFault(fault) => bench.gpu_fault.set(Some(fault)),
             Command::NoteBase(base) => bench.base.set(Some(base)),
             Command::Explained(explanation) => {
-                let asker = self.askers.write_value().pop_front();
+                let callback = self.explanation_callbacks.write_value().pop_front();
                 // Its card may be gone.
-                asker.and_then(|show| show.try_run(explanation));
+                callback.and_then(|show| show.try_run(explanation));
             }
         }
     }
@@ -132,10 +132,10 @@ fn show<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
 }
 
 /// What the teacher has taught comes first, and only the standard writer takes it.
-fn chosen_setup(bench: Workbench, mine: MyModel) -> Setup {
+fn chosen_models(bench: Workbench, mine: MyModel) -> ModelChoice {
     let in_use = mine.in_use();
     let is_better = bench.preferences.read().better_questions && in_use == InUse::Standard;
-    Setup {
+    ModelChoice {
         generator: if is_better { GeneratorChoice::Better } else { GeneratorChoice::Standard },
         adapter: in_use.adapter().map(Adapter::id),
         is_known: in_use != InUse::NotKnownYet,

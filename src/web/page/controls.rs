@@ -138,8 +138,8 @@ pub fn Field(
 }
 
 /// Puts a field's text into the quiz. Boxed, so that all fields share their code.
-pub struct FieldSetter(Box<Write>);
-type Write = dyn Fn(&mut Quiz, String) + Send;
+pub struct FieldSetter(Box<SetText>);
+type SetText = dyn Fn(&mut Quiz, String) + Send;
 
 impl<F: Fn(&mut Quiz, String) + Send + 'static> From<F> for FieldSetter {
     fn from(write: F) -> Self {

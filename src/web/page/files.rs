@@ -12,7 +12,7 @@ use web_sys::{Blob, Response, Url};
 use super::workers::Worker;
 use crate::{
     error::Error,
-    job::opening::{PATIENCE, parser_stopped, too_slow},
+    job::opening::{PARSER_TIMEOUT, parser_stopped, too_slow},
     web::protocol::{self, FileReply, FileRequest},
 };
 
@@ -88,8 +88,10 @@ pub async fn ask(
     let listening = worker.clone();
     let heard = last_reply.clone();
     let message = Array::of2(&protocol::encode(request), &bytes);
-    let timer = window()
-        .set_timeout_with_callback_and_timeout_and_arguments_0(&wake, PATIENCE.as_millis() as i32);
+    let timer = window().set_timeout_with_callback_and_timeout_and_arguments_0(
+        &wake,
+        PARSER_TIMEOUT.as_millis() as i32,
+    );
     on_start(wake.clone());
     let hear = move |reply| match reply {
         FileReply::Listening => {

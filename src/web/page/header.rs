@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{quiz::Quiz, web::protocol::ModelStatus};
 
-const NEWS_TIME: Duration = Duration::from_secs(6);
+const NOTICE_TIME: Duration = Duration::from_secs(6);
 
 #[component]
 pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
@@ -79,24 +79,24 @@ pub fn Toast(bench: Workbench) -> impl IntoView {
     Effect::new(move |last: Option<Option<TimeoutHandle>>| {
         last.flatten().inspect(|timer| timer.clear());
         bench
-            .news
+            .notice
             .read()
             .as_ref()
-            .and_then(|_| set_timeout_with_handle(move || bench.news.set(None), NEWS_TIME).ok())
+            .and_then(|_| set_timeout_with_handle(move || bench.notice.set(None), NOTICE_TIME).ok())
     });
     // Screen readers pass over a text that has not changed, so every other one ends in a space.
     let turn = StoredValue::new(false);
-    let news = move || {
+    let notice = move || {
         turn.update_value(|turn| *turn = !*turn);
         bench
-            .news
+            .notice
             .get()
-            .map(|news| view! { <p>{news + if turn.get_value() { "\u{a0}" } else { "" }}</p> })
+            .map(|notice| view! { <p>{notice + if turn.get_value() { "\u{a0}" } else { "" }}</p> })
     };
-    let offers_undo = move || bench.news_names_undo.get() && bench.news.read().is_some();
+    let offers_undo = move || bench.notice_names_undo.get() && bench.notice.read().is_some();
     view! {
         <div class="toast">
-            <div role="status">{news}</div>
+            <div role="status">{notice}</div>
             <Show when=offers_undo>
                 // The button is gone once it is pressed, so a tap leaves the focus where the
                 // teacher is working.

@@ -33,9 +33,9 @@ pub struct Workbench {
     pub progress: RwSignal<Option<(usize, usize)>>,
     pub error: RwSignal<Option<String>>,
     /// What has just been done.
-    pub news: RwSignal<Option<String>>,
+    pub notice: RwSignal<Option<String>>,
     /// Whether the news points to Undo, and Undo would still take back what it speaks of.
-    pub news_names_undo: RwSignal<bool>,
+    pub notice_names_undo: RwSignal<bool>,
     pub models: RwSignal<ModelStatus>,
     /// The generator's id, once a worker has loaded it.
     pub base: RwSignal<Option<String>>,
@@ -58,8 +58,8 @@ impl Workbench {
             pointed_at: RwSignal::default(),
             progress: RwSignal::default(),
             error: RwSignal::default(),
-            news: RwSignal::default(),
-            news_names_undo: RwSignal::default(),
+            notice: RwSignal::default(),
+            notice_names_undo: RwSignal::default(),
             models: RwSignal::default(),
             base: RwSignal::default(),
             gpu_fault: RwSignal::default(),
@@ -86,7 +86,7 @@ impl Workbench {
         self.history.set(History::default());
         self.is_changed.set(false);
         self.error.set(None);
-        self.news_names_undo.set(false);
+        self.notice_names_undo.set(false);
         self.stop.set(Some(Stop::OtherQuiz));
         *self.quiz_serial.write() += 1;
     }
@@ -98,7 +98,7 @@ impl Workbench {
 
     pub fn take_step<T>(self, step: Step, change: impl FnOnce(&mut Quiz) -> T) -> T {
         self.history.write().record(step, &self.quiz.read_untracked());
-        self.news_names_undo.set(false);
+        self.notice_names_undo.set(false);
         self.amend(change)
     }
 
@@ -110,7 +110,7 @@ impl Workbench {
 
     pub fn begin_run(self) {
         self.history.write().begin_run();
-        self.news_names_undo.set(false);
+        self.notice_names_undo.set(false);
     }
 
     pub fn change_in_run(self, change: &Change) {
@@ -178,11 +178,11 @@ impl Workbench {
         }
     }
 
-    pub fn tell(self, news: impl Into<String>) {
-        let news = news.into();
-        self.news_names_undo
-            .set(news.contains("Undo") && self.route.get_untracked() == Route::Review);
-        self.news.set(Some(news));
+    pub fn tell(self, notice: impl Into<String>) {
+        let notice = notice.into();
+        self.notice_names_undo
+            .set(notice.contains("Undo") && self.route.get_untracked() == Route::Review);
+        self.notice.set(Some(notice));
     }
 
     pub fn copy(self, quiz: &Quiz) {

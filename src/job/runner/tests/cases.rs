@@ -30,6 +30,22 @@ fn untouched_questions_are_remade_in_the_kinds_that_were_asked_for() {
 }
 
 #[test]
+fn a_moved_question_is_not_kept_and_is_not_remade_unasked() {
+    for is_remaking in [false, true] {
+        let mut page = unchecked();
+        if is_remaking {
+            page.bring_checker();
+            assert!(page.deliver() && page.runner.progress().is_some());
+        }
+        page.change(|quiz| quiz.shift(quiz.questions[2].id, -2));
+        let page = with_checker(page);
+        assert_eq!(page.wordings(), ["Unchecked?", "Checked?", "Checked?"]);
+        assert_eq!(page.answers(), ["salt", "1604", "1822"]);
+        assert!(!page.quiz.questions[0].kept);
+    }
+}
+
+#[test]
 fn they_are_remade_on_a_later_visit_too() {
     let page = with_checker(unchecked().reloaded());
     assert_eq!(page.wordings(), ["Checked?"; 3]);

@@ -107,7 +107,7 @@ impl Page {
     /// A first visit, whose worker has not been heard from yet.
     fn open(quiz: Quiz) -> Self {
         let mut page = Self { quiz, runner: Runner::new(DeviceChoice::Auto), ..Self::default() };
-        page.step(Input::Chose(Setup { is_known: true, ..Setup::default() }));
+        page.step(Input::Chose(ModelChoice { is_known: true, ..ModelChoice::default() }));
         page
     }
 

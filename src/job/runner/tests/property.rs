@@ -89,7 +89,7 @@ impl Trial {
                 let generator =
                     self.random.choice([GeneratorChoice::Standard, GeneratorChoice::Better])?;
                 let adapter = self.random.bool().then(|| "mine".into());
-                self.page.step(Input::Chose(Setup { generator, adapter, is_known: true }));
+                self.page.step(Input::Chose(ModelChoice { generator, adapter, is_known: true }));
             }
             _ => {
                 let fault = self.random.choice([Reply::Failed, Reply::GpuFailed])?("broken".into());

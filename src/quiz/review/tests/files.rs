@@ -70,7 +70,7 @@ fn the_stored_sample_opens_unchanged_and_changes_kind_with_its_key() {
     let keys = ["canal", "1817", "the Hudson River", "October 1825"];
     assert_eq!(quiz.questions.len(), keys.len());
     for (stored, key) in quiz.questions.iter().zip(keys) {
-        // Moving a question has made it `kept`, though its wording is still the machine's.
+        // A stored question may be `kept` although its wording is the machine's.
         let mut question = Question { kept: true, ..stored.clone() };
         for kind in Kind::MADE.into_iter().chain([stored.kind]) {
             question.change_kind(kind);

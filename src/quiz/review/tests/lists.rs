@@ -43,6 +43,15 @@ fn questions_move_and_spares_come_in() {
 }
 
 #[test]
+fn moving_a_question_changes_nothing_but_its_place() {
+    let mut quiz = testing::quiz();
+    let moved = quiz.questions[0].clone();
+    quiz.shift(moved.id, 2);
+    assert_eq!(quiz.questions[2], moved);
+    assert!(!moved.kept);
+}
+
+#[test]
 fn an_untitled_quiz_is_named_by_its_opening() {
     let names = [Quiz::default(), Quiz::new("\nGuilds\nText.".into()), testing::quiz()]
         .map(|quiz| quiz.name());

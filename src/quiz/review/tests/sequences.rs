@@ -323,6 +323,7 @@ impl Session {
             Kind::TrueFalse => self.check_claim(question),
             Kind::MultipleChoice => {
                 assert_eq!(texts(true), [&model.key]);
+
                 assert!(
                     texts(false)
                         .iter()
@@ -446,16 +447,21 @@ fn sorted(mut texts: Vec<&str>) -> Vec<&str> {
 #[test]
 fn the_teachers_last_wording_key_and_options_are_what_every_handout_and_export_holds() {
     let mut exported = Vec::new();
+    let mut steps_with_wrong_options = 0;
     for seed in 0..SEEDS {
         let mut session = Session::new(seed);
         for _ in 0..STEPS {
             session.step();
             session.check_handouts();
+            let question = &session.quiz.questions[0];
+            steps_with_wrong_options +=
+                usize::from(question.kind == Kind::MultipleChoice && question.options(0).len() > 1);
             if session.random.usize(..STEPS) == 0 {
                 exported.extend(session.check_exports());
             }
         }
     }
+    assert!(steps_with_wrong_options >= 50, "{steps_with_wrong_options}");
     for format in FORMATS {
         assert!(
             exported.iter().filter(|it| **it == format).count() >= 10,

@@ -14,7 +14,7 @@ pub struct DeletedItem {
     pub name: String,
     pub details: String,
     /// Says that it is deleted.
-    pub news: String,
+    pub notice: String,
     /// In milliseconds since 1970.
     pub at: f64,
 }
@@ -31,15 +31,15 @@ pub fn UndoNotice(
     let item = Memo::new(move |_| {
         last.get().and_then(|key| items.read().iter().find(|item| item.key == key).cloned())
     });
-    let notice = move |DeletedItem { key, news, .. }| {
+    let with_undo = move |DeletedItem { key, notice, .. }| {
         view! {
             <div class="notice">
-                <p>{format!("{news} You can undo this for {KEPT_DAYS} days.")}</p>
+                <p>{format!("{notice} You can undo this for {KEPT_DAYS} days.")}</p>
                 <button id=button on:click=move |_| bring_back.run(key.clone())>"Undo"</button>
             </div>
         }
     };
-    view! { <div role="status">{move || item.get().map(notice)}</div> }.into_any()
+    view! { <div role="status">{move || item.get().map(with_undo)}</div> }.into_any()
 }
 
 #[component]

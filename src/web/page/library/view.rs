@@ -126,12 +126,12 @@ fn deleted_items(entries: &Entries) -> Vec<DeletedItem> {
         let record = entry.record()?;
         let at = record.deleted.as_ref()?.at;
         let name = format!("“{}”", record.quiz.name());
-        let news = format!("{name} is deleted.");
+        let notice = format!("{name} is deleted.");
         Some(DeletedItem {
             key: key.clone(),
             name,
             details: counted(record.quiz.questions.len(), "question"),
-            news,
+            notice,
             at,
         })
     });

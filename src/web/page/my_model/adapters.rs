@@ -60,7 +60,7 @@ impl MyModel {
         } else {
             Receipt::Chosen {
                 id: adapter.id(),
-                news: format!("New questions will be worded by “{}”.", adapter.name),
+                notice: format!("New questions will be worded by “{}”.", adapter.name),
             }
         };
         self.step(Event::Keep { adapter: adapter.into(), receipt: Some(receipt) });

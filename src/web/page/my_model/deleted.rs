@@ -51,7 +51,7 @@ impl Deletions {
 fn item(key: String, deleted: &Deleted) -> DeletedItem {
     let name = format!("“{}”", deleted.name);
     let examples = counted(deleted.count, "example");
-    let (name, details, news) = match deleted.kind {
+    let (name, details, notice) = match deleted.kind {
         DeletedKind::Model => (name.clone(), "A model".into(), format!("{name} is deleted.")),
         DeletedKind::Examples if deleted.count > 1 => (
             format!("{name} and {} more", deleted.count - 1),
@@ -60,5 +60,5 @@ fn item(key: String, deleted: &Deleted) -> DeletedItem {
         ),
         DeletedKind::Examples => (name, examples.clone(), format!("Removed {examples}.")),
     };
-    DeletedItem { key, name, details, news, at: deleted.at }
+    DeletedItem { key, name, details, notice, at: deleted.at }
 }

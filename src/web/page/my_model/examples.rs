@@ -7,7 +7,7 @@ use web_sys::{Blob, File};
 use super::{
     ANY_FILE, MyModel,
     deleted::{Deletions, undo_button},
-    gathering::{Offered, harvest},
+    gathering::{Offered, read_examples},
 };
 use crate::{
     storage::models::{Event, Listed, record::DeletedKind},
@@ -47,10 +47,15 @@ pub fn ExamplesPane(
         import.set(Some(Import::Reading));
         mine.last_import.set(None);
         spawn_local(async move {
-            let result = harvest(&source, &file).await.map_or_else(Import::Refused, |harvest| {
-                mine.step(Event::Import { source, examples: harvest.examples, now: Date::now() });
-                Import::Read { skipped: harvest.skipped }
-            });
+            let result =
+                read_examples(&source, &file).await.map_or_else(Import::Refused, |example_set| {
+                    mine.step(Event::Import {
+                        source,
+                        examples: example_set.examples,
+                        now: Date::now(),
+                    });
+                    Import::Read { skipped: example_set.skipped }
+                });
             import.try_set(Some(result));
         });
     };

@@ -3,7 +3,7 @@
 use crate::{
     quiz::{Kind, Question, Quiz},
     storage::models::Listed,
-    teaching::{Example, Harvest, MAX_FILE_BYTES, Skipped},
+    teaching::{Example, ExampleSet, MAX_FILE_BYTES, Skipped},
     text::{Reading, words::is_word},
     web::{
         page::files,
@@ -49,10 +49,10 @@ impl Offered {
 }
 
 /// Has a file worker read `file`.
-pub async fn harvest(name: &str, file: &web_sys::Blob) -> Result<Harvest, String> {
+pub async fn read_examples(name: &str, file: &web_sys::Blob) -> Result<ExampleSet, String> {
     let bytes = files::bytes_of(name, file, MAX_FILE_BYTES).await?;
     match files::ask(name, &FileRequest::Examples { name: name.into() }, bytes, drop).await? {
-        FileReply::Examples(harvest) => Ok(harvest),
+        FileReply::Examples(example_set) => Ok(example_set),
         _ => unreachable!("the reply to a request for examples"),
     }
 }

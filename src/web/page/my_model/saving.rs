@@ -73,10 +73,10 @@ impl MyModel {
 
     fn confirm(self, receipt: Receipt) {
         match receipt {
-            Receipt::Notice(news) => self.bench.tell(news),
-            Receipt::Chosen { id, news } => {
+            Receipt::Notice(notice) => self.bench.tell(notice),
+            Receipt::Chosen { id, notice } => {
                 self.choose_id(Some(id));
-                self.bench.tell(news);
+                self.bench.tell(notice);
             }
             Receipt::Imported { source, added, known } => {
                 let known = if known > 0 {

@@ -120,7 +120,7 @@ impl Training {
                 Command::SetRun(job) => self.mine.step(models::Event::SetRun(job)),
                 Command::EndRun(adapter) => self.mine.step(models::Event::EndRun(adapter)),
                 Command::Choose(id) => self.mine.choose_id(Some(id)),
-                Command::Tell(news) => self.mine.bench.tell(news),
+                Command::Tell(notice) => self.mine.bench.tell(notice),
                 Command::Post(message) => {
                     self.tabs
                         .read_value()

@@ -10,7 +10,7 @@ use crate::{
     storage::models::Listed,
     teaching::{
         check_count,
-        session::{Event, Phase, Steps, Verdict},
+        session::{Conclusion, Event, Phase, Steps},
         tuning::Curve,
     },
     web::page::{
@@ -44,7 +44,7 @@ pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
     let session = training.session;
     let error = Memo::new(move |_| refusal.get().or(session.read().error.clone()));
     let gpu_fault = Memo::new(move |_| session.read().gpu_fault.clone());
-    let verdict = Memo::new(move |_| session.read().verdict.clone());
+    let conclusion = Memo::new(move |_| session.read().conclusion.clone());
     let is_unfinished = Memo::new(move |_| training.is_unfinished());
     Effect::watch(move || is_unfinished.get(), move |_, _, _| refusal.set(None), false);
     // A run from an earlier visit, or from another tab, has only its snapshot's.
@@ -75,7 +75,7 @@ pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
                         {move || gpu_fault.get().map(|fault| view! {
                             <p class="quiet" title=fault>"The graphics card could not be used, so training is done on the CPU."</p>
                         })}
-                        {move || verdict.get().map(verdict_view)}
+                        {move || conclusion.get().map(conclusion_view)}
                     </div>
                     <Adapters training />
                 </div>
@@ -166,15 +166,15 @@ fn Progress(training: Training, curve: Memo<Option<Curve>>) -> impl IntoView {
     }
 }
 
-fn verdict_view(Verdict { name, evaluation }: Verdict) -> impl IntoView {
+fn conclusion_view(Conclusion { name, evaluation }: Conclusion) -> impl IntoView {
     let is_better = name.is_some();
-    let verdict = match name {
+    let conclusion = match name {
         Some(name) => format!("“{name}” asks more as you do, and has been chosen for new questions."),
         None => {
             "The model did not improve, so the one in use stays. More examples, worded more alike, would help.".into()
         }
     };
-    view! { <p class="notice" class:warning=!is_better>{verdict}</p> <EvaluationView evaluation /> }
+    view! { <p class="notice" class:warning=!is_better>{conclusion}</p> <EvaluationView evaluation /> }
 }
 
 /// Tells, beside the questions, whose wording they will have.

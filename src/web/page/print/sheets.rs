@@ -18,8 +18,8 @@ fn heading(version: &Version, title: String) -> impl IntoView + use<> {
     view! { <div class="paper-heading"><h3>{title}</h3> {version.letter().map(|letter| view! { <b>{format!("Version {letter}")}</b> })}</div> }
 }
 
-fn worth(version: &Version, question: &Question) -> Option<impl IntoView + use<>> {
-    version.worth(question).map(|worth| view! { " " <small>{worth}</small> })
+fn points_label(version: &Version, question: &Question) -> Option<impl IntoView + use<>> {
+    version.points_label(question).map(|points_label| view! { " " <small>{points_label}</small> })
 }
 
 fn worksheet(version: &Version) -> AnyView {
@@ -55,7 +55,7 @@ fn asked(version: &Version, question: &Question) -> impl IntoView + use<> {
     });
     view! {
         <li>
-            <p class="asked">{pieces.collect_view()} {worth(version, question)}</p>
+            <p class="asked">{pieces.collect_view()} {points_label(version, question)}</p>
             <div class="printed-options" class:verdicts={question.kind == Kind::TrueFalse}>{options.collect_view()}</div>
             {(0..question.answer_lines()).map(|_| view! { <div class="rule" /> }).collect_view()}
         </li>
@@ -70,7 +70,7 @@ fn key(version: &Version) -> AnyView {
                 <p>
                     <b class="as-typed">{question.key(version.number)}</b>
                     {variants.map(|variants| format!(" (also: {variants})"))}
-                    {worth(version, question)}
+                    {points_label(version, question)}
                 </p>
                 <p class="reminder">{question.reminder()}</p>
             </li>

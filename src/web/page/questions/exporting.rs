@@ -6,7 +6,7 @@ mod modal;
 use leptos::{prelude::*, task::spawn_local};
 
 use self::{
-    delivery::{Parcel, Way},
+    delivery::{DeliveryMethod, ExportInput},
     modal::Modal,
 };
 use crate::{
@@ -59,7 +59,7 @@ pub fn ExportMenu(bench: Workbench) -> impl IntoView {
                     <b>"Where is the quiz going?"</b>
                     <Select label="Where is the quiz going?" options=names chosen choose=move |at: usize| chosen.set(at) />
                 </label>
-                {move || chosen.get().checked_sub(1).map(|at| view! { <Journey bench destination=&DESTINATIONS[at] /> })}
+                {move || chosen.get().checked_sub(1).map(|at| view! { <DestinationPanel bench destination=&DESTINATIONS[at] /> })}
             </div>
             <div class="ways">
                 {way("Copy all", Workbench::copy)}
@@ -76,13 +76,13 @@ pub fn ExportMenu(bench: Workbench) -> impl IntoView {
 }
 
 struct Delivered {
-    parcel: Parcel,
+    input: ExportInput,
     outcome: Result<&'static str, String>,
 }
 
 /// What will not get there, the file, and the steps that follow.
 #[component]
-fn Journey(bench: Workbench, destination: &'static Destination) -> impl IntoView {
+fn DestinationPanel(bench: Workbench, destination: &'static Destination) -> impl IntoView {
     let format = destination.format;
     let fit = bench.part(move |quiz| {
         format
@@ -95,27 +95,27 @@ fn Journey(bench: Workbench, destination: &'static Destination) -> impl IntoView
     // What was said of a file holds only while the quiz and its layout are what the file has.
     let outcome = Memo::new(move |_| {
         let delivered = delivered.read();
-        delivered.as_ref().filter(|it| it.parcel.is_current(bench)).map(|it| it.outcome.clone())
+        delivered.as_ref().filter(|it| it.input.is_current(bench)).map(|it| it.outcome.clone())
     });
     let is_busy = RwSignal::new(false);
     let is_off = move || is_busy.get() || fit.read().is_err();
-    let deliver = move |way: Way| {
+    let deliver = move |way: DeliveryMethod| {
         if untrack(is_off) {
             return;
         }
         is_busy.set(true);
         delivered.set(None);
         bench.hand_out();
-        let parcel = Parcel::of(bench, destination);
-        let delivery = parcel.clone().deliver(way);
+        let input = ExportInput::of(bench, destination);
+        let delivery = input.clone().deliver(way);
         spawn_local(async move {
             // The teacher may have chosen another place meanwhile.
-            delivered.try_set(Some(Delivered { parcel, outcome: delivery.await }));
+            delivered.try_set(Some(Delivered { input, outcome: delivery.await }));
             is_busy.try_set(false);
         });
     };
-    let button = move |name: &'static str, way: Way| {
-        let is_primary = (way == Way::Copy) == destination.is_pasted;
+    let button = move |name: &'static str, way: DeliveryMethod| {
+        let is_primary = (way == DeliveryMethod::Copy) == destination.is_pasted;
         view! { <button class:primary=is_primary aria-disabled=move || is_off().then_some("true") on:click=move |_| deliver(way)>{name}</button> }
     };
     view! {
@@ -123,11 +123,11 @@ fn Journey(bench: Workbench, destination: &'static Destination) -> impl IntoView
         <div role="status">{move || notices().into_iter().map(|notice| view! { <p class="caution">{notice}</p> }).collect_view()}</div>
         {format.needs_options().then(|| view! { <OfferOptions bench /> })}
         <div class="delivery">
-            {destination.is_pasted.then(|| button("Copy", Way::Copy))}
-            {button("Download", Way::Download)}
+            {destination.is_pasted.then(|| button("Copy", DeliveryMethod::Copy))}
+            {button("Download", DeliveryMethod::Download)}
             <span class="quiet" role="status">
                 {move || match outcome.get() {
-                    Some(Ok(news)) => Some(news.into()),
+                    Some(Ok(notice)) => Some(notice.into()),
                     _ => fit.get().ok().map(|(count, _)| counted(count, "question")),
                 }}
             </span>

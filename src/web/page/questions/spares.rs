@@ -3,14 +3,29 @@
 use leptos::prelude::*;
 
 use super::card::card_id;
-use crate::web::page::{browser::focus_soon, controls::ignore_double_click, state::Workbench};
+use crate::{
+    quiz::Kind,
+    web::page::{browser::focus_soon, controls::ignore_double_click, state::Workbench},
+};
+
+/// A `Spare` is the part of a question in reserve that its row shows.
+#[derive(Clone, PartialEq)]
+struct Spare {
+    id: u32,
+    kind: Kind,
+    question: String,
+    answer: String,
+}
 
 #[component]
 pub fn Spares(bench: Workbench, is_full: Memo<bool>) -> impl IntoView {
     let spares = bench.part(|quiz| {
-        Vec::from_iter(
-            quiz.spares.iter().map(|it| (it.id, it.kind, it.question.clone(), it.answer.clone())),
-        )
+        Vec::from_iter(quiz.spares.iter().map(|it| Spare {
+            id: it.id,
+            kind: it.kind,
+            question: it.question.clone(),
+            answer: it.answer.clone(),
+        }))
     });
     let bring_in = move |id| {
         bench.change("bringing in a spare", |quiz| quiz.bring_in(id));
@@ -22,7 +37,7 @@ pub fn Spares(bench: Workbench, is_full: Memo<bool>) -> impl IntoView {
     view! {
         <details class="spares" hidden=move || spares.read().is_empty()>
             <summary>{move || format!("Spares ({})", spares.read().len())}</summary>
-            <For each=move || spares.get() key=|(id, _, question, _)| (*id, question.clone()) children=move |(id, kind, question, answer)| view! {
+            <For each=move || spares.get() key=|spare| (spare.id, spare.question.clone()) children=move |Spare { id, kind, question, answer }| view! {
                 <div class="spare">
                     <div id=format!("spare-{id}")>
                         <p class="wording">{question}</p>

@@ -9,7 +9,7 @@ use super::READING_BOX;
 use crate::{
     clean::Cleaned,
     job::{
-        opening::{Choice, Contents, MAX_DOCUMENT_BYTES, Opened},
+        opening::{Contents, MAX_DOCUMENT_BYTES, OpenOptions, Opened},
         runner::{Stop, is_same_reading},
     },
     quiz::Quiz,
@@ -46,10 +46,10 @@ pub struct Opener {
     maker: Maker,
     shown: RwSignal<Option<Shown>>,
     /// The password is kept only here, and only as long as the file is.
-    file: StoredValue<Option<(File, Choice)>, LocalStorage>,
+    file: StoredValue<Option<(File, OpenOptions)>, LocalStorage>,
     /// What the file gave last, before the teacher changed any of it.
     taken: StoredValue<Option<Quiz>>,
-    /// The [`quiz_serial`](crate::web::page::state::Workbench::era) of the quiz that the file was opened
+    /// The [`quiz_serial`](crate::web::page::state::Workbench::quiz_serial) of the quiz that the file was opened
     /// for.
     quiz_serial: StoredValue<usize>,
     /// Counts requests, so that the reply to an earlier one is not taken.
@@ -117,7 +117,9 @@ impl Opener {
             .ends_with(".json")
             .then(|| format!("{name}: a quiz file opens in “My quizzes”."));
         self.file.set_value(
-            error.is_none().then(|| (file, Choice { asks_first: true, ..Choice::default() })),
+            error
+                .is_none()
+                .then(|| (file, OpenOptions { asks_first: true, ..OpenOptions::default() })),
         );
         self.shown.set(Some(Shown { name, error, ..Shown::default() }));
         self.read(|_| {});
@@ -153,13 +155,16 @@ impl Opener {
         self.shown.write().as_mut().map(change);
     }
 
-    fn read(self, change: impl FnOnce(&mut Choice)) {
-        if let Some((_, choice)) = &mut *self.file.write_value() {
-            change(choice);
+    fn read(self, change: impl FnOnce(&mut OpenOptions)) {
+        if let Some((_, open_options)) = &mut *self.file.write_value() {
+            change(open_options);
         }
-        let Some((file, choice)) = self.file.get_value() else { return };
+        let Some((file, open_options)) = self.file.get_value() else { return };
         self.stop();
-        self.show(|shown| (shown.is_busy, shown.error) = (true, None));
+        self.show(|shown| {
+            shown.is_busy = true;
+            shown.error = None;
+        });
         let turn = self.turn.get_value();
         let name = file.name();
         let is_wanted = move || self.turn.get_value() == turn;
@@ -172,7 +177,7 @@ impl Opener {
                 let bytes = files::bytes_of(&name, &file, MAX_DOCUMENT_BYTES).await?;
                 files::ask(
                     &name,
-                    &FileRequest::Open { name: name.clone(), choice },
+                    &FileRequest::Open { name: name.clone(), open_options },
                     bytes,
                     on_start,
                 )
@@ -203,8 +208,8 @@ impl Opener {
             }
             Ok(FileReply::Locked(refusal)) => {
                 self.show(|shown| {
-                    (shown.is_locked, shown.error) =
-                        (true, Some(format!("{refusal} Type its password.")))
+                    shown.is_locked = true;
+                    shown.error = Some(format!("{refusal} Type its password."));
                 });
                 focus_soon(PASSWORD_BOX);
             }
@@ -276,8 +281,10 @@ fn Parts(opener: Opener, contents: Contents) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let chapter = RwSignal::new(0);
     let choose = move |pages: Option<String>, chapters: Option<String>| {
-        opener.read(|choice| {
-            (choice.pages, choice.chapters, choice.asks_first) = (pages, chapters, false)
+        opener.read(|open_options| {
+            open_options.pages = pages;
+            open_options.chapters = chapters;
+            open_options.asks_first = false;
         });
     };
     let use_pages = move |event: ev::SubmitEvent| {
@@ -317,7 +324,9 @@ fn Password(opener: Opener) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let unlock = move |event: ev::SubmitEvent| {
         event.prevent_default();
-        opener.read(|choice| choice.password = input.get_untracked().map(|input| input.value()));
+        opener.read(|open_options| {
+            open_options.password = input.get_untracked().map(|input| input.value())
+        });
     };
     view! {
         <form on:submit=unlock>

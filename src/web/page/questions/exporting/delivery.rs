@@ -18,20 +18,20 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Way {
+pub enum DeliveryMethod {
     Download,
     Copy,
 }
 
 /// All that a file is made from, as it was at the click.
 #[derive(Clone)]
-pub struct Parcel {
+pub struct ExportInput {
     quiz: Quiz,
     layout: Layout,
     destination: &'static Destination,
 }
 
-impl Parcel {
+impl ExportInput {
     pub fn of(bench: Workbench, destination: &'static Destination) -> Self {
         Self {
             quiz: bench.quiz.get_untracked(),
@@ -48,8 +48,11 @@ impl Parcel {
 
     /// Gives what to tell the teacher. A copy begins before this returns, so that it begins inside
     /// the click.
-    pub fn deliver(self, way: Way) -> impl Future<Output = Result<&'static str, String>> {
-        let copying = (way == Way::Copy).then(|| self.clone().copy());
+    pub fn deliver(
+        self,
+        way: DeliveryMethod,
+    ) -> impl Future<Output = Result<&'static str, String>> {
+        let copying = (way == DeliveryMethod::Copy).then(|| self.clone().copy());
         async move {
             match copying {
                 Some(copying) => copying.await,
