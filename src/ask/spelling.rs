@@ -7,9 +7,9 @@ use crate::{
     teaching::Habits,
     text::{
         Reading,
-        tags::Pos,
+        capitals::{Destination, is_positional},
         tokens::is_clitic,
-        words::{capitalised, fold, is_capitalised, is_function_word, is_word},
+        words::{capitalised, fold, is_capitalised, is_word},
     },
 };
 
@@ -129,29 +129,15 @@ impl<'a> Speller<'a> {
     /// A word of the source, without a capital that it owes only to its place.
     fn copied(&self, prompt: &Prompt, place: usize, in_phrase: bool) -> String {
         let word = prompt.words[place].replace('\u{ad}', "");
-        let tag = prompt.tags[place];
         let folded = fold(&word);
         let lower = word.to_lowercase();
-        if !is_capitalised(&word) || word.chars().skip(1).any(char::is_uppercase) || word == "I" {
-            return word;
-        }
-        let opens = place == 0
-            || matches!(
-                fold(&prompt.words[place - 1]).as_str(),
-                "." | "!" | "?" | ":" | "\"" | "(" | "•"
-            );
-        let is_common = if is_function_word(&folded) {
-            (opens || !in_phrase) && !tag.pos.is_proper_noun()
-        } else {
-            let known_in_lower_case = self.written.contains(lower.as_str())
-                || self.vocabulary.spelling(&folded) == Some(folded.as_str());
-            // The tagger takes many a first word for a name, by its capital alone.
-            let is_plain = tag.entity.entity().is_none();
-            let is_no_name =
-                !tag.pos.is_proper_noun() || is_plain && self.written.contains(lower.as_str());
-            opens && is_no_name && (known_in_lower_case || is_plain && tag.pos == Pos::Nns)
+        let destination = Destination::Question {
+            before: prompt.words[..place].last().map(String::as_str),
+            is_in_phrase: in_phrase,
+            is_lower_in_reading: self.written.contains(lower.as_str()),
+            is_lower_in_vocabulary: self.vocabulary.spelling(&folded) == Some(folded.as_str()),
         };
-        if is_common { lower } else { word }
+        if is_positional(&word, prompt.tags[place], destination) { lower } else { word }
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{Block, Role, letters, shapes::without_marker};
 use crate::text::{
     Span,
+    tasks::{EXERCISE_TITLES, TASK_VERBS},
     words::{fold, is_content_word},
 };
 
@@ -23,22 +24,9 @@ const OBJECTIVES: [&str; 8] = [
     "what you'll learn",
     "in this chapter",
 ];
-const EXERCISES: [&str; 14] = [
-    "exercises",
-    "exercise",
-    "questions",
-    "problems",
-    "review",
-    "practice",
-    "activities",
-    "assessment",
-    "quiz",
-    "homework",
-    "self-check",
-    "your understanding",
-    "test yourself",
-    "critical thinking",
-];
+/// These titles may head prose as well, so the tasks under them decide.
+const AMBIGUOUS_TITLES: [&str; 6] =
+    ["problems", "review", "practice", "activities", "assessment", "critical thinking"];
 const SOURCES: [&str; 13] = [
     "references",
     "bibliography",
@@ -56,40 +44,8 @@ const SOURCES: [&str; 13] = [
 ];
 const TERM_LISTS: [&str; 5] =
     ["key terms", "key words", "keywords", "vocabulary", "key vocabulary"];
-const COMMANDS: [&str; 32] = [
-    "analyse",
-    "analyze",
-    "answer",
-    "apply",
-    "calculate",
-    "classify",
-    "compare",
-    "compute",
-    "consider",
-    "contrast",
-    "define",
-    "describe",
-    "discuss",
-    "distinguish",
-    "draw",
-    "evaluate",
-    "explain",
-    "find",
-    "give",
-    "identify",
-    "list",
-    "name",
-    "outline",
-    "predict",
-    "prove",
-    "recognize",
-    "show",
-    "summarise",
-    "summarize",
-    "suppose",
-    "understand",
-    "write",
-];
+/// These verbs open a learning objective or a thought experiment.
+const THINKING_VERBS: [&str; 4] = ["consider", "recognize", "suppose", "understand"];
 
 /// For each block, whether it is to be skipped.
 pub fn asides(blocks: &[Block]) -> Vec<bool> {
@@ -151,7 +107,7 @@ fn aside_length(opening: &Block, after: &[Block]) -> Option<usize> {
         // A war has objectives too, but they are not set for the reader.
         (title.contains("learn") || promises(&title) || goals.iter().any(is_task))
             .then_some(goals.len())
-    } else if names(&EXERCISES) {
+    } else if names(&EXERCISE_TITLES) || names(&AMBIGUOUS_TITLES) {
         // The same goes for problems. Prose after the last task is the text again, under no
         // heading.
         let section = section();
@@ -192,10 +148,9 @@ fn promises(title: &str) -> bool {
 fn is_task(block: &Block) -> bool {
     let text = block.text();
     let is_command = |sentence: &str| {
-        sentence
-            .split(|letter: char| !letter.is_alphabetic())
-            .next()
-            .is_some_and(|word| COMMANDS.contains(&&*fold(word)))
+        let first =
+            fold(sentence.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or(""));
+        TASK_VERBS.contains(&&*first) || THINKING_VERBS.contains(&&*first)
     };
     let commands =
         is_command(without_marker(&text)) || text.rsplit(". ").next().is_some_and(is_command);

@@ -1,14 +1,18 @@
 //! Readings, their sentences and tokens, and the labels that the tagger gives them.
 
 mod abbreviations;
+#[cfg(feature = "engine")]
+pub mod capitals;
 #[cfg(any(feature = "page", test))]
 pub mod editing;
 mod find;
+pub mod numbers;
 pub mod ranges;
 mod reading;
 mod sentences;
 mod span;
 pub mod tags;
+pub mod tasks;
 pub mod tokens;
 pub mod words;
 

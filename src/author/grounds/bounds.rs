@@ -6,15 +6,8 @@
 use std::ops::Range;
 
 use super::cues::Cues;
-use crate::text::words::is_function_word;
+use crate::text::{numbers::is_number_word, words::is_function_word};
 
-static NUMBER_WORDS: Cues = Cues::new(
-    "one | two | three | four | five | six | seven | eight | nine | ten | eleven | twelve | thirteen | fourteen | fifteen
-    | sixteen | seventeen | eighteen | nineteen | twenty | thirty | forty | fifty | sixty | seventy | eighty | ninety
-    | hundred | thousand | million | billion | trillion | dozen | half | quarter | twice | zero | third | fourth | fifth
-    | sixth | seventh | eighth | ninth | tenth | eleventh | twelfth | thirteenth | fourteenth | fifteenth | sixteenth
-    | seventeenth | eighteenth | nineteenth | twentieth | thirds | quarters | noon | midnight",
-);
 static SIGNS: Cues = Cues::new("$ | £ | € | ¥ | ₹ | − | ±");
 static SYMBOLS: Cues = Cues::new("% | ° | ° c | ° f");
 static MULTIPLIERS: Cues = Cues::new("× | x | · | * | ^ | ^ - | ^ − | ⁄ | /");
@@ -82,7 +75,7 @@ impl Quantity {
 
 pub fn is_number(folded: &str) -> bool {
     folded.trim_start_matches("mid-").starts_with(char::is_numeric)
-        || folded.split('-').next().is_some_and(|first| NUMBER_WORDS.has(first))
+        || folded.split('-').next().is_some_and(is_number_word)
 }
 
 /// The numbers of a sentence's folded `words`, in order.

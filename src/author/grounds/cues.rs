@@ -4,6 +4,8 @@ use std::{collections::HashMap, ops::Range, sync::OnceLock};
 
 /// A list of folded phrases, with bars between them and spaces between their tokens.
 pub struct Cues {
+    /// These phrases come from a list that other modules use too.
+    shared: &'static [&'static str],
     list: &'static str,
     /// Each phrase's tokens, by its first one. Every token of a reading is looked up here.
     by_first: OnceLock<HashMap<&'static str, Vec<Vec<&'static str>>>>,
@@ -11,13 +13,18 @@ pub struct Cues {
 
 impl Cues {
     pub const fn new(list: &'static str) -> Self {
-        Self { list, by_first: OnceLock::new() }
+        Self::extending(&[], list)
+    }
+
+    /// Makes cues of the `shared` phrases and those in `list`.
+    pub const fn extending(shared: &'static [&'static str], list: &'static str) -> Self {
+        Self { shared, list, by_first: OnceLock::new() }
     }
 
     fn opening_with(&self, word: &str) -> &[Vec<&'static str>] {
         let by_first = self.by_first.get_or_init(|| {
             let mut by_first = HashMap::<_, Vec<_>>::new();
-            for phrase in self.list.split('|') {
+            for phrase in self.shared.iter().copied().chain(self.list.split('|')) {
                 let tokens = Vec::from_iter(phrase.split_whitespace());
                 by_first.entry(tokens[0]).or_default().push(tokens);
             }
@@ -77,5 +84,7 @@ mod tests {
             [Some(5..6), None, None]
         );
         assert!(cues.has("no") && !cues.has("more"));
+        let extended = Cues::extending(&["more than"], "had");
+        assert_eq!([extended.at(&words, 0), extended.at(&words, 2)], [Some(0..1), Some(2..4)]);
     }
 }

@@ -42,8 +42,10 @@ static INCLUSIVE_VERBS: Cues = Cues::new(
     "contain | contains | provide | provides | need | needs | require | requires | eat | eats | offer | offers | supply
     | supplies | export | exports | import | imports | sell | sells",
 );
-/// Heads whose word vectors are this near may mean the same.
-const SYNONYM_COSINE: f32 = 0.5;
+/// Two phrases of one reading may restate each other if their heads' vectors are this near. A
+/// reading often varies its words for one thing, so this is less than it takes to call two words
+/// synonyms.
+const RESTATEMENT_COSINE: f32 = 0.5;
 /// A predicate with at most so many content words is true of many subjects, unless it names
 /// something.
 const MAX_VAGUE_WORDS: usize = 3;
@@ -141,7 +143,7 @@ impl<'a> Key<'a> {
             [self.fact, option].map(|fact| meaning(&fact.tree.words[fact.places.clone()]));
         let is_number = self.fact.tree.pos(self.fact.head()) == Pos::Cd;
         let is_alike = own.iter().any(|word| other.contains(word))
-            || cosine.is_some_and(|it| it >= SYNONYM_COSINE);
+            || cosine.is_some_and(|it| it >= RESTATEMENT_COSINE);
         is_alike && !is_number && !(is_fixed(self.fact) && is_fixed(option))
     }
 

@@ -10,19 +10,14 @@ use crate::{
     clean::shapes::{heading_level, marker},
     text::{
         Span,
+        tasks::{EXERCISE_TITLES, TASK_VERBS},
         words::{folded_words, is_word},
     },
 };
 
-static IMPERATIVES: Cues = Cues::new(
-    "add | analyse | analyze | answer | apply | arrange | ask | bring | calculate | check | choose | circle | classify
-    | colour | color | compare | complete | compute | construct | contrast | convert | copy | correct | count | create
-    | cut | decide | define | derive | describe | design | determine | devise | discuss | distinguish | draw | estimate
-    | evaluate | examine | explain | express | fill | find | finish | give | hand | identify | illustrate | indicate
-    | justify | label | list | look | make | mark | match | measure | name | observe | open | outline | pick | place
-    | plot | pour | predict | prove | put | read | record | research | review | rewrite | say | see | select | show
-    | simplify | sketch | solve | sort | state | study | submit | summarise | summarize | take | tell | think | tick
-    | trace | translate | try | turn | underline | use | verify | watch | work | write",
+static IMPERATIVES: Cues = Cues::extending(
+    &TASK_VERBS,
+    "add | arrange | ask | bring | check | choose | circle | colour | color | complete | construct | convert | copy | correct | count | create | cut | decide | derive | design | determine | devise | estimate | examine | express | fill | finish | hand | illustrate | indicate | justify | label | look | make | mark | match | measure | observe | open | pick | place | plot | pour | put | read | record | research | review | rewrite | say | see | select | simplify | sketch | solve | sort | state | study | submit | take | tell | think | tick | trace | translate | try | turn | underline | use | verify | watch | work",
 );
 /// After one of these, a word such as "list" or "name" is a verb.
 static OBJECTS: Cues = Cues::new(
@@ -52,9 +47,9 @@ static CERTAIN_PROMPTS: Cues = Cues::new(
 static MARKING_VERBS: Cues = Cues::new(
     "circle | underline | tick | match | correct | choose | select | mark | decide | rewrite | complete | fill | pick",
 );
-static TITLES: Cues = Cues::new(
-    "exercise | exercises | quiz | worksheet | homework | questions | self-check | self-test | practice problems
-    | exit ticket | do now | warm-up | bell ringer | quick check | your understanding | test yourself | check yourself",
+static TITLES: Cues = Cues::extending(
+    &EXERCISE_TITLES,
+    "worksheet | self-test | practice problems | exit ticket | do now | warm-up | bell ringer | quick check | check yourself",
 );
 static ANSWER_BOXES: Cues = Cues::new(
     "t/f | t / f | t f | true/false | true / false | true false | true or false | _ _ _ | ☐ | ❏ | [ ] | ( )",

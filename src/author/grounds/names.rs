@@ -5,12 +5,10 @@
 use std::ops::Range;
 
 use super::{Sentence, cues::Cues, people::TITLES};
-use crate::{
-    author::options::numbers::as_digits,
-    text::{
-        Reading,
-        words::{PRONOUNS, folded_words, is_capitalised, is_content_word},
-    },
+use crate::text::{
+    Reading,
+    numbers::as_digits,
+    words::{PRONOUNS, folded_words, is_capitalised, is_content_word},
 };
 
 /// In a sentence with one of these, any two names may be one bearer's.

@@ -1,25 +1,26 @@
 //! Numbers near an answer's own.
 
-use crate::{author::grounds::bounds::Bound, quiz::versions::hash, text::words::fold};
+use crate::{
+    author::grounds::bounds::Bound,
+    quiz::versions::hash,
+    text::{
+        numbers::{CARDINALS, ORDINALS, TENS, as_digits},
+        words::fold,
+    },
+};
 
-const NUMBER_WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-    sixteen seventeen eighteen nineteen twenty";
-const ORDINALS: &str = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth \
-    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth";
-const TENS: &str = "ten twenty thirty forty fifty sixty seventy eighty ninety";
-const MONTHS: &str =
-    "January February March April May June July August September October November December";
-const DAYS: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday";
-
-/// "12" for "twelve".
-pub fn as_digits(folded: &str) -> Option<String> {
-    NUMBER_WORDS.split(' ').position(|word| word == folded).map(|number| number.to_string())
-}
+#[rustfmt::skip]
+const MONTHS: [&str; 12] = [
+    "January", "February", "March", "April", "May", "June", "July", "August", "September",
+    "October", "November", "December",
+];
+const DAYS: [&str; 7] =
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 /// `answer` with its one small number in digits, or in words.
 pub fn other_spelling(answer: &str) -> Option<String> {
     let (first, rest) = answer.split_at(answer.find(' ').unwrap_or(answer.len()));
-    let in_words = || NUMBER_WORDS.split(' ').nth(first.parse().ok()?).map(String::from);
+    let in_words = || CARDINALS.get(first.parse::<usize>().ok()?).map(|word| word.to_string());
     as_digits(&fold(first)).or_else(in_words).map(|other| other + rest)
 }
 
@@ -102,10 +103,9 @@ fn scaled(word: &str, steps: i64, answer: &str) -> Option<String> {
     const LAST_YEAR: i64 = 2020;
     let factor = FACTORS[steps.unsigned_abs() as usize - 1];
     let scale = |value: i64| if steps > 0 { value * factor } else { value / factor };
-    if let Some(place) = NUMBER_WORDS.split(' ').position(|other| other.eq_ignore_ascii_case(word))
-    {
+    if let Some(place) = CARDINALS.iter().position(|other| other.eq_ignore_ascii_case(word)) {
         let other = scale(place as i64) as usize;
-        return NUMBER_WORDS.split(' ').nth(other).filter(|_| other >= 2).map(String::from);
+        return CARDINALS.get(other).filter(|_| other >= 2).map(|word| word.to_string());
     }
     let year = word.strip_suffix('s').unwrap_or(word);
     let after = answer.split_once(word).map_or("", |(_, after)| after);
@@ -129,18 +129,18 @@ fn digits(word: &str) -> Option<i64> {
 }
 
 fn moved(word: &str, steps: i64, answer: &str) -> Option<String> {
-    let along = |series: &str, least: i64| {
-        let place =
-            series.split(' ').position(|other| other.eq_ignore_ascii_case(word))? as i64 + steps;
-        series
-            .split(' ')
-            .nth(usize::try_from(place).ok().filter(|_| place >= least)?)
-            .map(String::from)
+    let along = |series: &[&str], least: usize| {
+        let place = series.iter().position(|other| other.eq_ignore_ascii_case(word))?;
+        let place = place.checked_add_signed(steps as isize).filter(|&place| place >= least)?;
+        series.get(place).map(|other| other.to_string())
     };
     if !word.starts_with(|first: char| first.is_ascii_digit()) {
-        return [(NUMBER_WORDS, 2), (TENS, 0), (ORDINALS, 1), (MONTHS, 0), (DAYS, 0)]
-            .into_iter()
-            .find_map(|(series, least)| along(series, least));
+        // "Zero" and "one" would not agree with a plural noun.
+        return along(&CARDINALS, 2)
+            .or_else(|| along(&TENS, 0))
+            .or_else(|| along(&ORDINALS, 1))
+            .or_else(|| along(&MONTHS, 0))
+            .or_else(|| along(&DAYS, 0));
     }
     if let Some(decade) = word.strip_suffix('s').filter(|decade| is_year(decade)) {
         return Some(format!(

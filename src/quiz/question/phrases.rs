@@ -3,6 +3,7 @@
 use super::GAP;
 use crate::text::{
     Reading,
+    numbers::as_digits,
     words::{capitalised, fold, is_word, straightened},
 };
 
@@ -23,29 +24,6 @@ const FILLERS: [&str; 13] = [
     "roughly",
     "Roughly",
 ];
-const SMALL_NUMBERS: [&str; 21] = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-];
 
 /// The words of `text` as they are spelt, without the stops, quotes and brackets around them.
 pub fn spellings(text: &str) -> Vec<String> {
@@ -62,10 +40,7 @@ pub fn spellings(text: &str) -> Vec<String> {
 pub fn terms(text: &str) -> Vec<String> {
     let term = |word: &String| {
         let word = fold(word.trim_end_matches('?'));
-        match SMALL_NUMBERS.iter().position(|name| *name == word) {
-            Some(number) => number.to_string(),
-            None => word.replace(',', ""),
-        }
+        as_digits(&word).unwrap_or_else(|| word.replace(',', ""))
     };
     let mut words = spellings(text);
     let is_filler = |word: &String| FILLERS.contains(&word.as_str());
