@@ -1,16 +1,14 @@
 //! The library's public face. All else may change from one release to the next.
 
-use std::{ops::ControlFlow, path::Path};
+use std::{path::Path, sync::Arc};
 
 use crate::{
     ask::ModelSet,
-    author::write_quiz,
     clean,
-    cli::bundles::{self, BuiltIn},
-    job::{Event, Order},
-    models::checker::Checker,
-    nn::device::cpu,
-    quiz::{Kind, WRONG_OPTIONS},
+    generate::{make_quiz, order_for},
+    job::Order,
+    models::folders::{BuiltIn, read_index},
+    quiz::{Kind, Quiz, WRONG_OPTIONS},
     text::check_reading,
 };
 
@@ -32,19 +30,19 @@ pub struct Writer(ModelSet);
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Question {
-    /// What is asked.
+    /// This is the question itself.
     pub text: String,
-    /// A phrase of the reading.
+    /// The answer is a phrase of the reading.
     pub answer: String,
-    /// The sentence that holds the answer.
+    /// This sentence holds the answer.
     pub sentence: String,
-    /// Up to three. With three, the question can be multiple choice.
+    /// There are up to three wrong options. With three, the question can be multiple choice.
     pub wrong_options: Vec<String>,
-    /// It needs a careful look before it is used.
+    /// The question needs a careful look before it is used.
     pub is_doubtful: bool,
 }
 
-/// Its message names the cause, in words that a user can act on.
+/// An error, whose message names the cause, in words that a user can act on.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct Error(crate::error::Error);
@@ -56,25 +54,16 @@ impl Writer {
         load(models.as_ref()).map(Self).map_err(Error)
     }
 
-    /// Up to `count` questions on English plain text, in its order. They are the same for the same
-    /// text.
+    /// Writes up to `count` questions on English plain text, in its order. They are the same for
+    /// the same text.
     ///
     /// A reading that is empty, or is longer than a million characters, is an error.
     pub fn ask(&mut self, reading: &str, count: usize) -> Result<Vec<Question>, Error> {
         check_reading(reading).map_err(Error)?;
-        let clean::Cleaned { text, skipped, key_terms, .. } = clean::plain_text(reading);
-        let order =
-            Order { count, kinds: vec![Kind::ShortAnswer], skipped, key_terms, ..Order::default() };
-        let mut made = Vec::new();
-        let listen = async |event| {
-            if let Event::Question(question) = event {
-                made.push(question);
-            }
-            ControlFlow::Continue(())
-        };
-        pollster::block_on(write_quiz(&mut self.0, &text, &order, listen)).map_err(Error)?;
-        made.sort_by_key(|question| question.source.map(|source| source.answer));
-        let questions = made.into_iter().map(|made| Question {
+        let blank = Quiz::from(clean::plain_text(reading));
+        let order = Order { count, kinds: vec![Kind::ShortAnswer], ..order_for(&blank) };
+        let quiz = make_quiz(&mut self.0, &blank, &order, |_| {}).map_err(Error)?;
+        let questions = quiz.questions.into_iter().map(|made| Question {
             text: made.question,
             answer: made.answer,
             sentence: made.sentence,
@@ -86,11 +75,18 @@ impl Writer {
 }
 
 fn load(models: &Path) -> crate::error::Result<ModelSet> {
-    let index = bundles::read_index(models)?;
     // With its "./", no folder is taken for a built-in model's name.
-    let open = |folder: &String| BuiltIn(|_| None).open(&Path::new(".").join(models).join(folder));
-    let mut asker = ModelSet::new(&open(&index.tagger)?, open(&index.generator)?)?;
-    asker.checker =
-        index.checker.as_ref().map(|folder| Checker::load(&open(folder)?, &cpu())).transpose()?;
-    Ok(asker)
+    let index = read_index(models)?.within(&Path::new(".").join(models));
+    pollster::block_on(ModelSet::load(&index, Arc::new(BuiltIn::NONE)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_writer_can_go_to_another_thread_and_names_a_missing_index() {
+        let opened = std::thread::spawn(|| Writer::open("nowhere")).join().unwrap();
+        assert!(opened.err().unwrap().to_string().contains("index.json"));
+    }
 }

@@ -1,10 +1,10 @@
 //! Askwright turns a reading into a quiz, on the user's own device.
 //!
 //! The `askwright` command and the web page are built from this library. For programs of your own,
-//! it has `Writer`.
+//! it has `Writer`, which needs only the `engine` feature.
 
-// Each binary uses a part of the shared modules. The native build, which uses the most, checks for
-// dead code.
+// Each binary uses only a part of the shared modules, so the command line, which uses the most,
+// checks them for dead code. The modules that only a browser uses turn the lints on again.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod checksum;
@@ -14,6 +14,7 @@ mod export;
 mod job;
 mod quiz;
 #[cfg(any(feature = "page", test))]
+#[warn(dead_code, unused_imports)]
 mod storage;
 mod teaching;
 mod text;
@@ -39,8 +40,11 @@ mod corpus;
 #[cfg(feature = "files")]
 mod import;
 
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "engine", not(target_arch = "wasm32")))]
 mod api;
+#[cfg(all(feature = "engine", not(target_arch = "wasm32")))]
+mod generate;
+
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(all(test, feature = "cli"))]
@@ -49,9 +53,10 @@ mod mangling;
 mod probe;
 
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
+#[warn(dead_code, unused_imports)]
 mod web;
 
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "engine", not(target_arch = "wasm32")))]
 pub use api::{Error, Question, Writer};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

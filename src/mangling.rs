@@ -14,6 +14,7 @@ use crate::{
     export::Format,
     models::{
         bundle::{Bundle, Manifest},
+        generator::Request,
         hybrid::HybridConfig,
         index::Index,
         storage,
@@ -77,14 +78,16 @@ fn stored(name: &str) -> Vec<u8> {
 }
 
 fn stored_bundle(folder: &str) -> Bundle {
-    BuiltIn(|_| None).open(format!("tests/stored/1/{folder}").as_ref()).unwrap()
+    BuiltIn::NONE.open(format!("tests/stored/1/{folder}").as_ref()).unwrap()
 }
 
 /// Whatever loads must also write, or say why it cannot.
-fn exercise(mut asker: ModelSet) {
+fn exercise(models: ModelSet) {
     let reading = Reading::new("Ilsa Varn founded the guild in 1604.".into());
-    let prompts = pollster::block_on(asker.prompts(&[(&reading, 6..7)])).unwrap();
-    pollster::block_on(asker.write(&[&prompts[0]], true)).ok();
+    let prompt = pollster::block_on(models.prompts(&[(&reading, 6..7)])).unwrap().remove(0);
+    let speller = models.speller(&reading);
+    pollster::block_on(models.generate(&mut [Request::of_window(prompt, &(6..7), &speller)], true))
+        .ok();
 }
 
 #[test]
@@ -109,7 +112,7 @@ fn a_bundle() {
             .zip(sound.files())
             .map(|(entry, (_, bytes))| entry.verify(FILE, bytes.to_vec().into()));
         let contents = contents.collect::<Result<_>>()?;
-        ModelSet::new(&tagger, Bundle::new(FILE, manifest, contents)).map(exercise)
+        ModelSet::of_bundles(&tagger, Bundle::new(FILE, manifest, contents)).map(exercise)
     });
     survives(sound.files().last().unwrap().1, |bytes| storage::decode(FILE, bytes, &cpu()));
     survives(include_str!("../www/models/index.json"), |bytes| Index::parse(FILE, bytes));
@@ -121,9 +124,9 @@ fn an_adapter() {
     let base = stored_bundle("run");
     text_survives(stored("mine.adapter"), |file, json| {
         let adapter = Adapter::parse(file, json)?;
-        let mut asker = ModelSet::new(&tagger, base.clone())?;
-        if asker.adapt(Some(adapter)).is_ok() {
-            exercise(asker);
+        let mut models = ModelSet::of_bundles(&tagger, base.clone())?;
+        if pollster::block_on(models.adapt(Some(adapter))).is_ok() {
+            exercise(models);
         }
         Ok(())
     });

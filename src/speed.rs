@@ -10,7 +10,8 @@ use crate::{
     job::speed::{Speed, Speeds},
     models::{
         bundle::Bundle,
-        hybrid::{Hybrid, HybridConfig, Prompt, Wording},
+        generator::Prompt,
+        hybrid::{Decoded, Hybrid, HybridConfig},
     },
     nn::{
         device::{cpu, cpu_name, workers},
@@ -31,19 +32,20 @@ const SMALLEST_ROUND: usize = 4;
 const LARGEST_BATCH: usize = 64;
 const PROMPTS: usize = 128;
 const SECONDS: f64 = 3.0;
-/// In a word's mean log-probability, and as a share of the loss and of the gradients' norm.
+/// The devices may differ by this much in a word's mean log-probability, and by this share in the
+/// loss and in the gradients' norm.
 const TOLERANCE: f32 = 0.02;
 
-/// `gpu` has its name, or says why there is none.
-pub async fn compare(asker: &ModelSet, gpu: Result<(Device, String), String>) -> Result<Speeds> {
-    let bundle = asker.bundle();
+/// Measures the CPU, and then `gpu`, which comes with its name or says why there is none.
+pub async fn compare(models: &ModelSet, gpu: Result<(Device, String), String>) -> Result<Speeds> {
+    let bundle = &models.base_bundle().await?;
     let model = Hybrid::load(bundle, &cpu())?;
-    let prompts = asker.sample_prompts(PROMPTS).await?;
+    let prompts = models.timing_sample(PROMPTS).await?.prompts;
     // The CPU's own questions are what both learn.
     let all = Vec::from_iter(&prompts);
     let questions = model.write(&all[..LARGEST_BATCH], model.search(), true).await?;
     let words =
-        |wordings: Vec<Wording>| wordings.into_iter().next().map(|it| it.words).unwrap_or_default();
+        |wordings: Vec<Decoded>| wordings.into_iter().next().map(|it| it.words).unwrap_or_default();
     let examples = prompts.iter().cloned().zip(questions.into_iter().map(words)).collect();
     let work = Work { bundle, prompts: &all, examples };
     drop(model);
@@ -55,22 +57,23 @@ pub async fn compare(asker: &ModelSet, gpu: Result<(Device, String), String>) ->
     })
 }
 
+/// What each device is given to do.
 struct Work<'a> {
     bundle: &'a Bundle,
     prompts: &'a [&'a Prompt],
     examples: Vec<TuningExample>,
 }
 
-struct Outcome {
+struct Measurement {
     speed: Speed,
-    /// For as many of the prompts as there was time for.
-    written: Vec<Vec<Wording>>,
-    /// It shows the first one's update too.
+    /// Questions were written for as many of the prompts as there was time for.
+    written: Vec<Vec<Decoded>>,
+    /// The second step's loss shows the first step's update too.
     second_step: Report,
 }
 
 impl Work<'_> {
-    async fn measure(&self, device: &Device, name: String) -> Result<Outcome> {
+    async fn measure(&self, device: &Device, name: String) -> Result<Measurement> {
         let (design, weights) = self.bundle.unpack::<HybridConfig>(device)?;
         let model = design.build(&weights)?;
         let mut written = Vec::new();
@@ -103,12 +106,12 @@ impl Work<'_> {
             read(learned.0["switch.bias"].clone()).await.map(drop)
         });
         let speed = Speed { name: capitalised(&name), questions, examples: examples.await? };
-        Ok(Outcome { speed, written, second_step: reports.remove(1) })
+        Ok(Measurement { speed, written, second_step: reports.remove(1) })
     }
 }
 
-/// Things a second in the best `round`. One that is not timed comes first, and has the shaders
-/// compiled.
+/// Returns the items a second of the best `round`. One that is not timed comes first, and has the
+/// shaders compiled.
 async fn best_rate(largest: usize, mut round: impl AsyncFnMut(usize) -> Result<()>) -> Result<f64> {
     round(SMALLEST_ROUND).await?;
     let mut count = SMALLEST_ROUND;
@@ -118,13 +121,15 @@ async fn best_rate(largest: usize, mut round: impl AsyncFnMut(usize) -> Result<(
         let began = Instant::now();
         round(count).await?;
         let seconds = began.elapsed().as_secs_f64();
-        (best, spent, count) =
-            (best.max(count as f64 / seconds), spent + seconds, largest.min(2 * count));
+        best = best.max(count as f64 / seconds);
+        spent += seconds;
+        count = largest.min(2 * count);
     }
     Ok(best)
 }
 
-impl Outcome {
+impl Measurement {
+    /// Sets the GPU's measurement beside this one of the CPU, and says whether they agree.
     fn beside(self, on_gpu: Self) -> Speeds {
         let pairs = Vec::from_iter(
             self.written
@@ -137,7 +142,7 @@ impl Outcome {
             .filter(|[one, other]| one.map(|it| &it.words) == other.map(|it| &it.words))
             .count();
         // Where two wordings nearly tie, rounding may pick either.
-        let is_near = |[one, other]: &[Option<&Wording>; 2]| match (one, other) {
+        let is_near = |[one, other]: &[Option<&Decoded>; 2]| match (one, other) {
             (Some(one), Some(other)) => (one.score - other.score).abs() < TOLERANCE,
             _ => one.is_none() && other.is_none(),
         };

@@ -1,229 +1,245 @@
-//! From an answer in a reading to written questions: tag, search, restore the spelling.
+//! The models at work. A [`ModelSet`] loads them, keeps each on its device, and takes an answer in
+//! a reading to written questions.
 
+mod placed;
 mod prompts;
 #[cfg(feature = "model-worker")]
 mod race;
-mod spelling;
+mod self_test;
+#[cfg(test)]
+mod tests;
 mod trial;
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use burn::tensor::Device;
+pub use placed::Placed;
 pub use prompts::{parse, prompts};
-pub use spelling::Speller;
 
+use self::placed::{Gpu, ModelSource};
 use crate::{
     error::{Error, Result},
     models::{
         any::AnyGenerator,
-        bundle::Bundle,
+        bundle::{Bundle, MANIFEST},
         checker::Checker,
-        hybrid::{Adaptable, Prompt, Wording},
+        generator::{Generated, Needs, Options, Prompt, Request, Speller},
+        index::{Index, Role},
+        store::Store,
         tagger::Tagger,
+        vocabulary::Vocabulary,
     },
-    nn::device::{cpu, is_cpu},
+    nn::device::is_cpu,
     quiz::{Origin, Question, explanation::Explanation},
     teaching::{Habits, adapter::Adapter},
-    text::{
-        Reading,
-        tokens::tokenize,
-        words::{fold, is_content_word},
-    },
+    text::{Reading, tokens::tokenize},
 };
 
-const SAMPLES: [&str; 2] =
-    [include_str!("../../www/samples/history.txt"), include_str!("../../www/samples/science.txt")];
-
-/// The models, on the CPU or on a GPU that has earned trust.
+/// Every model that a quiz needs, each on the CPU or on a GPU that has passed its trial.
 pub struct ModelSet {
-    /// Always on the CPU, so that the tags are the same wherever questions are written.
-    pub tagger: Tagger,
-    /// On the CPU too.
-    pub checker: Option<Checker>,
-    generator: AnyGenerator,
-    /// To come back to the CPU from.
-    bundle: Bundle,
-    /// A second generator, whose wordings compete with the first one's, on the same device.
-    rival: Option<(AnyGenerator, Bundle)>,
-    adapter: Option<Adapter>,
-    gpu_fault: Option<String>,
+    pub tagger: Placed<Tagger>,
+    /// There is at least one. The first leads: it takes the adapter, and explains.
+    generators: Vec<Placed<AnyGenerator>>,
+    checker: Option<Placed<Checker>>,
+    /// The GPU is kept here until its fault, if it has one, has been reported.
+    gpu: Option<Arc<Gpu>>,
+}
+
+/// What one generator wrote.
+pub struct Output {
+    pub origin: Origin,
+    /// Each request's questions are here, best first.
+    pub questions: Vec<Vec<Generated>>,
 }
 
 impl ModelSet {
-    pub fn new(tagger: &Bundle, bundle: Bundle) -> Result<Self> {
-        let loaded_tagger = Tagger::load(tagger, &cpu())?;
-        let generator = AnyGenerator::load(&bundle, None, &cpu())?;
-        bundle.check_tagger(tagger)?;
-        Ok(Self {
-            tagger: loaded_tagger,
-            checker: None,
-            generator,
-            bundle,
-            rival: None,
-            adapter: None,
-            gpu_fault: None,
-        })
-    }
-
-    /// `tagger` is the one that it was made with.
-    pub fn add_rival(&mut self, tagger: &Bundle, bundle: Bundle) -> Result<()> {
-        let rival = AnyGenerator::load(&bundle, None, &self.device())?;
-        bundle.check_tagger(tagger)?;
-        self.rival = Some((rival, bundle));
-        Ok(())
-    }
-
-    fn move_rival(&mut self) -> Result<()> {
-        let device = self.device();
-        if let Some((rival, bundle)) = &mut self.rival {
-            *rival = AnyGenerator::load(bundle, None, &device)?;
+    /// Loads the required models of `index` on the CPU. Only one bundle's bytes are held at a time.
+    pub async fn load(index: &Index, store: Arc<dyn Store>) -> Result<Self> {
+        // All manifests come first, so that a store knows the whole size before it reports progress.
+        let mut sources = Vec::new();
+        for entry in index.required() {
+            sources.push((entry.role, ModelSource::open(&store, &entry.folder).await?));
         }
-        Ok(())
-    }
-
-    /// Writes with `adapter` from now on, or with none. One that is refused changes nothing.
-    pub fn adapt(&mut self, adapter: Option<Adapter>) -> Result<()> {
-        if let Some(other) =
-            adapter.as_ref().map(|adapter| &adapter.base).filter(|base| **base != self.base_id())
-        {
-            return Err(Error::Weights(format!(
-                "this adapter was trained on another base model ({other:.12}) than `{}` ({:.12}). \
-                 Train it again from its examples",
-                self.bundle.folder,
-                self.base_id()
-            )));
+        let mut tagger = None;
+        let mut generators = Vec::new();
+        let mut checker = None;
+        for (role, source) in sources {
+            match role {
+                Role::Tagger => tagger = Some(Placed::load(source).await?),
+                Role::Generator => generators.push(Placed::load(source).await?),
+                Role::Checker => checker = Some(Placed::load(source).await?),
+            }
         }
-        self.generator = self.load(adapter.as_ref(), &self.device())?;
-        self.adapter = adapter;
-        Ok(())
+        let Some(tagger) = tagger.filter(|_| !generators.is_empty()) else {
+            return Err(Error::Setting("a tagger and a generator are needed".into()));
+        };
+        for generator in &generators {
+            check_tagger(&generator.source, &tagger.source)?;
+        }
+        Ok(Self { tagger, generators, checker, gpu: None })
     }
 
-    fn load(&self, adapter: Option<&Adapter>, device: &Device) -> Result<AnyGenerator> {
-        AnyGenerator::load(&self.bundle, adapter.map(|adapter| &adapter.changes), device)
+    pub fn checker(&self) -> Option<&Placed<Checker>> {
+        self.checker.as_ref()
     }
 
+    /// Takes in a checker whose download the first questions did not wait for.
+    #[cfg(any(feature = "model-worker", test))]
+    pub fn add_checker(&mut self, checker: Placed<Checker>) {
+        self.checker = Some(checker);
+    }
+
+    fn leader(&self) -> &Placed<AnyGenerator> {
+        &self.generators[0]
+    }
+
+    /// Returns the leading generator's device.
     pub fn device(&self) -> Device {
-        self.generator.device()
-    }
-
-    /// The model without its adapter.
-    pub fn base(&self, device: &Device) -> Result<Adaptable> {
-        Adaptable::load(&self.bundle, device)
-    }
-
-    pub fn bundle(&self) -> &Bundle {
-        &self.bundle
-    }
-
-    pub fn base_id(&self) -> String {
-        self.bundle.id()
-    }
-
-    pub fn adapter(&self) -> Option<&Adapter> {
-        self.adapter.as_ref()
-    }
-
-    pub fn habits(&self) -> Habits {
-        self.adapter.as_ref().map(|adapter| adapter.habits.clone()).unwrap_or_default()
-    }
-
-    pub fn reads_neighbours(&self) -> bool {
-        self.generator.reads_neighbours()
+        self.leader().device()
     }
 
     pub fn is_on_gpu(&self) -> bool {
         !is_cpu(&self.device())
     }
 
-    pub fn speller<'a>(&self, reading: &'a Reading) -> Speller<'a> {
-        Speller::new(reading, self.generator.vocabulary(), self.habits())
+    /// Says why the GPU was given up, once.
+    pub fn take_gpu_fault(&mut self) -> Option<String> {
+        self.tagger.free_failed_gpu();
+        self.generators.iter_mut().for_each(Placed::free_failed_gpu);
+        self.checker.iter_mut().for_each(Placed::free_failed_gpu);
+        self.gpu.take_if(|gpu| gpu.fault.get().is_some())?.fault.get().cloned()
     }
 
-    /// What the generator needs to know of `answers`, which are ranges of their readings' tokens.
+    /// Reads the leading generator's bundle again. It is the base that adapters are trained on.
+    pub async fn base_bundle(&self) -> Result<Bundle> {
+        self.leader().source.read_again().await
+    }
+
+    /// Returns the id that an adapter must name.
+    pub fn base_id(&self) -> String {
+        self.leader().source.manifest.id()
+    }
+
+    /// Returns the id of the generator that was loaded from `folder`.
+    #[cfg(feature = "model-worker")]
+    pub fn generator_id(&self, folder: &std::path::Path) -> Option<String> {
+        let mut sources = self.generators.iter().map(|generator| &generator.source);
+        sources.find(|source| source.folder == folder).map(|source| source.manifest.id())
+    }
+
+    /// Writes with `adapter` in all later calls, or with none. One that is refused changes nothing.
+    pub async fn adapt(&mut self, adapter: Option<Adapter>) -> Result<()> {
+        let base = self.base_id();
+        if let Some(other) = adapter.as_ref().map(|it| &it.base).filter(|other| **other != base) {
+            return Err(Error::Weights(format!(
+                "this adapter was trained on another base model ({other:.12}) than `{}` ({base:.12}). \
+                 Train it again from its examples",
+                self.leader().source.folder.display(),
+            )));
+        }
+        self.generators[0].adapt(adapter.map(Arc::new)).await
+    }
+
+    pub fn adapter(&self) -> Option<&Adapter> {
+        self.leader().source.adapter.as_deref()
+    }
+
+    pub fn habits(&self) -> Habits {
+        self.adapter().map(|adapter| adapter.habits.clone()).unwrap_or_default()
+    }
+
+    /// Returns the usual spellings of words, from the first generator that knows whole words.
+    fn vocabulary(&self) -> Arc<Vocabulary> {
+        let known = self.generators.iter().find_map(|generator| generator.vocabulary());
+        known.unwrap_or_else(|| self.tagger.design.vocabulary.clone())
+    }
+
+    pub fn speller<'a>(&self, reading: &'a Reading) -> Speller<'a> {
+        Speller::new(reading, self.vocabulary(), self.habits())
+    }
+
+    /// All generators read the same prompts. A parse harms none, but the leader decides their reach.
+    fn needs(&self) -> Needs {
+        let parse = self.generators.iter().any(|generator| generator.needs().parse);
+        Needs { parse, ..self.leader().needs() }
+    }
+
+    /// Makes a prompt for each of `answers`, which are ranges of their readings' tokens.
     pub async fn prompts(&self, answers: &[(&Reading, Range<usize>)]) -> Result<Vec<Prompt>> {
-        let mut prompts = prompts(&self.tagger, answers, self.reads_neighbours()).await?;
-        self.parse(prompts.iter_mut().collect()).await?;
+        let mut prompts = prompts(&self.tagger, answers, self.needs().neighbours).await?;
+        if self.needs().parse {
+            parse(&self.tagger, prompts.iter_mut().collect()).await?;
+        }
         Ok(prompts)
     }
 
-    /// Gives `prompts` their trees, if a generator reads them.
-    pub async fn parse(&self, prompts: Vec<&mut Prompt>) -> Result<()> {
-        let is_needed = self.generator.reads_trees()
-            || self.rival.as_ref().is_some_and(|(it, _)| it.reads_trees());
-        if is_needed { parse(&self.tagger, prompts).await } else { Ok(()) }
-    }
-
-    /// So many prompts from the sample readings, to time a device with.
-    pub async fn sample_prompts(&self, count: usize) -> Result<Vec<Prompt>> {
-        let reading = Reading::new(SAMPLES.join("\n\n"));
-        let words = reading.words(0..reading.tokens().len());
-        let answers = (0..words.len())
-            .filter(|&at| is_content_word(&fold(words[at])))
-            .map(|at| (&reading, at..at + 1));
-        self.prompts(&Vec::from_iter(answers.take(count))).await
-    }
-
-    /// Each prompt's best wordings. If the GPU fails, the CPU writes them, and all later ones.
-    pub async fn write(
-        &mut self,
-        prompts: &[&Prompt],
+    /// Has each generator write questions for `requests`, which gain what the generators need.
+    /// With an adapter only the leader writes, since the others know nothing of its style.
+    pub async fn generate(
+        &self,
+        requests: &mut [Request<'_>],
         hide_answer: bool,
-    ) -> Result<Vec<Vec<Wording>>> {
-        let search = self.generator.search_for(&self.habits());
-        match self.generator.write(prompts, search, hide_answer).await {
-            Err(fault) if self.is_on_gpu() => {
-                self.leave_gpu(fault)?;
-                self.generator.write(prompts, search, hide_answer).await
-            }
-            result => result.map_err(|fault| Error::file(&self.bundle.folder, fault)),
+    ) -> Result<Vec<Output>> {
+        self.meet_needs(requests).await?;
+        let requests = &*requests;
+        let options = Options { hide_answer, habits: self.habits(), max_tokens: None };
+        let count = if self.adapter().is_some() { 1 } else { self.generators.len() };
+        let mut outputs = Vec::new();
+        for placed in &self.generators[..count] {
+            let questions = placed.run(async |it| it.generate(requests, &options).await).await?;
+            outputs.push(Output { origin: placed.origin(), questions });
         }
+        Ok(outputs)
     }
 
-    /// As [`Self::write`] with the answers hidden, by each generator. A rival knows nothing of an
-    /// adapter's style.
-    pub async fn write_with_each(
-        &mut self,
-        prompts: &[&Prompt],
-    ) -> Result<Vec<(Origin, Vec<Vec<Wording>>)>> {
-        let mut all = vec![(self.generator.origin(), self.write(prompts, true).await?)];
-        while let Some((rival, bundle)) =
-            self.rival.as_ref().filter(|_| self.adapter.is_none() && all.len() == 1)
-        {
-            match rival.write(prompts, rival.search_for(&Habits::default()), true).await {
-                Err(fault) if self.is_on_gpu() => self.leave_gpu(fault)?,
-                written => all.push((
-                    rival.origin(),
-                    written.map_err(|fault| Error::file(&bundle.folder, fault))?,
-                )),
-            }
+    async fn meet_needs(&self, requests: &mut [Request<'_>]) -> Result<()> {
+        let needs = self.needs();
+        for request in requests.iter_mut().filter(|it| needs.neighbours && it.is_whole_sentence) {
+            let answer = request.answer();
+            let prompt = self.prompts(&[(request.speller.reading, answer.clone())]).await?;
+            let prompt = prompt.into_iter().next().expect("one answer has one prompt");
+            *request = Request::of_window(prompt, &answer, request.speller);
         }
-        Ok(all)
+        if needs.parse {
+            let prompts = requests.iter_mut().map(|request| &mut request.prompt);
+            parse(&self.tagger, prompts.filter(|prompt| prompt.heads.is_empty()).collect()).await?;
+        }
+        Ok(())
     }
 
-    fn leave_gpu(&mut self, fault: Error) -> Result<()> {
-        self.gpu_fault = Some(as_gpu_fault(fault).to_string());
-        self.generator = self.load(self.adapter(), &cpu())?;
-        self.move_rival()
-    }
-
-    /// How the model comes to each word of `question`. Its own sentence is enough, so its reading
-    /// may have changed.
-    pub async fn explain(&self, question: &Question) -> Result<Explanation> {
+    /// Shows how the leading generator comes to each word of `question`, if it can. The question's
+    /// own sentence is enough, so its reading may have changed.
+    pub async fn explain(&self, question: &Question) -> Result<Option<Explanation>> {
         let reading = Reading::new(question.sentence.clone());
+        let answer = question.answer_in_sentence().and_then(|answer| reading.tokens_in(answer));
+        let answer = answer.ok_or(Error::AnswerNotInSentence)?;
+        let prompt = self.prompts(&[(&reading, answer)]).await?.remove(0);
         let text = &question.question;
-        let tokens = question.answer_in_sentence().and_then(|answer| reading.tokens_in(answer));
-        let tokens = tokens.ok_or(Error::AnswerNotInSentence)?;
-        let words: Vec<String> =
-            tokenize(text).into_iter().map(|token| token.of(text).into()).collect();
-        self.generator.explain(&self.prompts(&[(&reading, tokens)]).await?[0], &words).await
-    }
-
-    /// Why the GPU was given up, once.
-    pub fn take_gpu_fault(&mut self) -> Option<String> {
-        self.gpu_fault.take()
+        let words = Vec::from_iter(tokenize(text).iter().map(|token| token.of(text).to_string()));
+        let explain = async |generator: &AnyGenerator| match generator.explainer() {
+            Some(explainer) => explainer.explain(&prompt, &words).await.map(Some),
+            None => Ok(None),
+        };
+        self.leader().run(explain).await
     }
 }
 
+/// A generator that meets other tags than it was trained on writes worse questions, and shows no
+/// other sign.
+fn check_tagger(generator: &ModelSource, tagger: &ModelSource) -> Result<()> {
+    if generator.manifest.training.tagger.as_ref().is_none_or(|id| *id == tagger.manifest.id()) {
+        return Ok(());
+    }
+    Err(Error::file(
+        format!("{}/{MANIFEST}", generator.folder.display()),
+        format!(
+            "this model was trained with another tagger than the one in {}",
+            tagger.folder.display()
+        ),
+    ))
+}
+
+/// Blames the GPU for an error of work that was done there.
 pub fn as_gpu_fault(error: Error) -> Error {
     if matches!(error, Error::Gpu(_)) { error } else { Error::Gpu(error.to_string()) }
 }

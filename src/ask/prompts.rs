@@ -1,15 +1,15 @@
-//! What a model is shown of a reading.
+//! Tagging and parsing the part of a reading that a generator is shown.
 
 use std::{collections::HashMap, ops::Range};
 
 use crate::{
     error::Result,
-    models::{hybrid::Prompt, tagger::Tagger},
+    models::{generator::Prompt, tagger::Tagger},
     text::{Reading, tags::Pos},
 };
 
-/// Tagged windows for answers, which are ranges of their readings' tokens. A window is tagged only
-/// once.
+/// Makes a prompt from the window around each of `answers`, which are ranges of their readings'
+/// tokens. A window that several answers share is tagged only once.
 pub async fn prompts(
     tagger: &Tagger,
     answers: &[(&Reading, Range<usize>)],
@@ -55,6 +55,7 @@ pub async fn parse(tagger: &Tagger, mut prompts: Vec<&mut Prompt>) -> Result<()>
     Ok(())
 }
 
+/// Word sequences without repeats, in the order in which they first came.
 #[derive(Default)]
 struct Distinct<'a> {
     texts: Vec<Vec<&'a str>>,
@@ -62,7 +63,7 @@ struct Distinct<'a> {
 }
 
 impl<'a> Distinct<'a> {
-    /// The place of `words` in `texts`.
+    /// Adds `words` if they are new, and returns their place in `texts`.
     fn add(&mut self, words: Vec<&'a str>) -> usize {
         *self.places.entry(words).or_insert_with_key(|words| {
             self.texts.push(words.clone());

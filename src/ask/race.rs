@@ -1,41 +1,39 @@
-//! Timing a GPU that is on trial against the CPU.
+//! Timing a GPU that is on trial against the CPU. A weak integrated GPU can be the slower one.
 
 use web_time::Instant;
 
-use super::{ModelSet, as_gpu_fault, trial::Trial};
+use super::{ModelSet, as_gpu_fault, self_test::Sample, trial::Trial};
 use crate::{
     error::Result,
-    models::{any::AnyGenerator, hybrid::Prompt},
-    teaching::Habits,
+    models::{any::AnyGenerator, generator::Options},
 };
 
-/// As many as a quiz asks about at once.
+/// A quiz asks about this many prompts at once.
 const RACED_PROMPTS: usize = 8;
+/// The GPU gets a second try, since the first may still have a shader to compile.
+const TRIES: usize = 2;
 
 /// Some prompts, and the seconds that the CPU takes over them.
 pub struct Race {
-    prompts: Vec<Prompt>,
-    seconds: f64,
+    sample: Sample,
+    cpu_seconds: f64,
 }
 
 impl ModelSet {
+    /// Times the generators where they are, which is the CPU until a trial is adopted.
     pub async fn race(&self) -> Result<Race> {
-        let prompts = self.sample_prompts(RACED_PROMPTS).await?;
-        let generators =
-            std::iter::once(&self.generator).chain(self.rival.as_ref().map(|(rival, _)| rival));
-        Ok(Race { seconds: seconds_to_write(generators, &prompts).await?, prompts })
+        let sample = self.timing_sample(RACED_PROMPTS).await?;
+        let generators = self.generators.iter().map(|placed| &**placed);
+        Ok(Race { cpu_seconds: seconds_to_generate(generators, &sample).await?, sample })
     }
 }
 
 impl Trial {
-    /// Whether the GPU is no slower, at the second try if need be: the first may still have a
-    /// shader to compile.
+    /// Says whether the GPU is no slower than the CPU was in `race`.
     pub async fn keeps_up(&self, race: &Race) -> Result<bool> {
-        for _ in 0..2 {
-            let generators = self.candidates.iter().map(|(generator, _)| generator);
-            if seconds_to_write(generators, &race.prompts).await.map_err(as_gpu_fault)?
-                <= race.seconds
-            {
+        for _ in 0..TRIES {
+            let seconds = seconds_to_generate(self.generators(), &race.sample).await;
+            if seconds.map_err(as_gpu_fault)? <= race.cpu_seconds {
                 return Ok(true);
             }
         }
@@ -43,15 +41,14 @@ impl Trial {
     }
 }
 
-async fn seconds_to_write(
+async fn seconds_to_generate(
     generators: impl Iterator<Item = &AnyGenerator>,
-    prompts: &[Prompt],
+    sample: &Sample,
 ) -> Result<f64> {
+    let options = Options { hide_answer: true, ..Options::default() };
     let began = Instant::now();
     for generator in generators {
-        generator
-            .write(&Vec::from_iter(prompts), generator.search_for(&Habits::default()), true)
-            .await?;
+        sample.generate(generator, &options).await?;
     }
     Ok(began.elapsed().as_secs_f64())
 }

@@ -1,103 +1,121 @@
-//! A GPU must earn trust. The trial needs no [`ModelSet`] once it has begun, so that one goes on
-//! writing on the CPU.
+//! The trial that a GPU must pass before any model moves there.
+//!
+//! A broken driver can give wrong numbers without an error, so each model must reproduce on the GPU
+//! what it makes of a known sentence on the CPU. Compiling the shaders can take many seconds. A
+//! [`Trial`] therefore borrows nothing from its [`ModelSet`], which goes on working on the CPU.
+
+use std::sync::{Arc, OnceLock};
 
 use burn::tensor::Device;
 
-use super::{ModelSet, as_gpu_fault};
+use super::{
+    ModelSet, Placed, as_gpu_fault,
+    placed::{Gpu, ModelSource},
+    self_test::{Fingerprint, Placeable, Sample},
+};
 use crate::{
     error::{Error, Result},
-    models::{
-        any::AnyGenerator,
-        hybrid::{Prompt, Wording},
-    },
-    nn::beam::Search,
-    teaching::adapter::Adapter,
-    text::Reading,
+    models::{any::AnyGenerator, checker::Checker, tagger::Tagger},
 };
 
+/// The candidates for a GPU, in the places that their models have in the [`ModelSet`].
 pub struct Trial {
-    /// The generator and any rival on the GPU, each with what the CPU makes of the `known` prompt.
-    pub(super) candidates: Vec<(AnyGenerator, Vec<Wording>)>,
-    known: Prompt,
-    /// The id of the one that the generator has.
-    adapter: Option<String>,
+    gpu: Device,
+    known: Sample,
+    tagger: Candidate<Tagger>,
+    generators: Vec<Candidate<AnyGenerator>>,
+    checker: Option<Candidate<Checker>>,
+}
+
+struct Candidate<M> {
+    source: ModelSource,
+    /// This is the CPU's result. A model that stays on the CPU has none.
+    expected: Option<Fingerprint>,
+    /// The GPU's copy is here once it has passed.
+    passed: Option<M>,
 }
 
 impl ModelSet {
-    /// Moves to `gpu` if it reproduces what the CPU makes of a known sentence.
+    /// Moves the models to `gpu` if it passes its trial.
     pub async fn move_to(&mut self, gpu: &Device) -> Result<()> {
-        let trial = self.trial(gpu).await?;
+        let mut trial = self.trial(gpu).await?;
         trial.check().await?;
-        self.adopt(trial)
+        self.adopt(trial).await
     }
 
-    /// It never waits for `gpu`.
+    /// Records what the CPU makes of the known sentence. It never waits for `gpu`.
     pub async fn trial(&self, gpu: &Device) -> Result<Trial> {
-        let reading = Reading::new("Ilsa Varn founded the guild in 1604.".into());
-        let known = self.prompts(&[(&reading, 6..7)]).await?.remove(0);
-        let mut candidates =
-            vec![(self.load(self.adapter(), gpu)?, first_words(&self.generator, &known).await?)];
-        if let Some((rival, bundle)) = &self.rival {
-            candidates
-                .push((AnyGenerator::load(bundle, None, gpu)?, first_words(rival, &known).await?));
+        let known = self.known_sample().await?;
+        let tagger = Candidate::of(&self.tagger, &known).await?;
+        let mut generators = Vec::new();
+        for generator in &self.generators {
+            generators.push(Candidate::of(generator, &known).await?);
         }
-        Ok(Trial { candidates, known, adapter: self.adapter().map(Adapter::id) })
+        let checker = match &self.checker {
+            Some(checker) => Some(Candidate::of(checker, &known).await?),
+            None => None,
+        };
+        Ok(Trial { gpu: gpu.clone(), known, tagger, generators, checker })
     }
 
-    /// Writes on the device of a `trial` that has passed its check.
-    pub fn adopt(&mut self, trial: Trial) -> Result<()> {
-        let mut generators = trial.candidates.into_iter().map(|(generator, _)| generator);
-        self.generator = generators.next().expect("a generator");
-        if let (Some((rival, _)), Some(moved)) = (&mut self.rival, generators.next()) {
-            *rival = moved;
+    /// Moves the models that have passed [`Trial::check`].
+    pub async fn adopt(&mut self, trial: Trial) -> Result<()> {
+        let gpu = Arc::new(Gpu { device: trial.gpu, fault: OnceLock::new() });
+        self.gpu = Some(gpu.clone());
+        trial.tagger.replace(&mut self.tagger, &gpu).await?;
+        for (candidate, generator) in trial.generators.into_iter().zip(&mut self.generators) {
+            candidate.replace(generator, &gpu).await?;
         }
-        if trial.adapter != self.adapter().map(Adapter::id) {
-            self.generator = self.load(self.adapter(), &self.device())?;
+        if let Some((candidate, checker)) = trial.checker.zip(self.checker.as_mut()) {
+            candidate.replace(checker, &gpu).await?;
         }
         Ok(())
     }
 }
 
 impl Trial {
-    /// It also has the shaders compiled.
-    pub async fn check(&self) -> Result<()> {
-        for (candidate, expected) in &self.candidates {
-            let found = first_words(candidate, &self.known).await.map_err(as_gpu_fault)?;
-            let agrees = |(expected, found): (&Wording, &Wording)| {
-                expected.words == found.words && (expected.score - found.score).abs() < 0.01
-            };
-            if expected.len() != found.len() || !expected.iter().zip(&found).all(agrees) {
-                return Err(Error::Gpu("it got a known answer wrong".into()));
-            }
+    /// Loads each candidate on the GPU and runs its self-test, which also compiles its shaders.
+    pub async fn check(&mut self) -> Result<()> {
+        self.tagger.check(&self.gpu, &self.known).await?;
+        for generator in &mut self.generators {
+            generator.check(&self.gpu, &self.known).await?;
+        }
+        if let Some(checker) = &mut self.checker {
+            checker.check(&self.gpu, &self.known).await?;
         }
         Ok(())
     }
+
+    /// Returns the generators that are on the GPU.
+    #[cfg(feature = "model-worker")]
+    pub(super) fn generators(&self) -> impl Iterator<Item = &AnyGenerator> {
+        self.generators.iter().filter_map(|candidate| candidate.passed.as_ref())
+    }
 }
 
-/// Two steps run every kernel, for one beam and for several.
-async fn first_words(generator: &AnyGenerator, prompt: &Prompt) -> Result<Vec<Wording>> {
-    Ok(generator
-        .write(&[prompt], Search { max_words: 1, ..Search::default() }, false)
-        .await?
-        .concat())
-}
+impl<M: Placeable> Candidate<M> {
+    async fn of(placed: &Placed<M>, known: &Sample) -> Result<Self> {
+        let expected = if M::USES_GPU { Some(placed.self_test(known).await?) } else { None };
+        Ok(Self { source: placed.source.clone(), expected, passed: None })
+    }
 
-#[cfg(test)]
-mod tests {
-    use pollster::block_on;
+    async fn check(&mut self, gpu: &Device, known: &Sample) -> Result<()> {
+        let Some(expected) = &self.expected else { return Ok(()) };
+        let model: M = self.source.reload(gpu).await?;
+        if !model.self_test(known).await.map_err(as_gpu_fault)?.agrees_with(expected) {
+            return Err(Error::Gpu("it got a known answer wrong".into()));
+        }
+        self.passed = Some(model);
+        Ok(())
+    }
 
-    use super::*;
-    use crate::{
-        models::testing::{tiny_hybrid, tiny_tagger},
-        nn::device::cpu,
-    };
-
-    #[test]
-    fn a_device_is_trusted_only_if_it_reproduces_the_known_answer() {
-        let mut trial =
-            block_on(ModelSet::new(&tiny_tagger(), tiny_hybrid(1)).unwrap().trial(&cpu())).unwrap();
-        assert!(block_on(trial.check()).is_ok());
-        trial.candidates[0].0 = AnyGenerator::load(&tiny_hybrid(2), None, &cpu()).unwrap();
-        assert!(matches!(block_on(trial.check()), Err(Error::Gpu(_))));
+    async fn replace(self, placed: &mut Placed<M>, gpu: &Arc<Gpu>) -> Result<()> {
+        let Some(mut model) = self.passed else { return Ok(()) };
+        // The teacher may have chosen another adapter during the trial.
+        if self.source.adapter != placed.source.adapter {
+            model = placed.source.reload(&gpu.device).await?;
+        }
+        placed.move_to(gpu.clone(), model);
+        Ok(())
     }
 }

@@ -11,9 +11,10 @@ use super::{
     wording::{self, BARRED_SHARE, Candidate},
 };
 use crate::{
-    ask::{ModelSet, Speller},
+    ask::ModelSet,
     error::Result,
     job::Order,
+    models::generator::Speller,
     quiz::{Kind, Question, Source, WRONG_OPTIONS, Wording},
     text::Reading,
 };
@@ -113,7 +114,7 @@ impl<'a> Drafter<'a> {
     /// Has the checker read the most promising wordings, until enough drafts have a good one. The
     /// rest are not trusted.
     async fn check(&self, drafts: &mut [Draft]) -> Result<()> {
-        let Some(checker) = &self.models.checker else { return Ok(()) };
+        let Some(checker) = self.models.checker() else { return Ok(()) };
         let is_good =
             |draft: &Draft| draft.wordings.iter().any(|it| it.is_checked && it.chance >= GOOD);
         for _ in 0..CHECKING_ROUNDS {
@@ -204,14 +205,8 @@ impl<'a> Drafter<'a> {
         let mut options = self.options(&draft.fact).await?;
         if let Some(best) = draft.wordings.first() {
             let key = Key::new(&self.grounds, &draft.fact);
-            options::drop_right(
-                &mut options,
-                &best.asked,
-                reading,
-                &key,
-                self.models.checker.as_ref(),
-            )
-            .await?;
+            options::drop_right(&mut options, &best.asked, reading, &key, self.models.checker())
+                .await?;
             options::put_same_class_first(&mut options, &best.asked, &draft.answer);
         }
         let mut changes = self.grounds.falsify(reading, &draft.fact, &options);
@@ -234,7 +229,7 @@ impl<'a> Drafter<'a> {
             origin: Some(wording.origin),
             ..Wording::default()
         });
-        let prompt = wording::prompt(reading, &draft.fact);
+        let prompt = wording::prompt(&self.speller, &draft.fact);
         let stated =
             [kinds::fill_in(reading, source)].into_iter().chain(claims).map(|wording| Wording {
                 question: self.speller.with_lead_in(&wording.question, &prompt),
@@ -256,7 +251,7 @@ impl<'a> Drafter<'a> {
             sentence: source.sentence.of(text).into(),
             source: Some(source),
             doubtful,
-            unchecked: self.models.checker.is_none(),
+            unchecked: self.models.checker().is_none(),
             origin,
             other_wordings: wordings,
             other_distractors: options,

@@ -9,19 +9,21 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    bundles::{self, BuiltIn},
-    files, outputs,
+    bundles::{self, BuiltIn, find_tagger},
+    files,
+    models::load,
+    outputs,
     progress::notice,
 };
 use crate::{
-    ask::ModelSet,
     checksum::sha256,
     error::{Error, Result},
     models::{
         Architecture,
         bundle::{Bundle, MANIFEST, Manifest},
         checker::{Checker, CheckerConfig},
-        index::{INDEX, Index},
+        folders::read_index,
+        index::{BETTER, Entry, INDEX, Index, Role},
     },
     nn::device::cpu,
     versioned,
@@ -59,33 +61,34 @@ pub fn run(arguments: &AddModel, built_in: BuiltIn) -> Result<()> {
         let fault = format!("this is not a built site: it has no {MODELS}/{INDEX}");
         return Err(Error::file(files::name(&arguments.site), fault));
     }
-    let mut index = bundles::read_index(&models)?;
+    let mut index = read_index(&models)?;
     let release = Release::read(&arguments.site)?;
     let bundle = built_in.open(&arguments.model)?;
+    let site_tagger =
+        models.join(index.folders(Role::Tagger).next().expect("an index has a tagger"));
+    // Each model is loaded before it is copied, so that a site never gets one that cannot be used.
     let role = if bundle.manifest.model == CheckerConfig::NAME && !arguments.better {
         Checker::load(&bundle, &cpu())?;
-        index.checker = Some(copy(&bundle, &models)?);
+        index.replace(Entry::new(Role::Checker, copy(&bundle, &models)?));
         "checker"
     } else if arguments.better {
-        ModelSet::new(&built_in.open(&models.join(&index.tagger))?, bundle.clone())?;
-        index.better = Some(copy(&bundle, &models)?);
+        load(built_in, &arguments.model, &site_tagger, &[])?;
+        index.replace(Entry::better(copy(&bundle, &models)?));
         "larger question writer"
     } else {
-        let tagger = built_in.open_tagger(None, Some(&arguments.model))?;
-        ModelSet::new(&tagger, bundle.clone())?;
-        if tagger.id() != built_in.open(&models.join(&index.tagger))?.id() {
-            index.tagger = copy(&tagger, &models)?;
-            if index.better.take().is_some() {
-                notice(
-                    "The site now has no “Better questions”: that model was trained with another tagger.",
-                );
-            }
+        let tagger = find_tagger(None, Some(&arguments.model));
+        load(built_in, &arguments.model, &tagger, &[])?;
+        let tagger = built_in.open(&tagger)?;
+        let has_new_tagger = tagger.id() != built_in.open(&site_tagger)?.id();
+        let generator = Entry::new(Role::Generator, copy(&bundle, &models)?);
+        index.replace(generator.clone());
+        if has_new_tagger {
+            index.replace(Entry::new(Role::Tagger, copy(&tagger, &models)?));
+            drop_other_generators(&mut index, &generator);
         }
-        index.generator = copy(&bundle, &models)?;
         "question writer"
     };
-    let json = serde_json::to_string_pretty(&index).expect("plain data") + "\n";
-    outputs::write_atomically(&models.join(INDEX), json.as_bytes())?;
+    outputs::write_atomically(&models.join(INDEX), index.to_json().as_bytes())?;
     release.map(|release| release.write(&index, &arguments.site)).transpose()?;
     notice(format_args!(
         "{} is now the {role} of {}.",
@@ -95,7 +98,22 @@ pub fn run(arguments: &AddModel, built_in: BuiltIn) -> Result<()> {
     Ok(())
 }
 
-/// Returns the new folder's name. The old bundle stays, for visitors who have not yet updated.
+/// Leaves only the generator `kept`, since the others need the tagger that it has replaced.
+fn drop_other_generators(index: &mut Index, kept: &Entry) {
+    let is_other = |entry: &mut Entry| entry.role == Role::Generator && entry != kept;
+    for dropped in index.models.extract_if(.., is_other) {
+        let name = match dropped.choice.as_deref() {
+            Some(BETTER) => "“Better questions”".into(),
+            _ => files::name(&dropped.folder),
+        };
+        notice(format_args!(
+            "The site now has no {name}: that model was trained with another tagger."
+        ));
+    }
+}
+
+/// Copies `bundle` into the site, and returns its folder's name. The old bundle stays, for visitors
+/// who have not yet updated.
 fn copy(bundle: &Bundle, models: &Path) -> Result<String> {
     let folder = format!("{}-{:.12}", bundle.manifest.model, bundle.id());
     bundles::save(bundle, &models.join(&folder))?;
@@ -103,7 +121,7 @@ fn copy(bundle: &Bundle, models: &Path) -> Result<String> {
 }
 
 impl Release {
-    /// A site from plain `trunk build` has none.
+    /// Reads the site's release. A site from plain `trunk build` has none.
     fn read(site: &Path) -> Result<Option<Self>> {
         let path = site.join(RELEASE);
         if !path.exists() {
@@ -114,11 +132,14 @@ impl Release {
         versioned::parse(&files::name(&path), json.as_bytes(), RELEASE_VERSION).map(Some)
     }
 
+    /// Lists the files of the models in `index` in place of the old ones.
     fn write(mut self, index: &Index, site: &Path) -> Result<()> {
         self.files.retain(|path, _| !path.starts_with(&format!("{MODELS}/")));
         let index_path = format!("{MODELS}/{INDEX}");
         self.files.insert(index_path.clone(), sha256(&files::read(&site.join(index_path))?));
-        for folder in index.folders().map(|folder| format!("{MODELS}/{folder}")) {
+        for folder in
+            index.models.iter().map(|entry| format!("{MODELS}/{}", entry.folder.display()))
+        {
             let bytes = files::read(&site.join(&folder).join(MANIFEST))?;
             self.files.insert(format!("{folder}/{MANIFEST}"), sha256(&bytes));
             let manifest = Manifest::parse(&folder, &bytes)?;

@@ -6,13 +6,12 @@ use clap::Args;
 use pollster::block_on;
 
 use super::{
-    bundles::BuiltIn,
-    models::{catch_gpu_faults, device_choice},
+    bundles::{BuiltIn, find_tagger},
+    models::{catch_gpu_faults, device_choice, load},
     outputs,
     progress::notice,
 };
 use crate::{
-    ask::ModelSet,
     error::{Error, Result},
     job::{DeviceChoice, speed::Speeds},
     nn::device::{is_cpu, open},
@@ -31,10 +30,8 @@ pub struct Bench {
 }
 
 pub fn run(arguments: &Bench, built_in: BuiltIn) -> Result<()> {
-    let asker = ModelSet::new(
-        &built_in.open_tagger(None, Some(&arguments.model))?,
-        built_in.open(&arguments.model)?,
-    )?;
+    let tagger = find_tagger(None, Some(&arguments.model));
+    let models = load(built_in, &arguments.model, &tagger, &[])?;
     let (device, name) = block_on(open(arguments.device))?;
     let gpu = if is_cpu(&device) {
         Err(format!("No GPU was measured, only {name}."))
@@ -43,7 +40,7 @@ pub fn run(arguments: &Bench, built_in: BuiltIn) -> Result<()> {
     };
     notice("Measuring. This takes about half a minute, or longer on a slow GPU.");
     let has_gpu = gpu.is_ok();
-    let compare = || block_on(speed::compare(&asker, gpu));
+    let compare = || block_on(speed::compare(&models, gpu));
     let speeds = if has_gpu { catch_gpu_faults(compare) } else { compare() }?;
     let width = speeds.devices.iter().map(|device| device.name.chars().count()).max().unwrap_or(0);
     let line = |[name, questions, examples]: [String; 3]| {

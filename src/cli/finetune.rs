@@ -5,7 +5,7 @@ use clap::Args;
 use super::{
     bundles::BuiltIn,
     extensions, files,
-    models::{Models, with_asker},
+    models::{Models, with_models},
     outputs,
     progress::{bar, notice},
 };
@@ -50,10 +50,10 @@ pub fn run(arguments: &Finetune, built_in: BuiltIn) -> Result<()> {
         snapshot: None,
     };
     let snapshot = RefCell::new(None);
-    let outcome = with_asker(&arguments.models, built_in, None, |asker| {
+    let outcome = with_models(&arguments.models, built_in, &[], |models| {
         let job = TuningJob { snapshot: snapshot.borrow().clone(), ..job.clone() };
         let bar = bar(0, "Training [{bar:30}] {pos}/{len}, at most {eta} left");
-        pollster::block_on(tune(asker, &job, async |progress| match progress {
+        pollster::block_on(tune(models, &job, async |progress| match progress {
             TuningProgress::Stepped(curve) => bar.set_position(curve.training.len() as u64),
             TuningProgress::Checked(checked) => {
                 let (step, loss) = checked.curve.held_out[checked.curve.held_out.len() - 1];

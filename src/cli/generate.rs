@@ -1,25 +1,23 @@
-use std::{
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-};
+//! `askwright generate`: makes a quiz from a document.
+
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
 use super::{
     bundles::BuiltIn,
     export::{self, Writing},
-    models::{Models, moved_to_cpu, with_asker},
+    models::{Models, moved_to_cpu, with_models},
     progress::{counter, notice},
     read::{self, Part},
 };
 use crate::{
     ask::ModelSet,
-    author::write_quiz,
     error::{Error, Result},
     export::Format,
+    generate::{make_quiz, order_for},
     job::{Answer, Event, Order},
-    models::checker::Checker,
-    nn::device::cpu,
+    models::index::{Entry, Role},
     quiz::{Kind, Quiz},
     text::Reading,
 };
@@ -75,52 +73,17 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     let (reading, notices) = read::reading(&arguments.file, &arguments.part)?;
     let mut blank = Quiz::from(reading);
     blank.notices = notices;
-    let reading = Reading::new(blank.reading.clone());
-    let mut key_terms = blank.key_terms.clone();
-    for term in &arguments.key_terms {
-        let places = reading.find_all(term);
-        blank.notices.extend(
-            places.is_empty().then(|| format!("The key term “{term}” is not in the reading.")),
-        );
-        key_terms.extend(places);
-    }
-    let order = Order {
-        key_terms,
-        answers: arguments.answers.iter().cloned().map(Answer::Typed).collect(),
-        count: arguments
-            .count
-            .map_or(if arguments.answers.is_empty() { DEFAULT_COUNT } else { 0 }, usize::from),
-        kinds: arguments.kinds.clone(),
-        skipped: blank.skipped.clone(),
-        ..Order::default()
-    };
-    // A build without models has only those that are named.
-    let has_checker = arguments.checker != *"none"
-        && (arguments.checker != *"checker" || built_in.has("checker"));
-    let checker = has_checker.then(|| built_in.open(&arguments.checker)).transpose()?;
-    let rival = arguments
-        .rival
-        .as_deref()
-        .or((arguments.models.model == *"siriqg").then_some(Path::new("hybrid")));
-    let mut quiz = with_asker(&arguments.models, built_in, rival, |asker| {
-        asker.checker = checker.as_ref().map(|bundle| Checker::load(bundle, &cpu())).transpose()?;
-        let mut quiz = make_quiz(asker, &blank, &order)?;
-        // The model writes neither fill-ins nor claims.
-        let written = quiz
-            .questions
-            .iter_mut()
-            .filter(|question| question.kind.worded_as() == Kind::ShortAnswer);
-        for question in written.filter(|_| arguments.explain) {
-            question.explanation = Some(pollster::block_on(asker.explain(question))?);
+    let order = order(arguments, &mut blank);
+    let others = other_models(arguments, built_in);
+    let mut quiz = with_models(&arguments.models, built_in, &others, |models| {
+        let mut quiz = make_quiz_with_progress(models, &blank, &order)?;
+        if arguments.explain {
+            explain(models, &mut quiz)?;
         }
         Ok(quiz)
     })?;
     if quiz.questions.is_empty() && !order.answers.is_empty() {
         return Err(Error::NoQuestion(quiz.notices.join(" ")));
-    }
-    // Questions for given answers keep the order in which they were given.
-    if order.count > order.answers.len() {
-        quiz.questions.sort_by_key(|question| question.source.map(|source| source.answer));
     }
     quiz.notices.iter().for_each(notice);
     quiz.title = arguments.title.clone().unwrap_or_default();
@@ -130,8 +93,41 @@ pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
     export::write(&quiz, &arguments.writing)
 }
 
-/// No file is touched. A program that reads JSON from standard output still gets the notices that
-/// say why.
+/// Draws up the order. `blank` gets a notice for each key term that its reading lacks.
+fn order(arguments: &Generate, blank: &mut Quiz) -> Order {
+    let default_count = if arguments.answers.is_empty() { DEFAULT_COUNT } else { 0 };
+    let mut order = Order {
+        answers: arguments.answers.iter().cloned().map(Answer::Typed).collect(),
+        count: arguments.count.map_or(default_count, usize::from),
+        kinds: arguments.kinds.clone(),
+        ..order_for(blank)
+    };
+    let reading = Reading::new(blank.reading.clone());
+    for term in &arguments.key_terms {
+        let places = reading.find_all(term);
+        if places.is_empty() {
+            blank.notices.push(format!("The key term “{term}” is not in the reading."));
+        }
+        order.key_terms.extend(places);
+    }
+    order
+}
+
+/// Lists the second generator and the checker, if there are to be such.
+fn other_models(arguments: &Generate, built_in: BuiltIn) -> Vec<Entry> {
+    let beside_siriqg = (arguments.models.model == *"siriqg").then(|| "hybrid".into());
+    let second = arguments.rival.clone().or(beside_siriqg);
+    let mut others = Vec::from_iter(second.map(|folder| Entry::new(Role::Generator, folder)));
+    // A build without models has only those that are named.
+    let is_missing = arguments.checker == *"checker" && !built_in.has("checker");
+    if arguments.checker != *"none" && !is_missing {
+        others.push(Entry::new(Role::Checker, &arguments.checker));
+    }
+    others
+}
+
+/// Fails without touching a file. A program that reads JSON from standard output still gets the
+/// notices that say why.
 fn fail_without_questions(quiz: &Quiz, writing: &Writing) -> Result<()> {
     if writing.format() == Format::Json && writing.is_to_standard_output() {
         export::write(quiz, writing)?;
@@ -139,23 +135,26 @@ fn fail_without_questions(quiz: &Quiz, writing: &Writing) -> Result<()> {
     Err(Error::NoQuestion("No question could be made.".into()))
 }
 
-fn make_quiz(asker: &mut ModelSet, blank: &Quiz, order: &Order) -> Result<Quiz> {
-    let mut quiz = blank.clone();
+fn make_quiz_with_progress(models: &mut ModelSet, blank: &Quiz, order: &Order) -> Result<Quiz> {
     let bar = counter("Writing", order.count);
-    pollster::block_on(write_quiz(asker, &blank.reading, order, async |event| {
-        match event {
-            Event::Progress { done, total } => bar.update(|state| {
-                state.set_len(total as u64);
-                state.set_pos(done as u64);
-            }),
-            Event::Question(question) => {
-                quiz.questions.push(quiz.with_id(quiz.with_page(question)))
-            }
-            Event::Spare(spare) => quiz.spares.push(quiz.with_id(quiz.with_page(spare))),
-            Event::Notice(text) => quiz.notices.push(text),
-            Event::MovedToCpu(fault) => bar.suspend(|| moved_to_cpu(&fault)),
-        }
-        ControlFlow::Continue(())
-    }))?;
-    Ok(quiz)
+    make_quiz(models, blank, order, |event| match event {
+        Event::Progress { done, total } => bar.update(|state| {
+            state.set_len(*total as u64);
+            state.set_pos(*done as u64);
+        }),
+        Event::MovedToCpu(fault) => bar.suspend(|| moved_to_cpu(fault)),
+        Event::Question(_) | Event::Spare(_) | Event::Notice(_) => {}
+    })
+}
+
+fn explain(models: &mut ModelSet, quiz: &mut Quiz) -> Result<()> {
+    // A generator writes neither fill-ins nor claims.
+    for question in quiz.questions.iter_mut().filter(|it| it.kind.worded_as() == Kind::ShortAnswer)
+    {
+        question.explanation = pollster::block_on(models.explain(question))?;
+    }
+    if let Some(fault) = models.take_gpu_fault() {
+        moved_to_cpu(&fault);
+    }
+    Ok(())
 }

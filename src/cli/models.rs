@@ -3,17 +3,23 @@
 use std::{
     panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
-    sync::mpsc,
+    sync::{Arc, mpsc},
 };
 
 use clap::Args;
 use pollster::block_on;
 
-use super::{bundles::BuiltIn, files, inputs::Inputs, progress::notice};
+use super::{
+    bundles::{BuiltIn, find_tagger},
+    files,
+    inputs::Inputs,
+    progress::notice,
+};
 use crate::{
     ask::ModelSet,
     error::{Error, Result},
     job::DeviceChoice,
+    models::index::{Entry, Index, Role},
     nn::device,
 };
 
@@ -61,40 +67,44 @@ pub fn device_choice(text: &str) -> Result<DeviceChoice, &'static str> {
     }
 }
 
-/// Runs `job` on the GPU if that can be trusted, and on the CPU otherwise.
-pub fn with_asker<T>(
+/// Loads a `generator`, its `tagger` and any `others` on the CPU.
+pub fn load(
+    built_in: BuiltIn,
+    generator: &Path,
+    tagger: &Path,
+    others: &[Entry],
+) -> Result<ModelSet> {
+    let named = [Entry::new(Role::Generator, generator), Entry::new(Role::Tagger, tagger)];
+    let index = Index::new(named.into_iter().chain(others.iter().cloned()));
+    block_on(ModelSet::load(&index, Arc::new(built_in)))
+}
+
+/// Runs `job` with the models that `arguments` name, and with `others`. It uses the GPU if that can
+/// be trusted, and the CPU otherwise.
+pub fn with_models<T>(
     arguments: &Models,
     built_in: BuiltIn,
-    rival: Option<&Path>,
+    others: &[Entry],
     job: impl Fn(&mut ModelSet) -> Result<T>,
 ) -> Result<T> {
-    let generator = built_in.open(&arguments.model)?;
-    let tagger =
-        built_in.open_tagger(arguments.runtime.tagger.as_deref(), Some(&arguments.model))?;
-    let rival = rival.map(|rival| built_in.open(rival)).transpose()?;
-    let adapter = arguments
-        .adapter
-        .as_deref()
-        .map(|path| files::read_adapter(path).map(|it| (path, it)))
-        .transpose()?;
+    let tagger = find_tagger(arguments.runtime.tagger.as_deref(), Some(&arguments.model));
+    let adapter = arguments.adapter.as_deref().map(files::read_adapter).transpose()?;
     let on_cpu = || {
-        let mut asker = ModelSet::new(&tagger, generator.clone())?;
-        rival.iter().try_for_each(|rival| asker.add_rival(&tagger, rival.clone()))?;
-        if let Some((path, adapter)) = &adapter {
-            asker
-                .adapt(Some(adapter.clone()))
+        let mut models = load(built_in, &arguments.model, &tagger, others)?;
+        if let Some((path, adapter)) = arguments.adapter.as_ref().zip(adapter.clone()) {
+            block_on(models.adapt(Some(adapter)))
                 .map_err(|fault| Error::file(files::name(path), fault))?;
         }
-        Ok(asker)
+        Ok(models)
     };
     if let Some(gpu) = block_on(device::gpu(arguments.runtime.device))? {
         let on_gpu = || {
-            let mut asker = on_cpu()?;
-            match block_on(asker.move_to(&gpu)) {
+            let mut models = on_cpu()?;
+            match block_on(models.move_to(&gpu)) {
                 Ok(()) => notice("Running on the GPU."),
                 Err(fault) => moved_to_cpu(&fault.to_string()),
             }
-            job(&mut asker)
+            job(&mut models)
         };
         match catch_gpu_faults(on_gpu) {
             Err(fault @ Error::Gpu(_)) => moved_to_cpu(&fault.to_string()),
@@ -104,9 +114,9 @@ pub fn with_asker<T>(
     job(&mut on_cpu()?)
 }
 
-/// Burn reports most faults of a GPU by panicking.
+/// Turns a panic in `work` into an error, since Burn reports most faults of a GPU by panicking.
 pub fn catch_gpu_faults<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    // The first may be on one of Burn's threads, and the later ones only follow from it.
+    // The first panic may be on one of Burn's threads, and the later ones only follow from it.
     let usual_hook = panic::take_hook();
     let (sender, faults) = mpsc::channel();
     panic::set_hook(Box::new(move |fault| {

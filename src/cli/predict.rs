@@ -1,3 +1,5 @@
+//! `askwright predict`: writes one question for each row of a data file, unchecked.
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -7,7 +9,7 @@ use serde::Serialize;
 use super::{
     bundles::BuiltIn,
     dataset, extensions,
-    models::{Models, moved_to_cpu, with_asker},
+    models::{Models, moved_to_cpu, with_models},
     outputs,
     progress::counter,
 };
@@ -15,10 +17,11 @@ use crate::{
     ask::ModelSet,
     corpus::passage::{self, Passage},
     error::Result,
+    models::generator::Request,
     text::Reading,
 };
 
-/// Enough rows to fill every core with batches of like lengths.
+/// So many passages have enough rows to fill every core with batches of like lengths.
 const PASSAGES_AT_ONCE: usize = 200;
 
 #[derive(Serialize)]
@@ -46,12 +49,12 @@ pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
         &arguments.models.inputs().files([&arguments.data]),
     )?;
     let passages = dataset::for_predicting(&arguments.data)?;
-    let lines = with_asker(&arguments.models, built_in, None, |asker| {
+    let lines = with_models(&arguments.models, built_in, &[], |models| {
         let mut lines = Vec::new();
         let bar = counter("Writing", passages.iter().map(|passage| passage.rows.len()).sum());
         for passages in passages.chunks(PASSAGES_AT_ONCE) {
-            lines.extend(block_on(predict(asker, passages))?);
-            asker.take_gpu_fault().inspect(|fault| bar.suspend(|| moved_to_cpu(fault)));
+            lines.extend(block_on(predict(models, passages))?);
+            models.take_gpu_fault().inspect(|fault| bar.suspend(|| moved_to_cpu(fault)));
             bar.set_position(lines.len() as u64);
         }
         Ok(lines)
@@ -61,22 +64,29 @@ pub fn run(arguments: &Predict, built_in: BuiltIn) -> Result<()> {
     outputs::write_result(arguments.output.as_deref(), &output)
 }
 
-async fn predict<'a>(asker: &mut ModelSet, passages: &'a [Passage]) -> Result<Vec<Line<'a>>> {
-    let readings: Vec<Reading> =
-        passages.iter().map(|passage| Reading::new(passage.text.clone())).collect();
-    let prompts = asker.prompts(&passage::answers(passages, &readings)).await?;
-    let written = asker.write(&prompts.iter().collect::<Vec<_>>(), false).await?;
-    let mut written = prompts.iter().zip(written);
+/// A row whose answer is not in its passage gets an empty question.
+async fn predict<'a>(models: &ModelSet, passages: &'a [Passage]) -> Result<Vec<Line<'a>>> {
+    let readings =
+        Vec::from_iter(passages.iter().map(|passage| Reading::new(passage.text.clone())));
+    let spellers = Vec::from_iter(readings.iter().map(|reading| models.speller(reading)));
+    let mut prompts = models.prompts(&passage::answers(passages, &readings)).await?.into_iter();
     let mut lines = Vec::new();
-    for (passage, reading) in passages.iter().zip(&readings) {
-        let speller = asker.speller(reading);
+    let mut requests = Vec::new();
+    let mut asked_lines = Vec::new();
+    for (passage, speller) in passages.iter().zip(&spellers) {
         for row in &passage.rows {
-            let question = row.answer_tokens(reading).and_then(|answer| {
-                let (prompt, wordings) = written.next()?;
-                Some(speller.spell(&wordings.first()?.words, prompt, &answer))
-            });
-            lines.push(Line { id: &row.id, question: question.unwrap_or_default() });
+            if let Some(answer) = row.answer_tokens(speller.reading) {
+                let prompt = prompts.next().expect("each answer has a prompt");
+                requests.push(Request::of_window(prompt, &answer, speller));
+                asked_lines.push(lines.len());
+            }
+            lines.push(Line { id: &row.id, question: String::new() });
         }
+    }
+    let output = models.generate(&mut requests, false).await?.remove(0);
+    for (line, questions) in asked_lines.into_iter().zip(output.questions) {
+        lines[line].question =
+            questions.into_iter().next().map(|best| best.text).unwrap_or_default();
     }
     Ok(lines)
 }

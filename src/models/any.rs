@@ -1,82 +1,66 @@
-//! Whichever generator a bundle holds.
-
-use std::sync::Arc;
+//! Loading whichever kind of generator a bundle holds. A new kind is added here, and only here.
 
 use burn::tensor::Device;
 
 use super::{
     Architecture,
-    bundle::Bundle,
-    hybrid::{Adaptable, Hybrid, Prompt, Wording},
+    bundle::{Bundle, MANIFEST},
+    generator::{Generator, Needs},
+    hybrid::{Adaptable, HybridConfig, PointerGenerator},
     siriqg::{SiriConfig, SiriQg},
-    vocabulary::Vocabulary,
 };
 use crate::{
-    error::Result,
-    nn::beam::Search,
-    quiz::{Origin, explanation::Explanation},
-    teaching::{Habits, adapter::Changes},
+    error::{Error, Result},
+    quiz::Origin,
+    teaching::adapter::Changes,
 };
 
-pub enum AnyGenerator {
-    Hybrid(Box<Hybrid>),
-    SiriQg(Box<SiriQg>),
-}
+/// A generator of any kind.
+pub type AnyGenerator = Box<dyn Generator>;
 
-macro_rules! either {
-    ($any:expr, $model:ident => $body:expr) => {
-        match $any {
-            AnyGenerator::Hybrid($model) => $body,
-            AnyGenerator::SiriQg($model) => $body,
+const KINDS: [&str; 2] = [HybridConfig::NAME, SiriConfig::NAME];
+
+/// Loads the generator in `bundle`, with an adapter's `changes` if its kind takes them.
+pub fn load_generator(
+    bundle: &Bundle,
+    changes: Option<&Changes>,
+    device: &Device,
+) -> Result<AnyGenerator> {
+    let kind = bundle.manifest.model.as_str();
+    let refuse = |fault| Err(Error::file(format!("{}/{MANIFEST}", bundle.folder), fault));
+    match (kind, changes) {
+        (HybridConfig::NAME, _) => {
+            let model = Adaptable::load(bundle, device)?.adapted(changes)?.build()?;
+            Ok(Box::new(PointerGenerator {
+                model,
+                origin: Origin::Hybrid,
+                needs: Needs::default(),
+            }))
         }
-    };
+        (SiriConfig::NAME, None) => {
+            let model = SiriQg::load(bundle, device)?;
+            let needs = Needs { parse: true, neighbours: model.design.config.neighbours };
+            Ok(Box::new(PointerGenerator { model, origin: Origin::Siriqg, needs }))
+        }
+        (SiriConfig::NAME, Some(_)) => refuse(format!("a {kind} model takes no adapter")),
+        _ => refuse(format!(
+            "this is a {kind} model, but a generator is needed: {}",
+            KINDS.join(" or ")
+        )),
+    }
 }
 
-impl AnyGenerator {
-    /// Only the hybrid takes an adapter's `changes`.
-    pub fn load(bundle: &Bundle, changes: Option<&Changes>, device: &Device) -> Result<Self> {
-        Ok(match bundle.manifest.model == SiriConfig::NAME && changes.is_none() {
-            true => Self::SiriQg(SiriQg::load(bundle, device)?.into()),
-            false => {
-                Self::Hybrid(Adaptable::load(bundle, device)?.adapted(changes)?.build()?.into())
-            }
-        })
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{models::testing::tiny_hybrid, nn::device::cpu};
 
-    pub fn device(&self) -> Device {
-        either!(self, model => model.device())
-    }
-
-    pub fn vocabulary(&self) -> Arc<Vocabulary> {
-        either!(self, model => model.design.vocabulary.clone())
-    }
-
-    pub fn origin(&self) -> Origin {
-        if matches!(self, Self::SiriQg(_)) { Origin::Siriqg } else { Origin::Hybrid }
-    }
-
-    pub fn reads_trees(&self) -> bool {
-        matches!(self, Self::SiriQg(_))
-    }
-
-    pub fn reads_neighbours(&self) -> bool {
-        matches!(self, Self::SiriQg(model) if model.design.config.neighbours)
-    }
-
-    pub fn search_for(&self, habits: &Habits) -> Search {
-        either!(self, model => model.search_for(habits))
-    }
-
-    pub async fn write(
-        &self,
-        prompts: &[&Prompt],
-        search: Search,
-        hide_answer: bool,
-    ) -> Result<Vec<Vec<Wording>>> {
-        either!(self, model => model.write(prompts, search, hide_answer).await)
-    }
-
-    pub async fn explain(&self, prompt: &Prompt, question: &[String]) -> Result<Explanation> {
-        either!(self, model => model.explain(prompt, question).await)
+    #[test]
+    fn a_bundle_of_an_unknown_kind_is_refused_even_with_a_hybrids_weights() {
+        let mut bundle = tiny_hybrid(1);
+        assert!(load_generator(&bundle, None, &cpu()).unwrap().origin() == Origin::Hybrid);
+        bundle.manifest.model = "t5".into();
+        let error = load_generator(&bundle, None, &cpu()).err().unwrap().to_string();
+        assert!(error.contains("this is a t5 model, but a generator is needed"), "{error}");
     }
 }

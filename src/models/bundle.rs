@@ -203,17 +203,4 @@ impl Bundle {
     pub fn id(&self) -> String {
         self.manifest.id()
     }
-
-    /// A model that meets other tags than it was trained on writes worse questions, and shows no
-    /// other sign.
-    pub fn check_tagger(&self, tagger: &Bundle) -> Result<()> {
-        if self.manifest.training.tagger.as_ref().is_some_and(|id| *id != tagger.id()) {
-            let fault = format!(
-                "this model was trained with another tagger than the one in {}",
-                tagger.folder
-            );
-            return Err(Error::file(format!("{}/{MANIFEST}", self.folder), fault));
-        }
-        Ok(())
-    }
 }

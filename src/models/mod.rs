@@ -3,18 +3,22 @@
 pub mod any;
 pub mod bundle;
 pub mod checker;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod folders;
+pub mod generator;
 pub mod hybrid;
 pub mod index;
 #[cfg(feature = "cli")]
 pub mod paraphrase;
 pub mod siriqg;
 pub mod storage;
+pub mod store;
 pub mod tagger;
 #[cfg(test)]
 pub mod testing;
 pub mod vocabulary;
 
-use std::sync::Arc;
+use std::{pin::Pin, sync::Arc};
 
 use burn::tensor::Device;
 use serde::{Serialize, de::DeserializeOwned};
@@ -25,22 +29,28 @@ use crate::{
     nn::weights::{WeightSource, Weights},
 };
 
-/// How well a model does, by the names of the measures.
+/// The future of a trait object's method. It is not `Send`, since a browser's futures are not.
+pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
+
+/// A model's scores, by the names of their metrics.
 pub type Scores = std::collections::BTreeMap<String, f64>;
 
 /// A kind of network. The implementing type is its settings.
 pub trait Architecture: Clone + Serialize + DeserializeOwned + Send + Sync {
+    /// A manifest names its kind of model by this.
     const NAME: &str;
-    /// The weights that hold the vocabulary's vectors, in its order. The last one's words are only
+    /// These weights hold the vocabulary's vectors, in its order. The last one's words are only
     /// read.
     const WORD_TABLES: &[&str];
     type Network;
 
+    /// Returns the width of a word vector, which pretrained vectors may narrow.
     fn word_size(&mut self) -> Option<&mut usize>;
 
     /// Refuses settings that no network can have.
     fn check(&self) -> Result<()>;
 
+    /// Builds the network from the matrices that `source` initialises or looks up.
     fn network(
         &self,
         vocabulary: &Vocabulary,
@@ -48,13 +58,14 @@ pub trait Architecture: Clone + Serialize + DeserializeOwned + Send + Sync {
     ) -> Result<Self::Network>;
 }
 
-/// All of a model but its weights.
+/// A design is all of a model but its weights.
 #[derive(Clone)]
 pub struct Design<A> {
     pub config: A,
     pub vocabulary: Arc<Vocabulary>,
 }
 
+/// A model is a design and the network that was built from it.
 pub struct Model<A: Architecture> {
     pub design: Design<A>,
     pub network: A::Network,
@@ -69,7 +80,7 @@ impl<A: Architecture> Design<A> {
         })
     }
 
-    /// Fresh weights.
+    /// Makes fresh weights.
     pub fn initialise(&self, seed: u64, device: &Device) -> Result<Weights> {
         let mut initialiser = crate::nn::weights::Initialiser::new(seed, device);
         self.config.check()?;

@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 
-use super::beam::{Decoder, END, START, next_words};
+use super::beam::{END, START, StepModel, next_distributions};
 use crate::error::Result;
 
 /// Draws `width` outputs for each row, whose generator is in `randoms`. The first `greedy` of them
 /// take the likeliest word at each step. An output holds its `END`, unless it was cut at
 /// `max_words`.
 pub async fn sample(
-    decoder: &mut impl Decoder,
+    decoder: &mut impl StepModel,
     randoms: &mut [Rng],
     width: usize,
     greedy: usize,
@@ -17,14 +17,15 @@ pub async fn sample(
 ) -> Result<Vec<Vec<Vec<usize>>>> {
     let mut outputs = vec![vec![Vec::new(); width]; randoms.len()];
     let mut open: Vec<usize> = (0..randoms.len()).collect();
-    decoder.follow(&open, open.iter().flat_map(|&row| vec![row; width]).collect());
+    decoder.reorder(&open, open.iter().flat_map(|&row| vec![row; width]).collect());
     let is_open = |words: &Vec<usize>| words.last() != Some(&END) && words.len() < max_words;
     while !open.is_empty() {
         let previous = open
             .iter()
             .flat_map(|&row| &outputs[row])
             .map(|words| words.last().copied().unwrap_or(START));
-        let (probabilities, classes) = next_words(decoder, &previous.collect::<Vec<_>>()).await?;
+        let (probabilities, classes) =
+            next_distributions(decoder, &previous.collect::<Vec<_>>()).await?;
         for (&row, probabilities) in open.iter().zip(probabilities.chunks_exact(width * classes)) {
             for (at, (words, probabilities)) in
                 outputs[row].iter_mut().zip(probabilities.chunks_exact(classes)).enumerate()
@@ -42,7 +43,7 @@ pub async fn sample(
             (0..open.len()).filter(|&place| outputs[open[place]].iter().any(is_open)).collect();
         open = kept.iter().map(|&place| open[place]).collect();
         if !open.is_empty() {
-            decoder.follow(
+            decoder.reorder(
                 &kept,
                 kept.iter().flat_map(|place| place * width..(place + 1) * width).collect(),
             );

@@ -22,8 +22,8 @@ use crate::{
 const BATCH_SIZE: usize = 64;
 const SHOWN_ROWS: usize = 8;
 
-/// The examples' texts and ids in the order of their lengths, some rows' states, and the seconds
-/// that a forward and backward pass over all takes.
+/// Returns the examples' texts and ids in the order of their lengths, some rows' states, and the
+/// seconds that a forward and backward pass over all takes.
 pub fn measure(name: &Path, examples: &[TaggedExample]) -> Result<Value> {
     let pretrained = Pretrained::open(name, None, 0.1)?;
     let mut blank = Initialiser::new(0, &cpu());
@@ -42,7 +42,7 @@ pub fn measure(name: &Path, examples: &[TaggedExample]) -> Result<Value> {
         rows.iter().map(|(texts, sequence)| (texts, sequence)).unzip();
 
     let pass = |batch: &[&Sequence]| {
-        // Shifted, so that each batch meets weights that are not yet packed, as in training.
+        // The weights are shifted, so that each batch meets them unpacked, as in training.
         let weights = Weights::from_iter(blank.weights.iter().map(|(name, weight)| {
             (name.clone(), if name == PIECE_TABLE { weight.clone() } else { weight.clone() + 1e-9 })
         }));

@@ -8,6 +8,7 @@ use std::{
     ops::ControlFlow,
     path::{Path, PathBuf},
     process::ExitCode,
+    sync::Arc,
     time::Instant,
 };
 
@@ -26,6 +27,7 @@ use crate::{
         bundle::Bundle,
         checker::Checker,
         hybrid::{Hybrid, HybridConfig},
+        index::{Entry, Index, Role},
         storage::{self, Encoding},
     },
     nn::{
@@ -95,11 +97,16 @@ pub fn run_probe() -> ExitCode {
 }
 
 fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
-    let open = |name| BuiltIn(|_| None).open(&models.join(name));
+    let open = |name| BuiltIn::NONE.open(&models.join(name));
     let hybrid = open("hybrid")?;
     let tagger = open("tagger")?;
     let examples =
         |data: &Path, most| Ok(sample(prepared::load(data, &tagger, false, None)?.examples, most));
+    let load = |others: &[Entry]| {
+        let usual = [Entry::new(Role::Tagger, "tagger"), Entry::new(Role::Generator, "hybrid")];
+        let index = Index::new([&usual, others].concat()).within(&models);
+        block_on(ModelSet::load(&index, Arc::new(BuiltIn::NONE)))
+    };
     match probe {
         Probe::Sgemm => Ok(json!(rayon::broadcast(|_| sgemm_rate()).iter().sum::<f64>() / 1e9)),
         Probe::Rows { data, most } => rows(&hybrid, &examples(&data, most)?),
@@ -108,22 +115,19 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
         }
         Probe::Search { data, most, gpu } => search(&hybrid, &examples(&data, most)?, gpu),
         Probe::Encoder { name, data, most } => encoder::measure(&name, &examples(&data, most)?),
-        Probe::Phrases { data, most } => {
-            author::phrases(ModelSet::new(&tagger, hybrid)?, &data, most)
-        }
+        Probe::Phrases { data, most } => author::phrases(load(&[])?, &data, most),
         Probe::Wordings { most, readings, both } => {
-            let mut asker = ModelSet::new(&tagger, hybrid)?;
-            both.then(|| asker.add_rival(&tagger, open("siriqg")?)).transpose()?;
-            author::wordings(asker, &readings, most)
+            let siriqg = both.then(|| Entry::new(Role::Generator, "siriqg"));
+            author::wordings(load(siriqg.as_slice())?, &readings, most)
         }
         Probe::Findings { checker, groups } => {
-            author::findings(&Checker::load(&BuiltIn(|_| None).open(&checker)?, &cpu())?, &groups)
+            author::findings(&Checker::load(&BuiltIn::NONE.open(&checker)?, &cpu())?, &groups)
         }
-        Probe::Quiz { reading, count } => {
-            let mut asker = ModelSet::new(&tagger, hybrid)?;
-            asker.checker = Some(Checker::load(&open("checker")?, &cpu())?);
-            quiz(asker, &files::read_data(&reading)?, count)
-        }
+        Probe::Quiz { reading, count } => quiz(
+            load(&[Entry::new(Role::Checker, "checker")])?,
+            &files::read_data(&reading)?,
+            count,
+        ),
     }
 }
 
@@ -187,10 +191,10 @@ fn search(bundle: &Bundle, examples: &[TaggedExample], on_gpu: bool) -> Result<V
     Ok(json!({"seconds": seconds, "questions": best.collect::<Vec<_>>()}))
 }
 
-fn quiz(mut asker: ModelSet, text: &str, count: usize) -> Result<Value> {
+fn quiz(mut models: ModelSet, text: &str, count: usize) -> Result<Value> {
     let order = Order::for_review(count, Kind::MADE.into());
     let began = Instant::now();
-    block_on(write_quiz(&mut asker, text, &order, async |event| {
+    block_on(write_quiz(&mut models, text, &order, async |event| {
         black_box(event);
         ControlFlow::Continue(())
     }))?;

@@ -106,6 +106,7 @@ impl Adapter {
     }
 
     /// The same for adapters that change a model alike, whatever their names.
+    #[cfg(any(feature = "page", test))]
     pub fn id(&self) -> String {
         sha256(&serde_json::to_vec(&(&self.changes.sha256, &self.habits)).expect("plain data"))
     }

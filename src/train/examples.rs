@@ -10,7 +10,8 @@ use crate::{
     corpus::passage::{self, Passage},
     error::Result,
     models::{
-        hybrid::{HybridConfig, Prompt, learn_vocabulary},
+        generator::Prompt,
+        hybrid::{HybridConfig, learn_vocabulary},
         tagger::Tagger,
         vocabulary::Vocabulary,
     },

@@ -15,7 +15,7 @@ use crate::{
     metrics::{Scores, questions::Counts},
     models::{
         Design, Model,
-        hybrid::{Generator, Target},
+        hybrid::{PointerEncoder, Target},
         paraphrase::Classifier,
     },
     nn::{dropout::Dropout, tensors::floats},
@@ -25,7 +25,7 @@ use crate::{
 /// Questions that self-critical training writes for each example, a greedy one included.
 const SAMPLES_PER_EXAMPLE: usize = 4;
 
-pub struct GeneratorTask<A: Generator> {
+pub struct GeneratorTask<A: PointerEncoder> {
     design: Design<A>,
     examples: Vec<(A::Input, Target)>,
     dev: Vec<TaggedExample>,
@@ -40,7 +40,7 @@ pub struct GeneratorTask<A: Generator> {
     scheduled_sampling: f32,
 }
 
-impl<A: Generator> GeneratorTask<A> {
+impl<A: PointerEncoder> GeneratorTask<A> {
     pub fn new(
         design: Design<A>,
         examples: Vec<TaggedExample>,
@@ -83,7 +83,7 @@ impl<A: Generator> GeneratorTask<A> {
     }
 }
 
-impl<A: Generator> Task for GeneratorTask<A> {
+impl<A: PointerEncoder> Task for GeneratorTask<A> {
     type Architecture = A;
     const TYPICAL_WORDS: f32 = 12.0;
 

@@ -17,12 +17,13 @@ use crate::{
     error::{Error, Result},
     models::{
         Design, Model, Scores,
-        hybrid::{Generator, HybridConfig, Prompt},
+        generator::Prompt,
+        hybrid::{HybridConfig, PointerEncoder},
         siriqg::SiriConfig,
         testing::{design, words},
     },
     nn::{
-        beam::Search,
+        beam::BeamSearch,
         bert::{PIECE_TABLE, WordPieces},
         cpu::Precision,
         device::{cpu, is_cpu},
@@ -59,7 +60,7 @@ fn corpus(towns: &str) -> Vec<TaggedExample> {
     towns.split(' ').flat_map(both).collect()
 }
 
-fn task<A: Generator>(design: Design<A>) -> GeneratorTask<A> {
+fn task<A: PointerEncoder>(design: Design<A>) -> GeneratorTask<A> {
     let towns = (0..40).map(|number| format!("town{number}")).collect::<Vec<_>>().join(" ");
     GeneratorTask::new(design, corpus(&towns), corpus("orvale belmor"), None)
 }
@@ -325,7 +326,7 @@ fn a_gpu_is_trusted_only_if_its_gradients_are_the_cpus() {
 #[test]
 fn the_gpu_trains_and_writes_as_the_cpu_does() {
     let Some(gpu) = gpu() else { return };
-    fn outcome<A: Generator>(
+    fn outcome<A: PointerEncoder>(
         mut trainer: Trainer<GeneratorTask<A>>,
     ) -> (Vec<f32>, Vec<Vec<String>>) {
         trainer.state.recipe.warmup_steps = 0;
@@ -336,7 +337,7 @@ fn the_gpu_trains_and_writes_as_the_cpu_does() {
         let examples = corpus("orvale");
         let written = block_on(model.write(
             &[&examples[0].prompt, &examples[1].prompt],
-            Search::default(),
+            BeamSearch::default(),
             true,
         ))
         .unwrap();

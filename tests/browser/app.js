@@ -25,6 +25,8 @@ export const HEAR_CHECKER = `window.Worker = class extends Worker {
 
 export const sample = (name) => readFileSync(`www/samples/${name}.txt`, "utf8").trimEnd();
 
+const withoutChecker = (index) => JSON.stringify({ ...index, models: index.models.filter(({ role }) => role !== "checker") });
+
 /**
  * `change(path, bytes, response)` may replace a file, or wait before it is sent. `generator` and `better` are bundles' folders.
  * A `site` is served as it is. Without one, dist/ is served with no service worker, which would refuse a changed file.
@@ -39,7 +41,7 @@ export async function serve(test, { site, generator, better, checker, change = (
       const stored = await readFile(file);
       // The checker takes most of a quiz's time, so only the tests that are about it have it.
       const isTrimmed = path === "models/index.json" && !checker && !site;
-      const bytes = await change(path, isTrimmed ? JSON.stringify({ ...JSON.parse(stored), checker: undefined }) : stored, response);
+      const bytes = await change(path, isTrimmed ? withoutChecker(JSON.parse(stored)) : stored, response);
       response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" }).end(bytes);
     } catch {
       if (!response.headersSent) response.writeHead(404).end();

@@ -9,7 +9,11 @@ fn with_site() -> Scratch {
     let scratch = Scratch::new();
     scratch.run(&format!("{TRAIN_TINY} --epochs 1 --out run")).succeeded();
     fs::create_dir_all(scratch.path("site/models")).unwrap();
-    let index = r#"{"version": 1, "tagger": "../../run/tagger", "generator": "../../run", "better": "../../run"}"#;
+    let index = r#"{"version": 2, "models": [
+        {"role": "tagger", "folder": "../../run/tagger"},
+        {"role": "generator", "folder": "../../run"},
+        {"role": "generator", "folder": "../../run", "choice": "better"}
+    ]}"#;
     scratch.write("site/models/index.json", index);
     scratch
 }
@@ -18,17 +22,33 @@ fn index(scratch: &Scratch) -> Value {
     scratch.json_lines("site/models/index.json").remove(0)
 }
 
+/// Returns the folder of the model that has `role` and `choice`.
+fn folder<'a>(index: &'a Value, role: &str, choice: Option<&str>) -> Option<&'a str> {
+    let mut models = index["models"].as_array().unwrap().iter();
+    models.find(|it| it["role"] == role && it["choice"].as_str() == choice)?["folder"].as_str()
+}
+
+#[test]
+fn a_site_with_version_1_of_the_index_keeps_that_version_for_its_own_page() {
+    let scratch = with_site();
+    let old = r#"{"version": 1, "tagger": "../../run/tagger", "generator": "../../run"}"#;
+    scratch.write("site/models/index.json", old);
+    scratch.run("add-model run --site site --better").succeeded();
+    let new = index(&scratch);
+    assert!(new["version"] == 1 && new["generator"] == "../../run", "{new}");
+    assert!(new["better"].as_str().unwrap().starts_with("hybrid-"));
+    askwright::Writer::open(scratch.path("site/models")).unwrap();
+}
+
 #[test]
 fn a_model_takes_its_role_and_brings_its_tagger() {
     let scratch = with_site();
     scratch.run("add-model checker --site site").succeeded();
     scratch.run("add-model run --site site --better").succeeded();
     let before = index(&scratch);
-    assert!(
-        before["checker"].as_str().unwrap().starts_with("checker-")
-            && before["generator"] == "../../run"
-    );
-    assert!(before["better"].as_str().unwrap().starts_with("hybrid-"));
+    assert!(folder(&before, "checker", None).unwrap().starts_with("checker-"));
+    assert_eq!(folder(&before, "generator", None), Some("../../run"));
+    assert!(folder(&before, "generator", Some("better")).unwrap().starts_with("hybrid-"));
 
     let other = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1/run");
     let add_other = |flags| crate::scratch::Outcome::of(scratch.command(flags).arg(other));
@@ -37,7 +57,7 @@ fn a_model_takes_its_role_and_brings_its_tagger() {
     assert!(
         add_other("add-model --site site").succeeded().stderr.contains("no “Better questions”")
     );
-    assert!(index(&scratch)["better"].is_null());
+    assert_eq!(folder(&index(&scratch), "generator", Some("better")), None);
     askwright::Writer::open(scratch.path("site/models")).unwrap();
 }
 

@@ -80,10 +80,17 @@ async function stream(path, event) {
   return response;
 }
 
-/** The files that offline use needs. The larger model is left until it is asked for. */
+/** The files that offline use needs. A model that must be chosen is left until it is asked for. */
 async function essentials() {
-  const { better } = await (await obtain("models/index.json")).json();
-  return Object.keys(RELEASE.files).filter((path) => !(isModelData(path) && path.startsWith(`models/${better}/`)));
+  /** @type {{models?: {folder: string, choice?: string}[], better?: string}} */
+  const index = await (await obtain("models/index.json")).json();
+  // Version 1 of the index has no list, and names its one optional model.
+  const models = index.models ?? [{ folder: index.better, choice: "better" }];
+  const required = models.filter(({ choice }) => !choice).map(({ folder }) => folder);
+  const optional = models.map(({ folder }) => folder).filter((folder) => !required.includes(folder));
+  /** @param {string} path */
+  const isOptional = (path) => isModelData(path) && optional.some((folder) => path.startsWith(`models/${folder}/`));
+  return Object.keys(RELEASE.files).filter((path) => !isOptional(path));
 }
 
 /** An update must work offline from its first start. */

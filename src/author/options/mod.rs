@@ -21,6 +21,7 @@ use super::{
     wording,
 };
 use crate::{
+    ask::Placed,
     error::Result,
     models::{checker::Checker, tagger::Tagger},
     quiz::WRONG_OPTIONS,
@@ -221,7 +222,7 @@ pub async fn drop_right(
     question: &[String],
     reading: &Reading,
     key: &Key<'_>,
-    checker: Option<&Checker>,
+    checker: Option<&Placed<Checker>>,
 ) -> Result<()> {
     if !admits_options(question) {
         options.clear();
@@ -245,7 +246,9 @@ pub async fn drop_right(
         .filter(may_answer)
         .take(MAX_CHECKED);
     let suspects = Vec::from_iter(suspects.map(|tokens| (tokens, question)));
-    let findings = wording::examine(checker, reading, &suspects, Reading::window).await?;
+    let findings = checker
+        .run(async |it| wording::examine(it, reading, &suspects, Reading::window).await)
+        .await?;
     for ((tokens, _), (finding, agreement)) in suspects.into_iter().zip(findings) {
         options.retain(|option| {
             option.tokens != Some(tokens.clone()) || finding.sound * agreement < ALSO_RIGHT

@@ -1,8 +1,10 @@
 //! The faults of a wording that need no model to see.
 
 use crate::{
-    ask::Speller,
-    models::{hybrid::Prompt, vocabulary::Vocabulary},
+    models::{
+        generator::{Prompt, Speller},
+        vocabulary::Vocabulary,
+    },
     teaching::Habits,
     text::{
         tags::{Entity, Pos, Tag},

@@ -14,11 +14,11 @@ use super::{
     syntax::{Tree, Word, aside, clause::Clause, transform},
 };
 use crate::{
-    ask::{ModelSet, Speller},
+    ask::{ModelSet, Placed},
     error::Result,
     models::{
         checker::{Checker, Prediction},
-        hybrid::Prompt,
+        generator::{Generated, Prompt, Request, Speller},
     },
     quiz::Origin,
     text::{
@@ -76,63 +76,59 @@ impl Candidate {
     }
 }
 
-/// What a generator reads: a sentence or a clause of it.
+/// Makes what a generator reads from `words`, which are a sentence or a clause of it.
+fn request<'a>(speller: &'a Speller<'a>, words: &[Word], answer: &Range<usize>) -> Request<'a> {
+    let reading = speller.reading;
+    let tokens = Vec::from_iter(words.iter().map(|word| word.token));
+    // A pronoun's stand-in may repeat the answer's words, and comes before them.
+    let start =
+        tokens.iter().rposition(|&token| token == answer.start).expect("a view holds its answer");
+    let written = |word: &Word| {
+        let as_read = reading.tokens().get(word.token).map_or("", |span| span.of(reading.text()));
+        // "The", and a word after a glossary's colon, owe their capital to a place that they
+        // may have left.
+        let before = reading
+            .tokens()
+            .get(word.token.wrapping_sub(1))
+            .map_or("", |span| span.of(reading.text()));
+        let opens_gloss = matches!(before, ":" | "-" | "–" | "—" | "=")
+            && (is_function_word(&word.text)
+                || !word.tag.pos.is_proper_noun() && word.tag.entity.entity().is_none())
+            && !as_read.chars().skip(1).any(char::is_uppercase)
+            && as_read != "I";
+        let is_article =
+            as_read == "The" && word.token != tokens[0] && word.tag.entity.entity().is_none();
+        let is_kept = fold(as_read) == word.text && !opens_gloss && !is_article;
+        if is_kept { as_read.into() } else { word.text.clone() }
+    };
+    let prompt = Prompt {
+        words: words.iter().map(written).collect(),
+        tags: words.iter().map(|word| word.tag).collect(),
+        answer: start..tokens.len().min(start + answer.len()),
+        heads: Vec::new(),
+    };
+    Request { prompt, tokens, is_whole_sentence: false, speller }
+}
+
+/// Where a request came from.
 struct View {
-    prompt: Prompt,
-    /// Each word's place in the reading.
-    tokens: Vec<usize>,
+    /// The request asks for the fact at this place.
+    fact: usize,
     is_restated: bool,
 }
 
-impl View {
-    fn new(reading: &Reading, words: &[Word], answer: &Range<usize>) -> Self {
-        let tokens = Vec::from_iter(words.iter().map(|word| word.token));
-        // A pronoun's stand-in may repeat the answer's words, and comes before them.
-        let start = tokens
-            .iter()
-            .rposition(|&token| token == answer.start)
-            .expect("a view holds its answer");
-        let written = |word: &Word| {
-            let as_read =
-                reading.tokens().get(word.token).map_or("", |span| span.of(reading.text()));
-            // "The", and a word after a glossary's colon, owe their capital to a place that they
-            // may have left.
-            let before = reading
-                .tokens()
-                .get(word.token.wrapping_sub(1))
-                .map_or("", |span| span.of(reading.text()));
-            let opens_gloss = matches!(before, ":" | "-" | "–" | "—" | "=")
-                && (is_function_word(&word.text)
-                    || !word.tag.pos.is_proper_noun() && word.tag.entity.entity().is_none())
-                && !as_read.chars().skip(1).any(char::is_uppercase)
-                && as_read != "I";
-            let is_article =
-                as_read == "The" && word.token != tokens[0] && word.tag.entity.entity().is_none();
-            let is_kept = fold(as_read) == word.text && !opens_gloss && !is_article;
-            if is_kept { as_read.into() } else { word.text.clone() }
-        };
-        let prompt = Prompt {
-            words: words.iter().map(written).collect(),
-            tags: words.iter().map(|word| word.tag).collect(),
-            answer: start..tokens.len().min(start + answer.len()),
-            heads: Vec::new(),
-        };
-        Self { prompt, tokens, is_restated: false }
-    }
-}
-
-pub fn prompt(reading: &Reading, fact: &Fact) -> Prompt {
-    View::new(reading, &fact.tree.words, &fact.tokens()).prompt
+pub fn prompt(speller: &Speller, fact: &Fact) -> Prompt {
+    request(speller, &fact.tree.words, &fact.tokens()).prompt
 }
 
 /// Each fact's wordings, likeliest first, none of which holds its answer or is untrue to its
 /// sentence. A fact comes with the sentences before it.
 pub async fn write(
-    models: &mut ModelSet,
+    models: &ModelSet,
     speller: &Speller<'_>,
     facts: &[(Fact, Vec<Rc<Tree>>)],
 ) -> Result<Vec<Vec<Candidate>>> {
-    let reading = speller.reading;
+    let mut requests = Vec::new();
     let mut views = Vec::new();
     let mut written = Vec::new();
     for (index, (fact, earlier)) in facts.iter().enumerate() {
@@ -141,18 +137,9 @@ pub async fn write(
             &fact.places,
             &Vec::from_iter(earlier.iter().map(Rc::as_ref)),
         );
-        let whole = match models.reads_neighbours() {
-            true => {
-                let prompt = models.prompts(&[(reading, fact.tokens())]).await?.remove(0);
-                View {
-                    tokens: reading.window_with_neighbours(&fact.tokens()).collect(),
-                    prompt: Prompt { heads: Vec::new(), ..prompt },
-                    is_restated: false,
-                }
-            }
-            false => View::new(reading, &fact.tree.words, &fact.tokens()),
-        };
-        views.push((index, whole));
+        let whole = request(speller, &fact.tree.words, &fact.tokens());
+        requests.push(Request { is_whole_sentence: true, ..whole });
+        views.push(View { fact: index, is_restated: false });
         let aside = aside::restated(&fact.tree, &fact.places);
         let aside =
             aside.as_ref().map(|(tree, answer)| (Clause::around(tree, answer, &[]), answer));
@@ -160,63 +147,63 @@ pub async fn write(
             let is_restated = !std::ptr::eq(clause.tree, fact.tree.as_ref());
             let words =
                 clause.as_sentence().or_else(|| is_restated.then(|| clause.tree.words.clone()));
-            views.extend(words.map(|words| {
-                (index, View { is_restated, ..View::new(reading, &words, &fact.tokens()) })
-            }));
+            if let Some(words) = words {
+                requests.push(request(speller, &words, &fact.tokens()));
+                views.push(View { fact: index, is_restated });
+            }
             // They know nothing of a teacher's own style.
             let moved = transform::questions(&clause, answer, &models.tagger.design.vocabulary);
             written.extend(moved.into_iter().filter(|_| models.adapter().is_none()).map(|words| {
                 let score = TRANSFORMED_SCORE - TRANSFORMED_WORD_COST * words.len() as f32;
-                (views.len() - 1, Origin::Parse, words, score)
+                (views.len() - 1, words, score)
             }));
         }
     }
-    models.parse(views.iter_mut().map(|(_, view)| &mut view.prompt).collect()).await?;
     let mut generated = Vec::new();
-    for (origin, wordings) in
-        models.write_with_each(&Vec::from_iter(views.iter().map(|(_, it)| &it.prompt))).await?
-    {
-        let placed = wordings
-            .into_iter()
-            .enumerate()
-            .flat_map(|(view, all)| all.into_iter().map(move |it| (view, it)));
-        generated
-            .extend(placed.map(|(view, wording)| (view, origin, wording.words, wording.score)));
+    for output in models.generate(&mut requests, true).await? {
+        for (view, questions) in output.questions.into_iter().enumerate() {
+            generated.extend(questions.into_iter().map(|question| (view, output.origin, question)));
+        }
     }
+    generated.extend(written.into_iter().map(|(view, words, score)| {
+        (view, Origin::Parse, Generated { text: requests[view].spell(&words), words, score })
+    }));
 
-    generated.extend(written);
     let is_thing =
         Vec::from_iter(facts.iter().map(|(fact, _)| animacy::is_thing(fact, &speller.vocabulary)));
-    for (view, _, words, _) in &mut generated {
+    for (view, _, Generated { text, words, .. }) in &mut generated {
         let asks_who = words
             .iter_mut()
             .find(|word| WH_WORDS.contains(&word.as_str()))
             .filter(|word| word.starts_with("who") && *word != "whose");
-        if let Some(who) = asks_who.filter(|_| is_thing[views[*view].0]) {
+        if let Some(who) = asks_who.filter(|_| is_thing[views[*view].fact]) {
             *who = "what".into();
+            *text = requests[*view].spell(words);
         }
     }
     let mut all: Vec<Vec<Candidate>> = vec![Vec::new(); facts.len()];
-    for (view, origin, words, _) in &generated {
-        let (index, View { prompt, tokens, is_restated }) = &views[*view];
+    for (view, origin, Generated { text, words, .. }) in &generated {
+        let View { fact: index, is_restated } = &views[*view];
+        let prompt = &requests[*view].prompt;
         let context = Context::new(prompt, speller);
-        let text = speller.spell_from(words, prompt, tokens);
         let asked = words.strip_prefix(&speller.habits.lead_in_words()[..]).unwrap_or(words);
         let is_untrue = !fidelity::is_faithful(&facts[*index].0, asked);
         if words.is_empty()
             || context.is_leaked_by(words)
             || is_untrue
-            || all[*index].iter().any(|other| other.text == text)
+            || all[*index].iter().any(|other| other.text == *text)
         {
             continue;
         }
         let twins = Vec::from_iter(
-            generated.iter().filter(|other| views[other.0].0 == *index && other.2 == *words),
+            generated
+                .iter()
+                .filter(|other| views[other.0].fact == *index && other.2.words == *words),
         );
         let score = twins
             .iter()
             .filter(|twin| twin.1 == *origin)
-            .map(|twin| twin.3)
+            .map(|twin| twin.2.score)
             .fold(f32::MIN, f32::max);
         let flaws = context.flaws(words);
         let is_barred = context.bars(words);
@@ -241,7 +228,7 @@ pub async fn write(
             None => promise::log_odds(&features),
         };
         all[*index].push(Candidate {
-            text,
+            text: text.clone(),
             words: context.particular(words),
             origin,
             chance: chance(log_odds) * if is_barred { BARRED_SHARE } else { 1.0 },
@@ -262,7 +249,7 @@ pub fn rank(candidates: &mut [Candidate]) {
 /// Replaces each wording's chance by the checker's. With `is_taught`, its style is the teacher's,
 /// so it is only answered.
 pub async fn check(
-    checker: &Checker,
+    checker: &Placed<Checker>,
     reading: &Reading,
     mut wordings: Vec<(Range<usize>, &mut Candidate)>,
     is_taught: bool,
@@ -270,7 +257,9 @@ pub async fn check(
     let asked = Vec::from_iter(
         wordings.iter().map(|(answer, wording)| (answer.clone(), &wording.asked[..])),
     );
-    let findings = examine(checker, reading, &asked, Reading::window_with_neighbours).await?;
+    let findings = checker
+        .run(async |it| examine(it, reading, &asked, Reading::window_with_neighbours).await)
+        .await?;
     for ((_, wording), (finding, agreement)) in wordings.iter_mut().zip(findings) {
         wording.chance = match is_taught || wording.is_barred {
             true => wording.chance * agreement.sqrt(),

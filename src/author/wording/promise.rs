@@ -9,7 +9,7 @@ use crate::{
         facts::{Fact, interest},
         scoring::Table,
     },
-    models::hybrid::Prompt,
+    models::generator::Prompt,
     quiz::Origin,
     text::{
         tags::{Entity, Pos},

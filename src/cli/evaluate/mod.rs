@@ -16,7 +16,7 @@ use crate::{
     checksum::sha256,
     error::Result,
     metrics::{bootstrap, questions::Counts},
-    models::{any::AnyGenerator, vocabulary::Vocabulary},
+    models::{any::load_generator, vocabulary::Vocabulary},
     nn::device::cpu,
 };
 
@@ -47,7 +47,7 @@ fn vocabulary(model: Option<&Path>, built_in: BuiltIn) -> Result<Option<Arc<Voca
             );
             Ok(None)
         }
-        bundle => Ok(Some(AnyGenerator::load(&bundle?, None, &cpu())?.vocabulary())),
+        bundle => Ok(load_generator(&bundle?, None, &cpu())?.vocabulary()),
     }
 }
 

@@ -2,14 +2,16 @@ use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Decoder, Encoder, Generator, Prompt, SourceIds,
+    Decoder, Encoder, PointerEncoder, SourceIds,
     decoder::{READ_WORDS, WRITTEN_WORDS},
     lexicon::QUESTION_WORDS,
 };
 use crate::{
     error::{Error, Result},
-    models::{Architecture, Design, check_rates, check_sizes, vocabulary::Vocabulary},
-    nn::{beam::Search, dropout::Dropout, lookup::Lookup, weights},
+    models::{
+        Architecture, Design, check_rates, check_sizes, generator::Prompt, vocabulary::Vocabulary,
+    },
+    nn::{beam::BeamSearch, dropout::Dropout, lookup::Lookup, weights},
 };
 
 /// The rows of the paper's Table 3.
@@ -87,7 +89,7 @@ pub struct HybridConfig {
     /// Whether a question's content words that are in its sentence count only when copied.
     #[serde(default)]
     pub supervised_copying: bool,
-    /// See [`Search::length_power`].
+    /// See [`BeamSearch::length_power`].
     #[serde(default = "usual_length_power")]
     pub length_power: f32,
     #[serde(default = "usual_beams")]
@@ -95,11 +97,11 @@ pub struct HybridConfig {
 }
 
 fn usual_beams() -> usize {
-    Search::default().width
+    BeamSearch::default().width
 }
 
 fn usual_length_power() -> f32 {
-    Search::default().length_power
+    BeamSearch::default().length_power
 }
 
 impl HybridConfig {
@@ -224,7 +226,7 @@ impl Architecture for HybridConfig {
     }
 }
 
-impl Generator for HybridConfig {
+impl PointerEncoder for HybridConfig {
     type Input = SourceIds;
     const LENGTH_BAND: usize = 6;
     const GPU_BATCH_SIZE: usize = 128;

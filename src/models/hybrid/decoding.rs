@@ -1,14 +1,15 @@
-//! Writing questions, one word at a time.
+//! Decoding: the pointer network writes a question one word at a time, by beam search or by
+//! sampling.
 
 use burn::tensor::{Device, Int, Tensor};
 use fastrand::Rng;
 
-use super::{Decoder, Generator, Prompt, SourceIds, Target, memory::Memory};
+use super::{Decoder, PointerEncoder, SourceIds, Target, memory::Memory, pointer_encoder::Encoded};
 use crate::{
     error::Result,
-    models::Model,
+    models::{Model, generator::Prompt},
     nn::{
-        beam::{self, Search, quoted},
+        beam::{BeamSearch, Hypothesis, StepModel, count_quoted},
         device::{is_cpu, map_by_length},
         dropout::Dropout,
         gpu,
@@ -22,48 +23,52 @@ use crate::{
 };
 
 const BATCH_SIZE: usize = 32;
-/// The most probabilities that a step may give a GPU. WebGPU's largest buffer holds twice as many.
-const MOST_ON_GPU: usize = 1 << 24;
+/// A step gives a GPU at most so many probabilities. WebGPU's largest buffer holds twice as many.
+const MAX_GPU_PROBABILITIES: usize = 1 << 24;
 
 /// A question as folded words.
 #[derive(Clone, Debug)]
-pub struct Wording {
+pub struct Decoded {
     pub words: Vec<String>,
-    /// The mean log-probability of a word, less any quoting bonus that it missed beside the fullest
-    /// wording.
+    /// The score is a word's mean log-probability, less any quoting bonus that the question missed
+    /// beside the one that quotes most.
     pub score: f32,
 }
 
-impl<A: Generator> Model<A> {
-    /// The search that suits this model.
-    pub fn search(&self) -> Search {
+impl<A: PointerEncoder> Model<A> {
+    /// Returns the search that suits this model.
+    pub fn search(&self) -> BeamSearch {
         let settings = self.design.config.settings();
-        Search { width: settings.beams, length_power: settings.length_power, ..Search::default() }
-    }
-
-    /// The search for a model that has learned `habits`. A question may use its lead-in's words
-    /// again.
-    pub fn search_for(&self, habits: &Habits) -> Search {
-        let usual = Search { opening: habits.lead_in_words().len(), ..self.search() };
-        match habits.quoting_bonus {
-            // The bonus pays for length, as dividing by it otherwise does.
-            quoting_bonus if quoting_bonus > 0.0 => {
-                Search { quoting_bonus, length_power: 0.0, ..usual }
-            }
-            _ => usual,
+        BeamSearch {
+            width: settings.beams,
+            length_power: settings.length_power,
+            ..BeamSearch::default()
         }
     }
 
-    /// Each prompt's best wordings, best first. With `hide_answer`, none holds its answer.
+    /// Returns the search for a model that has learned `habits`.
+    pub fn search_for(&self, habits: &Habits) -> BeamSearch {
+        let mut search = self.search();
+        // A question may use its lead-in's words again.
+        search.bans.exempt_prefix = habits.lead_in_words().len();
+        if habits.quoting_bonus > 0.0 {
+            search.quoting_bonus = habits.quoting_bonus;
+            // The bonus pays for length, as dividing by it otherwise does.
+            search.length_power = 0.0;
+        }
+        search
+    }
+
+    /// Writes each prompt's best questions, best first. With `hide_answer`, none holds its answer.
     pub async fn write(
         &self,
         prompts: &[&Prompt],
-        search: Search,
+        search: BeamSearch,
         hide_answer: bool,
-    ) -> Result<Vec<Vec<Wording>>> {
+    ) -> Result<Vec<Vec<Decoded>>> {
         let write_batch = async |prompts: &[&&Prompt]| {
-            let inputs: Vec<_> =
-                prompts.iter().map(|prompt| A::input(&self.design, prompt)).collect();
+            let inputs =
+                Vec::from_iter(prompts.iter().map(|prompt| A::input(&self.design, prompt)));
             let sources: Vec<&SourceIds> = inputs.iter().map(A::source).collect();
             let hidden = |source: &&SourceIds| {
                 if hide_answer { source.copies[source.answer.clone()].to_vec() } else { Vec::new() }
@@ -71,36 +76,45 @@ impl<A: Generator> Model<A> {
             let forbidden: Vec<_> = sources.iter().map(hidden).collect();
             let results =
                 search.run(&mut Decoding::new(self, &Vec::from_iter(&inputs)), &forbidden).await?;
-            let wordings = results.into_iter().zip(prompts).zip(&sources).map(
-                |((hypotheses, prompt), source)| {
-                    let earned = hypotheses
-                        .iter()
-                        .map(|found| quoted(&found.words, &quotable(source)))
-                        .max();
-                    let fullest = search.quoting_bonus * earned.unwrap_or(0) as f32;
-                    let word = |&id: &usize| self.design.output_word(id, prompt);
-                    let wordings = hypotheses.into_iter().map(|found| {
-                        let length = (found.words.len() + 1) as f32;
-                        let score =
-                            found.score * length.powf(search.length_power - 1.0) - fullest / length;
-                        Wording { words: found.words.iter().map(word).collect(), score }
-                    });
-                    wordings.collect()
-                },
-            );
-            Ok(wordings.collect())
+            let rows = results.iter().enumerate();
+            Ok(rows
+                .map(|(row, found)| self.decoded(found, search, prompts[row], sources[row]))
+                .collect())
         };
         let batch_size = match is_cpu(&self.device()) {
             true => BATCH_SIZE,
-            false => (MOST_ON_GPU / (search.width * self.decoder().written()))
+            false => (MAX_GPU_PROBABILITIES / (search.width * self.decoder().written()))
                 .clamp(1, A::GPU_BATCH_SIZE),
         };
         map_by_length(&self.device(), prompts, batch_size, |prompt| prompt.words.len(), write_batch)
             .await
     }
 
-    /// Writes `count` questions for each input: the first `greedy` word by likeliest word, and the
-    /// rest at random, by its seed.
+    /// Turns one prompt's `hypotheses` into words. Their scores become a word's mean
+    /// log-probability, whatever length penalty and bonus the `search` ranked them by.
+    fn decoded(
+        &self,
+        hypotheses: &[Hypothesis],
+        search: BeamSearch,
+        prompt: &Prompt,
+        source: &SourceIds,
+    ) -> Vec<Decoded> {
+        let quotable = quotable(source);
+        let most_quoted =
+            hypotheses.iter().map(|found| count_quoted(&found.tokens, &quotable)).max();
+        let fullest_bonus = search.quoting_bonus * most_quoted.unwrap_or(0) as f32;
+        let decode = |Hypothesis { tokens, score }: &Hypothesis| {
+            let length = (tokens.len() + 1) as f32;
+            Decoded {
+                words: tokens.iter().map(|&id| self.design.output_word(id, prompt)).collect(),
+                score: score * length.powf(search.length_power - 1.0) - fullest_bonus / length,
+            }
+        };
+        hypotheses.iter().map(decode).collect()
+    }
+
+    /// Writes `count` questions for each input. The first `greedy` take the likeliest word at each
+    /// step, and the rest are sampled with the input's seed.
     pub async fn sample(
         &self,
         inputs: &[(&A::Input, u64)],
@@ -112,7 +126,8 @@ impl<A: Generator> Model<A> {
                 batch.iter().map(|&&(input, seed)| (input, Rng::with_seed(seed))).unzip();
             let mut decoding = Decoding::new(self, &inputs);
             let outputs =
-                sample(&mut decoding, &mut randoms, count, greedy, self.search().max_words).await?;
+                sample(&mut decoding, &mut randoms, count, greedy, self.search().max_tokens)
+                    .await?;
             let targets = outputs.into_iter().zip(inputs).map(|(outputs, input)| {
                 outputs
                     .into_iter()
@@ -134,24 +149,26 @@ impl<A: Generator> Model<A> {
     }
 }
 
-/// The sentence's outputs, but for the answer's.
+/// Returns the output ids of the sentence's words, but for the answer's.
 fn quotable(SourceIds { copies, answer, .. }: &SourceIds) -> Vec<usize> {
     copies.iter().copied().filter(|word| !copies[answer.clone()].contains(word)).collect()
 }
 
+/// The decoder's state for a batch, between two steps of a search.
 pub struct Decoding<'a> {
     decoder: &'a Decoder,
-    /// Those that are unfinished.
+    /// Only the unfinished rows' sources are here.
     sources: Vec<&'a SourceIds>,
     memory: Memory,
     carry: Carry,
-    /// Each beam's place in `carry`.
+    /// Each beam goes on from this place in `carry`.
     parents: Vec<usize>,
 }
 
 impl<'a> Decoding<'a> {
-    pub fn new<A: Generator>(model: &'a Model<A>, inputs: &[&'a A::Input]) -> Self {
-        let (memory, start, _) = model.encode(inputs, std::iter::empty(), &mut Dropout::off());
+    pub fn new<A: PointerEncoder>(model: &'a Model<A>, inputs: &[&'a A::Input]) -> Self {
+        let Encoded { memory, start, .. } =
+            model.encode(inputs, std::iter::empty(), &mut Dropout::off());
         let sources = inputs.iter().map(|input| A::source(input)).collect();
         let parents = (0..inputs.len()).collect();
         Self {
@@ -163,7 +180,8 @@ impl<'a> Decoding<'a> {
         }
     }
 
-    /// From the last `words` [B, T, E], the `gates` [B, T, 4H], and each beam's place in the carry.
+    /// Returns the next word's probabilities [B, T, V], from the last `words` [B, T, E], the `gates`
+    /// [B, T, 4H], and each beam's place [B, T] in the carry.
     fn finish_step(
         &mut self,
         words: Tensor<3>,
@@ -176,12 +194,13 @@ impl<'a> Decoding<'a> {
         let covered = carry.covered.clone().map(inherited);
         let (state, fed, carry) = decoder.recurrence(memory).step(gates, cell, covered);
         let modes = decoder.modes(memory, words, state, fed, &mut Dropout::off());
-        (self.carry, self.parents) = (carry, (0..parents.shape().num_elements()).collect());
+        self.carry = carry;
+        self.parents = (0..parents.shape().num_elements()).collect();
         modes.mixture.distribution()
     }
 }
 
-impl beam::Decoder for Decoding<'_> {
+impl StepModel for Decoding<'_> {
     fn device(&self) -> Device {
         self.decoder.device()
     }
@@ -221,11 +240,11 @@ impl beam::Decoder for Decoding<'_> {
         )
     }
 
-    fn copied_words(&self) -> Tensor<2, Int> {
-        padded(self.sources.iter().map(|source| &source.words), &self.device())
+    fn copied_tokens(&self) -> Option<Tensor<2, Int>> {
+        Some(padded(self.sources.iter().map(|source| &source.words), &self.device()))
     }
 
-    fn follow(&mut self, rows: &[usize], parents: Vec<usize>) {
+    fn reorder(&mut self, rows: &[usize], parents: Vec<usize>) {
         if rows.len() < self.sources.len() {
             self.memory.keep(rows);
             self.sources = rows.iter().map(|&row| self.sources[row]).collect();

@@ -1,9 +1,9 @@
 //! How the network comes to each word of a question, as in the paper's Figure 2.
 
-use super::{Generator, Prompt};
+use super::PointerEncoder;
 use crate::{
     error::Result,
-    models::Model,
+    models::{Model, generator::Prompt},
     nn::{
         dropout::Dropout,
         tensors::{padded, read},
@@ -11,8 +11,9 @@ use crate::{
     quiz::explanation::{Explanation, Mode, Step},
 };
 
-impl<A: Generator> Model<A> {
-    /// `question` may be any wording, such as one that a teacher has changed.
+impl<A: PointerEncoder> Model<A> {
+    /// Runs the decoder over `question` by teacher forcing, and reads off each word's modes and
+    /// attention.
     pub async fn explain(&self, prompt: &Prompt, question: &[String]) -> Result<Explanation> {
         let variant = self.design.config.settings().variant;
         let target = self.design.target(prompt, question);
@@ -23,7 +24,7 @@ impl<A: Generator> Model<A> {
             &mut Dropout::off(),
         );
         let (terms, _) = modes.mixture.terms(padded([&target.next], &self.device()));
-        let count = terms.dims()[2];
+        let [_, _, mode_count] = terms.dims();
         let words = prompt.words.len();
         let terms = read(terms).await?;
         let position_aware = read(modes.mixture.copied.probabilities).await?;
@@ -31,7 +32,7 @@ impl<A: Generator> Model<A> {
 
         // The target is cut to a limit, and ends with a symbol that is no word.
         let steps = question.iter().take(target.next.len() - 1).enumerate().map(|(at, word)| {
-            let terms = &terms[at * count..][..count];
+            let terms = &terms[at * mode_count..][..mode_count];
             let probability: f32 = terms.iter().sum();
             let shares = Mode::ALL
                 .into_iter()

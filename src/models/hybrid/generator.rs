@@ -1,111 +1,71 @@
-//! A model that ends in the hybrid's [`Decoder`], whatever its encoder. All such share their search
-//! and their losses.
+//! A pointer network as a [`Generator`]: it writes folded words, and then restores their spelling.
 
-use burn::tensor::{Device, Tensor};
+use std::sync::Arc;
 
-use super::{Decoder, HybridConfig, Prompt, SourceIds, Target, memory::Memory, modes::Modes};
+use super::{PointerEncoder, decoding::Decoded};
 use crate::{
-    models::{Architecture, Design, Model},
-    nn::{
-        dropout::Dropout,
-        lookup::Lookup,
-        tensors::{indices, select_rows},
+    error::Result,
+    models::{
+        BoxFuture, Model,
+        generator::{Explainer, Generated, Generator, Needs, Options, Prompt, Request},
+        vocabulary::Vocabulary,
     },
+    quiz::{Origin, explanation::Explanation},
 };
 
-pub trait Generator: Architecture<Network: Sync> {
-    /// A prompt as ids.
-    type Input: Sync;
-    /// Inputs within so much of each other's [`Self::length`] share a batch. It is less where
-    /// padding costs more.
-    const LENGTH_BAND: usize;
-    /// A step costs a GPU much the same for few rows as for many, but the encoder must fit WebGPU's
-    /// largest buffer.
-    const GPU_BATCH_SIZE: usize;
-
-    /// The decoder's.
-    fn settings(&self) -> &HybridConfig;
-
-    fn input(design: &Design<Self>, prompt: &Prompt) -> Self::Input;
-
-    fn source(input: &Self::Input) -> &SourceIds;
-
-    /// How long the encoder finds it.
-    fn length(input: &Self::Input) -> usize;
-
-    fn decoder(network: &Self::Network) -> &Decoder;
-
-    /// A state [B, S, H] for each word. `vectors` has those of the words.
-    fn states(
-        network: &Self::Network,
-        inputs: &[&Self::Input],
-        vectors: &Lookup,
-        dropout: &mut Dropout,
-    ) -> Tensor<3>;
+/// A model that ends in the hybrid's decoder, with what sets its kind apart.
+pub struct PointerGenerator<A: PointerEncoder> {
+    pub model: Model<A>,
+    pub origin: Origin,
+    pub needs: Needs,
 }
 
-impl<A: Generator> Model<A> {
-    pub fn decoder(&self) -> &Decoder {
-        A::decoder(&self.network)
+impl<A: PointerEncoder<Network: Send>> Generator for PointerGenerator<A> {
+    fn origin(&self) -> Origin {
+        self.origin
     }
 
-    pub fn device(&self) -> Device {
-        self.decoder().device()
+    fn generate<'a>(
+        &'a self,
+        requests: &'a [Request<'a>],
+        options: &'a Options,
+    ) -> BoxFuture<'a, Result<Vec<Vec<Generated>>>> {
+        Box::pin(async move {
+            let mut search = self.model.search_for(&options.habits);
+            search.max_tokens = options.max_tokens.unwrap_or(search.max_tokens);
+            let prompts = Vec::from_iter(requests.iter().map(|request| &request.prompt));
+            let decoded = self.model.write(&prompts, search, options.hide_answer).await?;
+            let spelled = requests.iter().zip(decoded).map(|(request, questions)| {
+                let spell = |Decoded { words, score }| Generated {
+                    text: request.spell(&words),
+                    words,
+                    score,
+                };
+                questions.into_iter().map(spell).collect()
+            });
+            Ok(spelled.collect())
+        })
     }
 
-    /// With the decoder's first state [B, 1, H], and the vectors of the inputs' words and of
-    /// `more_words`.
-    pub(super) fn encode(
-        &self,
-        inputs: &[&A::Input],
-        more_words: impl Iterator<Item = usize>,
-        dropout: &mut Dropout,
-    ) -> (Memory, Tensor<3>, Lookup) {
-        let sources: Vec<&SourceIds> = inputs.iter().map(|input| A::source(input)).collect();
-        let vectors = self
-            .decoder()
-            .look_up(sources.iter().flat_map(|source| &source.words).copied().chain(more_words));
-        let states = A::states(&self.network, inputs, &vectors, dropout);
-        let (memory, start) = self.decoder().build_memory(&sources, states, dropout);
-        (memory, start, vectors)
+    fn needs(&self) -> Needs {
+        self.needs
     }
 
-    /// The modes at every step of known questions. Each of `inputs` has the same number of
-    /// `targets`, which follow one another. The decoder is given its own guess in place of
-    /// `guessed_share` of their words.
-    pub(super) fn teacher_force(
-        &self,
-        inputs: &[&A::Input],
-        targets: &[&Target],
-        guessed_share: f32,
-        dropout: &mut Dropout,
-    ) -> Modes {
-        let decoder = self.decoder();
-        let row_of = |target: usize| target * inputs.len() / targets.len();
-        let mut previous: Vec<Vec<usize>> =
-            targets.iter().map(|target| target.previous.clone()).collect();
-        let (mut memory, mut start, mut vectors) =
-            self.encode(inputs, previous.iter().flatten().copied(), dropout);
-        if targets.len() > inputs.len() {
-            let rows: Vec<usize> = (0..targets.len()).map(row_of).collect();
-            memory.keep(&rows);
-            start = select_rows(start, indices(rows, &self.device()));
-        }
-        if guessed_share > 0.0 {
-            // Scheduled sampling in two passes (Duckworth et al. 2019), so that each pass is one
-            // fused loop.
-            let guesses = decoder
-                .teacher_force(&memory, start.clone(), &previous, &vectors, &mut Dropout::off())
-                .likeliest();
-            for (target, (words, guesses)) in previous.iter_mut().zip(guesses).enumerate() {
-                for (word, guess) in
-                    words[1..].iter_mut().zip(guesses).filter(|_| dropout.drops(guessed_share))
-                {
-                    *word = A::source(inputs[row_of(target)]).read_back(guess, decoder.written());
-                }
-            }
-            vectors = decoder.look_up(previous.iter().flatten().copied());
-        }
-        decoder.teacher_force(&memory, start, &previous, &vectors, dropout)
+    fn vocabulary(&self) -> Option<Arc<Vocabulary>> {
+        Some(self.model.design.vocabulary.clone())
+    }
+
+    fn explainer(&self) -> Option<&dyn Explainer> {
+        Some(self)
+    }
+}
+
+impl<A: PointerEncoder> Explainer for PointerGenerator<A> {
+    fn explain<'a>(
+        &'a self,
+        prompt: &'a Prompt,
+        question: &'a [String],
+    ) -> BoxFuture<'a, Result<Explanation>> {
+        Box::pin(self.model.explain(prompt, question))
     }
 }

@@ -2,37 +2,22 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
-use super::Generator;
+use super::PointerEncoder;
 use crate::{
-    models::Design,
+    models::{Design, generator::Prompt},
     nn::beam::{END, START, UNKNOWN},
-    text::{
-        tags::Tag,
-        words::{fold, is_capitalised, is_content_word},
-    },
+    text::words::{fold, is_capitalised, is_content_word},
 };
 
+/// Words that are further from the answer share one position embedding.
 pub const MAX_DISTANCE: usize = 80;
 /// A longer training question is cut.
 const MAX_QUESTION: usize = 40;
 
-/// A tagged sentence, and the answer to ask for.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Prompt {
-    pub words: Vec<String>,
-    pub tags: Vec<Tag>,
-    pub answer: Range<usize>,
-    /// Each word's head, once the prompt is parsed. Prepared examples do not store them.
-    #[serde(skip)]
-    pub heads: Vec<usize>,
-}
-
 /// A [`Prompt`] as ids, one for each word.
 pub struct SourceIds {
     pub words: Vec<usize>,
-    /// The output id that copying each word gives.
+    /// Copying each word gives this output id.
     pub copies: Vec<usize>,
     pub pos: Vec<usize>,
     pub entities: Vec<usize>,
@@ -41,7 +26,7 @@ pub struct SourceIds {
 }
 
 impl SourceIds {
-    /// Outside, inside and at the beginning of the answer are 0, 1 and 2.
+    /// Returns each word's BIO tag: 0 outside the answer, 1 inside it and 2 at its beginning.
     pub fn answer_tags(&self) -> Vec<usize> {
         let tag = |place| {
             usize::from(self.answer.contains(&place)) + usize::from(place == self.answer.start)
@@ -49,7 +34,7 @@ impl SourceIds {
         (0..self.words.len()).map(tag).collect()
     }
 
-    /// Words to the answer's nearer edge, and 0 inside it.
+    /// Returns each word's distance from the answer's nearer edge, which is 0 inside it.
     pub fn distances(&self) -> Vec<usize> {
         let distance = |place: usize| {
             self.answer.start.saturating_sub(place).max((place + 1).saturating_sub(self.answer.end))
@@ -57,7 +42,7 @@ impl SourceIds {
         (0..self.words.len()).map(|place| distance(place).min(MAX_DISTANCE)).collect()
     }
 
-    /// An output id as an input id: a copied word is read back as the source's word.
+    /// Turns an output id into an input id: a copied word is read back as the source's word.
     pub fn read_back(&self, output: usize, written: usize) -> usize {
         output.checked_sub(written).map_or(output, |place| self.words[place])
     }
@@ -65,21 +50,21 @@ impl SourceIds {
 
 /// A question as ids, one for each step of the decoder.
 pub struct Target {
-    /// Input ids, from `START`.
+    /// The decoder reads these input ids, which begin with `START`.
     pub previous: Vec<usize>,
-    /// Output ids, to `END`.
+    /// The decoder should write these output ids, which end with `END`.
     pub next: Vec<usize>,
-    /// The steps whose word is a content word of the source.
+    /// At these steps the word is a content word of the source.
     pub copied: Vec<usize>,
 }
 
 impl Target {
-    /// Output ids, without `END`.
+    /// Returns the output ids without `END`.
     pub fn words(&self) -> &[usize] {
         self.next.strip_suffix(&[END]).unwrap_or(&self.next)
     }
 
-    /// A question that the model wrote itself, by whichever modes.
+    /// Makes a target of a question that the model wrote itself, by whichever modes.
     pub fn of_outputs(next: Vec<usize>, source: &SourceIds, written: usize) -> Self {
         let read_back = next.iter().map(|&output| source.read_back(output, written));
         Self {
@@ -90,7 +75,7 @@ impl Target {
     }
 }
 
-impl<A: Generator> Design<A> {
+impl<A: PointerEncoder> Design<A> {
     pub fn source(&self, prompt: &Prompt) -> SourceIds {
         let words = folded(&prompt.words);
         SourceIds {
@@ -129,7 +114,7 @@ impl<A: Generator> Design<A> {
         self.vocabulary.get(word).filter(|&id| id < written).or_else(copied).unwrap_or(UNKNOWN)
     }
 
-    /// The folded word that an output id stands for.
+    /// Returns the folded word that an output id stands for.
     pub fn output_word(&self, id: usize, prompt: &Prompt) -> String {
         match id.checked_sub(self.config.settings().written(self.vocabulary.len())) {
             Some(place) => fold(&prompt.words[place]),

@@ -2,7 +2,7 @@
 
 use burn::tensor::Tensor;
 
-use super::{Generator, Target};
+use super::{PointerEncoder, Target};
 use crate::{
     models::Model,
     nn::{
@@ -22,7 +22,7 @@ pub struct Losses {
     pub penalty: Tensor<2>,
 }
 
-impl<A: Generator> Model<A> {
+impl<A: PointerEncoder> Model<A> {
     /// Each of `inputs` has the same number of `targets`, which follow one another. The decoder is
     /// given its own guess in place of `guessed_share` of their words.
     pub fn losses(

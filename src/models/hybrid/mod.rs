@@ -13,16 +13,18 @@ mod lexicon;
 mod loss;
 mod memory;
 mod modes;
+mod pointer_encoder;
 #[cfg(test)]
 mod tests;
 
 pub use adapting::Adaptable;
 pub use config::{HybridConfig, Start, Variant};
 pub use decoder::Decoder;
-pub use decoding::Wording;
+pub use decoding::Decoded;
 pub use encoder::Encoder;
-pub use generator::Generator;
-pub use input::{Prompt, SourceIds, Target};
+pub use generator::PointerGenerator;
+pub use input::{SourceIds, Target};
 pub use lexicon::{WH_WORD_IDS, learn_vocabulary};
+pub use pointer_encoder::PointerEncoder;
 
 pub type Hybrid = super::Model<HybridConfig>;

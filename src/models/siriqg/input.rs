@@ -4,10 +4,7 @@ use std::iter::successors;
 
 use super::SiriConfig;
 use crate::{
-    models::{
-        Design,
-        hybrid::{Prompt, SourceIds},
-    },
+    models::{Design, generator::Prompt, hybrid::SourceIds},
     nn::bert::{Sequence, SpecialToken},
     text::words::straightened,
 };

@@ -7,7 +7,8 @@ use crate::{
     error::Result,
     models::{
         Design,
-        hybrid::{Decoder, Encoder, Generator, HybridConfig, Prompt, SourceIds},
+        generator::Prompt,
+        hybrid::{Decoder, Encoder, HybridConfig, PointerEncoder, SourceIds},
     },
     nn::{
         bert::Bert,
@@ -82,7 +83,7 @@ impl Network {
     }
 }
 
-impl Generator for SiriConfig {
+impl PointerEncoder for SiriConfig {
     type Input = Input;
     const LENGTH_BAND: usize = 4;
     const GPU_BATCH_SIZE: usize = 32;

@@ -4,11 +4,12 @@ use super::{input::Input, *};
 use crate::{
     models::{
         Design,
-        hybrid::{HybridConfig, Prompt, Variant},
+        generator::Prompt,
+        hybrid::{HybridConfig, Variant},
         testing::{design, words},
     },
     nn::{
-        beam::Search,
+        beam::BeamSearch,
         device::cpu,
         dropout::Dropout,
         testing::{assert_close, random, values},
@@ -120,7 +121,7 @@ fn each_beam_keeps_its_own_coverage_and_scores_as_training_would() {
         weights.entry("feeding_attention.coverage".into()).and_modify(|w| *w = w.clone() * 8.0);
         let model = design.build(&weights).unwrap();
         let prompts = prompts();
-        let search = Search { max_words: 4, length_power: 3.0, ..model.search() };
+        let search = BeamSearch { max_tokens: 4, length_power: 3.0, ..model.search() };
         let written = block_on(model.write(&prompts.each_ref(), search, false)).unwrap();
         assert!(written.iter().flatten().any(|wording| wording.words.len() > 2));
         for (prompt, wordings) in prompts.iter().zip(written) {

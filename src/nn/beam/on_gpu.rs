@@ -1,7 +1,7 @@
 //! The search where reading back is dear. The device picks every row's beams, and is seldom asked
 //! how they fare.
 
-use super::{Candidate, Decoder, Hypothesis, START, Search, check_total, uses};
+use super::{BeamSearch, Candidate, Hypothesis, StepModel, check_total, count};
 use crate::{
     error::Result,
     nn::{
@@ -10,39 +10,35 @@ use crate::{
     },
 };
 
-/// The steps after which the history is read, besides the last. Most questions have 8 to 14 words.
-const READ_AFTER: [usize; 3] = [14, 18, 23];
-
-impl Search {
+impl BeamSearch {
     pub(super) async fn run_on_gpu(
         self,
-        decoder: &mut impl Decoder,
+        model: &mut impl StepModel,
         forbidden: &[Vec<usize>],
     ) -> Result<Vec<Vec<Hypothesis>>> {
         let rules = forbidden.iter().enumerate().map(|(row, forbidden)| {
-            let quotable =
-                if self.quoting_bonus == 0.0 { Vec::new() } else { decoder.quotable(row) };
-            let with_uses = |(at, &word): (usize, &usize)| [word, uses(&quotable[..at], word)];
-            Rules { forbidden, quotable: quotable.iter().enumerate().map(with_uses).collect() }
+            let quotable = if self.quoting_bonus == 0.0 { Vec::new() } else { model.quotable(row) };
+            let with_count = |(at, &token): (usize, &usize)| [token, count(&quotable[..at], token)];
+            Rules { forbidden, quotable: quotable.iter().enumerate().map(with_count).collect() }
         });
-        let mut beams = Beams::new(self, &Vec::from_iter(rules), decoder.copied_words());
+        let device = model.device();
+        let mut beams = Beams::new(self, &Vec::from_iter(rules), model.copied_tokens(), &device);
         let rows = 0..forbidden.len();
-        let device = decoder.device();
-        let mut words = padded(rows.clone().map(|_| [START]), &device);
+        let mut tokens = padded(rows.clone().map(|_| [self.start_id]), &device);
         let mut parents = padded(rows.map(|row| [row]), &device);
         for step in 1.. {
-            [words, parents] = beams.advance(decoder.step_on_gpu(words, parents));
-            if READ_AFTER.contains(&step) || step > self.max_words {
+            [tokens, parents] = beams.advance(model.step_on_gpu(tokens, parents));
+            if self.read_back_after.contains(&step) || step > self.max_tokens {
                 let rows = beams.history().await?.into_iter().map(|history| self.replay(&history));
                 if let Some(results) = rows.collect::<Result<_>>()? {
                     return Ok(results);
                 }
             }
         }
-        unreachable!("every row ends after `max_words`")
+        unreachable!("every row ends after `max_tokens`")
     }
 
-    /// A row's results, if it has ended within its `history`.
+    /// Returns a row's results, if it has ended within its `history`.
     fn replay(self, history: &[Record]) -> Result<Option<Vec<Hypothesis>>> {
         let mut beams = vec![Hypothesis::default()];
         let mut results = Vec::new();
@@ -52,7 +48,7 @@ impl Search {
             let endings = Vec::from_iter(old.iter().map(|record| record.ending));
             let living = records.iter().filter(|record| record.score > MASKED_LOGIT);
             let best = living
-                .map(|&Record { score, parent, word, .. }| Candidate { score, parent, word })
+                .map(|&Record { score, parent, token, .. }| Candidate { score, parent, token })
                 .collect();
             beams = self
                 .advance(&beams, &endings, best, &mut results)

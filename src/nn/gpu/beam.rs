@@ -3,14 +3,14 @@
 
 use burn::{
     cubecl::{self, prelude::*},
-    tensor::{Int, Tensor},
+    tensor::{Device, Int, Tensor},
 };
 
 use super::buffer::{Buffer, group_each};
 use crate::{
     error::Result,
     nn::{
-        beam::{END, Search, UNKNOWN},
+        beam::BeamSearch,
         tensors::{MASKED_LOGIT, floats, padded, read},
     },
 };
@@ -20,19 +20,19 @@ const THREADS: usize = 128;
 /// What a step leaves in the history for each beam.
 #[derive(Clone, Copy)]
 pub struct Record {
-    /// Of the new beam: its parent's place in the row, its word, and its score, which is
-    /// `MASKED_LOGIT` if it is dead.
+    /// The new beam extends the old one at this place in the row.
     pub parent: usize,
-    pub word: usize,
+    pub token: usize,
+    /// The new beam's score is `MASKED_LOGIT` if it is dead.
     pub score: f32,
-    /// Of the old beam in this place: the probability that it ends here, and the sum of all its
-    /// probabilities.
+    /// The old beam in this place ends here with this probability.
     pub ending: f32,
+    /// This is the sum of that old beam's probabilities, which shows whether the GPU has run.
     pub total: f32,
 }
 
 const PARENT: usize = 0;
-const WORD: usize = 1;
+const TOKEN: usize = 1;
 const SCORE: usize = 2;
 const ENDING: usize = 3;
 const TOTAL: usize = 4;
@@ -41,76 +41,98 @@ const FIELDS: usize = 5;
 /// What one row may not write, and what it is paid to write.
 pub struct Rules<'a> {
     pub forbidden: &'a [usize],
-    /// Each word, with how often it must have been used before.
+    /// Each pair is a token, and how often it must have been used before to earn the bonus.
     pub quotable: Vec<[usize; 2]>,
 }
 
+/// The state of a search on the GPU.
 pub struct Beams {
-    search: Search,
-    /// [B, steps, width, FIELDS]
+    search: BeamSearch,
+    /// The history is [B, steps, width, FIELDS].
     history: Buffer,
-    /// For each row: how many words are forbidden and how many quotable, and then those.
+    /// A row has the number of its forbidden tokens and of its quotable pairs, then those tokens,
+    /// those pairs, and the banned ids.
     rules: Buffer,
-    /// [B, S]: the input ids that the last S outputs are read as.
-    copied_words: Buffer,
+    /// The last S outputs are read as these input ids [B, S].
+    copied_tokens: Buffer,
+    /// This is S, or 0 for a model that does not copy.
+    copies: usize,
     steps: usize,
 }
 
 impl Beams {
-    pub fn new(search: Search, rules: &[Rules], copied_words: Tensor<2, Int>) -> Self {
-        let shape = [rules.len(), search.max_words + 1, search.width, FIELDS];
-        let device = copied_words.device();
+    pub fn new(
+        search: BeamSearch,
+        rules: &[Rules],
+        copied_tokens: Option<Tensor<2, Int>>,
+        device: &Device,
+    ) -> Self {
+        let shape = [rules.len(), search.max_tokens + 1, search.width, FIELDS];
+        let banned = Vec::from_iter(search.banned_ids());
         let flat = |Rules { forbidden, quotable }: &Rules| {
-            [&[forbidden.len(), quotable.len()], *forbidden, quotable.as_flattened()].concat()
+            [&[forbidden.len(), quotable.len()], *forbidden, quotable.as_flattened(), &banned]
+                .concat()
         };
         Self {
             search,
             // With zeros, a step that the GPU has not run shows in its totals.
-            history: Buffer::of(floats(vec![0.0; shape.iter().product()], shape, &device)),
-            rules: Buffer::of_ids(padded(rules.iter().map(flat), &device)),
-            copied_words: Buffer::of_ids(copied_words),
+            history: Buffer::of(floats(vec![0.0; shape.iter().product()], shape, device)),
+            rules: Buffer::of_ids(padded(rules.iter().map(flat), device)),
+            copies: copied_tokens.as_ref().map_or(0, |ids| ids.dims()[1]),
+            // A kernel cannot be given an empty buffer.
+            copied_tokens: Buffer::of_ids(copied_tokens.unwrap_or_else(|| padded([[0]], device))),
             steps: 0,
         }
     }
 
-    /// From the beams' `probabilities` [B, T, V] to the new beams' input ids and their parents
-    /// among the B × T.
+    /// Picks the next beams by their `probabilities` [B, T, V]. Returns their input ids, and their
+    /// parents among the B × T, both [B, width].
     pub fn advance(&mut self, probabilities: Tensor<3>) -> [Tensor<2, Int>; 2] {
         let probabilities = Buffer::of(probabilities).into_own();
         let search = self.search;
         let [rows, beams, outputs] = probabilities.dims();
-        let [words, parents] = [(); 2].map(|()| self.rules.blank_ids([rows, search.width]));
+        let [tokens, parents] = [(); 2].map(|()| self.rules.blank_ids([rows, search.width]));
+        let bans = search.bans;
+        let max_steps = search.max_tokens + 1;
         let (grid, group) = group_each(rows, THREADS);
         advance::launch(
-            words.client(),
+            tokens.client(),
             grid,
             group,
             probabilities.arg(),
             self.rules.arg(),
-            self.copied_words.arg(),
+            self.copied_tokens.arg(),
             self.history.arg(),
-            words.arg(),
+            tokens.arg(),
             parents.arg(),
-            SizesLaunch::new(rows, beams, outputs, self.rules.width(), self.copied_words.width()),
-            CourseLaunch::new(self.steps, search.max_words + 1, search.width, search.opening),
+            SizesLaunch::new(rows, beams, outputs, self.rules.width(), self.copies),
+            StepSettingsLaunch::new(
+                self.steps,
+                max_steps,
+                search.width,
+                search.end_id,
+                search.banned_ids().count(),
+                usize::from(bans.immediate_repeats),
+                if bans.repeated_bigrams { bans.exempt_prefix } else { max_steps },
+            ),
             search.quoting_bonus.exp(),
         );
         self.steps += 1;
-        [words, parents].map(Buffer::into_ids)
+        [tokens, parents].map(Buffer::into_ids)
     }
 
     /// Waits for each row's records so far, in the order of their steps and beams.
     pub async fn history(&self) -> Result<Vec<Vec<Record>>> {
         let all = read::<4>(self.history.clone().into_tensor()).await?;
-        let [_, most_steps, width, _] = self.history.dims();
+        let [_, max_steps, width, _] = self.history.dims();
         let record = |fields: &[f32; FIELDS]| Record {
             parent: fields[PARENT] as usize,
-            word: fields[WORD] as usize,
+            token: fields[TOKEN] as usize,
             score: fields[SCORE],
             ending: fields[ENDING],
             total: fields[TOTAL],
         };
-        let rows = all.as_chunks().0.chunks(most_steps * width);
+        let rows = all.as_chunks().0.chunks(max_steps * width);
         Ok(rows.map(|row| row[..self.steps * width].iter().map(record).collect()).collect())
     }
 }
@@ -121,41 +143,47 @@ struct Sizes {
     beams: usize,
     outputs: usize,
     rules: usize,
-    copied_words: usize,
+    copied_tokens: usize,
 }
 
 #[derive(CubeLaunch, CubeType)]
-struct Course {
-    /// Also how many words each beam has.
+struct StepSettings {
+    /// The step is also how many tokens each beam has.
     step: usize,
-    most_steps: usize,
+    max_steps: usize,
     width: usize,
-    opening: usize,
+    end_id: usize,
+    /// So many banned ids end each row's rules.
+    banned_ids: usize,
+    /// This is 1 or 0, since a kernel's arguments are numbers.
+    bans_immediate_repeats: usize,
+    /// If bigrams may repeat, the exempt prefix is longer than any beam.
+    exempt_prefix: usize,
 }
 
 #[cube]
-impl Course {
-    /// Where this row's record of a `beam` at a `step` begins.
+impl StepSettings {
+    /// Returns where this row's record of a `beam` at a `step` begins.
     fn record(&self, step: usize, beam: usize) -> usize {
-        ((CUBE_POS * self.most_steps + step) * self.width + beam) * FIELDS
+        ((CUBE_POS * self.max_steps + step) * self.width + beam) * FIELDS
     }
 }
 
-/// Whether this thread looks after the `word`. No other reads or writes its probability.
+/// Says whether this thread looks after the `token`. No other reads or writes its probability.
 #[cube]
-fn is_own(word: usize) -> bool {
-    word % THREADS == UNIT_POS as usize
+fn is_own(token: usize) -> bool {
+    token % THREADS == UNIT_POS as usize
 }
 
 #[cube]
-fn zero_if_own(probabilities: &mut [f32], first: usize, word: usize) {
-    if is_own(word) {
-        probabilities[first + word] = 0.0;
+fn zero_if_own(probabilities: &mut [f32], first: usize, token: usize) {
+    if is_own(token) {
+        probabilities[first + token] = 0.0;
     }
 }
 
-/// Of this thread's words, zeroes those that would stutter, repeat a pair or complete the forbidden
-/// phrase, in one walk back along the `beam`.
+/// Zeroes those of this thread's tokens that are banned, would make a banned repeat or would
+/// complete the forbidden phrase, in one walk back along the `beam`.
 #[cube]
 fn ban(
     probabilities: &mut [f32],
@@ -163,67 +191,74 @@ fn ban(
     history: &[f32],
     rules: &[i32],
     own_rules: usize,
-    course: &Course,
+    search: &StepSettings,
     beam: usize,
 ) {
     let forbidden = rules[own_rules] as usize;
-    let mut completes = forbidden > 0 && forbidden <= course.step + 1;
+    let mut completes = forbidden > 0 && forbidden <= search.step + 1;
     let mut ancestor = beam;
     let mut last = 0usize;
     let mut later = 0usize;
-    for back in 0..course.step {
-        let record = course.record(course.step - 1 - back, ancestor);
-        let word = history[record + WORD] as usize;
+    for back in 0..search.step {
+        let record = search.record(search.step - 1 - back, ancestor);
+        let token = history[record + TOKEN] as usize;
         if back == 0 {
-            last = word;
-            zero_if_own(probabilities, first, word);
-        } else if word == last && course.step - 1 - back >= course.opening {
+            last = token;
+            if search.bans_immediate_repeats == 1 {
+                zero_if_own(probabilities, first, token);
+            }
+        } else if token == last && search.step - 1 - back >= search.exempt_prefix {
             zero_if_own(probabilities, first, later);
         }
         if back + 1 < forbidden {
-            completes = completes && word == rules[own_rules + forbidden - back] as usize;
+            completes = completes && token == rules[own_rules + forbidden - back] as usize;
         }
-        later = word;
+        later = token;
         ancestor = history[record + PARENT] as usize;
     }
     if completes {
         zero_if_own(probabilities, first, rules[own_rules + 1 + forbidden] as usize);
     }
-    for symbol in 0..END + 1 {
-        zero_if_own(probabilities, first, symbol);
+    let banned = own_rules + 2 + forbidden + 2 * rules[own_rules + 1] as usize;
+    for at in 0..search.banned_ids {
+        zero_if_own(probabilities, first, rules[banned + at] as usize);
     }
 }
 
+/// Counts how often the `beam` has written `token`.
 #[cube]
-fn uses(history: &[f32], course: &Course, beam: usize, word: usize) -> usize {
+fn count_uses(history: &[f32], search: &StepSettings, beam: usize, token: usize) -> usize {
     let mut ancestor = beam;
     let mut count = 0usize;
-    for back in 0..course.step {
-        let record = course.record(course.step - 1 - back, ancestor);
-        count += select(history[record + WORD] as usize == word, 1usize, 0usize);
+    for back in 0..search.step {
+        let record = search.record(search.step - 1 - back, ancestor);
+        count += select(history[record + TOKEN] as usize == token, 1usize, 0usize);
         ancestor = history[record + PARENT] as usize;
     }
     count
 }
 
+/// Takes one step in three passes: it sums each beam's probabilities, applies the bonus and the
+/// bans, and then picks the new beams one at a time. After each pick only the winning thread looks
+/// for another offer, so the whole step reads the probabilities little more than twice.
 #[cube(launch)]
 fn advance(
     probabilities: &mut [f32],
     rules: &[i32],
-    copied_words: &[i32],
+    copied_tokens: &[i32],
     history: &mut [f32],
-    words: &mut [i32],
+    tokens: &mut [i32],
     parents: &mut [i32],
     sizes: Sizes,
-    course: Course,
-    favour: f32,
+    search: StepSettings,
+    quoting_factor: f32,
 ) {
     let row = CUBE_POS;
     let thread = UNIT_POS as usize;
     if row >= sizes.rows {
         terminate!();
     }
-    // Each thread looks after every THREADS-th word of each beam, and offers the best of them.
+    // Each thread looks after every THREADS-th token of each beam, and offers the best of them.
     let mut scores = Shared::<[f32]>::new_slice(THREADS);
     let mut offers = Shared::<[usize]>::new_slice(THREADS);
     let mut winner = Shared::<[usize]>::new_slice(1usize);
@@ -232,8 +267,8 @@ fn advance(
     for beam in 0..sizes.beams {
         let first = start + beam * sizes.outputs;
         let mut part = 0.0f32;
-        for word in range_stepped(thread, sizes.outputs, THREADS) {
-            part += probabilities[first + word];
+        for token in range_stepped(thread, sizes.outputs, THREADS) {
+            part += probabilities[first + token];
         }
         scores[thread] = part;
         sync_cube();
@@ -242,7 +277,7 @@ fn advance(
             for other in 0..THREADS {
                 total += scores[other];
             }
-            history[course.record(course.step, beam) + TOTAL] = total;
+            history[search.record(search.step, beam) + TOTAL] = total;
         }
         sync_cube();
     }
@@ -250,28 +285,30 @@ fn advance(
     for beam in 0..sizes.beams {
         let first = start + beam * sizes.outputs;
         let own_rules = row * sizes.rules;
-        if is_own(END.runtime()) {
-            history[course.record(course.step, beam) + ENDING] = probabilities[first + END];
+        if is_own(search.end_id) {
+            history[search.record(search.step, beam) + ENDING] =
+                probabilities[first + search.end_id];
         }
         for quotable in 0..rules[own_rules + 1] as usize {
             let rule = own_rules + 2 + rules[own_rules] as usize + 2 * quotable;
-            let word = rules[rule] as usize;
-            if is_own(word) {
-                let is_due = uses(&*history, &course, beam, word) == rules[rule + 1] as usize;
-                probabilities[first + word] *= select(is_due, favour, 1.0);
+            let token = rules[rule] as usize;
+            if is_own(token) {
+                let is_due =
+                    count_uses(&*history, &search, beam, token) == rules[rule + 1] as usize;
+                probabilities[first + token] *= select(is_due, quoting_factor, 1.0);
             }
         }
-        ban(probabilities, first, &*history, rules, own_rules, &course, beam);
+        ban(probabilities, first, &*history, rules, own_rules, &search, beam);
     }
 
-    for rank in 0..course.width {
+    for rank in 0..search.width {
         if rank == 0 || winner[0] == thread {
-            // A thread with nothing left to offer names a word that is not its own.
+            // A thread with nothing left to offer names a token that is not its own.
             if rank > 0 && scores[thread] > MASKED_LOGIT {
                 probabilities[start + offers[thread]] = 0.0;
             }
             let mut best = f32::new(MASKED_LOGIT);
-            let mut offer = UNKNOWN.runtime();
+            let mut offer = 0usize;
             for beam in 0..sizes.beams {
                 let mut likeliest = 0.0f32;
                 let mut place = 0usize;
@@ -286,8 +323,8 @@ fn advance(
                     }
                 }
                 let mut so_far = 0.0f32;
-                if course.step > 0 {
-                    so_far = history[course.record(course.step - 1, beam) + SCORE];
+                if search.step > 0 {
+                    so_far = history[search.record(search.step - 1, beam) + SCORE];
                 }
                 if likeliest > 0.0 && so_far > MASKED_LOGIT && so_far + likeliest.ln() > best {
                     best = so_far + likeliest.ln();
@@ -302,24 +339,24 @@ fn advance(
             let mut best = 0usize;
             for other in 1..THREADS {
                 if scores[other] > scores[best]
-                    || scores[other] == scores[best] && offers[other] < offers[best]
+                    || (scores[other] == scores[best] && offers[other] < offers[best])
                 {
                     best = other;
                 }
             }
             let parent = offers[best] / sizes.outputs;
-            let word = offers[best] % sizes.outputs;
-            let record = course.record(course.step, rank);
-            let written = sizes.outputs - sizes.copied_words;
+            let token = offers[best] % sizes.outputs;
+            let record = search.record(search.step, rank);
+            let written = sizes.outputs - sizes.copied_tokens;
             history[record + PARENT] = parent as f32;
-            history[record + WORD] = word as f32;
+            history[record + TOKEN] = token as f32;
             history[record + SCORE] = scores[best];
-            parents[row * course.width + rank] = (row * sizes.beams + parent) as i32;
-            let mut input = word as i32;
-            if word >= written {
-                input = copied_words[row * sizes.copied_words + word - written];
+            parents[row * search.width + rank] = (row * sizes.beams + parent) as i32;
+            let mut input = token as i32;
+            if token >= written {
+                input = copied_tokens[row * sizes.copied_tokens + token - written];
             }
-            words[row * course.width + rank] = input;
+            tokens[row * search.width + rank] = input;
             winner[0] = best;
         }
         sync_cube();

@@ -6,7 +6,7 @@ use burn::tensor::Tensor;
 use super::{Beams, Rules};
 use crate::nn::{
     attention::{Attention, Target},
-    beam::{END, Search},
+    beam::{BeamSearch, END},
     cpu::{self, AdamStep},
     dropout::Dropout,
     linear::{Linear, matmul, project, project_onto, tanh},
@@ -99,19 +99,19 @@ fn a_beam_step_bans_favours_and_picks_words_that_one_thread_or_several_look_afte
     let likely = [(END, 0.3), (300, 0.25), (133, 0.2), (5, 0.12), (261, 0.08), (390, 0.05)];
     let mut row = vec![0.0; OUTPUTS];
     likely.into_iter().for_each(|(word, probability)| row[word] = probability);
-    let search = Search { width: 4, quoting_bonus: 2.0_f32.ln(), ..Search::default() };
+    let search = BeamSearch { width: 4, quoting_bonus: 2.0_f32.ln(), ..BeamSearch::default() };
     let rules = [Rules { forbidden: &[300], quotable: vec![[390, 0]] }];
-    let mut beams = Beams::new(search, &rules, padded([vec![0]], &gpu));
+    let mut beams = Beams::new(search, &rules, Some(padded([vec![0]], &gpu)), &gpu);
     beams.advance(floats(row.clone(), [1, 1, OUTPUTS], &gpu));
     beams.advance(floats(row.repeat(4), [1, 4, OUTPUTS], &gpu));
 
     let history = pollster::block_on(beams.history()).unwrap().remove(0);
     let (first, second) = history.split_at(4);
-    assert_eq!(Vec::from_iter(first.iter().map(|record| record.word)), [133, 5, 390, 261]);
+    assert_eq!(Vec::from_iter(first.iter().map(|record| record.token)), [133, 5, 390, 261]);
     assert_close(&[first[0].ending, first[0].total], &[0.3, 1.0], 1e-5);
     // No word follows itself, so the best pairs are 133 with 5 and with 390, each in both orders.
     let mut pairs =
-        Vec::from_iter(second.iter().map(|record| [first[record.parent].word, record.word]));
+        Vec::from_iter(second.iter().map(|record| [first[record.parent].token, record.token]));
     pairs.sort();
     assert_eq!(pairs, [[5, 133], [133, 5], [133, 390], [390, 133]]);
 }

@@ -18,10 +18,11 @@ pub use self::{
     task::{TuningExample, TuningTask},
 };
 use crate::{
-    ask::{ModelSet, Speller, as_gpu_fault},
+    ask::{ModelSet, as_gpu_fault},
     checksum::sha256,
     error::{Error, Result},
     models::{
+        generator::{Request, Speller},
         hybrid::{Adaptable, Hybrid},
         storage,
         vocabulary::WordCounts,
@@ -69,7 +70,7 @@ pub async fn tune(
 
     // On the CPU, and from the changes as they are stored, so that the proof takes nothing on
     // trust.
-    let base = asker.base(&cpu())?;
+    let base = Adaptable::load(&asker.base_bundle().await?, &cpu())?;
     let shown = &held_out[..held_out.len().min(MAX_COMPARISONS)];
     let habits = Habits {
         quoting_bonus: quoting_bonus(&base.build()?, &habits, &training_pairs).await?,
@@ -127,7 +128,7 @@ async fn train_changes(
     held_out: &[TuningExample],
     listen: impl AsyncFnMut(TuningProgress),
 ) -> Result<(Changes, f32)> {
-    let base = asker.base(&asker.device())?;
+    let base = Adaptable::load(&asker.base_bundle().await?, &asker.device())?;
     let words = unwritable_words(habits, training, &base);
     let base = base.writing(&words);
     let is_adapted = |name: &str| ADAPTED_LAYERS.iter().any(|layer| name.contains(layer));
@@ -200,7 +201,11 @@ fn spell_questions(
         examples.iter().zip(pairs).zip(written).map(|((example, (prompt, _)), words)| {
             let (reading, answer) = locate_answer(example)?;
             let speller = Speller::new(&reading, model.design.vocabulary.clone(), habits.clone());
-            Ok(if words.is_empty() { String::new() } else { speller.spell(words, prompt, &answer) })
+            Ok(if words.is_empty() {
+                String::new()
+            } else {
+                Request::of_window(prompt.clone(), &answer, &speller).spell(words)
+            })
         });
     spell_questions.collect()
 }

@@ -6,7 +6,8 @@ use crate::{
     error::{Error, Result},
     models::{
         Design, Scores,
-        hybrid::{Adaptable, Hybrid, HybridConfig, Prompt, SourceIds, Target},
+        generator::Prompt,
+        hybrid::{Adaptable, Hybrid, HybridConfig, SourceIds, Target},
     },
     nn::{dropout::Dropout, tensors::read, weights::Weights},
     train::Task,

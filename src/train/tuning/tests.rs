@@ -15,7 +15,7 @@ fn examples() -> Vec<Example> {
 }
 
 fn asker(seed: u64) -> ModelSet {
-    ModelSet::new(&tiny_tagger(), tiny_hybrid(seed)).unwrap()
+    ModelSet::of_bundles(&tiny_tagger(), tiny_hybrid(seed)).unwrap()
 }
 
 fn run(asker: &ModelSet, snapshot: Option<Snapshot>) -> (Outcome, Vec<Snapshot>) {
@@ -56,8 +56,8 @@ fn the_adapter_is_the_best_checked_and_must_beat_the_one_in_use() {
     assert!(adapter.evaluation.comparisons.iter().any(|it| it.after != it.before));
     assert_eq!(Adapter::parse("file", &adapter.to_json()).unwrap(), adapter);
 
-    assert!(self::asker(2).adapt(Some(adapter.clone())).is_err());
-    asker.adapt(Some(adapter)).unwrap();
+    assert!(block_on(self::asker(2).adapt(Some(adapter.clone()))).is_err());
+    block_on(asker.adapt(Some(adapter))).unwrap();
     assert!(matches!(run(&asker, None).0, Outcome::NoBetter(_)));
 }
 

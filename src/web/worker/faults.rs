@@ -20,6 +20,7 @@ thread_local! {
     static LOGGED: Cell<Option<String>> = const { Cell::new(None) };
 }
 
+/// Installs the panic hook and the logger.
 pub fn report_to_page() {
     std::panic::set_hook(Box::new(|panic| {
         console_error_panic_hook::hook(panic);
@@ -35,12 +36,12 @@ pub fn report_to_page() {
     }
 }
 
-/// From now on, any panic is taken for the GPU's.
+/// Has any later panic taken for the GPU's.
 pub fn blame_gpu() {
     HAS_GPU.store(true, Ordering::Relaxed);
 }
 
-/// Refuses if a fault has been logged.
+/// Has any later logged fault end the worker. It refuses if one has been logged already.
 pub fn rely_on_gpu() -> Result<()> {
     let fault = LOGGED.take();
     RELIES_ON_GPU.store(fault.is_none(), Ordering::Relaxed);

@@ -13,8 +13,8 @@ use crate::{
     web::protocol::{ModelStatus, Reply, post, scope},
 };
 
-/// Whether the generators have moved. This never holds them while it waits, so jobs can go on
-/// meanwhile. `in_background`, the GPU must also keep up with the CPU.
+/// Tries the GPU, and says whether the models have moved there. It never holds them while it waits,
+/// so jobs can go on meanwhile. `in_background`, the GPU must also keep up with the CPU.
 pub async fn take_over(choice: DeviceChoice, in_background: bool, inbox: &Inbox) -> Result<bool> {
     let Some((gpu, _)) = open(choice).await? else {
         return if choice == DeviceChoice::Gpu {
@@ -27,12 +27,12 @@ pub async fn take_over(choice: DeviceChoice, in_background: bool, inbox: &Inbox)
         post(&Reply::Models(ModelStatus::CheckingGpu));
     }
     let on_trial = gpu.clone();
-    let trial = between_jobs(inbox, async move |asker| asker.trial(&on_trial).await).await?;
+    let mut trial = between_jobs(inbox, async move |models| models.trial(&on_trial).await).await?;
     trial.check().await?;
     let keeps_up = async || loop {
         let counter = inbox.clone();
         let (race, tasks) =
-            between_jobs(inbox, async move |asker| (asker.race().await, counter.taken())).await;
+            between_jobs(inbox, async move |models| (models.race().await, counter.taken())).await;
         let keeps_up = trial.keeps_up(&race?).await?;
         // Any other task would have been counted in the GPU's time.
         if keeps_up || inbox.taken() == tasks {
@@ -46,20 +46,23 @@ pub async fn take_over(choice: DeviceChoice, in_background: bool, inbox: &Inbox)
     }
     // A late report of a fault comes first.
     hear_messages().await;
-    between_jobs(inbox, async move |asker| faults::rely_on_gpu().and_then(|()| asker.adopt(trial)))
-        .await?;
+    between_jobs(inbox, async move |models| {
+        faults::rely_on_gpu()?;
+        models.adopt(trial).await
+    })
+    .await?;
     Ok(true)
 }
 
-/// The GPU that `choice` asks for, if it is to be had, and what to call it.
+/// Opens the GPU that `choice` asks for, if it is to be had, and says what to call it.
 pub async fn open(choice: DeviceChoice) -> Result<Option<(Device, String)>> {
     let Some(name) = adapter_name(choice).await else { return Ok(None) };
     faults::blame_gpu();
     Ok(device::gpu(DeviceChoice::Gpu).await?.map(|gpu| (gpu, name)))
 }
 
-/// Asked of the browser itself, since wgpu passes on neither its name nor every sign of a software
-/// adapter.
+/// Names the adapter, if `choice` accepts it. The browser itself is asked, since wgpu passes on
+/// neither the name nor every sign of a software adapter.
 async fn adapter_name(choice: DeviceChoice) -> Option<String> {
     let get = |object: &JsValue, key: &str| Reflect::get(object, &key.into()).unwrap_or_default();
     let gpu = (choice != DeviceChoice::Cpu).then(|| get(&scope().navigator(), "gpu"))?;

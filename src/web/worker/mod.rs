@@ -7,23 +7,27 @@ mod download;
 mod faults;
 mod gpu;
 
-use std::{ops::ControlFlow, pin::Pin};
+use std::{ops::ControlFlow, path::PathBuf};
 
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{MessageChannel, MessageEvent, RequestCache};
 
+use self::download::Site;
 use super::protocol::{
     self, GeneratorChoice, Job, JobId, ModelStatus, Reply, Report, Request, post, scope,
 };
 use crate::{
-    ask::ModelSet,
+    ask::{ModelSet, Placed},
     author::write_quiz,
     error::{Error, Result},
     job::{DeviceChoice, Event, queue::Queue},
-    models::{bundle::Bundle, checker::Checker, index::Index},
-    nn::device,
+    models::{
+        BoxFuture,
+        checker::Checker,
+        index::{BETTER, Index, Role},
+    },
     quiz::Question,
     speed,
     teaching::{adapter::Adapter, tuning::TuningJob},
@@ -35,8 +39,8 @@ enum Task {
     Errand(Errand),
 }
 
-/// Work on the models, for something that goes on beside the loop.
-type Errand = Box<dyn for<'a> FnOnce(&'a mut ModelSet) -> Pin<Box<dyn Future<Output = ()> + 'a>>>;
+/// An errand is work on the models, for something that goes on beside the loop.
+type Errand = Box<dyn for<'a> FnOnce(&'a mut ModelSet) -> BoxFuture<'a, ()>>;
 type Inbox = Queue<Task>;
 
 unsafe extern "C" {
@@ -77,13 +81,13 @@ async fn serve(inbox: Inbox) {
     }
 }
 
-async fn answer(request: Request, models: &mut Option<ModelSet>, inbox: &Inbox) -> Result<()> {
-    match (request, models.as_mut()) {
+async fn answer(request: Request, loaded: &mut Option<ModelSet>, inbox: &Inbox) -> Result<()> {
+    match (request, loaded.as_mut()) {
         (Request::Start { device, bypass_cache, generator, makes_quizzes }, _) => {
             let index = download::index().await?;
-            let asker = models.insert(load_writers(&index, generator, bypass_cache).await?);
-            if makes_quizzes {
-                bring_checker(asker, index, inbox).await;
+            let models = loaded.insert(load_generators(&index, generator, bypass_cache).await?);
+            if let Some(folder) = index.folders(Role::Checker).next().filter(|_| makes_quizzes) {
+                bring_checker(models, folder.into(), inbox).await;
             }
             let in_background = makes_quizzes && device == DeviceChoice::Auto;
             if in_background {
@@ -92,19 +96,21 @@ async fn answer(request: Request, models: &mut Option<ModelSet>, inbox: &Inbox) 
             spawn_local(choose_device(device, in_background, inbox.clone()));
         }
         (_, None) => return Err(Error::NotReady),
-        (Request::Write(job), Some(asker)) => write(asker, job, inbox).await?,
-        (Request::Explain(id, question), Some(asker)) => explain(asker, id, &question).await?,
+        (Request::Write(job), Some(models)) => write(models, job, inbox).await?,
+        (Request::Explain(id, question), Some(models)) => explain(models, id, &question).await?,
         // Its job has ended by now, having seen it in the queue or not.
         (Request::Cancel(_), _) => {}
-        (Request::Adapt(adapter), Some(asker)) => adapt(asker, adapter.map(|adapter| *adapter))?,
-        (Request::Tune(lesson), Some(asker)) => tune(asker, &lesson).await?,
-        (Request::Bench(device), Some(asker)) => bench(asker, device).await?,
+        (Request::Adapt(adapter), Some(models)) => {
+            adapt(models, adapter.map(|adapter| *adapter)).await?
+        }
+        (Request::Tune(job), Some(models)) => tune(models, &job).await?,
+        (Request::Bench(device), Some(models)) => bench(models, device).await?,
     }
     Ok(())
 }
 
-/// Has the loop do `work` in its turn. Jobs wait meanwhile, so `work` should not wait for anything
-/// itself.
+/// Has the loop do `work` in its turn. Jobs wait meanwhile, so `work` should not wait for a GPU
+/// or the network.
 async fn between_jobs<T: 'static>(
     inbox: &Inbox,
     work: impl AsyncFnOnce(&mut ModelSet) -> T + 'static,
@@ -112,53 +118,51 @@ async fn between_jobs<T: 'static>(
     let results = Queue::default();
     let sender = results.clone();
     let errand: Errand =
-        Box::new(move |asker| Box::pin(async move { sender.push(work(asker).await) }));
+        Box::new(move |models| Box::pin(async move { sender.push(work(models).await) }));
     inbox.push(Task::Errand(errand));
     results.next().await
 }
 
-async fn load_writers(
+/// Loads the tagger and the chosen generators, but not the checker.
+async fn load_generators(
     index: &Index,
-    generator: GeneratorChoice,
+    choice: GeneratorChoice,
     bypass_cache: bool,
 ) -> Result<ModelSet> {
+    let mut chosen = match choice {
+        GeneratorChoice::Standard => index.clone(),
+        GeneratorChoice::Better => index
+            .choosing(BETTER)
+            .ok_or(Error::file(download::INDEX, "this site has no larger model"))?,
+    };
+    chosen.models.retain(|entry| entry.role != Role::Checker);
     // A file's name holds its hash, so a cached copy is never out of date.
     let cache = if bypass_cache { RequestCache::Reload } else { RequestCache::ForceCache };
     let report = |done, total| post(&Reply::Models(ModelStatus::Downloading { done, total }));
-    let mut bundles = download::writers(index, generator, cache, report).await?;
-    let tagger = bundles.remove(0);
-    let standard_id = bundles[0].id();
-    let mut asker = ModelSet::new(&tagger, bundles.pop().expect("a generator"))?;
-    bundles.into_iter().try_for_each(|rival| asker.add_rival(&tagger, rival))?;
-    post(&Reply::Base(standard_id));
-    Ok(asker)
+    let models = ModelSet::load(&chosen, Site::store(cache, report)).await?;
+    let standard = index.folders(Role::Generator).next().and_then(|it| models.generator_id(it));
+    post(&Reply::Base(standard.expect("every choice loads the standard generator")));
+    Ok(models)
 }
 
 /// Loads the checker at once if the browser has it. Only a first visit goes on without it while it
 /// is downloaded.
-async fn bring_checker(asker: &mut ModelSet, index: Index, inbox: &Inbox) {
-    let cached = download::checker(&index, RequestCache::OnlyIfCached).await;
-    if cached.and_then(|bundle| load_checker(asker, bundle)).is_ok() {
-        return;
+async fn bring_checker(models: &mut ModelSet, folder: PathBuf, inbox: &Inbox) {
+    let open = async move |cache| Placed::open(Site::store(cache, |_, _| {}), &folder).await;
+    if let Ok(checker) = open(RequestCache::OnlyIfCached).await {
+        return add_checker(models, Ok(checker));
     }
     let inbox = inbox.clone();
     spawn_local(async move {
-        let bundle = download::checker(&index, RequestCache::Reload).await;
-        if let Err(fault) =
-            between_jobs(&inbox, async move |asker| load_checker(asker, bundle?)).await
-        {
-            post(&Reply::Checker(Err(fault.to_string())));
-        }
+        let checker = open(RequestCache::Reload).await;
+        between_jobs(&inbox, async move |models| add_checker(models, checker)).await;
     });
 }
 
-/// A site may have none.
-fn load_checker(asker: &mut ModelSet, bundle: Option<Bundle>) -> Result<()> {
-    if let Some(bundle) = bundle {
-        asker.checker = Some(Checker::load(&bundle, &device::cpu())?);
-        post(&Reply::Checker(Ok(())));
-    }
-    Ok(())
+/// Takes in the checker, or tells the page why there is none.
+fn add_checker(models: &mut ModelSet, checker: Result<Placed<Checker>>) {
+    let added = checker.map(|checker| models.add_checker(checker));
+    post(&Reply::Checker(added.map_err(|fault| fault.to_string())));
 }
 
 async fn choose_device(choice: DeviceChoice, in_background: bool, inbox: Inbox) {
@@ -173,24 +177,29 @@ async fn choose_device(choice: DeviceChoice, in_background: bool, inbox: Inbox) 
     });
 }
 
-fn adapt(asker: &mut ModelSet, adapter: Option<Adapter>) -> Result<()> {
-    asker.adapt(adapter).or_else(|refusal| {
-        post(&Reply::AdapterRefused(refusal.to_string()));
-        asker.adapt(None)
-    })
+/// Goes on without an adapter if this one is refused.
+async fn adapt(models: &mut ModelSet, adapter: Option<Adapter>) -> Result<()> {
+    let is_removal = adapter.is_none();
+    match models.adapt(adapter).await {
+        Err(refusal) if !is_removal => {
+            post(&Reply::AdapterRefused(refusal.to_string()));
+            models.adapt(None).await
+        }
+        outcome => outcome,
+    }
 }
 
-/// The page stops it by ending the worker.
-async fn tune(asker: &ModelSet, lesson: &TuningJob) -> Result<()> {
-    let listen = async |news| {
+/// Fine-tunes to the end. The page stops it by ending the worker.
+async fn tune(models: &ModelSet, job: &TuningJob) -> Result<()> {
+    let listen = async |progress| {
         hear_messages().await;
-        post(&Reply::Tuning(news));
+        post(&Reply::Tuning(progress));
     };
-    post(&Reply::Tuned(tuning::tune(asker, lesson, listen).await?));
+    post(&Reply::Tuned(tuning::tune(models, job, listen).await?));
     Ok(())
 }
 
-async fn bench(asker: &ModelSet, choice: DeviceChoice) -> Result<()> {
+async fn bench(models: &ModelSet, choice: DeviceChoice) -> Result<()> {
     let why = if choice == DeviceChoice::Cpu {
         "The page’s address asks for the CPU"
     } else {
@@ -198,21 +207,21 @@ async fn bench(asker: &ModelSet, choice: DeviceChoice) -> Result<()> {
     };
     let gpu = gpu::open(choice).await?.ok_or(format!("{why}, so only the CPU was measured."));
     faults::rely_on_gpu()?;
-    post(&Reply::Benched(speed::compare(asker, gpu).await?));
+    post(&Reply::Benched(speed::compare(models, gpu).await?));
     Ok(())
 }
 
-async fn explain(asker: &ModelSet, id: JobId, question: &Question) -> Result<()> {
-    let explanation = match asker.explain(question).await {
+async fn explain(models: &ModelSet, id: JobId, question: &Question) -> Result<()> {
+    let explanation = match models.explain(question).await {
         // The fault is the question's, so the worker is still of use.
         Err(Error::AnswerNotInSentence) => None,
-        other => Some(other?),
+        other => other?,
     };
     post(&Reply::Job(id, Report::Explained(explanation)));
     Ok(())
 }
 
-async fn write(asker: &mut ModelSet, Job { id, text, order }: Job, inbox: &Inbox) -> Result<()> {
+async fn write(models: &mut ModelSet, Job { id, text, order }: Job, inbox: &Inbox) -> Result<()> {
     let is_its_cancel = |task: &Task| match task {
         Task::Request(request) => {
             matches!(**request, Request::Cancel(cancelled) if cancelled == id)
@@ -220,18 +229,18 @@ async fn write(asker: &mut ModelSet, Job { id, text, order }: Job, inbox: &Inbox
         Task::Errand(_) => false,
     };
     let listen = async |event| {
-        // First, so that a GPU's late report of a fault gets ahead of the question that it spoiled.
+        // A GPU's late report of a fault must get ahead of the question that it spoiled.
         hear_messages().await;
         post(&Reply::Job(id, Report::Event(Box::new(event))));
         if inbox.holds(is_its_cancel) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    write_quiz(asker, &text, &order, listen).await?;
+    write_quiz(models, &text, &order, listen).await?;
     post(&Reply::Job(id, Report::Finished));
     Ok(())
 }
 
-/// On the CPU an `await` never reaches the event loop. A message does, and unlike a timer is not
-/// slowed in a hidden tab.
+/// Yields to the event loop, which an `await` on the CPU never reaches. A message does, and unlike
+/// a timer is not slowed in a hidden tab.
 async fn hear_messages() {
     let channel = MessageChannel::new().expect("workers have message channels");
     let delivered = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));

@@ -8,10 +8,11 @@ use super::{decoding::Decoding, *};
 use crate::{
     models::{
         Design,
+        generator::Prompt,
         testing::{design, words},
     },
     nn::{
-        beam::{Decoder, START, Search},
+        beam::{BeamSearch, START, StepModel},
         device::cpu,
         dropout::Dropout,
         testing::{assert_close, random, values},
@@ -180,7 +181,7 @@ fn gradients_equal_finite_differences() {
 #[test]
 fn batch_mates_change_no_question() {
     let examples = examples();
-    let search = Search { max_words: 6, ..Search::default() };
+    let search = BeamSearch { max_tokens: 6, ..BeamSearch::default() };
     let prompts: Vec<&Prompt> = examples.iter().map(|(prompt, _)| prompt).collect();
     for (design, weights) in models() {
         let model = design.build(&weights).unwrap();

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use crate::{
     models::{
         Design,
-        hybrid::{HybridConfig, Prompt, Start, Variant},
+        generator::Prompt,
+        hybrid::{HybridConfig, Start, Variant},
     },
     nn::{testing::values, weights::Weights},
 };

@@ -1,9 +1,14 @@
-//! From the model's lower-case words to a well-written question.
+//! Turning a model's lower-case words back into a well-written question.
+//!
+//! A word-level model has only folded words, which keeps its vocabulary small, but loses capitals,
+//! spacing and typography. Most of a question's words stand in its sentence. So each is traced to
+//! its place there and takes that spelling, and the rest take the vocabulary's.
 
-use std::{collections::HashSet, ops::Range, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 
+use super::Prompt;
 use crate::{
-    models::{hybrid::Prompt, vocabulary::Vocabulary},
+    models::vocabulary::Vocabulary,
     teaching::Habits,
     text::{
         Reading,
@@ -31,17 +36,9 @@ impl<'a> Speller<'a> {
         }
     }
 
-    /// `words` are folded, and were written for `prompt`, which was made for the tokens `answer`.
-    pub fn spell(&self, words: &[String], prompt: &Prompt, answer: &Range<usize>) -> String {
-        self.spell_from(
-            words,
-            prompt,
-            &Vec::from_iter((answer.start - prompt.answer.start..).take(prompt.words.len())),
-        )
-    }
-
-    /// For a prompt whose words are these `tokens` of the reading.
-    pub fn spell_from(&self, words: &[String], prompt: &Prompt, tokens: &[usize]) -> String {
+    /// Spells the folded `words` that were written for `prompt`, whose own words are these `tokens`
+    /// of the reading.
+    pub(super) fn spell(&self, words: &[String], prompt: &Prompt, tokens: &[usize]) -> String {
         let lead_in = self.habits.lead_in_words();
         let question = match words.strip_prefix(&lead_in[..]).filter(|_| !lead_in.is_empty()) {
             Some(rest) => format!("{} {}", self.habits.lead_in, self.join(rest, prompt, tokens)),
@@ -240,7 +237,7 @@ mod tests {
 
     fn spell(text: &str, names: &[&str], question: &str) -> String {
         with_speller(text, names, Habits::default(), |speller, prompt| {
-            speller.spell(&words(question), prompt, &(0..1))
+            speller.spell(&words(question), prompt, &Vec::from_iter(0..prompt.words.len()))
         })
     }
 
@@ -249,7 +246,11 @@ mod tests {
         let habits =
             Habits { lead_in: "In Unit 4,".into(), has_own_stops: true, ..Habits::default() };
         let asked = with_speller("Plants need light.", &[], habits.clone(), |speller, prompt| {
-            speller.spell(&words("in unit 4 , what do plants need ? say why ."), prompt, &(0..1))
+            speller.spell(
+                &words("in unit 4 , what do plants need ? say why ."),
+                prompt,
+                &Vec::from_iter(0..prompt.words.len()),
+            )
         });
         assert_eq!(asked, "In Unit 4, what do plants need? Say why.");
         for (text, statement, expected) in [
