@@ -1,6 +1,6 @@
-//! What `scripts/bench` needs from inside the library.
+//! This program gives `scripts/bench` what it needs from inside the library.
 
-/// As in the `askwright` command.
+/// The allocator is the `askwright` command's, so that timings hold for that.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -1,4 +1,4 @@
-// Times "My model" on the CPU, from the click to the proof. Usage: tuning.js EXAMPLES
+// Times "My model" on the CPU, from the click to the evaluation. Usage: tuning.js EXAMPLES
 
 import { readFile } from "node:fs/promises";
 import { openApp } from "../tests/browser/app.js";

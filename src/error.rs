@@ -1,4 +1,4 @@
-//! What can go wrong, in words that a user can act on.
+//! This module defines what can go wrong, in words that a user can act on.
 
 use std::fmt::Display;
 

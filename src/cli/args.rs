@@ -1,4 +1,4 @@
-//! The list of commands. Each keeps its own arguments.
+//! This module lists the commands. Each keeps its own arguments.
 
 use clap::{Parser, Subcommand};
 

@@ -1,4 +1,5 @@
-//! Reads a file of questions for one purpose, and reports the rows that do not serve it.
+//! This module reads a file of questions for one purpose, and reports the rows that do not serve
+//! it.
 
 use std::{
     io::{self, BufReader, Read},
@@ -22,11 +23,11 @@ use crate::{
 
 pub struct Dataset {
     pub passages: Vec<Passage>,
-    /// The SHA-256 of the file's text.
+    /// `hash` is the SHA-256 of the file's text.
     pub hash: String,
 }
 
-/// The rows that can be learned from. No others are kept in memory.
+/// Returns the rows that can be learned from. No others are kept in memory.
 pub fn usable(path: &Path) -> Result<Dataset> {
     let mut flaws = Flaws::default();
     let dataset = read(path, |_, row| flaws.count(row, row.flaw()))?;
@@ -34,7 +35,7 @@ pub fn usable(path: &Path) -> Result<Dataset> {
     Ok(dataset)
 }
 
-/// Every row of a SQuAD file, which is a fixed test set, and the usable rows of any other.
+/// Returns every row of a SQuAD file, which is a fixed test set, and the usable rows of any other.
 pub fn for_scoring(path: &Path) -> Result<Vec<Passage>> {
     let mut flaws = Flaws::default();
     let dataset = read(path, |is_squad, row| flaws.count(row, row.flaw().filter(|_| !is_squad)))?;
@@ -42,7 +43,7 @@ pub fn for_scoring(path: &Path) -> Result<Vec<Passage>> {
     Ok(dataset.passages)
 }
 
-/// Every row.
+/// Returns every row, so that each gets a line of output.
 pub fn for_predicting(path: &Path) -> Result<Vec<Passage>> {
     let mut flaws = Flaws::default();
     let dataset = read(path, |_, row| {
@@ -77,7 +78,7 @@ fn report_skipped(path: &Path, flaws: &Flaws) -> Result<()> {
     Ok(())
 }
 
-/// `keeps` is told whether the row is of a SQuAD file.
+/// Reads the rows that `keeps` accepts. `keeps` is told whether the row is of a SQuAD file.
 fn read(path: &Path, mut keeps: impl FnMut(bool, &Row) -> bool) -> Result<Dataset> {
     let file = files::name(path);
     if examples_file::is_at(path) {
@@ -107,7 +108,7 @@ fn read(path: &Path, mut keeps: impl FnMut(bool, &Row) -> bool) -> Result<Datase
     Ok(Dataset { passages, hash: hex::encode(text.hasher.finalize()) })
 }
 
-/// Hashes and counts what passes through it.
+/// `Metered` hashes and counts what passes through it.
 struct Metered<R> {
     text: R,
     hasher: Sha256,

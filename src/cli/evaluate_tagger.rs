@@ -1,3 +1,5 @@
+//! `askwright evaluate-tagger` scores a tagger on a CoNLL-U file.
+
 use std::path::PathBuf;
 
 use clap::Args;

@@ -1,4 +1,5 @@
-//! Tagged examples as a file: a mark and a JSON header on one line, then gzipped Postcard.
+//! This module stores tagged examples as a file: a mark and a JSON header on one line, then gzipped
+//! Postcard.
 
 use std::{
     fs::File,
@@ -18,18 +19,18 @@ use crate::{
 };
 
 const MARK: &[u8] = b"askwright-examples ";
-/// Raise it when tokens, sentences, windows or [`Prepared`] change.
+/// The version must rise when tokens, sentences, windows or [`Prepared`] change.
 pub const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
     tagger: String,
-    /// Of all that follows the header's line.
+    /// The checksum covers all that follows the header's line.
     sha256: String,
 }
 
-/// Whether `path` is such a file. A pipe never is: a look at its start would use that up.
+/// Returns whether `path` is such a file. A pipe never is: a look at its start would use that up.
 pub fn is_at(path: &Path) -> bool {
     let mut start = [0; MARK.len()];
     path.is_file()
@@ -45,7 +46,7 @@ pub fn encode(prepared: &Prepared, tagger: &Bundle) -> Vec<u8> {
     [MARK, &serde_json::to_vec(&header).expect("plain data"), b"\n", &body].concat()
 }
 
-/// `file` names the bytes in errors.
+/// Refuses a file that is damaged, or is another tagger's. `file` names the bytes in errors.
 pub fn decode(file: &str, bytes: &[u8], tagger: &Bundle) -> Result<Prepared> {
     let damaged = |fault| {
         Error::file(file, format!("the file is damaged: {fault}. Copy or prepare it again"))
@@ -74,7 +75,7 @@ pub fn decode(file: &str, bytes: &[u8], tagger: &Bundle) -> Result<Prepared> {
     prepared.filter(is_consistent).ok_or_else(|| damaged("it does not hold examples"))
 }
 
-/// Training indexes by these numbers without looking.
+/// Returns whether every index is in range, since training uses them without looking.
 fn is_consistent(prepared: &Prepared) -> bool {
     let fits = |TaggedExample { prompt, passage, .. }: &TaggedExample| {
         *passage < prepared.passages.len()

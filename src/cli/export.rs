@@ -1,3 +1,5 @@
+//! `askwright export` writes a quiz in another format. `generate` shares its flags and its checks.
+
 use std::{
     io::{self, IsTerminal},
     path::PathBuf,
@@ -61,7 +63,7 @@ pub fn run(arguments: &Export) -> Result<()> {
     write(&quiz, &arguments.writing)
 }
 
-/// Before any long work.
+/// Refuses, before any long work, a format or an output that cannot be written.
 pub fn check(writing: &Writing, inputs: &Inputs) -> Result<()> {
     let format = writing.format();
     if format.is_binary() && writing.is_to_standard_output() && io::stdout().is_terminal() {

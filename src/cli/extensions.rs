@@ -1,4 +1,4 @@
-//! What an output's name promises about its contents.
+//! This module infers a format from an output's name, and refuses a name that would mislead.
 
 use std::path::Path;
 
@@ -17,8 +17,8 @@ fn extension(output: Option<&Path>) -> String {
     output.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The format of a quiz that is written to `output` without `--format`, or why the name does not
-/// settle it.
+/// Returns the format of a quiz that is written to `output` without `--format`, or why the name
+/// does not settle it.
 fn implied_format(output: Option<&Path>) -> Result<Format, String> {
     match extension(output).as_str() {
         "htm" => Ok(Format::Html),

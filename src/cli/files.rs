@@ -1,4 +1,4 @@
-//! Reading files, with errors that name them.
+//! This module reads files, with errors that name them.
 
 use std::{
     fs::{self, File},
@@ -23,23 +23,23 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(|fault| Error::file(name(path), fault))
 }
 
-/// A data file's text. It may be gzipped.
+/// Returns a data file's text. It may be gzipped.
 pub fn read_data(path: &Path) -> Result<String> {
     io::read_to_string(open_data(path)?).map_err(|fault| Error::file(name(path), fault))
 }
 
-/// As [`read_data`], a part at a time.
+/// Opens a data file as [`read_data`] does, to be read a part at a time.
 pub fn open_data(path: &Path) -> Result<impl BufRead + use<>> {
     File::open(path).and_then(TextStream::new).map_err(|fault| Error::file(name(path), fault))
 }
 
-/// A document from a file, or from standard input for `-`.
+/// Returns a document from a file, or from standard input for `-`.
 pub fn read_document(path: &Path) -> Result<Vec<u8>> {
     bytes_up_to(path, MAX_DOCUMENT_BYTES)?
         .ok_or_else(|| Error::too_large(input_name(path), MAX_DOCUMENT_BYTES))
 }
 
-/// A quiz from a file, or from standard input for `-`.
+/// Returns a quiz from a file, or from standard input for `-`.
 pub fn read_quiz(path: &Path) -> Result<Quiz> {
     let json = read_up_to(path, MAX_FILE_BYTES)?;
     Quiz::parse(
@@ -56,7 +56,7 @@ pub fn read_adapter(path: &Path) -> Result<Adapter> {
     )
 }
 
-/// A teacher's examples. A text file of them may be gzipped.
+/// Returns a teacher's examples. A text file of them may be gzipped.
 pub fn read_examples(path: &Path) -> Result<ExampleSet> {
     let limit = teaching::MAX_FILE_BYTES as u64 + 1;
     let mut bytes = Vec::new();
@@ -75,7 +75,7 @@ fn read_up_to(path: &Path, limit: usize) -> Result<Option<String>> {
     bytes_up_to(path, limit)?.map(|bytes| decode(&input_name(path), &bytes)).transpose()
 }
 
-/// Nothing if there are `limit` bytes or more. Reads no further than that.
+/// Returns the bytes, or `None` if there are `limit` or more. It reads no further than that.
 fn bytes_up_to(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     let result = if path == "-" {

@@ -1,3 +1,5 @@
+//! `askwright finetune` makes an adapter of a teacher's examples.
+
 use std::{cell::RefCell, collections::HashSet, path::PathBuf};
 
 use clap::Args;

@@ -1,4 +1,4 @@
-//! The files that a command reads, none of which it may write over.
+//! This module lists the files that a command reads, so that it writes over none of them.
 
 use std::{
     fs,
@@ -18,7 +18,7 @@ use crate::{
 pub struct Inputs(Vec<PathBuf>);
 
 impl Inputs {
-    /// `-` stands for whatever file standard input comes from.
+    /// Adds `paths`. `-` stands for whatever file standard input comes from.
     pub fn files(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         for path in paths {
             let path = path.as_ref();
@@ -27,8 +27,8 @@ impl Inputs {
         self
     }
 
-    /// The files of each model's bundle, and of the tagger that is kept with it. Other files may
-    /// lie beside those.
+    /// Adds the files of each model's bundle, and of the tagger that is kept with it. Other files
+    /// may lie beside those.
     pub fn bundles(mut self, models: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         for model in models.into_iter().filter(|model| !is_built_in(model.as_ref())) {
             for folder in [model.as_ref().into(), model.as_ref().join(TAGGER_FOLDER)] {

@@ -1,4 +1,5 @@
-//! The `askwright` command. Results go to standard output, progress and notices to standard error.
+//! This module is the `askwright` command. Results go to standard output, progress and notices to
+//! standard error.
 
 mod add_model;
 mod args;
@@ -36,7 +37,8 @@ use self::{
 };
 use crate::error::Result;
 
-/// `built_in` gives the files of `www/models` that the binary holds.
+/// Runs the command that the arguments name. `built_in` gives the files of `www/models` that the
+/// binary holds.
 pub fn run_cli(built_in: fn(&str) -> Option<&'static [u8]>) -> ExitCode {
     // Without a desktop, Mesa's adapter-sorting layer prints errors that mean nothing. wgpu sorts
     // adapters itself.

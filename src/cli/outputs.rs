@@ -1,4 +1,4 @@
-//! Writing files and results, with errors that name them.
+//! This module writes files and results, with errors that name them.
 
 use std::{
     fs::{self, File},
@@ -20,7 +20,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     fill_atomically(path, |file| file.write_all(bytes))
 }
 
-/// As [`write_atomically`], with what `fill` writes.
+/// Replaces a file as [`write_atomically`] does, with what `fill` writes.
 pub fn fill_atomically(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
@@ -66,8 +66,8 @@ pub(super) fn check_output(output: Option<&Path>, inputs: &Inputs) -> Result<()>
     }
 }
 
-/// The plain file that `path` names or links to, which may not exist yet. A pipe or a device is
-/// written through, and a read-only file is left to refuse.
+/// Returns the plain file that `path` names or links to, which may not exist yet. A pipe or a
+/// device is written through, and a read-only file is left to refuse.
 fn replaceable(path: &Path) -> Option<PathBuf> {
     // The shell holds open the file that /dev/stdout links to, and would not see it replaced.
     let is_descriptor = path.starts_with("/dev") || path.starts_with("/proc");

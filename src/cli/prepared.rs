@@ -1,4 +1,4 @@
-//! Tagged examples: from a prepared file, from the cache, or from the tagger.
+//! This module gets tagged examples from a prepared file, from the cache, or from the tagger.
 
 use std::{
     fs,
@@ -21,8 +21,8 @@ use crate::{
 
 const PASSAGES_AT_ONCE: usize = 500;
 
-/// The usable rows of a data file or a prepared file. With `neighbours`, the sentences beside an
-/// answer's are read too.
+/// Returns the usable rows of a data file or a prepared file. With `neighbours`, the sentences
+/// beside an answer's are read too.
 pub fn load(
     path: &Path,
     tagger: &Bundle,

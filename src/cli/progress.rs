@@ -1,15 +1,15 @@
-//! Progress and notices, on standard error.
+//! This module shows progress and notices on standard error.
 
 use std::{fmt::Display, io::Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// Unlike `eprintln!`, this does not panic when standard error is closed.
+/// Prints a line. Unlike `eprintln!`, it does not panic when standard error is closed.
 pub fn notice(message: impl Display) {
     writeln!(std::io::stderr(), "{message}").ok();
 }
 
-/// A bar that shows only on a terminal, and clears itself when dropped.
+/// Returns a bar that shows only on a terminal, and clears itself when dropped.
 pub fn bar(total: usize, template: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).expect("a valid template").progress_chars("=> ");

@@ -1,3 +1,5 @@
+//! `askwright read` prints a document's cleaned text. `generate` opens documents the same way.
+
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::RecvTimeoutError,
@@ -63,7 +65,7 @@ pub fn run(arguments: &Read) -> Result<()> {
     outputs::write_result(output.as_deref(), reading.text + "\n")
 }
 
-/// With what is to be said of the pages that could not be read.
+/// Returns a document's reading, and notices about the pages that could not be read.
 pub fn reading(path: &Path, part: &Part) -> Result<(Cleaned, Vec<String>)> {
     let Opened { reading, notices, .. } = open(path, part.open_options())?;
     Ok((reading.ok_or(Error::NoText)?, notices))
@@ -92,7 +94,8 @@ fn listing(contents: &Contents) -> String {
     contents.pages.map(|count| format!("Pages: {count}\n")).into_iter().chain(chapters).collect()
 }
 
-/// On a thread of its own, so that a parser's panic or endless loop ends in a message.
+/// Parses a document on a thread of its own, so that a parser's panic or endless loop ends in a
+/// message.
 fn open(path: &Path, open_options: OpenOptions) -> Result<Opened> {
     let name = files::input_name(path);
     let bytes = files::read_document(path)?;

@@ -1,4 +1,4 @@
-//! A file's text as UTF-8, unpacked and decoded a part at a time.
+//! This module reads a file's text as UTF-8, unpacked and decoded a part at a time.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -13,13 +13,13 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub struct TextStream {
     bytes: Box<dyn BufRead>,
     is_gzipped: bool,
-    /// `None` after the last part.
+    /// The decoder is `None` after the last part.
     decoder: Option<Decoder>,
     part: String,
     used: usize,
 }
 
-/// The bytes of `source`, and whether they were gzipped.
+/// Returns the bytes of `source`, and whether they were gzipped.
 pub fn unpacked(source: impl Read + 'static) -> io::Result<(Box<dyn BufRead>, bool)> {
     let mut source = BufReader::with_capacity(BUFFER_BYTES, source);
     Ok(match source.fill_buf()?.starts_with(&GZIP_MAGIC) {

@@ -1,5 +1,5 @@
-//! One object of columns, as MS MARCO v2.1 and pandas have it: `{"answers": {"0": …, "1": …},
-//! "passages": {…}}`.
+//! This module reads JSON that is one object of columns, as MS MARCO v2.1 and pandas have it:
+//! `{"answers": {"0": …, "1": …}, "passages": {…}}`.
 //!
 //! A row is whole only at the file's end, so each column that is needed waits in a temporary file.
 

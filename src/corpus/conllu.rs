@@ -1,4 +1,5 @@
-//! CoNLL-U, with Penn tags in XPOS and entities as `NER=B-DATE` in MISC. Any label may be `_`.
+//! This module reads CoNLL-U, with Penn tags in XPOS and entities as `NER=B-DATE` in MISC. Any
+//! label may be `_`.
 
 use crate::{
     error::{Error, Result},
@@ -55,7 +56,7 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Sentence>> {
     }
 }
 
-/// `None` for a comment, a multi-word token or an empty node.
+/// Returns `None` for a comment, a multi-word token or an empty node.
 fn parse_row(row: &str, place: usize) -> Result<Option<Word>, String> {
     if row.starts_with('#') {
         return Ok(None);
@@ -150,7 +151,7 @@ pub fn retokenize(sentence: &Sentence) -> Sentence {
 pub mod tests {
     use super::*;
 
-    /// CoNLL-U from rows of "FORM XPOS HEAD DEPREL MISC", with semicolons between them.
+    /// Returns CoNLL-U from rows of "FORM XPOS HEAD DEPREL MISC", with semicolons between them.
     pub fn table(rows: &str) -> String {
         let row = |(id, row): (usize, &str)| {
             let [form, pos, head, relation, misc] = row.split(' ').collect::<Vec<_>>()[..] else {

@@ -1,4 +1,4 @@
-//! A teacher's examples, from whichever kind of file its contents show it to be.
+//! This module reads a teacher's examples, from whichever kind of file its contents show it to be.
 
 use serde::{Deserialize, de::IgnoredAny};
 
@@ -48,7 +48,7 @@ fn read_workbook(file: &str, bytes: &[u8], example_set: &mut ExampleSet) -> Resu
         .ok_or(Error::file(file, format!("no sheet has a header row that names {NEEDED_NAMES}")))
 }
 
-/// Whether `text` is a sheet of examples.
+/// Returns whether `text` is a sheet of examples.
 fn read_sheet(
     file: &str,
     text: &str,

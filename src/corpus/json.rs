@@ -1,4 +1,4 @@
-//! JSON that is read a value at a time, so that a file need not fit in memory.
+//! This module reads JSON a value at a time, so that a file need not fit in memory.
 
 use std::{
     fmt,
@@ -50,7 +50,7 @@ impl<'de, T: DeserializeOwned, F: FnMut(T)> Visitor<'de> for Objects<F, T> {
     }
 }
 
-/// `format` is what the file should have been.
+/// Words a parser's `fault` for the user. `format` is what the file should have been.
 pub fn error(file: &str, format: &str, fault: serde_json::Error) -> Error {
     if fault.is_io() {
         Error::file(file, std::io::Error::from(fault))
@@ -59,7 +59,7 @@ pub fn error(file: &str, format: &str, fault: serde_json::Error) -> Error {
     }
 }
 
-/// A string's text, or a number's. Anything else has none.
+/// Returns a string's text, or a number's. Anything else has none.
 pub fn text_of(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

@@ -1,4 +1,5 @@
-//! Readers of training data. Each takes a file's text, and its name for errors.
+//! This module holds the readers of training data. Each takes a file's text, and its name for
+//! errors.
 
 pub mod examples;
 mod json;

@@ -1,5 +1,5 @@
-//! Pairs of questions that do or do not ask the same, as Quora's are: CSV or TSV, with a row on
-//! each line.
+//! This module reads pairs of questions that do or do not ask the same, as Quora's are: CSV or TSV,
+//! with a row on each line.
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -12,7 +12,7 @@ const MAX_TITLE_LINES: usize = 50;
 pub struct Pair {
     pub questions: [String; 2],
     pub is_duplicate: bool,
-    /// The optional column that says where the pair was gathered.
+    /// `source` is the optional column that says where the pair was gathered.
     pub source: String,
 }
 
@@ -25,7 +25,7 @@ struct Header {
     source: Option<usize>,
 }
 
-/// The pairs, and the numbers of the lines that hold none.
+/// Returns the pairs, and the numbers of the lines that hold none.
 pub fn parse(file: &str, text: &str) -> Result<(Vec<Pair>, Vec<usize>)> {
     let text = text.replace("\r\n", "\n");
     let mut lines = (1..).zip(text.split(['\r', '\n']));
@@ -69,7 +69,8 @@ pub fn parse(file: &str, text: &str) -> Result<(Vec<Pair>, Vec<usize>)> {
     Ok((pairs, skipped))
 }
 
-/// Line by line, since copies of Quora's file have quotes that are never closed.
+/// Splits one line. Lines are parsed alone, since copies of Quora's file have quotes that are never
+/// closed.
 fn cells(line: &str, separator: u8) -> StringRecord {
     let mut reader =
         ReaderBuilder::new().delimiter(separator).has_headers(false).from_reader(line.as_bytes());

@@ -1,4 +1,4 @@
-//! What every format of question data is read into.
+//! This module defines what every format of question data is read into.
 
 use std::{collections::BTreeMap, fmt, ops::Range};
 
@@ -8,7 +8,8 @@ use crate::text::{Reading, Span, tokens::tokenize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Passage {
-    /// The title of a SQuAD article, or else its number. Other formats have no articles.
+    /// `article` is the title of a SQuAD article, or else its number. Other formats have no
+    /// articles.
     pub article: Option<String>,
     pub text: String,
     pub rows: Vec<Row>,
@@ -16,7 +17,7 @@ pub struct Passage {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    /// As the file has it: a string or a number. Rows without one are numbered.
+    /// The id is a string or a number, as the file has it. Rows without one are numbered.
     pub id: Value,
     pub question: String,
     pub answer: Result<Span, Flaw>,
@@ -24,7 +25,7 @@ pub struct Row {
     pub other_answers: Vec<Span>,
 }
 
-/// Why a row cannot be used.
+/// A `Flaw` says why a row cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flaw {
     NoText,
@@ -53,12 +54,12 @@ impl Flaw {
 }
 
 impl Row {
-    /// `reading` is the row's passage.
+    /// Returns the answer's tokens in `reading`, which is the row's passage.
     pub fn answer_tokens(&self, reading: &Reading) -> Option<Range<usize>> {
         reading.tokens_in(self.answer.ok()?)
     }
 
-    /// Why nothing can be learned from the row.
+    /// Returns why nothing can be learned from the row.
     pub fn flaw(&self) -> Option<Flaw> {
         self.answer.err().or_else(|| is_blank(&self.question).then_some(Flaw::NoQuestion))
     }
@@ -68,7 +69,7 @@ pub fn is_blank(text: &str) -> bool {
     !text.contains(char::is_alphanumeric) && tokenize(text).is_empty()
 }
 
-/// An id as text, so that 7, 7.0 and "7" are the same.
+/// Returns an id as text, so that 7, 7.0 and "7" are the same.
 pub fn id_text(id: &Value) -> String {
     match id {
         Value::String(text) => text.clone(),
@@ -76,7 +77,7 @@ pub fn id_text(id: &Value) -> String {
     }
 }
 
-/// The answers of all rows that have one, in order. `readings` are those of `passages`.
+/// Returns the answers of all rows that have one, in order. `readings` are those of `passages`.
 pub fn answers<'a>(
     passages: &[Passage],
     readings: &'a [Reading],
@@ -88,7 +89,7 @@ pub fn answers<'a>(
     rows.filter_map(|(row, reading)| Some((reading, row.answer_tokens(reading)?))).collect()
 }
 
-/// How many rows have each flaw, and the first of them.
+/// `Flaws` say how many rows have each flaw, and the first of them.
 #[derive(Default)]
 pub struct Flaws {
     pub rows: usize,
@@ -110,7 +111,7 @@ impl Flaws {
     }
 }
 
-/// A line for each flaw, each after a line break.
+/// The display has a line for each flaw, each after a line break.
 impl fmt::Display for Flaws {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut found = self.found.iter();

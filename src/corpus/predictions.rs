@@ -1,4 +1,4 @@
-//! What `askwright predict` writes: JSON lines of `id` and `question`.
+//! This module reads what `askwright predict` writes: JSON lines of `id` and `question`.
 
 use std::collections::HashMap;
 
@@ -12,12 +12,12 @@ use crate::error::{Error, Result};
 #[serde(expecting = "an object")]
 struct Line {
     id: Value,
-    /// May be null, but not missing.
+    /// The question may be null, but not missing.
     #[serde(deserialize_with = "Option::deserialize")]
     question: Option<String>,
 }
 
-/// The questions, by the text of their ids.
+/// Returns the questions, by the text of their ids.
 pub fn parse(file: &str, text: &str) -> Result<HashMap<String, String>> {
     let mut lines = Vec::new();
     json::each_object(text.as_bytes(), |line: Line| lines.push(line))

@@ -1,4 +1,5 @@
-//! One row of named values: a row of a sheet, a line of JSON, or a query of MS MARCO.
+//! This module defines one row of named values: a row of a sheet, a line of JSON, or a query of MS
+//! MARCO.
 
 use serde_json::Value;
 
@@ -16,7 +17,7 @@ pub enum Field {
     Answer,
     Start,
     Question,
-    /// MS MARCO's search results, of which some are selected.
+    /// `Passages` are MS MARCO's search results, of which some are selected.
     Passages,
 }
 
@@ -49,7 +50,7 @@ const NAMES: [(&str, Field); 22] = [
 pub const NEEDED_NAMES: &str = "`text` (or `context` or `passage`), `answer` and `question`";
 const MARCO_NO_ANSWER: &str = "No Answer Present.";
 
-/// A column's place in [`NAMES`]. Letter case, spaces and punctuation do not count.
+/// Returns a column's place in [`NAMES`]. Letter case, spaces and punctuation do not count.
 fn rank(name: &str) -> Option<usize> {
     let name: String = fold(name).chars().filter(|letter| letter.is_alphanumeric()).collect();
     NAMES.iter().position(|(known, _)| *known == name)
@@ -59,7 +60,7 @@ pub fn field(name: &str) -> Option<Field> {
     rank(name).map(|rank| NAMES[rank].1)
 }
 
-/// Two columns of one name leave open which is meant.
+/// Refuses two columns of one name, which leave open which is meant.
 pub fn check_names<'a>(names: impl Iterator<Item = &'a str>) -> Result<(), String> {
     let mut seen = [false; NAMES.len()];
     for name in names {
@@ -98,13 +99,13 @@ impl Record {
         self.get(field).unwrap_or(&Value::Null)
     }
 
-    /// Whether it names what a question is written from.
+    /// Returns whether it names what a question is written from.
     pub fn is_complete(&self) -> bool {
         self.get(Field::Passages).is_some()
             || self.get(Field::Text).and(self.get(Field::Answer)).is_some()
     }
 
-    /// A passage of one row.
+    /// Returns a passage of one row.
     pub fn passage(&self) -> Passage {
         let (text, answer) = match self.value(Field::Passages) {
             Value::Null => {
@@ -126,8 +127,8 @@ impl Record {
         }
     }
 
-    /// Each answer's text and offset. Hugging Face's SQuAD has a list of texts beside a list of
-    /// offsets.
+    /// Returns each answer's text and offset. Hugging Face's SQuAD has a list of texts beside a
+    /// list of offsets.
     fn answers(&self) -> Vec<(String, Option<usize>)> {
         let mut answers = Vec::new();
         for answer in listed(self.value(Field::Answer)) {
@@ -160,7 +161,7 @@ impl Record {
         answers.iter().find_map(find).ok_or(Flaw::AnswerNotInText)
     }
 
-    /// The first selected passage that holds an answer.
+    /// Returns the first selected passage that holds an answer.
     fn answer_in_selected(&self, results: &Value) -> Result<(String, Span), Flaw> {
         let mut answers = self.answers();
         let selected: Vec<_> =
@@ -189,7 +190,8 @@ impl Record {
     }
 }
 
-/// A spreadsheet stores "1,250" as 1250, "2.50" as 2.5 and "71%" as 0.71.
+/// Finds a number by its value. A spreadsheet stores "1,250" as 1250, "2.50" as 2.5 and "71%" as
+/// 0.71.
 fn find_number(reading: &Reading, answer: &str) -> Option<Span> {
     let wanted = answer.parse::<f64>().ok()?;
     let words = reading.words(0..reading.tokens().len());

@@ -1,4 +1,5 @@
-//! Rows of text, answer and question, in whichever format a file's contents show it to have.
+//! This module reads rows of text, answer and question, in whichever format a file's contents show
+//! it to have.
 
 use std::io::{BufRead, Read};
 
@@ -14,11 +15,11 @@ use super::{
 };
 use crate::error::{Error, Result};
 
-/// How much of a file shows its format.
+/// `HEAD_BYTES` says how much of a file shows its format.
 pub const HEAD_BYTES: u64 = 1 << 16;
 const FORMATS: &str = "SQuAD JSON, MS MARCO, JSON lines, CSV or TSV";
 
-/// A whole SQuAD file, or one row.
+/// An `Object` is a whole SQuAD file, or one row.
 #[derive(Deserialize)]
 #[serde(expecting = "an object")]
 struct Object {
@@ -92,14 +93,15 @@ pub fn read(file: &str, mut text: impl BufRead, mut take: impl FnMut(Passage)) -
     }
 }
 
-/// Whether the first value of the object that `head` begins is an object of numbered rows.
+/// Returns whether the first value of the object that `head` begins is an object of numbered rows.
 fn begins_columns(head: &str) -> bool {
     let parts: Vec<String> =
         head.split('"').take(4).map(|part| part.split_whitespace().collect()).collect();
     matches!(&parts[..], [open, _, between, row] if open == "{" && between == ":{" && row.parse::<u64>().is_ok())
 }
 
-/// A sheet's title may begin with a square bracket too.
+/// Returns whether `head` opens an object or an array of them. A bracket is not enough, since a
+/// sheet's title may begin with one.
 pub fn begins_json(head: &str) -> bool {
     head.trim_start().trim_start_matches('[').trim_start().starts_with(['{', ']'])
 }
@@ -117,7 +119,7 @@ pub mod tests {
         Ok(passages)
     }
 
-    /// Each row as "id text [answer] question", or as its flaw.
+    /// Returns each row as "id text [answer] question", or as its flaw.
     fn shown(text: &str) -> Vec<Result<String, Flaw>> {
         let show = |Passage { text, rows, .. }: Passage| {
             rows[0].answer.map(|span| {

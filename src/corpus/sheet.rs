@@ -1,4 +1,4 @@
-//! CSV and TSV, with a header somewhere near the top.
+//! This module reads CSV and TSV, with a header somewhere near the top.
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 use serde_json::Value;
@@ -15,7 +15,7 @@ pub const SEPARATORS: [u8; 4] = *b",;\t|";
 pub struct Header {
     separator: u8,
     names: Vec<String>,
-    /// The byte at which its line ends.
+    /// `end` is the byte at which its line ends.
     end: usize,
 }
 
@@ -25,7 +25,7 @@ impl Header {
     }
 }
 
-/// The first row of `head` that names a text and an answer. What is above it is a title.
+/// Returns the first row of `head` that names a text and an answer. What is above it is a title.
 pub fn find_header(head: &str) -> Option<Header> {
     let with = |separator| {
         let mut rows = reader(head, separator);

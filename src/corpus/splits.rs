@@ -1,10 +1,10 @@
-//! Dealing rows into training, dev and test sets.
+//! This module deals rows into training, dev and test sets.
 
 use std::collections::{HashMap, HashSet};
 
 use super::passage::{Passage, Row, id_text};
 
-/// What stays together.
+/// A `Unit` is what stays together in one part.
 #[derive(Clone, Copy)]
 pub enum Unit {
     Row,
@@ -46,7 +46,7 @@ pub fn deal<const N: usize>(
     parts
 }
 
-/// The number of each row's unit, counting from 0.
+/// Returns the number of each row's unit, counting from 0.
 fn number_units(passages: &[Passage], unit: Unit) -> Vec<usize> {
     let mut numbers = HashMap::new();
     let rows = passages.iter().flat_map(|passage| std::iter::repeat_n(passage, passage.rows.len()));
@@ -82,7 +82,8 @@ mod tests {
     use super::*;
     use crate::text::Span;
 
-    /// Ten articles of two passages, each with three rows that have the answers "a", "a" and "b".
+    /// Returns ten articles of two passages, each with three rows that have the answers "a", "a"
+    /// and "b".
     fn passages() -> Vec<Passage> {
         let row = |id: usize| Row {
             id: id.into(),

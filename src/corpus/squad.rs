@@ -1,4 +1,4 @@
-//! SQuAD's JSON, read and written.
+//! This module reads and writes SQuAD's JSON.
 
 use std::io::{self, Write};
 
@@ -65,14 +65,15 @@ fn row(Entry { id, question, answers }: Entry, context: &str) -> Row {
     Row { id, question: text_of(&question), answer, other_answers: answers.flatten().collect() }
 }
 
-/// Tables that went through a spreadsheet or pandas have 12 as "12" or 12.0.
+/// Reads an answer's offset. Tables that went through a spreadsheet or pandas have 12 as "12" or
+/// 12.0.
 pub fn offset(start: &Value) -> Option<usize> {
     let number = start.as_f64().or_else(|| start.as_str()?.trim().parse().ok())?;
     (number >= 0.0).then_some(number as usize)
 }
 
-/// `offset` counts code points. Other tools often count bytes or UTF-16 units, so the nearest
-/// occurrence is taken.
+/// Finds `answer` in `context`. `offset` counts code points. Other tools often count bytes or
+/// UTF-16 units, so the nearest occurrence is taken.
 pub fn locate(context: &str, answer: &str, offset: usize) -> Result<Span, Flaw> {
     let answer = answer.trim();
     if is_blank(context) {
@@ -91,7 +92,7 @@ pub fn locate(context: &str, answer: &str, offset: usize) -> Result<Span, Flaw> 
     Ok(Span::new(start, start + answer.len()))
 }
 
-/// One paragraph on each line.
+/// Writes SQuAD's JSON, with one paragraph on each line.
 pub fn write(passages: &[Passage], out: &mut impl Write) -> io::Result<()> {
     let comma = |index| if index == 0 { "" } else { "," };
     write!(out, r#"{{"version":"1.1","data":["#)?;

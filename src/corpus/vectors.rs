@@ -1,4 +1,4 @@
-//! Word vectors in GloVe's text format: a word and its numbers on each line.
+//! This module reads word vectors in GloVe's text format: a word and its numbers on each line.
 
 use std::{collections::HashMap, io::BufRead};
 
@@ -10,12 +10,12 @@ use crate::{
 
 pub struct Vectors {
     pub width: usize,
-    /// By the words' ids.
+    /// The vectors are keyed by the words' ids.
     pub rows: HashMap<usize, Vec<f32>>,
 }
 
-/// The vectors of the vocabulary's words. Where a word comes in several letter cases, the first
-/// counts.
+/// Returns the vectors of the vocabulary's words. Where a word comes in several letter cases, the
+/// first counts.
 pub fn parse(file: &str, text: impl BufRead, vocabulary: &Vocabulary) -> Result<Vectors> {
     let mut width = None;
     let mut rows = HashMap::new();

@@ -1,4 +1,4 @@
-//! XLSX. Each sheet becomes CSV, so that one reader finds headers and rows.
+//! This module reads XLSX. Each sheet becomes CSV, so that one reader finds headers and rows.
 
 use std::{collections::BTreeMap, io::Cursor};
 
@@ -10,19 +10,20 @@ use crate::{
 };
 
 const ZIP: &[u8] = b"PK\x03\x04";
-/// Of XLS, and of an XLSX that has a password.
+/// An XLS starts with these bytes, and so does an XLSX that has a password.
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 const MAX_COLUMNS: u32 = 256;
 const MAX_ROWS: u32 = 1 << 20;
 
-/// By row, then column, from 0. Sparse, since one stray cell can make a sheet vast.
+/// `Cells` are keyed by row, then column, from 0. They are sparse, since one stray cell can make a
+/// sheet vast.
 type Cells = BTreeMap<u32, BTreeMap<u32, String>>;
 
 pub fn begins(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-/// The name and the CSV of each sheet that is not empty.
+/// Returns the name and the CSV of each sheet that is not empty.
 pub fn sheets(file: &str, bytes: &[u8]) -> Result<Vec<(String, String)>> {
     let unreadable = |fault: XlsxError| {
         let advice = "Save it as an Excel workbook (.xlsx) without a password, or as CSV";
@@ -43,7 +44,7 @@ pub fn sheets(file: &str, bytes: &[u8]) -> Result<Vec<(String, String)>> {
     Ok(sheets)
 }
 
-/// Nothing if their text needs more bytes than there is `room` for.
+/// Returns a sheet's cells, or `None` if their text needs more bytes than there is `room` for.
 fn cells(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     sheet: &str,
@@ -87,7 +88,7 @@ fn cells(
     Ok(Some(cells))
 }
 
-/// Each row keeps its number, as a line.
+/// Returns CSV in which each row keeps its number, as a line.
 fn to_csv(cells: &Cells) -> String {
     let mut csv = String::new();
     let mut line = 0;

@@ -1,4 +1,4 @@
-//! Flashcards, for Anki and Quizlet.
+//! This module writes flashcards, for Anki and Quizlet.
 
 use std::iter::once;
 
@@ -55,7 +55,8 @@ fn variants(question: &Question) -> Option<String> {
         .map(|it| format!("(also: {})", it.join("; ")))
 }
 
-/// HTML in which nothing ends the quoted field, or is taken for a cloze, a sound or a formula.
+/// Returns HTML in which nothing ends the quoted field, or is taken for a cloze, a sound or a
+/// formula.
 fn for_anki(text: &str) -> String {
     let mut html = String::new();
     for letter in as_html(text).chars() {

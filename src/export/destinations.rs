@@ -1,4 +1,4 @@
-//! Where a teacher takes a quiz, and how it is imported there.
+//! This module lists where a teacher takes a quiz, and how it is imported there.
 
 use super::Format;
 
@@ -6,13 +6,13 @@ pub struct Destination {
     pub name: &'static str,
     pub format: Format,
     pub extension: &'static str,
-    /// Its text goes in by pasting, not as a file.
+    /// `is_pasted` is true if the text goes in by pasting, not as a file.
     pub is_pasted: bool,
     pub steps: &'static [&'static str],
 }
 
 impl Destination {
-    /// What tells its file from the same quiz's others.
+    /// Returns what tells its file from the same quiz's others.
     pub fn suffix(&self) -> &'static str {
         if matches!(self.format, Format::Docx | Format::Csv) { "" } else { self.name }
     }

@@ -1,4 +1,5 @@
-//! Word: worksheets with their keys, and the plain layout that Microsoft Forms imports.
+//! This module writes Word files: worksheets with their keys, and the plain layout that Microsoft
+//! Forms imports.
 
 use std::io::Cursor;
 
@@ -17,7 +18,7 @@ use crate::quiz::{
 // Lengths are in twentieths of a point, and type sizes in half points.
 const MARGIN: i32 = 1134;
 const INDENT: i32 = 480;
-/// Wide enough to write in, and the same for every answer.
+/// A gap is wide enough to write in, and the same for every answer.
 const GAP: &str = "____________________";
 
 pub fn worksheets(quiz: &Quiz, layout: Layout) -> FileResult {

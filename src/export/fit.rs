@@ -1,4 +1,4 @@
-//! What each format can hold, and the words for what it cannot.
+//! This module cuts a quiz down to what a format can hold, and tells the teacher what is lost.
 
 use super::{Format, one_line};
 use crate::{
@@ -7,24 +7,24 @@ use crate::{
     text::ranges::listed,
 };
 
-/// The limits that Kahoot's template gives.
+/// Kahoot's template gives these two limits.
 const KAHOOT_QUESTION_LENGTH: usize = 120;
 const KAHOOT_OPTION_LENGTH: usize = 75;
 /// A spreadsheet may take a cell that starts with one of these for a formula.
 pub const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 pub struct Fitted {
-    /// With only what will be written.
+    /// This quiz has only what will be written.
     pub quiz: Quiz,
-    /// They count questions as the whole quiz does.
+    /// The notices number questions as the whole quiz does.
     pub notices: Vec<String>,
 }
 
-/// Which questions it concerns, and what is said of them.
+/// A `Rule` is a test of which questions it concerns, and what is said of them.
 type Rule = (fn(&Question) -> bool, &'static str);
 
 impl Format {
-    /// Fails if no question would be left.
+    /// Returns the part of `quiz` that the format can hold. It fails if no question would be left.
     pub fn fit(self, quiz: &Quiz) -> Result<Fitted> {
         if matches!(self, Self::Text | Self::Json | Self::Html) {
             return Ok(Fitted { quiz: quiz.clone(), notices: Vec::new() });
@@ -94,7 +94,7 @@ impl Format {
         }
     }
 
-    /// Questions that would spoil an import.
+    /// Returns questions that would spoil an import.
     fn exclusions(self) -> Vec<Rule> {
         let unfinished: Rule =
             (is_unfinished, "because the question, the answer or every wrong option is missing");
@@ -122,7 +122,7 @@ impl Format {
         vec![unfinished, own]
     }
 
-    /// What is lost or changed in the questions that stay.
+    /// Returns what is lost or changed in the questions that stay.
     fn cautions(self) -> Vec<Rule> {
         let points: Rule = (|it| it.points != 1.0, "the file has no place for points");
         let feedback: Rule = (|it| !it.feedback.is_empty(), "the file has no place for feedback");
@@ -201,7 +201,7 @@ fn looks_like_formula(question: &Question) -> bool {
     texts(question).any(|text| text.starts_with(FORMULA_STARTS))
 }
 
-/// As JavaScript counts it.
+/// Returns the length as JavaScript counts it.
 fn length(text: &str) -> usize {
     text.encode_utf16().count()
 }
@@ -211,7 +211,7 @@ fn texts(question: &Question) -> impl Iterator<Item = &String> {
     [question, answer, feedback, sentence].into_iter().chain(distractors).chain(accepted)
 }
 
-/// XML can hold none of these.
+/// Returns whether `letter` is a control code, which XML cannot hold.
 fn is_control(letter: char) -> bool {
     (letter.is_control() && !matches!(letter, '\n' | '\r' | '\t'))
         || matches!(letter, '\u{fffe}' | '\u{ffff}')

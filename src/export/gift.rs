@@ -1,4 +1,4 @@
-//! Moodle's GIFT.
+//! This module writes Moodle's GIFT.
 
 use super::wording::without_wildcards;
 use crate::quiz::{Kind, Question, Quiz, TRUE};
@@ -44,7 +44,8 @@ fn answers(question: &Question) -> Vec<String> {
     }
 }
 
-/// With the marker before it, a text that starts with "%50%" or "[html]" is not taken for syntax.
+/// Escapes `text`, and marks it as plain. With the marker before it, a text that starts with "%50%"
+/// or "[html]" is not taken for syntax.
 fn plain(text: &str) -> String {
     let mut escaped = String::from("[plain]");
     for letter in text.chars() {

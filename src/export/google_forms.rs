@@ -1,4 +1,4 @@
-//! An Apps Script that builds a graded form. Google Forms imports no files.
+//! This module writes an Apps Script that builds a graded form. Google Forms imports no files.
 
 use serde_json::{Value, json};
 
@@ -6,7 +6,7 @@ use super::html::options_json;
 use crate::quiz::{Kind, Question, Quiz};
 
 const SCRIPT: &str = include_str!("../../www/google-forms.js");
-/// The teacher copies each into the answer key by hand, so only the likeliest are given.
+/// The teacher copies each spelling into the answer key by hand, so only the likeliest are given.
 const PLAIN_SPELLINGS: usize = 4;
 
 pub fn write(quiz: &Quiz) -> String {

@@ -1,4 +1,4 @@
-//! One page that holds a quiz, and the script with which a student takes it.
+//! This module writes one page that holds a quiz, and the script with which a student takes it.
 
 use serde_json::{Value, json};
 
@@ -37,7 +37,7 @@ document.title = takeQuiz(document.querySelector("main"), document.getElementByI
     )
 }
 
-/// What `student.js` needs, and no more: neither the reading nor the spares.
+/// Returns what `student.js` needs, and no more: neither the reading nor the spares.
 pub fn student_json(quiz: &Quiz) -> String {
     let questions: Value = quiz.questions.iter().map(as_asked).collect();
     json!({"title": quiz.heading(), "instructions": quiz.instructions.trim(), "questions": questions}).to_string()

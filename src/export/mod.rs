@@ -1,4 +1,5 @@
-//! From a quiz to a file, with a module for each format. `docs/exports.md` has their rules.
+//! This module writes a quiz as a file, with a submodule for each format. `docs/exports.md` has
+//! their rules.
 
 #[cfg(feature = "page")]
 mod destinations;
@@ -72,8 +73,8 @@ pub enum Format {
 pub const KEY_WARNING: &str = "This file holds the key: a student who looks inside it can read the answers. Use it for practice, not for a test.";
 
 impl Format {
-    /// What the format cannot hold is left out: show [`Self::fit`]'s notices first. Only `Docx` has
-    /// a `layout`.
+    /// Writes `quiz` in this format. What the format cannot hold is left out: show [`Self::fit`]'s
+    /// notices first. Only `Docx` has a `layout`.
     #[cfg(feature = "files")]
     pub fn write(
         self,
@@ -101,7 +102,7 @@ impl Format {
         written.map_err(|fault| crate::error::Error::Export(fault.to_string()))
     }
 
-    /// Whether it holds only questions that have options to choose from.
+    /// Returns whether it holds only questions that have options to choose from.
     #[cfg(feature = "page")]
     pub fn needs_options(self) -> bool {
         self == Self::Kahoot

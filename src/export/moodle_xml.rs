@@ -1,4 +1,4 @@
-//! Moodle's XML.
+//! This module writes Moodle's XML.
 
 use quick_xml::escape::partial_escape;
 

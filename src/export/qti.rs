@@ -1,4 +1,4 @@
-//! QTI 1.2, in the dialect that Canvas imports.
+//! This module writes QTI 1.2, in the dialect that Canvas imports.
 
 use std::io::{Cursor, Write};
 

@@ -1,4 +1,4 @@
-//! Tables: the games' import sheets, and a spreadsheet for people.
+//! This module writes tables: the games' import sheets, and a spreadsheet for people.
 
 use std::iter::{once, repeat};
 
@@ -8,11 +8,11 @@ use rust_xlsxwriter::Workbook;
 use super::{FileResult, fit::FORMULA_STARTS};
 use crate::quiz::{Kind, Question, Quiz};
 
-/// A time that all three games offer.
+/// `SECONDS` is a time that all three games offer.
 const SECONDS: usize = 30;
-/// Wayground's time for an answer of several sentences.
+/// `OPEN_SECONDS` is Wayground's time for an answer of several sentences.
 const OPEN_SECONDS: usize = 180;
-/// From 0. Kahoot's template has its advice above.
+/// Rows count from 0. Kahoot's template has its advice above.
 const KAHOOT_HEADER_ROW: u32 = 7;
 
 enum Cell {
@@ -24,7 +24,8 @@ fn texts<const N: usize>(texts: [&str; N]) -> Vec<Cell> {
     texts.map(|text| Cell::Text(text.into())).into()
 }
 
-/// The options, or the typed answers that count, in exactly `count` cells. The last may be empty.
+/// Returns the options, or the typed answers that count, in exactly `count` cells. The last may be
+/// empty.
 fn options(question: &Question, count: usize) -> impl Iterator<Item = Cell> {
     let texts = match question.kind.is_typed() {
         true => question.typed_answers(),
@@ -33,12 +34,12 @@ fn options(question: &Question, count: usize) -> impl Iterator<Item = Cell> {
     texts.into_iter().chain(repeat(String::new())).take(count).map(Cell::Text)
 }
 
-/// Empty where there are no options.
+/// Returns the right option's number, or an empty cell where there are no options.
 fn right_number(question: &Question) -> Cell {
     question.right_place().map_or(Cell::Text(String::new()), |place| Cell::Number(place + 1))
 }
 
-/// The columns that Kahoot and Blooket share.
+/// Returns the columns that Kahoot and Blooket share.
 fn numbered_rows(quiz: &Quiz) -> impl Iterator<Item = Vec<Cell>> {
     (1..).zip(&quiz.questions).map(|(number, question)| {
         let opening = [Cell::Number(number), Cell::Text(question.question.clone())];

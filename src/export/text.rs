@@ -1,4 +1,4 @@
-//! Numbered questions with their answers, in the order of version A.
+//! This module writes numbered questions with their answers, in the order of version A.
 
 use super::one_line;
 use crate::quiz::{Kind, Question, Quiz, explanation::Explanation, versions::letter};

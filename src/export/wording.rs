@@ -1,12 +1,12 @@
-//! The texts that several formats make of a question.
+//! This module holds the texts that several formats make of a question.
 
 use quick_xml::escape::partial_escape;
 
 use crate::quiz::{Kind, Question};
 
 impl Question {
-    /// What a student reads after answering: an open question's model answer, the teacher's words,
-    /// and the source.
+    /// Returns what a student reads after answering: an open question's model answer, the teacher's
+    /// words, and the source.
     pub(super) fn afterword(&self) -> String {
         let model = (self.kind == Kind::Open && !self.answer.is_empty())
             .then(|| format!("Model answer: {}", self.answer));
@@ -20,12 +20,12 @@ impl Question {
         (!self.feedback.is_empty()).then(|| self.feedback.clone()).into_iter().chain(source)
     }
 
-    /// The place of the right option, from 0.
+    /// Returns the place of the right option, from 0.
     pub(super) fn right_place(&self) -> Option<usize> {
         self.options(0).iter().position(|option| option.is_right)
     }
 
-    /// A name that keeps the quiz's order in a question bank.
+    /// Returns a name that keeps the quiz's order in a question bank.
     pub(super) fn name(&self, number: usize, count: usize) -> String {
         const WORDS: usize = 8;
         let words = self
@@ -38,7 +38,7 @@ impl Question {
     }
 }
 
-/// Moodle takes an asterisk in a typed answer for a wildcard.
+/// Escapes asterisks. Moodle takes an asterisk in a typed answer for a wildcard.
 pub fn without_wildcards(answer: &str) -> String {
     answer.replace('*', "\\*")
 }
@@ -47,7 +47,7 @@ pub fn as_html(text: &str) -> String {
     partial_escape(text).replace('\n', "<br>")
 }
 
-/// For an XML element whose content is shown as HTML.
+/// Escapes `text` twice, for an XML element whose content is shown as HTML.
 pub fn as_html_in_xml(text: &str) -> String {
     partial_escape(as_html(text)).into_owned()
 }

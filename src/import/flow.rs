@@ -1,4 +1,5 @@
-//! Paragraphs, lists and tables, as documents and web pages both have them.
+//! This module makes blocks of paragraphs, lists and tables, which documents and web pages both
+//! have.
 
 use crate::clean::{Block, Line, Role, plain, shapes::is_stopped};
 
@@ -25,7 +26,8 @@ pub fn as_item(label: &str, mut blocks: Vec<Block>) -> Vec<Block> {
     blocks
 }
 
-/// It is often prose that was wrapped by hand, and otherwise code.
+/// Makes blocks of preformatted text, which is often prose that was wrapped by hand, and otherwise
+/// code.
 pub fn preformatted(text: &str) -> Vec<Block> {
     let signs = text.chars().filter(|letter| "{}=<>;_\\|()[]".contains(*letter)).count();
     let is_prose = 50 * signs < text.len() && text.contains(". ");
@@ -36,11 +38,11 @@ pub fn preformatted(text: &str) -> Vec<Block> {
     }
 }
 
-/// A paragraph's text, with "\n" for a line break.
+/// `Words` are a paragraph's text, with "\n" for a line break.
 #[derive(Default)]
 pub struct Words {
     pub text: String,
-    /// Byte ranges of `text`.
+    /// `bold` holds byte ranges of `text`.
     bold: Vec<(usize, usize)>,
 }
 
@@ -57,7 +59,7 @@ impl Words {
         }
     }
 
-    /// A line break may wrap a sentence, or part a heading from its text.
+    /// Makes blocks of the text. A line break may wrap a sentence, or part a heading from its text.
     pub fn paragraphs(self) -> Vec<Block> {
         let mut blocks = match self.text.trim() {
             "" => Vec::new(),

@@ -1,4 +1,4 @@
-//! Web pages and Markdown.
+//! This module reads web pages and Markdown.
 
 use std::{mem::take, sync::LazyLock};
 
@@ -23,13 +23,13 @@ const PHRASING: [&str; 27] = [
     "kbd", "label", "mark", "q", "ruby", "samp", "small", "span", "strong", "time", "tt", "u",
     "var",
 ];
-/// Tags that need no end tag.
+/// `LEFT_OPEN` holds tags that need no end tag.
 const LEFT_OPEN: [&str; 23] = [
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
     "wbr", "p", "li", "dd", "dt", "tr", "td", "th", "option", "param", "path",
 ];
 
-/// Only its article, if it has one.
+/// Returns the blocks of a page's article, or of the whole page if it has none.
 pub fn page_blocks(file: &str, html: &str) -> Result<Vec<Block>> {
     let config = Config { disable_json_ld: true, ..Config::default() };
     let page = parsed(file, html)?;
@@ -77,7 +77,8 @@ fn parsed(file: &str, html: &str) -> Result<Document> {
     Ok(page)
 }
 
-/// The parser's time grows with the square of the depth, so this comes first.
+/// Returns whether the tags are few and shallow enough. The parser's time grows with the square of
+/// the depth, so this is asked first.
 fn is_within_limits(html: &str) -> bool {
     static TAGS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?is-u)<!--(?u:.)*?-->|<script(?u:.)*?</script|<(/?)([a-z][a-z0-9-]*)")
@@ -103,7 +104,7 @@ fn blocks_of(node: &NodeRef) -> Vec<Block> {
     blocks
 }
 
-/// `words` is the paragraph that has not ended yet.
+/// Adds the children of `parent` to `blocks`. `words` is the paragraph that has not ended yet.
 fn gather(parent: &NodeRef, is_bold: bool, words: &mut Words, blocks: &mut Vec<Block>) {
     for node in parent.children_it(false) {
         match node.node_name().as_deref() {

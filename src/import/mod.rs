@@ -1,5 +1,5 @@
-//! From a file's bytes to a reading, with a module for each family of formats. `docs/imports.md`
-//! has the rules.
+//! This module makes a reading of a file's bytes, with a submodule for each family of formats.
+//! `docs/imports.md` has the rules.
 
 mod flow;
 mod html;
@@ -18,7 +18,7 @@ use crate::{
     text::{MAX_READING_CHARS, ranges, words::is_word},
 };
 
-/// For text, Markdown, HTML and subtitles.
+/// This limit is for text, Markdown, HTML and subtitles.
 const MAX_TEXT_BYTES: usize = 20_000_000;
 /// A text of more bytes is a book, of which a quiz will want a part.
 const BOOK_BYTES: usize = 120_000;
@@ -27,16 +27,18 @@ const PICTURE_EXTENSIONS: [&str; 10] =
     ["png", "jpg", "jpeg", "gif", "webp", "heic", "avif", "bmp", "tiff", "svg"];
 const GETTING_TEXT: &str = "To get the text, upload the file to Google Drive and open it with Google Docs, or use Adobe Acrobat's “Scan & OCR”";
 
-/// What a reader found of the chosen part.
+/// A `Found` is what a reader found of the chosen part.
 #[derive(Default)]
 struct Found {
     contents: Contents,
-    /// Settled. None if a part must be chosen first.
+    /// The blocks have been through [`clean::settle`]. There are none if a part must be chosen
+    /// first.
     blocks: Option<Vec<Block>>,
     notices: Vec<String>,
 }
 
-/// A parser may panic or take very long, so callers run this where they can give it up.
+/// Reads a document of any format. A parser may panic or take very long, so callers run this where
+/// they can give it up.
 pub fn read(file: &str, bytes: &[u8], open_options: &OpenOptions) -> Result<Opened> {
     if bytes.len() > MAX_DOCUMENT_BYTES {
         return Err(Error::too_large(file, MAX_DOCUMENT_BYTES));
@@ -57,7 +59,7 @@ pub fn read(file: &str, bytes: &[u8], open_options: &OpenOptions) -> Result<Open
     }
 }
 
-/// Of any format that has no pages.
+/// Returns the blocks of any format that has no pages.
 fn flowing_blocks(file: &str, bytes: &[u8]) -> Result<Vec<Block>> {
     let extension =
         file.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase());
@@ -103,7 +105,7 @@ fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {
     )
 }
 
-/// The highest level at which headings have several titles.
+/// Returns the highest level at which headings have several titles.
 fn chapter_level(headings: impl Iterator<Item = (usize, String)>) -> Option<usize> {
     let mut headings: Vec<_> =
         headings.map(|(level, title)| (level, title.to_lowercase())).collect();

@@ -1,5 +1,5 @@
-//! Word, PowerPoint, OpenDocument, RTF and EPUB. Footnotes, deleted text and struck text are left
-//! out.
+//! This module reads Word, PowerPoint, OpenDocument, RTF and EPUB. Footnotes, deleted text and
+//! struck text are left out.
 
 use anydoc::{
     ConvertError, Format,
@@ -17,12 +17,13 @@ use crate::{
     text::words::is_word,
 };
 
-/// Of the formats that are no zip. A DOCX that has a password is one.
+/// Returns whether `bytes` start an office format that is no zip. A DOCX that has a password is
+/// one.
 pub fn begins(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xd0\xcf\x11\xe0") || bytes.starts_with(b"{\\rtf")
 }
 
-/// `named` is the format that the file's name claims.
+/// Returns a document's blocks. `named` is the format that the file's name claims.
 pub fn blocks(file: &str, bytes: &[u8], named: Option<Format>) -> Result<Vec<Block>> {
     let copy = package::begins(bytes).then(|| package::prepared(file, bytes)).transpose()?;
     let bytes = copy.as_deref().unwrap_or(bytes);

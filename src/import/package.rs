@@ -1,4 +1,4 @@
-//! The zip around a DOCX, PPTX, ODT or EPUB.
+//! This module rewrites the zip around a DOCX, PPTX, ODT or EPUB.
 //!
 //! The parser reads 10² as 102, since it ignores raised and lowered text. So it gets a copy in
 //! which such numbers are spelled with their own characters. The copy also leaves out the pictures,
@@ -46,7 +46,7 @@ pub fn prepared(file: &str, bytes: &[u8]) -> Result<Vec<u8>> {
     }
 }
 
-/// Nothing if it is past a limit. The sizes that a zip declares may be false.
+/// Returns the copy, or `None` if it is past a limit. The sizes that a zip declares may be false.
 fn copy(bytes: &[u8]) -> Result<Option<Vec<u8>>, ZipError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     let mut copy = ZipWriter::new(Cursor::new(Vec::new()));

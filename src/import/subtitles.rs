@@ -1,4 +1,4 @@
-//! SRT and WebVTT. The cues run on as prose.
+//! This module reads SRT and WebVTT. The cues run on as prose.
 
 use fasrt::{
     srt::{self, text::PlainText},
@@ -17,7 +17,7 @@ use crate::{
 /// A paragraph ends with the first sentence that ends after this many lines.
 const LINES_PER_PARAGRAPH: usize = 12;
 
-/// `opening` is in lower case.
+/// Returns whether `opening`, which is in lower case, starts subtitles.
 pub fn begins(opening: &str) -> bool {
     let mut lines = opening.split(['\n', '\r']).filter(|line| !line.is_empty());
     let is_numbered = lines.next().is_some_and(|line| line.trim().parse::<u32>().is_ok());

@@ -1,4 +1,5 @@
-//! What the page and a model worker say to one another. A worker has one job at a time.
+//! This module defines what the page and a model worker say to one another. A worker has one job at
+//! a time.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,12 +16,12 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct JobId(pub u32);
 
-/// What a worker says of one job. The last two end it.
+/// A `Report` is what a worker says of one job. `Finished` and `Explained` end the job.
 #[derive(Serialize, Deserialize)]
 pub enum Report {
     Event(Box<Event>),
     Finished,
-    /// None if the question cannot be explained.
+    /// The explanation is `None` if the question cannot be explained.
     Explained(Option<Explanation>),
 }
 
@@ -32,22 +33,22 @@ pub enum Request {
         device: DeviceChoice,
         bypass_cache: bool,
         generator: GeneratorChoice,
-        /// Whether it is to make quizzes. It then fetches the checker and tries the GPU after it is
-        /// ready.
+        /// A worker that makes quizzes fetches the checker, and tries the GPU after it is ready.
         makes_quizzes: bool,
     },
     Write(Job),
     Explain(JobId, Question),
     /// The job still ends with its last report.
     Cancel(JobId),
-    /// For all later jobs. It has no reply, unless it is refused.
+    /// The adapter serves all later jobs. It has no reply, unless it is refused.
     Adapt(Option<Box<Adapter>>),
     Tune(TuningJob),
-    /// For a worker that was started on the CPU.
+    /// `Bench` is for a worker that was started on the CPU.
     Bench(DeviceChoice),
 }
 
-/// Which generators a worker loads. The better one has the standard one beside it.
+/// A `GeneratorChoice` says which generators a worker loads. The better one has the standard one
+/// beside it.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum GeneratorChoice {
     #[default]
@@ -55,6 +56,7 @@ pub enum GeneratorChoice {
     Better,
 }
 
+/// A `Job` is one order for the worker, with the text that its spans point into.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
     pub id: JobId,
@@ -68,15 +70,15 @@ pub enum Reply {
     /// Messages sent before this one would be lost.
     Listening,
     Models(ModelStatus),
-    /// The standard generator's id, which adapters must name.
+    /// `Base` is the standard generator's id, which adapters must name.
     Base(String),
-    /// The checker has come, and checks all later jobs; or why it has not.
+    /// The checker has come, and checks all later jobs. An error says why it has not.
     Checker(Result<(), String>),
     /// The GPU's trial, which went on after the worker was ready, has ended.
     DeviceChosen {
         on_gpu: bool,
     },
-    /// One that belongs to no job, as when a GPU fails its trial.
+    /// This event belongs to no job, as when a GPU fails its trial.
     Event(Event),
     Job(JobId, Report),
     /// The worker goes on without an adapter.
@@ -86,7 +88,7 @@ pub enum Reply {
     Benched(Speeds),
     /// The worker is of no more use. `www/start-worker.js` sends this one too.
     Failed(String),
-    /// As `Failed`, but a worker on the CPU will do.
+    /// The worker is of no more use, but one on the CPU will do.
     GpuFailed(String),
 }
 

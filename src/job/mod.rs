@@ -1,4 +1,4 @@
-//! What a front end asks for and what it hears back, as plain data.
+//! This module defines what a front end asks for and what it hears back, as plain data.
 
 #[cfg(any(feature = "web", test))]
 pub mod messages;
@@ -18,12 +18,12 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum DeviceChoice {
-    /// A GPU if there is a real one, and otherwise the CPU.
+    /// `Auto` takes a GPU if there is a real one, and otherwise the CPU.
     #[default]
     Auto,
-    /// Any GPU, even one made of software.
+    /// `Gpu` takes any GPU, even one made of software.
     Gpu,
-    /// One of the machine's graphics cards, counted from 0.
+    /// `Card` takes one of the machine's graphics cards, counted from 0.
     Card(u16),
     Cpu,
 }
@@ -34,22 +34,22 @@ pub enum Answer {
     Selected(Span),
 }
 
-/// The questions that are wanted of a reading.
+/// An `Order` says which questions are wanted of a reading.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Order {
     /// Each of these that is in the reading gets a question.
     pub answers: Vec<Answer>,
     /// Further answers are chosen until there are this many questions.
     pub count: usize,
-    /// They take turns.
+    /// The kinds take turns.
     pub kinds: Vec<Kind>,
-    /// The most questions that are wanted in reserve.
+    /// At most so many questions are wanted in reserve.
     pub spares: usize,
-    /// Answers that are not to be chosen again.
+    /// `taken` holds answers that are not to be chosen again.
     pub taken: Vec<Span>,
-    /// Passages from which nothing is to be chosen.
+    /// `skipped` holds passages from which nothing is to be chosen.
     pub skipped: Vec<Span>,
-    /// Answers that are preferred.
+    /// `key_terms` holds answers that are preferred.
     pub key_terms: Vec<Span>,
 }
 
@@ -57,17 +57,18 @@ pub struct Order {
 const MAX_SPARES: usize = 12;
 
 impl Order {
-    /// Questions to be reviewed, which come with spares.
+    /// Returns an order for questions that are to be reviewed, which come with spares.
     pub fn for_review(count: usize, kinds: Vec<Kind>) -> Self {
         Self { count, kinds, spares: count.min(MAX_SPARES), ..Self::default() }
     }
 
-    /// The most questions that it can give.
+    /// Returns the most questions that it can give.
     pub fn total(&self) -> usize {
         self.count.max(self.answers.len())
     }
 }
 
+/// An `Event` is what a front end hears while its order is carried out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
     Progress {

@@ -1,4 +1,4 @@
-//! What is asked of a document that is opened, and what comes of it.
+//! This module defines what is asked of a document that is opened, and what comes of it.
 
 use std::time::Duration;
 
@@ -7,23 +7,23 @@ use serde::{Deserialize, Serialize};
 use crate::{clean::Cleaned, error::Error};
 
 pub const MAX_DOCUMENT_BYTES: usize = 300_000_000;
-/// How long a parser may take over one file.
+/// `PARSER_TIMEOUT` says how long a parser may take over one file.
 pub const PARSER_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct OpenOptions {
-    /// As typed, such as "3-7, 12".
+    /// The pages are as typed, such as "3-7, 12".
     pub pages: Option<String>,
-    /// The same, by their places in [`Contents`].
+    /// The chapters are typed likewise, by their places in [`Contents`].
     pub chapters: Option<String>,
     pub password: Option<String>,
-    /// If nothing is chosen of a book, it gives only its contents.
+    /// With `asks_first`, a book of which nothing is chosen gives only its contents.
     pub asks_first: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Contents {
-    /// Only a PDF has any.
+    /// Only a PDF has a count of pages.
     pub pages: Option<u32>,
     pub chapters: Vec<Chapter>,
 }
@@ -31,16 +31,16 @@ pub struct Contents {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Chapter {
     pub title: String,
-    /// The first and the last.
+    /// `pages` holds the first page and the last.
     pub pages: Option<(u32, u32)>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Opened {
     pub contents: Contents,
-    /// None if a part must be chosen first.
+    /// There is no reading if a part must be chosen first.
     pub reading: Option<Cleaned>,
-    /// What could not be read.
+    /// The notices say what could not be read.
     pub notices: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! A queue that callbacks fill and one async task empties, all on one thread.
+//! This module provides a queue that callbacks fill and one async task empties, all on one thread.
 
 use std::{
     cell::RefCell,
@@ -8,7 +8,7 @@ use std::{
     task::{Poll, Waker},
 };
 
-/// Its clones are the same queue.
+/// A `Queue`'s clones are the same queue.
 pub struct Queue<T>(Rc<RefCell<Shared<T>>>);
 
 struct Shared<T> {
@@ -52,12 +52,12 @@ impl<T> Queue<T> {
         .await
     }
 
-    /// Whether such an item is waiting.
+    /// Returns whether such an item is waiting.
     pub fn holds(&self, is_wanted: impl Fn(&T) -> bool) -> bool {
         self.0.borrow().items.iter().any(is_wanted)
     }
 
-    /// How many items [`Self::next`] has given.
+    /// Returns how many items [`Self::next`] has given.
     pub fn taken(&self) -> usize {
         self.0.borrow().taken
     }

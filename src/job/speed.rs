@@ -1,12 +1,12 @@
-//! What the benchmark finds.
+//! This module defines what the benchmark finds.
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Speeds {
-    /// The CPU, then any GPU.
+    /// The devices are the CPU, then any GPU.
     pub devices: Vec<Speed>,
-    /// Whether the GPU agrees with the CPU, or why there is none.
+    /// `verdict` says whether the GPU agrees with the CPU, or why there is none.
     pub verdict: String,
     pub disagree: bool,
 }
@@ -14,7 +14,7 @@ pub struct Speeds {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Speed {
     pub name: String,
-    /// Each for a second.
+    /// Both rates are for one second.
     pub questions: f64,
     pub examples: f64,
 }

@@ -1,16 +1,21 @@
-//! How much a score owes to the choice of test rows.
+//! This module estimates how much a score owes to the choice of test rows, by the bootstrap.
+//!
+//! BLEU is no mean over rows, so it has no standard error in closed form. Rows are drawn with
+//! replacement and scored anew instead. Two systems that are scored on the same draws can be
+//! compared pair by pair, which finds smaller differences than their intervals would.
 
 use std::collections::BTreeMap;
 
 use super::questions::Counts;
 
-/// A figure on the real rows, and on each resample of them.
+/// An `Estimate` is a figure on the real rows, and on each resample of them.
 pub struct Estimate {
     pub value: f64,
     resampled: Vec<f64>,
 }
 
-/// Each score's estimate. The same seed draws the same rows, so two systems' estimates are paired.
+/// Returns each score's estimate. The same seed draws the same rows, so two systems' estimates are
+/// paired.
 pub fn estimate(rows: &[Counts], resamples: u32, seed: u64) -> BTreeMap<String, Estimate> {
     let scores = rows.iter().sum::<Counts>().scores().into_iter();
     let mut estimates: BTreeMap<_, _> =
@@ -26,7 +31,7 @@ pub fn estimate(rows: &[Counts], resamples: u32, seed: u64) -> BTreeMap<String, 
 }
 
 impl Estimate {
-    /// The middle 95% of the resamples.
+    /// Returns the middle 95% of the resamples.
     pub fn interval(&self) -> [f64; 2] {
         let mut sorted = self.resampled.clone();
         sorted.sort_by(f64::total_cmp);
@@ -40,8 +45,8 @@ impl Estimate {
         Self { value: self.value - other.value, resampled }
     }
 
-    /// Two-sided, for a true value of 0: how often a resample strays from the value as far as the
-    /// value is from 0.
+    /// Returns the two-sided p-value for a true value of 0: how often a resample strays from the
+    /// value as far as the value is from 0.
     pub fn p_value(&self) -> f64 {
         let strays = self
             .resampled
@@ -57,7 +62,7 @@ mod tests {
     use super::*;
     use crate::models::testing::words;
 
-    /// SQWR on 400 rows, of which the first `right` have the wanted question word.
+    /// Returns SQWR on 400 rows, of which the first `right` have the wanted question word.
     fn sqwr(right: usize, seed: u64) -> Estimate {
         let row = |row| {
             Counts::of_row(&words(if row < right { "who" } else { "why" }), &[words("who")], None)

@@ -1,6 +1,8 @@
-//! METEOR 1.5's formula and English weights, over exact and stem matches only.
+//! This module computes METEOR 1.5's formula with its English weights, over exact and stem matches
+//! only.
 //!
-//! It has no synonym or paraphrase table, our own function words, and a greedy alignment.
+//! It has no synonym or paraphrase table, our own function words, and a greedy alignment, so its
+//! scores are not comparable with the official scorer's.
 
 use std::ops::AddAssign;
 
@@ -8,12 +10,12 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::text::words::is_content_word;
 
-/// The weight of recall against precision.
+/// `ALPHA` is the weight of recall against precision.
 const ALPHA: f64 = 0.85;
-/// The exponent and the ceiling of the penalty for scattered matches.
+/// `BETA` is the exponent of the penalty for scattered matches, and `GAMMA` its ceiling.
 const BETA: f64 = 0.2;
 const GAMMA: f64 = 0.6;
-/// The weight of a content word against a function word.
+/// `DELTA` is the weight of a content word against a function word.
 const DELTA: f64 = 0.75;
 const STEM_WEIGHT: f64 = 0.6;
 

@@ -1,4 +1,4 @@
-//! Scores, on a scale from 0 to 100.
+//! This module computes scores, on a scale from 0 to 100.
 
 pub mod bleu;
 #[cfg(feature = "cli")]
@@ -21,7 +21,7 @@ pub use tagging::TaggingCounts;
 
 pub use crate::models::Scores;
 
-/// To two decimals, for showing.
+/// Rounds each score to two decimals, for showing.
 pub fn rounded(scores: Scores) -> Scores {
     scores.into_iter().map(|(name, score)| (name, round(score))).collect()
 }

@@ -1,4 +1,5 @@
-//! All the scores of written questions. Each row gives counts, whose sum gives the scores.
+//! This module computes all the scores of written questions. Each row gives counts, whose sum gives
+//! the scores.
 
 use std::{collections::HashSet, iter::Sum};
 
@@ -23,8 +24,8 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// The first reference is the row's own, by which the question word and the OOV words are
-    /// judged.
+    /// Counts one row. The first reference is the row's own, by which the question word and the OOV
+    /// words are judged.
     pub fn of_row(
         hypothesis: &[String],
         references: &[Vec<String>],
@@ -89,8 +90,8 @@ fn question_word(question: &[String]) -> Option<&'static str> {
         .find_map(|word| WH_WORDS.into_iter().find(|known| known.eq_ignore_ascii_case(word)))
 }
 
-/// Precision and recall of the distinct words outside `vocabulary`. With none to divide by, either
-/// is 0.
+/// Returns precision and recall of the distinct words outside `vocabulary`. With none to divide by,
+/// either is 0.
 fn oov(hypothesis: &[String], reference: &[String], vocabulary: &Vocabulary) -> [f64; 2] {
     let unknown = [hypothesis, reference].map(|words| {
         words

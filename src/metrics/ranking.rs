@@ -1,6 +1,6 @@
-//! How well scores tell good items from bad.
+//! This module measures how well scores tell good items from bad.
 
-/// The chance that a good item outscores a bad one, if there are both. A tie counts half.
+/// Returns the chance that a good item outscores a bad one, if there are both. A tie counts half.
 pub fn area_under_curve(items: impl Iterator<Item = (f32, bool)>) -> Option<f64> {
     let (good, bad): (Vec<_>, Vec<_>) = items.partition(|&(_, is_good)| is_good);
     let pairs = good.iter().flat_map(|good| bad.iter().map(|bad| good.0.total_cmp(&bad.0) as i8));

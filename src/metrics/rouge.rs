@@ -1,7 +1,9 @@
-/// How much more recall weighs than precision, as in the papers' scorer (coco-caption).
+//! This module computes ROUGE-L, the F-measure of the longest common subsequence.
+
+/// `BETA` says how much more recall weighs than precision, as in the papers' scorer (coco-caption).
 const BETA: f64 = 1.2;
 
-/// ROUGE-L of one row, from the best precision and the best recall over its references.
+/// Returns ROUGE-L of one row, from the best precision and the best recall over its references.
 pub fn rouge_l(hypothesis: &[String], references: &[Vec<String>]) -> f64 {
     let mut precision = 0.0_f64;
     let mut recall = 0.0_f64;

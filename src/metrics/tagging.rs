@@ -1,3 +1,5 @@
+//! This module scores a tagger against gold labels.
+
 use super::Scores;
 use crate::{
     corpus::conllu::Sentence,
@@ -17,14 +19,15 @@ impl Accuracy {
     }
 }
 
-/// Accuracy of parts of speech, attachment scores with punctuation counted, and F1 of whole
-/// entities.
+/// `TaggingCounts` give the accuracy of parts of speech, attachment scores with punctuation
+/// counted, and the F1 of whole entities.
 #[derive(Default)]
 pub struct TaggingCounts {
     pos: Accuracy,
     unlabelled: Accuracy,
     labelled: Accuracy,
-    /// Found and wanted entities together: the share of them that have a partner is F1.
+    /// `entities` counts predicted and gold entities together. The share of them that have a
+    /// partner is F1.
     entities: Accuracy,
 }
 
@@ -48,7 +51,7 @@ impl TaggingCounts {
         }
     }
 
-    /// Only the scores that the data had labels for.
+    /// Returns only the scores that the data had labels for.
     pub fn scores(&self) -> Scores {
         let accuracies = [
             ("pos", &self.pos),

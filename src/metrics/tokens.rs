@@ -1,4 +1,5 @@
-//! The tokens that questions are scored on: lower case, in the Penn Treebank's style.
+//! This module cuts the tokens that questions are scored on: lower case, in the Penn Treebank's
+//! style.
 //!
 //! They are apart from the models' tokenizer, so that improving that one moves no score.
 
@@ -37,7 +38,7 @@ fn run(text: &[char]) -> usize {
     text.iter().take_while(|letter| is_letter(letter)).count()
 }
 
-/// The "did" of "didn't".
+/// Returns the length of the "did" of "didn't".
 fn negated(text: &[char]) -> Option<usize> {
     run(text).checked_sub(1).filter(|&stem| stem > 0 && clitic(&text[stem..]).is_some())
 }
@@ -51,7 +52,7 @@ fn clitic(text: &[char]) -> Option<usize> {
         .find(|&length| !text.get(length).is_some_and(is_letter))
 }
 
-/// "u.s."
+/// Returns the length of initials such as "u.s.".
 fn initials(text: &[char]) -> Option<usize> {
     let pairs = text.chunks(2).take_while(
         |pair| matches!(pair, [letter, '.'] if is_letter(letter) && !letter.is_numeric()),
@@ -59,7 +60,7 @@ fn initials(text: &[char]) -> Option<usize> {
     Some(2 * pairs.count()).filter(|&length| length >= 4)
 }
 
-/// "co-op" and "1,250.50" are whole. A symbol has length 0.
+/// Returns the length of the first word. "co-op" and "1,250.50" are whole. A symbol has length 0.
 fn word(text: &[char]) -> usize {
     let mut length = run(text);
     while let Some(&[before, joiner, after, ..]) = length.checked_sub(1).map(|last| &text[last..]) {

@@ -1,4 +1,4 @@
-//! How the model came to each word of a question.
+//! This module describes how the model came to each word of a question.
 
 use std::{collections::BTreeMap, fmt, ops::Range};
 
@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
-    /// The words that the model read.
+    /// `sentence` holds the words that the model read.
     pub sentence: Vec<String>,
-    /// Which of them are the answer.
+    /// `answer` is the range of those words that is the answer.
     pub answer: Range<usize>,
     pub steps: Vec<Step>,
 }
@@ -16,11 +16,12 @@ pub struct Explanation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub word: String,
-    /// Given the question's earlier words.
+    /// The probability is conditional on the question's earlier words.
     pub probability: f32,
-    /// Each mode's share of that probability.
+    /// `modes` holds each mode's share of that probability.
     pub modes: BTreeMap<Mode, f32>,
-    /// A weight for each word of the sentence, if the model has such an attention.
+    /// `plain_attention` is a weight for each word of the sentence, if the model has such an
+    /// attention.
     pub plain_attention: Option<Vec<f32>>,
     pub position_attention: Option<Vec<f32>>,
 }
@@ -34,7 +35,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// In the order of the model's switch.
+    /// The modes are in the order of the model's switch.
     pub const ALL: [Self; 3] = [Self::Vocabulary, Self::Copy, Self::QuestionWord];
 
     pub fn name(self) -> &'static str {
@@ -47,13 +48,13 @@ impl Mode {
 }
 
 impl Step {
-    /// The mode with the largest share, and that share.
+    /// Returns the mode with the largest share, and that share.
     pub fn main_mode(&self) -> (Mode, f32) {
         let largest = self.modes.iter().max_by(|left, right| left.1.total_cmp(right.1));
         largest.map_or((Mode::Vocabulary, 0.0), |(&mode, &share)| (mode, share))
     }
 
-    /// The attentions that the model has, by name.
+    /// Returns the attentions that the model has, by name.
     pub fn attentions(&self) -> impl Iterator<Item = (&'static str, &[f32])> {
         let both = [("plain", &self.plain_attention), ("position-aware", &self.position_attention)];
         both.into_iter().filter_map(|(name, weights)| Some((name, weights.as_deref()?)))
@@ -61,7 +62,7 @@ impl Step {
 }
 
 impl Explanation {
-    /// The two words that `weights` favour most, such as `guild 62%, founded 20%`.
+    /// Returns the two words that `weights` favour most, such as `guild 62%, founded 20%`.
     pub fn favourites(&self, weights: &[f32]) -> String {
         let mut ranked: Vec<(&String, f32)> =
             self.sentence.iter().zip(weights.iter().copied()).collect();
@@ -78,7 +79,7 @@ impl Explanation {
     }
 }
 
-/// A table with a row for each word.
+/// The display is a table with a row for each word.
 impl fmt::Display for Explanation {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let names = self

@@ -1,4 +1,5 @@
-//! The quiz file. It may have been edited by hand, and its texts are what counts.
+//! This module reads and writes the quiz file. It may have been edited by hand, and its texts are
+//! what counts.
 
 use std::mem::take;
 
@@ -12,7 +13,7 @@ use crate::{
 pub const MAX_FILE_BYTES: usize = 200_000_000;
 
 impl Quiz {
-    /// `file` names it in errors.
+    /// Reads a quiz, and mends what a hand's edit has broken. `file` names it in errors.
     pub fn parse(file: &str, json: &str) -> Result<Self> {
         let mut quiz: Self = versioned::parse(file, json.as_bytes(), VERSION)?;
         quiz.check_size().map_err(|error| Error::file(file, error))?;

@@ -1,4 +1,4 @@
-//! What a worksheet holds, whether it is printed or saved for Word.
+//! This module defines what a worksheet holds, whether it is printed or saved for Word.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::{
 
 pub const MAX_VERSIONS: usize = 4;
 const OPEN_ANSWER_LINES: usize = 5;
-/// About what a hand fits on a line.
+/// `LETTERS_PER_LINE` is about what a hand fits on a line.
 const LETTERS_PER_LINE: usize = 50;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ pub enum Paper {
 }
 
 impl Paper {
-    /// As CSS knows it too.
+    /// Returns the paper's name, which CSS knows too.
     #[cfg(feature = "page")]
     pub fn name(self) -> &'static str {
         match self {
@@ -58,7 +58,7 @@ impl Paper {
 pub struct Version<'a> {
     pub quiz: &'a Quiz,
     layout: Layout,
-    /// From 0.
+    /// Versions count from 0.
     pub number: usize,
     pub questions: Vec<&'a Question>,
 }
@@ -74,12 +74,12 @@ impl<'a> Version<'a> {
         orders(&quiz.questions, layout.versions).into_iter().enumerate().map(version).collect()
     }
 
-    /// None if it is the only one.
+    /// Returns the version's letter, unless it is the only one.
     pub fn letter(&self) -> Option<char> {
         (self.layout.versions > 1).then(|| letter(self.number))
     }
 
-    /// Given only where questions differ in worth.
+    /// Returns a label such as "(2 points)", unless every question is worth one point.
     pub fn points_label(&self, question: &Question) -> Option<String> {
         let is_shown = self.questions.iter().any(|other| other.points != 1.0);
         is_shown.then(|| {
@@ -87,7 +87,8 @@ impl<'a> Version<'a> {
         })
     }
 
-    /// If it is wanted. A first line that repeats the title is left out.
+    /// Returns the reading, if the layout wants it. A first line that repeats the title is left
+    /// out.
     pub fn reading(&self) -> Option<&'a str> {
         let Quiz { reading, .. } = self.quiz;
         let has_title = |(first_line, _): &(&str, &str)| first_line.trim() == self.quiz.heading();
@@ -100,7 +101,7 @@ impl<'a> Version<'a> {
         (self.layout.reading && !body.is_empty()).then_some(body)
     }
 
-    /// If it is wanted: the answers that are written by hand, in an order that tells nothing.
+    /// Returns the typed answers in an order that tells nothing, if the layout wants them.
     pub fn word_bank(&self) -> Option<Vec<&'a str>> {
         let written = self.quiz.questions.iter().filter(|question| question.kind.is_typed());
         let mut words: Vec<&str> =
@@ -112,7 +113,7 @@ impl<'a> Version<'a> {
 }
 
 impl Question {
-    /// How many lines a student gets to write on.
+    /// Returns how many lines a student gets to write on.
     pub fn answer_lines(&self) -> usize {
         match self.kind {
             Kind::ShortAnswer => {
@@ -123,7 +124,7 @@ impl Question {
         }
     }
 
-    /// Its text, cut at each of a fill-in's gaps.
+    /// Returns its text, cut at each of a fill-in's gaps.
     pub fn between_gaps(&self) -> Vec<&str> {
         let mut rest = self.question.as_str();
         let mut pieces = Vec::new();
@@ -137,7 +138,7 @@ impl Question {
         pieces
     }
 
-    /// As a key reminds the marker of it.
+    /// Returns the question and its page, as an answer key reminds the marker of them.
     pub fn reminder(&self) -> String {
         self.page.map_or(self.question.clone(), |page| format!("{} (p. {page})", self.question))
     }

@@ -1,4 +1,4 @@
-//! A quiz as plain data. `docs/formats.md` describes its JSON.
+//! This module defines a quiz as plain data. `docs/formats.md` describes its JSON.
 
 pub mod explanation;
 pub mod file;
@@ -38,43 +38,46 @@ pub struct Quiz {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub instructions: String,
     pub questions: Vec<Question>,
-    /// Ready to be brought in, best first.
+    /// Spares are ready to be brought in, best first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub spares: Vec<Question>,
     #[serde(default)]
     pub notices: Vec<String>,
-    /// The text that all spans point into.
+    /// `reading` is the text that all spans point into.
     #[serde(default)]
     pub reading: String,
-    /// Passages that are not to be asked about, in order and apart.
+    /// `skipped` holds passages that are not to be asked about, in order and apart.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<Span>,
-    /// The answers of removed questions, which are not offered again.
+    /// `dropped` holds the answers of removed questions, which are not offered again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<Span>,
-    /// Which part of the reading stood on each page of its PDF, in order.
+    /// `pages` says which part of the reading stood on each page of its PDF, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pages: Vec<Page>,
-    /// Where the reading has the terms that its document marked as key.
+    /// `key_terms` says where the reading has the terms that its document marked as key.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub key_terms: Vec<Span>,
-    /// It has been printed, exported or shown to students, so nothing changes it unasked.
+    /// A quiz that is `handed_out` has been printed, exported or shown to students, so nothing
+    /// changes it unasked.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub handed_out: bool,
-    /// The questions that are to be made again when the checker has arrived.
+    /// `awaiting_checker` holds the questions that are to be made again when the checker has
+    /// arrived.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     awaiting_checker: Vec<UncheckedSet>,
-    /// Skipped text that was cut from the reading. It is not stored, since the teacher may have
-    /// meant it to go.
+    /// `cut_skips` holds skipped text that was cut from the reading. It is not stored, since the
+    /// teacher may have meant it to go.
     #[cfg(any(feature = "page", test))]
     #[serde(skip)]
     cut_skips: skips::CutSkips,
-    /// What it had before another text took the place of its reading.
+    /// `former` is what it had before another text took the place of its reading.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     former: Option<Former>,
 }
 
-/// Questions that were made without the checker, and the kinds that were asked for.
+/// An `UncheckedSet` holds questions that were made without the checker, and the kinds that were
+/// asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UncheckedSet {
     pub ids: Vec<u32>,
@@ -131,12 +134,12 @@ impl Quiz {
         }
     }
 
-    /// The title, or what stands in for a missing one.
+    /// Returns the title, or what stands in for a missing one.
     pub fn heading(&self) -> &str {
         Some(self.title.trim()).filter(|title| !title.is_empty()).unwrap_or("Quiz")
     }
 
-    /// In all, to a hundredth.
+    /// Returns the total of points, to a hundredth.
     pub fn points(&self) -> f64 {
         self.questions
             .iter()
@@ -182,7 +185,7 @@ pub mod testing {
     pub const READING: &str =
         "Ilsa Varn founded the guild in 1604. Belmor opened a mill in 1822. Tarn exports salt.";
 
-    /// A short-answer question about the first `answer` in [`READING`].
+    /// Returns a short-answer question about the first `answer` in [`READING`].
     pub fn asking(question: &str, answer: &str) -> Question {
         let start = READING.find(answer).unwrap();
         let sentence = Span::new(

@@ -1,4 +1,5 @@
-//! Keeping skipped passages skipped when text is cut, moved, or pasted over with a corrected copy.
+//! This module keeps skipped passages skipped when text is cut, moved, or pasted over with a
+//! corrected copy.
 //!
 //! Such an edit says nothing of where a passage went. So the skipped sentences of the lines that it
 //! touches are set aside, and each is looked for in the lines that it leaves: word for word, or
@@ -19,36 +20,37 @@ const MAX_REWRITTEN_BYTES: usize = 600;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct CutSkips {
     sentences: Vec<CutSentence>,
-    /// The hashes of the sentences that stood beside them, which are no corrected forms of them.
+    /// `others` holds the hashes of the sentences that stood beside them, which are no corrected
+    /// forms of them.
     others: HashSet<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct CutSentence {
     text: String,
-    /// The part of `text` that was skipped.
+    /// `part` is the part of `text` that was skipped.
     part: Span,
-    /// Where it stood in the reading, and where its whole passage did.
+    /// `start` is where it stood in the reading, and `passage` where its whole passage did.
     start: usize,
     passage: Span,
 }
 
-/// A part of a passage, in the new text.
+/// A `Piece` is a part of a passage, in the new text.
 struct Piece {
     span: Span,
-    /// Where its passage stood in the old one.
+    /// `passage` is where its passage stood in the old text.
     passage: Span,
     was_cut: bool,
 }
 
 impl Quiz {
-    /// Whether any of `span` is in a skipped passage.
+    /// Returns whether any of `span` is in a skipped passage.
     pub fn skips(&self, span: Span) -> bool {
         self.skipped.iter().any(|passage| passage.overlaps(span))
     }
 
-    /// As [`Self::set_reading`], for the teacher's own edits, in which skipped passages follow
-    /// their words.
+    /// Replaces the reading as [`Self::set_reading`] does, and has skipped passages follow their
+    /// words. It serves the teacher's own edits.
     pub fn change_reading(&mut self, text: String) {
         if self.skipped.is_empty() && self.cut_skips.sentences.is_empty() {
             return self.set_reading(text);
@@ -63,7 +65,7 @@ impl Quiz {
 }
 
 impl CutSkips {
-    /// Where the `skipped` passages of `old` are in `new`. None if the edit was typed.
+    /// Returns where the `skipped` passages of `old` are in `new`, or `None` if the edit was typed.
     fn follow(&mut self, old: &str, new: &str, skipped: &[Span]) -> Option<Vec<Span>> {
         let inserted = Edit::between(old, new).inserted();
         let replaced = Span::new(inserted.start, old.len() - (new.len() - inserted.end));
@@ -169,8 +171,8 @@ impl CutSkips {
 }
 
 impl CutSentence {
-    /// Its skipped part, in the `sentence` of `text` that it has become. None if just that part was
-    /// deleted.
+    /// Returns its skipped part in the `sentence` of `text` that it has become, or `None` if just
+    /// that part was deleted.
     fn part_in(&self, sentence: Span, text: &str, was_pasted: bool) -> Option<Span> {
         if self.part.len() == self.text.len() {
             return Some(sentence);
@@ -183,7 +185,7 @@ impl CutSentence {
     }
 }
 
-/// The sentences of some lines of `text`, to be looked up.
+/// A `SentenceIndex` holds the sentences of some lines of `text`, to be looked up.
 struct SentenceIndex<'a> {
     text: &'a str,
     spans: Vec<Span>,
@@ -212,7 +214,8 @@ impl<'a> SentenceIndex<'a> {
         self.by_text.get(sentence)?.iter().copied().min_by_key(|span| span.start.abs_diff(near))
     }
 
-    /// Sentences whose hashes are `ruled_out` are passed over.
+    /// Returns the sentence that shares most words with `sentence`, passing over those whose hashes
+    /// are `ruled_out`.
     fn most_like(&self, sentence: &str, ruled_out: &HashSet<u32>) -> Option<Span> {
         let wanted = words(sentence);
         let mut holders = Vec::from_iter(wanted.iter().filter_map(|word| self.by_word.get(word)));
@@ -268,7 +271,7 @@ mod tests {
         )
     }
 
-    /// What is skipped after `edits`, each of which is a whole new reading.
+    /// Returns what is skipped after `edits`, each of which is a whole new reading.
     fn skipped_after(passage: &str, edits: &[&str]) -> Vec<String> {
         let mut quiz = Quiz::new(text());
         let start = quiz.reading.find(passage).unwrap();

@@ -1,15 +1,15 @@
-//! Keeping each question tied to its sentence when the reading changes.
+//! This module keeps each question tied to its sentence when the reading changes.
 
 use std::{cell::LazyCell, collections::HashSet};
 
 use super::{Question, Quiz, Source};
 use crate::text::{Reading, Span};
 
-/// The share of their words that a sentence and its corrected form have in common, at least.
+/// A sentence and its corrected form have at least this share of their words in common.
 pub(super) const MIN_WORD_OVERLAP: f32 = 0.6;
 
 impl Quiz {
-    /// For a file whose texts may have been changed without its spans.
+    /// Finds each source again, in a file whose texts may have been changed without its spans.
     pub(super) fn mend_sources(&mut self) {
         let text = &self.reading;
         let reading = LazyCell::new(|| Reading::new(text.clone()));
@@ -37,7 +37,7 @@ impl Quiz {
 }
 
 impl Question {
-    /// The place in `reading` that has its answer, in the sentence most like its own.
+    /// Returns the place in `reading` that has its answer, in the sentence most like its own.
     pub(super) fn search(&self, reading: &Reading) -> Option<Source> {
         let text = reading.text();
         let inside = self.answer_in_sentence()?;
@@ -58,7 +58,7 @@ impl Question {
 /// A `Candidate` is one place at which a reading has a question's answer.
 struct Candidate {
     source: Source,
-    /// `overlap` is between the sentence there and the question's own.
+    /// `overlap` is the word overlap of the sentence there with the question's own.
     overlap: f32,
     /// `shift` is how many bytes the answer has moved within its sentence.
     shift: usize,
@@ -69,7 +69,7 @@ pub(super) fn are_alike(one: &str, other: &str) -> bool {
     one == other || word_overlap(one, other) >= MIN_WORD_OVERLAP
 }
 
-/// Dice's coefficient of two texts' words.
+/// Returns Dice's coefficient of two texts' words.
 fn word_overlap(one: &str, other: &str) -> f32 {
     let [one, other] = [one, other].map(|text| text.split_whitespace().collect::<HashSet<_>>());
     2.0 * one.intersection(&other).count() as f32 / (one.len() + other.len()).max(1) as f32

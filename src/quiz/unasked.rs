@@ -1,10 +1,10 @@
-//! The one change that is made to a quiz unasked, which is to replace unchecked questions, and what
-//! forbids it.
+//! This module decides when unchecked questions are replaced, which is the one change that is made
+//! to a quiz unasked.
 
 use super::{Kind, Question, Quiz, UncheckedSet};
 
 impl Question {
-    /// Whether a checked question may take its place.
+    /// Returns whether a checked question may take its place.
     pub fn may_be_remade(&self) -> bool {
         self.unchecked && !self.kept && self.source.is_some()
     }
@@ -45,7 +45,7 @@ impl Quiz {
         });
     }
 
-    /// The first set that still has a question to be made again.
+    /// Returns the first set that still has a question to be made again.
     pub fn due_for_checker(&self) -> Option<&UncheckedSet> {
         let is_due = |set: &&UncheckedSet| {
             let can_be_made =
@@ -55,7 +55,7 @@ impl Quiz {
         self.awaiting_checker.iter().find(is_due)
     }
 
-    /// The unchecked questions that the teacher has neither touched nor handed out.
+    /// Returns the unchecked questions that the teacher has neither touched nor handed out.
     pub fn remakeable(&self) -> impl Iterator<Item = &Question> {
         self.questions
             .iter()

@@ -1,22 +1,22 @@
-//! Versions of a quiz for neighbours in a classroom. Each depends on the questions' ids alone,
-//! never on their texts, so an edit moves nothing. Printed keys rely on this file: no result of it
-//! may ever change.
+//! This module derives versions of a quiz for neighbours in a classroom. Each depends on the
+//! questions' ids alone, never on their texts, so an edit moves nothing. Printed keys rely on this
+//! file: no result of it may ever change.
 
 use super::{FALSE, Kind, Question, TRUE};
 
-/// An option as a student sees it.
+/// A `Choice` is an option as a student sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Choice<'a> {
     pub text: &'a str,
     pub is_right: bool,
 }
 
-/// A, B, C and so on, for versions and options.
+/// Returns A, B, C and so on, for versions and options.
 pub fn letter(index: usize) -> char {
     ('A'..='Z').cycle().nth(index).expect("an endless cycle")
 }
 
-/// FNV-1a with MurmurHash3's finaliser.
+/// Hashes by FNV-1a with MurmurHash3's finaliser.
 pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u32 {
     let hash = bytes
         .into_iter()
@@ -30,8 +30,8 @@ fn rank(id: u32, salt: usize) -> u32 {
     hash([id, salt as u32].into_iter().flat_map(u32::to_le_bytes))
 }
 
-/// The indices of `questions` in each of `count` versions. The first has the teacher's order, and
-/// each other leaves as few questions as it can where an earlier one has them.
+/// Returns the indices of `questions` in each of `count` versions. The first has the teacher's
+/// order, and each other leaves as few questions as it can where an earlier one has them.
 pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
     const TRIES: usize = 64;
     let mut orders = vec![Vec::from_iter(0..questions.len())];
@@ -59,8 +59,8 @@ pub fn orders(questions: &[Question], count: usize) -> Vec<Vec<usize>> {
 }
 
 impl Question {
-    /// What there is to choose from in a version, if anything. The right option has another letter
-    /// in each.
+    /// Returns what there is to choose from in a version, if anything. The right option has another
+    /// letter in each.
     pub fn options(&self, version: usize) -> Vec<Choice<'_>> {
         match self.kind {
             Kind::TrueFalse => {
@@ -86,7 +86,7 @@ impl Question {
         }
     }
 
-    /// The answer as a version's key gives it.
+    /// Returns the answer as a version's key gives it.
     pub fn key(&self, version: usize) -> String {
         match self.options(version).iter().position(|option| option.is_right) {
             Some(place) if self.kind == Kind::MultipleChoice => {
@@ -96,7 +96,7 @@ impl Question {
         }
     }
 
-    /// The other answers that count, where an answer is typed or written.
+    /// Returns the other answers that count, where an answer is typed or written.
     pub fn variants(&self) -> Vec<&str> {
         let applies = self.kind.is_typed();
         self.accepted

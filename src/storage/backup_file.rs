@@ -1,23 +1,23 @@
-//! Keeping a backup file that the teacher chose up to date.
+//! This module keeps a backup file that the teacher chose up to date.
 
-/// The wait between a change and its write, in milliseconds. It grows with the library, so that
-/// typing stays smooth.
+/// `LEAST_DELAY` is the wait between a change and its write, in milliseconds. It grows with the
+/// library, so that typing stays smooth.
 const LEAST_DELAY: f64 = 2_000.0;
 const MOST_DELAY: f64 = 30_000.0;
 const DELAY_PER_WRITE_TIME: f64 = 10.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BackupFile {
-    /// The file's name, if one is chosen.
+    /// `name` is the file's name, if one is chosen.
     pub name: Option<String>,
-    /// Why it is not being kept up to date.
+    /// `obstacle` says why it is not being kept up to date.
     pub obstacle: Option<Obstacle>,
     is_behind: bool,
     is_writing: bool,
-    /// The write under way is to a file that has been given up.
+    /// `is_write_stale` is true if the write under way is to a file that has been given up.
     is_write_stale: bool,
     is_timer_set: bool,
-    /// How long the last write took.
+    /// `write_time` says how long the last write took.
     write_time: f64,
 }
 
@@ -25,11 +25,11 @@ pub struct BackupFile {
 pub enum Obstacle {
     /// The browser wants a click first, as it may on each visit.
     NeedsPermission,
-    /// It holds something else, or a later Askwright's backup, which must not be overwritten.
+    /// The file holds something else, or a later Askwright's backup, which must not be overwritten.
     NotABackup,
     /// The backup would lack what storage did not give.
     StorageUnreadable,
-    /// It has been moved or deleted, or its disk is full or away.
+    /// The file has been moved or deleted, or its disk is full or away.
     Unwritable,
 }
 
@@ -92,7 +92,7 @@ impl BackupFile {
         }
     }
 
-    /// Whether changes reach the file without the teacher.
+    /// Returns whether changes reach the file without the teacher.
     pub fn is_kept(&self) -> bool {
         self.name.is_some() && self.obstacle.is_none()
     }

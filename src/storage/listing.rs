@@ -1,4 +1,4 @@
-//! Finding quizzes in the library, and telling them apart.
+//! This module finds quizzes in the library, and tells them apart.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::quizzes::{Entries, record::Entry};
 use crate::{quiz::Quiz, text::words::fold};
 
-/// All that a search looks through in a quiz, in the form that [`matches`] takes.
+/// Returns all that a search looks through in a quiz, in the form that [`matches`] takes.
 pub fn searchable(quiz: &Quiz) -> String {
     let questions = quiz.questions.iter().flat_map(|it| {
         [&it.question, &it.answer, &it.feedback]
@@ -19,12 +19,12 @@ pub fn searchable(quiz: &Quiz) -> String {
     texts.map(|text| unaccented(text)).collect::<Vec<_>>().join("\n")
 }
 
-/// Whether every word of `query` is in a [`searchable`] text.
+/// Returns whether every word of `query` is in a [`searchable`] text.
 pub fn matches(searchable: &str, query: &str) -> bool {
     unaccented(query).split_whitespace().all(|word| searchable.contains(word))
 }
 
-/// `text` as it is typed in a hurry on an English keyboard.
+/// Returns `text` as it is typed in a hurry on an English keyboard.
 fn unaccented(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
@@ -50,19 +50,20 @@ fn unaccented(text: &str) -> String {
     plain
 }
 
-/// The names of the quizzes that are not deleted.
+/// Returns the names of the quizzes that are not deleted.
 pub fn names(entries: &Entries) -> HashSet<String> {
     entries.values().filter_map(Entry::live).map(|record| record.quiz.name()).collect()
 }
 
-/// `name (tag)`, or else the first of `name (tag 2)`, `name (tag 3)` and so on that is not `taken`.
+/// Returns `name (tag)`, or else the first of `name (tag 2)`, `name (tag 3)` and so on that is not
+/// `taken`.
 pub fn tagged(name: &str, tag: &str, taken: &HashSet<String>) -> String {
     let numbered = (2..).map(|number| format!("{name} ({tag} {number})"));
     let mut titles = std::iter::once(format!("{name} ({tag})")).chain(numbered);
     titles.find(|title| !taken.contains(title)).expect("there is no last number")
 }
 
-/// The title for a copy of the quiz called `name`, which may itself be a copy.
+/// Returns the title for a copy of the quiz called `name`, which may itself be a copy.
 pub fn copy_title(name: &str, entries: &Entries) -> String {
     let is_tag_end = |rest: &str| {
         rest.strip_suffix(')').is_some_and(|it| it.is_empty() || it.trim().parse::<u32>().is_ok())
@@ -76,8 +77,8 @@ pub fn copy_title(name: &str, entries: &Entries) -> String {
     tagged(original, "copy", &taken)
 }
 
-/// What the list calls each quiz that is not deleted, by key. Later namesakes get a number, but
-/// keep their titles.
+/// Returns what the list calls each quiz that is not deleted, by key. Later namesakes get a number,
+/// but keep their titles.
 pub fn labels(entries: &Entries) -> BTreeMap<String, String> {
     let mut taken = names(entries);
     let mut seen = HashSet::new();

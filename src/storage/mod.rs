@@ -1,5 +1,5 @@
-//! What the page keeps in the browser, and how it gets there, as plain data. `docs/formats.md`
-//! describes the formats.
+//! This module decides what the page keeps in the browser, and how it gets there, as plain data.
+//! `docs/formats.md` describes the formats.
 //!
 //! Each store is a step function from an event to commands. The page carries the commands out, and
 //! reports what came of them as further events. Nothing here knows a browser or a clock.
@@ -16,14 +16,14 @@ pub mod testing;
 
 use std::collections::BTreeMap;
 
-/// In milliseconds, as all times here are.
+/// All times here are in milliseconds.
 const DAY: f64 = 86_400_000.0;
-/// How long what is deleted can be brought back.
+/// `KEPT_DAYS` says how long what is deleted can be brought back.
 pub const KEPT_DAYS: u32 = 30;
 
-/// Stored texts, by key.
+/// `Texts` are stored texts, by key.
 pub type Texts = BTreeMap<String, String>;
-/// What one transaction writes, all or none. A key without a text is deleted.
+/// `Edits` are what one transaction writes, all or none. A key without a text is deleted.
 pub type Edits = BTreeMap<String, Option<String>>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +41,7 @@ impl Fault {
     }
 }
 
-/// The days, rounded up, for which something that was deleted at `deleted` is still kept.
+/// Returns the days, rounded up, for which something that was deleted at `deleted` is still kept.
 pub fn days_left(deleted: f64, now: f64) -> Option<u32> {
     let left = f64::from(KEPT_DAYS) - (now - deleted).max(0.0) / DAY;
     (left >= 0.0).then(|| (left.ceil() as u32).max(1))

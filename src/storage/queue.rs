@@ -1,4 +1,4 @@
-//! Writes on their way into storage, and what is to be said once they are there.
+//! This module queues writes on their way into storage, and what is to be said once they are there.
 
 use std::{mem::take, sync::Arc};
 
@@ -27,12 +27,12 @@ impl<W> Default for Queue<W> {
 }
 
 impl<W> Queue<W> {
-    /// Oldest first.
+    /// Returns the queued writes, oldest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &W> {
         self.slots.iter().map(|slot| &*slot.write)
     }
 
-    /// Why something is still queued, if it has been tried.
+    /// Returns why something is still queued, if it has been tried.
     pub fn fault(&self) -> Option<Fault> {
         self.fault.filter(|_| !self.slots.is_empty())
     }
@@ -49,7 +49,7 @@ impl<W> Queue<W> {
         self.slots.iter_mut().for_each(|slot| slot.is_due = true);
     }
 
-    /// The write to carry out next, unless one is under way.
+    /// Returns the write to carry out next, unless one is under way.
     pub fn start(&mut self) -> Option<Arc<W>> {
         if self.writing.is_some() {
             return None;

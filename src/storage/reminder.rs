@@ -1,4 +1,4 @@
-//! When to tell the teacher that the browser may delete their work.
+//! This module decides when to tell the teacher that the browser may delete their work.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,10 +7,10 @@ use crate::versioned;
 
 const VERSION: u32 = 1;
 
-/// How a browser may delete storage that it has not promised to keep.
+/// A `Risk` says how a browser may delete storage that it has not promised to keep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Risk {
-    /// WebKit does so after seven days without a visit. Every browser on an iPhone or iPad is
+    /// WebKit deletes it after seven days without a visit. Every browser on an iPhone or iPad is
     /// WebKit.
     SevenDays,
     LowDisk,
@@ -22,7 +22,7 @@ impl Risk {
         (!is_persistent).then_some(if is_webkit { Self::SevenDays } else { Self::LowDisk })
     }
 
-    /// How long a backup, or “Not now”, keeps the reminder away.
+    /// Returns how long a backup, or “Not now”, keeps the reminder away.
     fn quiet_time(self) -> f64 {
         match self {
             Self::SevenDays => DAY,
@@ -31,13 +31,13 @@ impl Risk {
     }
 }
 
-/// What all tabs and visits share about backups.
+/// A `Reminder` is what all tabs and visits share about backups.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reminder {
     version: u32,
-    /// Whether anything has changed since the last backup.
+    /// `is_behind` says whether anything has changed since the last backup.
     pub is_behind: bool,
-    /// When the teacher last said “Not now”, in milliseconds since 1970.
+    /// `put_off` says when the teacher last said “Not now”, in milliseconds since 1970.
     pub put_off: Option<f64>,
 }
 

@@ -1,4 +1,4 @@
-//! Tabs and a browser's storage, for tests.
+//! This module defines tabs and a browser's storage, for tests.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -26,7 +26,7 @@ pub fn quiz(title: &str) -> Quiz {
     quiz
 }
 
-/// Under the keys `0`, `1` and so on.
+/// Returns quizzes with these titles, under the keys `0`, `1` and so on.
 pub fn entries(titles: &[&str]) -> Entries {
     let entry =
         |title: &str| Record::new(quiz(title), Revision { editor: title.into(), count: 1 }, 0.0);
@@ -37,7 +37,7 @@ pub fn entries(titles: &[&str]) -> Entries {
         .collect()
 }
 
-/// Of the quizzes that are not deleted, in alphabetical order.
+/// Returns the titles of the quizzes that are not deleted, in alphabetical order.
 pub fn titles(entries: &Entries) -> Vec<String> {
     let mut titles =
         Vec::from_iter(entries.values().filter_map(Entry::live).map(|it| it.quiz.title.clone()));
@@ -72,7 +72,7 @@ pub fn adapter(name: &str) -> Arc<Adapter> {
         .into()
 }
 
-/// One database.
+/// A `Disk` is one database.
 #[derive(Default)]
 pub struct Disk {
     pub texts: Texts,
@@ -98,14 +98,14 @@ impl Disk {
         self.texts.iter().map(|(key, text)| (key.clone(), Entry::parse(text.clone()))).collect()
     }
 
-    /// A tab that has just listed the quizzes.
+    /// Returns a tab that has just listed the quizzes.
     pub fn quiz_tab(&mut self, name: &str, now: f64) -> QuizStore {
         let mut tab = QuizStore::new(name.into());
         self.run_quizzes(&mut tab, quizzes::Event::Listed { entries: self.entries(), now });
         tab
     }
 
-    /// A tab that has just read the models.
+    /// Returns a tab that has just read the models.
     pub fn model_tab(&mut self, now: f64) -> ModelStore {
         let mut tab = ModelStore::default();
         self.run_models(&mut tab, models::Event::Read { texts: Some(self.texts.clone()), now });
@@ -144,7 +144,7 @@ impl Disk {
         others
     }
 
-    /// As [`Self::run_quizzes`].
+    /// Does for the models what [`Self::run_quizzes`] does for the quizzes.
     pub fn run_models(
         &mut self,
         tab: &mut ModelStore,

@@ -1,4 +1,5 @@
-//! What a model has learned from a teacher, as a file. `docs/formats.md` describes it.
+//! This module defines an adapter: a file of what fine-tuning has changed in a model.
+//! `docs/formats.md` describes it.
 
 use std::ops::RangeInclusive;
 
@@ -15,29 +16,31 @@ const FORMAT: &str = "askwright-adapter";
 const VERSION: u32 = 1;
 const QUOTING_BONUS: RangeInclusive<f32> = 0.0..=5.0;
 
+/// An `Adapter` is the result of fine-tuning: changes to one base model, with what they were
+/// learned from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Adapter {
     format: String,
     version: u32,
     pub name: String,
-    /// The id of the only bundle that it fits.
+    /// `base` is the id of the only bundle that it fits.
     pub base: String,
     pub habits: Habits,
     #[serde(rename = "proof")]
     pub evaluation: Evaluation,
-    /// What it learned from, so that another base can learn the same.
+    /// The examples are kept, so that another base can learn the same.
     pub examples: Vec<Example>,
     pub changes: Changes,
 }
 
-/// How an adapted model differs from its base.
+/// `Changes` say how an adapted model differs from its base.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Changes {
-    /// Words that the base cannot write.
+    /// `words` holds words that the base cannot write.
     pub words: Vec<String>,
-    /// Of `words` and `matrices`.
+    /// The checksum covers `words` and `matrices`.
     sha256: String,
-    /// Safetensors, in Base64.
+    /// The matrices are safetensors, in Base64.
     pub matrices: String,
 }
 
@@ -72,14 +75,14 @@ impl Adapter {
         }
     }
 
-    /// Whether `json` calls itself an adapter, be it sound or not.
+    /// Returns whether `json` calls itself an adapter, be it sound or not.
     pub fn is_claimed_by(json: &str) -> bool {
         json.starts_with(&format!(r#"{{"format":"{FORMAT}""#))
             || serde_json::from_str::<serde_json::Value>(json)
                 .is_ok_and(|value| value["format"] == FORMAT)
     }
 
-    /// `file` names it in errors.
+    /// Reads an adapter, and checks that it is whole. `file` names it in errors.
     pub fn parse(file: &str, json: &str) -> Result<Self> {
         if !Self::is_claimed_by(json) {
             return Err(Error::file(
@@ -105,7 +108,7 @@ impl Adapter {
         serde_json::to_string(self).expect("plain data") + "\n"
     }
 
-    /// The same for adapters that change a model alike, whatever their names.
+    /// Returns an id that is the same for adapters that change a model alike, whatever their names.
     #[cfg(any(feature = "page", test))]
     pub fn id(&self) -> String {
         sha256(&serde_json::to_vec(&(&self.changes.sha256, &self.habits)).expect("plain data"))

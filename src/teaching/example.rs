@@ -1,4 +1,5 @@
-//! A question that the teacher would ask, with its answer's sentence.
+//! This module defines a fine-tuning example: a question that the teacher would ask, with its
+//! answer's sentence.
 
 use std::collections::HashSet;
 
@@ -14,7 +15,7 @@ use crate::{
     },
 };
 
-/// With fewer, what is held out proves nothing.
+/// With fewer examples, those that are held out show nothing.
 const MIN_EXAMPLES: usize = 10;
 pub const MAX_EXAMPLES: usize = 5000;
 /// The model writes no longer question.
@@ -24,7 +25,7 @@ const MAX_QUESTION_TOKENS: usize = 30;
 #[serde(try_from = "Unchecked")]
 pub struct Example {
     pub sentence: String,
-    /// In `sentence`.
+    /// The answer is a span of `sentence`.
     pub answer: Span,
     pub question: String,
 }
@@ -50,7 +51,7 @@ impl TryFrom<Unchecked> for Example {
 }
 
 impl Example {
-    /// The error completes "It has …".
+    /// Makes an example of the sentence that holds `answer`. The error completes "It has …".
     pub fn new(reading: &Reading, answer: Span, question: &str) -> Result<Self, &'static str> {
         let tokens = reading.tokens_in(answer).ok_or("no answer")?;
         if !is_word(question) {
@@ -69,8 +70,8 @@ impl Example {
         })
     }
 
-    /// For an answer whose place nobody stated: of the sentences that hold it, the one most like
-    /// the question counts.
+    /// Makes an example of an answer whose place nobody stated. Of the sentences that hold it, the
+    /// one that shares most words with the question counts.
     pub fn searching(
         reading: &Reading,
         answer: &str,
@@ -91,7 +92,7 @@ impl Example {
         Self::new(reading, best.ok_or("an answer that is not in the text")?, question)
     }
 
-    /// `reading` is that of the question's quiz.
+    /// Makes an example of a quiz's question. `reading` is that quiz's.
     pub fn of_question(question: &Question, reading: &Reading) -> Result<Self, &'static str> {
         if question.kind.worded_as() != Kind::ShortAnswer {
             return Err("a gap or a claim, which the model does not write");
@@ -108,7 +109,7 @@ impl Example {
         }
     }
 
-    /// The sentence before the answer, the answer, and the rest.
+    /// Returns the sentence before the answer, the answer, and the rest.
     pub fn parts(&self) -> [&str; 3] {
         [
             &self.sentence[..self.answer.start],
@@ -132,7 +133,7 @@ pub fn check_count(count: usize) -> Result<()> {
     Err(Error::TrainingData(fault))
 }
 
-/// What a file or a quiz yields.
+/// An `ExampleSet` is what a file or a quiz yields.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ExampleSet {
     pub examples: Vec<Example>,
@@ -143,7 +144,7 @@ pub struct ExampleSet {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Skipped {
-    /// Such as "Row 7".
+    /// A place is such as "Row 7".
     pub place: String,
     pub reason: String,
 }

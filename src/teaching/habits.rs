@@ -1,4 +1,5 @@
-//! What recurs in a teacher's questions. The rules that judge and spell a question give way to it.
+//! This module finds what recurs in a teacher's questions. The rules that judge and spell a
+//! question give way to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,16 +22,17 @@ const COMMANDS: [&str; 10] =
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Habits {
-    /// Folded words and marks that questions use although their sentences do not.
+    /// `words` holds folded words and marks that questions use although their sentences do not.
     pub words: BTreeSet<String>,
-    /// What most questions begin with, up to a comma or a colon, as it was typed. It may be empty.
+    /// `lead_in` is what most questions begin with, up to a comma or a colon, as it was typed. It
+    /// may be empty.
     pub lead_in: String,
-    /// Whether a question may do without "what", "who" and their like.
+    /// `omits_wh_word` says whether a question may do without "what", "who" and their like.
     pub omits_wh_word: bool,
-    /// Whether a question may end otherwise than with its only question mark.
+    /// `has_own_stops` says whether a question may end otherwise than with its only question mark.
     pub has_own_stops: bool,
-    /// For the search, if the teacher quotes more of a sentence than the base does. Training finds
-    /// it.
+    /// The search adds this bonus for each word that it takes from the sentence, if the teacher
+    /// quotes more than the base does. Training finds it.
     pub quoting_bonus: f32,
 }
 
@@ -77,7 +79,7 @@ impl Habits {
         folded(&self.lead_in)
     }
 
-    /// The lead-in, if a fill-in or a claim can follow it too.
+    /// Returns the lead-in, if a fill-in or a claim can follow it too.
     pub fn statement_lead_in(&self) -> Option<&str> {
         let asks = |word: &String| {
             [&WH_WORDS[..], &PRONOUNS, &COMMANDS].iter().any(|class| class.contains(&&**word))
@@ -91,7 +93,7 @@ fn folded(text: &str) -> Vec<String> {
     tokenize(text).into_iter().map(|token| fold(token.of(text))).collect()
 }
 
-/// The longest that most examples share.
+/// Returns the longest lead-in that most examples share.
 fn usual_lead_in(examples: &[Example]) -> Option<&str> {
     let mut openings = BTreeMap::<Vec<String>, Vec<&str>>::new();
     for Example { question, .. } in examples {

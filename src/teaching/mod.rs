@@ -1,5 +1,5 @@
-//! What a teacher teaches the model, and what comes of it, as plain data. `train::tuning` does the
-//! teaching.
+//! This module holds fine-tuning's plain data: examples, jobs and adapters. It needs no Burn, so
+//! the page links it. `train::tuning` does the training.
 
 pub mod adapter;
 mod example;
@@ -13,5 +13,5 @@ pub use example::Skipped;
 pub use example::{Example, ExampleSet, MAX_EXAMPLES, check_count};
 pub use habits::Habits;
 
-/// For a file of examples, and for an adapter.
+/// A file of examples, or an adapter, has at most so many bytes.
 pub const MAX_FILE_BYTES: usize = 20_000_000;

@@ -1,48 +1,50 @@
-//! One fine-tuning run: what is asked for, what is heard meanwhile, and how it ends.
+//! This module defines one fine-tuning run: its job, its progress, and how it ends.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Example, adapter::Adapter};
 
-/// The held-out loss must fall by this share, or else not rise while the likeness gains so many
+/// The held-out loss must fall by this share, or else not rise while BLEU-4 gains `MIN_BLEU_GAIN`
 /// points.
 const MIN_LOSS_GAIN: f32 = 0.02;
 const MIN_BLEU_GAIN: f32 = 2.0;
 const ROUNDING: f32 = 0.001;
 
+/// A `TuningJob` is all that a worker needs to start or resume fine-tuning.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TuningJob {
-    /// For the adapter.
+    /// The adapter gets this name.
     pub name: String,
     pub examples: Vec<Example>,
     pub seed: u64,
-    /// Where to go on from.
+    /// The run resumes from this snapshot.
     pub snapshot: Option<Snapshot>,
 }
 
-/// All that a run needs to go on exactly as it would have.
+/// A `Snapshot` is all that a run needs to go on exactly as it would have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
-    /// Names the base and the method. With another of either, the run starts over.
+    /// `setting` names the base and the method. With another of either, the run starts over.
     pub setting: String,
     pub curve: Curve,
-    /// The current changes, the optimiser's moments and the best changes, as safetensors in Base64.
+    /// `matrices` holds the current changes, the optimiser's moments and the best changes, as
+    /// safetensors in Base64.
     pub matrices: String,
 }
 
-/// Losses for each word.
+/// A `Curve` holds a run's losses, as means over words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
-    /// Of each step's batch.
+    /// `training` holds the loss of each step's batch.
     pub training: Vec<f32>,
-    /// Of the held-out examples, after so many steps.
+    /// `held_out` holds a step's number, and the held-out loss after it.
     pub held_out: Vec<(usize, f32)>,
-    /// Unless the run stops early.
+    /// A run takes `most_steps`, unless it stops early.
     pub most_steps: usize,
 }
 
 impl Curve {
-    /// The place in `held_out` of the first lowest loss.
+    /// Returns the place in `held_out` of the first lowest loss.
     pub fn best(&self) -> usize {
         (0..self.held_out.len())
             .min_by(|&one, &other| self.held_out[one].1.total_cmp(&self.held_out[other].1))
@@ -50,6 +52,7 @@ impl Curve {
     }
 }
 
+/// A `TuningProgress` is reported after each step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TuningProgress {
     Stepped(Curve),
@@ -57,18 +60,19 @@ pub enum TuningProgress {
     Checked(Snapshot),
 }
 
-/// How the model in use and the new one do on examples that training never saw.
+/// An `Evaluation` says how the model in use and the new one do on examples that training never
+/// saw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evaluation {
     pub held_out: usize,
     pub loss_before: f32,
     pub loss_after: f32,
-    /// BLEU-4 of the written questions against the teacher's, from 0 to 100.
+    /// BLEU-4 is of the written questions against the teacher's, from 0 to 100.
     #[serde(rename = "likeness_before")]
     pub bleu_before: f32,
     #[serde(rename = "likeness_after")]
     pub bleu_after: f32,
-    /// For some of those examples.
+    /// The comparisons cover some of those examples.
     pub comparisons: Vec<Comparison>,
 }
 

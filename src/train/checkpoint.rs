@@ -1,4 +1,5 @@
-//! A run as one safetensors file: exact weights, the optimiser's moments, and a JSON header.
+//! This module stores a run as one safetensors file: exact weights, the optimiser's moments, and a
+//! JSON header.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -34,9 +35,9 @@ struct Header {
     recipe: Recipe,
     seed: u64,
     progress: Progress,
-    /// A hash of the data. On other data, the place in the epoch would mean nothing.
+    /// `data` is a hash of the data. On other data, the place in the epoch would mean nothing.
     data: String,
-    /// Of all that follows the safetensors header.
+    /// The checksum covers all that follows the safetensors header.
     sha256: String,
 }
 
@@ -102,7 +103,7 @@ pub fn decode<A: Architecture>(
     Ok((design, state))
 }
 
-/// Our header, if there is one, and the tensors' bytes.
+/// Returns our header, if there is one, and the tensors' bytes.
 fn split<'a>(file: &str, bytes: &'a [u8]) -> Result<(Option<String>, &'a [u8])> {
     let damaged = |fault| Error::file(file, format!("the checkpoint is damaged ({fault})"));
     let (length, contents) = SafeTensors::read_metadata(bytes).map_err(damaged)?;

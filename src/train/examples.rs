@@ -1,4 +1,4 @@
-//! From passages and their questions to tagged examples.
+//! This module makes tagged examples of passages and their questions.
 
 use std::collections::HashMap;
 
@@ -18,39 +18,41 @@ use crate::{
     text::{Reading, tokens::tokenize},
 };
 
+/// A `TaggedExample` is a generator's training example: a tagged sentence with its answer, and the
+/// reference question's words.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TaggedExample {
     pub prompt: Prompt,
     pub question: Vec<String>,
-    /// Which passage of its file the example is from.
+    /// `passage` says which passage of its file the example is from.
     pub passage: usize,
 }
 
-/// The examples of one data file.
+/// A `Prepared` holds the examples of one data file.
 #[derive(Serialize, Deserialize)]
 pub struct Prepared {
-    /// The SHA-256 of the file's text.
+    /// `source` is the SHA-256 of the file's text.
     pub source: String,
-    /// Each passage's [`passage_key`].
+    /// `passages` holds each passage's [`passage_key`].
     pub passages: Vec<u64>,
     pub examples: Vec<TaggedExample>,
 }
 
-/// The same for texts that differ only in white space.
+/// Returns a hash that is the same for texts that differ only in white space.
 pub fn passage_key(text: &str) -> u64 {
     let digest = Sha256::digest(text.split_whitespace().collect::<String>());
     u64::from_le_bytes(std::array::from_fn(|place| digest[place]))
 }
 
-/// Gives passages with the same text the same number, within a file and across files, to be held
-/// out by.
+/// `PassageNumbers` gives passages with the same text the same number, within a file and across
+/// files, to be held out by.
 #[derive(Default)]
 pub struct PassageNumbers(HashMap<u64, usize>);
 
 impl PassageNumbers {
-    /// A text's number is its place in the file that first has it. Of a run of copies, the hash
-    /// picks one place: with the first, a file that has each text twice would have only even
-    /// numbers.
+    /// Returns a file's examples, numbered by their passages' texts. A text's number is its place
+    /// in the file that first has it. Of a run of copies, the hash picks one place: with the first,
+    /// a file that has each text twice would have only even numbers.
     pub fn renumber(
         &mut self,
         Prepared { passages, mut examples, .. }: Prepared,
@@ -67,8 +69,8 @@ impl PassageNumbers {
     }
 }
 
-/// The rows that have a question, and an answer in their passage. `first` is the first passage's
-/// number in its file.
+/// Tags the rows that have a question, and an answer in their passage. `first` is the first
+/// passage's number in its file.
 pub async fn prepare(
     passages: &[Passage],
     first: usize,
@@ -117,7 +119,7 @@ pub fn hold_out<T: Clone>(items: Vec<T>, group: impl Fn(usize, &T) -> usize) -> 
     }
 }
 
-/// At most `limit` items, evenly spread.
+/// Returns at most `limit` items, evenly spread.
 pub fn sample<T>(items: Vec<T>, limit: usize) -> Vec<T> {
     let stride = items.len().div_ceil(limit.max(1)).max(1);
     items.into_iter().step_by(stride).collect()

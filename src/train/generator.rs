@@ -1,4 +1,8 @@
-//! Teaching a generator to ask.
+//! This module is the task that trains a question generator.
+//!
+//! The loss is the negative log-likelihood of the reference under teacher forcing. With a
+//! `reward_share`, part of it is self-critical instead: the model samples questions before each
+//! step, and each sample's log-likelihood is weighted by how far its reward beats a baseline.
 
 use std::collections::HashMap;
 
@@ -22,18 +26,18 @@ use crate::{
     text::words::fold,
 };
 
-/// Questions that self-critical training writes for each example, a greedy one included.
+/// Self-critical training writes so many questions for each example, a greedy one included.
 const SAMPLES_PER_EXAMPLE: usize = 4;
 
 pub struct GeneratorTask<A: PointerEncoder> {
     design: Design<A>,
     examples: Vec<(A::Input, Target)>,
     dev: Vec<TaggedExample>,
-    /// The paraphrase classifier, and the words of the examples that it compares. With none, the
-    /// reward is BLEU.
+    /// `classifier` holds the paraphrase classifier, and the words of the examples that it
+    /// compares. With none, the reward is BLEU.
     classifier: Option<(Classifier, Vec<TaggedExample>)>,
-    /// For each example of the batch, the questions that the model drew, and how far each beat its
-    /// baseline.
+    /// `samples` holds the questions that the model sampled for each example of the batch, each
+    /// with its advantage.
     samples: HashMap<usize, Vec<(Target, f32)>>,
     reward_log: RewardLog,
     reward_share: f32,
@@ -63,7 +67,7 @@ impl<A: PointerEncoder> GeneratorTask<A> {
         }
     }
 
-    /// The classifier's reward for each of the questions that were `sampled` for `batch`.
+    /// Returns the classifier's reward for each of the questions that were `sampled` for `batch`.
     async fn classifier_rewards(
         &self,
         batch: &[usize],
@@ -162,7 +166,8 @@ impl<A: PointerEncoder> Task for GeneratorTask<A> {
             inputs.push(input);
             targets.push(reference);
             words += reference.next.len();
-            // Of the likelihood, and of the penalty.
+            // Each target has two weights: one for its likelihood, and one for its coverage
+            // penalty.
             weights.extend([1.0 - self.reward_share; 2]);
             for (sample, advantage) in samples.into_iter().flatten() {
                 targets.push(sample);
@@ -173,6 +178,7 @@ impl<A: PointerEncoder> Task for GeneratorTask<A> {
             }
         }
         let losses = model.losses(&inputs, &targets, self.scheduled_sampling, dropout);
+        // The rows are the targets, each summed over its words: [targets, 2].
         let by_row =
             Tensor::cat(vec![losses.log_likelihood.sum_dim(1).neg(), losses.penalty.sum_dim(1)], 1);
         ((by_row * floats(weights, [targets.len(), 2], &model.device())).sum(), words)

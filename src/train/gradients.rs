@@ -1,4 +1,8 @@
-//! A batch's gradients, summed over its parts.
+//! This module sums a batch's gradients over its parts.
+//!
+//! One graph cannot keep several cores busy on a small recurrent model. So the batch is cut into
+//! shards, and each core runs a forward and backward pass of its own, over fresh leaves of the same
+//! weights.
 
 use burn::tensor::Tensor;
 use fastrand::Rng;
@@ -14,7 +18,7 @@ use crate::{
 /// With fewer examples, a core spends its time fetching weights.
 const MIN_SHARD: usize = 16;
 
-/// What some examples add to a step.
+/// A `BackwardPass` holds the summed loss of some examples, and its gradients.
 pub struct BackwardPass {
     pub loss: Tensor<1>,
     pub words: usize,
@@ -22,8 +26,8 @@ pub struct BackwardPass {
 }
 
 impl BackwardPass {
-    /// `batch` is taken `batch_size` examples at a time, and of those each of `workers` takes a
-    /// share, with a graph of its own.
+    /// Sums the passes over `batch`. It is taken `batch_size` examples at a time, and of those each
+    /// of `workers` takes a shard.
     pub fn of_batch<T: Task>(
         task: &T,
         state: &State,
@@ -92,7 +96,7 @@ impl BackwardPass {
     }
 }
 
-/// A seed of its own for each combination of `parts`.
+/// Returns a seed of its own for each combination of `parts`.
 pub fn derive_seed(seed: u64, parts: &[usize]) -> u64 {
     parts.iter().fold(seed, |seed, &part| Rng::with_seed(seed).u64(..) ^ part as u64)
 }

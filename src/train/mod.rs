@@ -1,4 +1,5 @@
-//! One trainer for every model. It knows no file or clock: a front end drives it step by step.
+//! This module has one trainer for every model. It knows no file or clock: a front end drives it
+//! step by step.
 
 mod gradients;
 mod optimiser;
@@ -38,7 +39,7 @@ use crate::{
     nn::{dropout::Dropout, weights::Weights},
 };
 
-/// What a model brings to the trainer: its examples, its loss and its score.
+/// A `Task` is what a model brings to the trainer: its examples, its loss and its score.
 pub trait Task: Sync {
     type Architecture: Architecture;
     /// Losses are divided by this many words for each example, not by the real count, so that a
@@ -47,20 +48,20 @@ pub trait Task: Sync {
 
     fn design(&self) -> &Design<Self::Architecture>;
 
-    /// The model that the trainer's `weights` stand for.
+    /// Returns the model that the trainer's `weights` stand for.
     fn build(&self, weights: &Weights) -> Result<Model<Self::Architecture>> {
         self.design().build(weights)
     }
 
-    /// The examples of an epoch, in any order.
+    /// Returns the examples of an epoch, in any order.
     fn epoch(&self, number: usize) -> Vec<usize>;
 
-    /// Examples are batched with their neighbours in this order, so that little of a batch is
-    /// padding.
+    /// Returns the key by which examples are sorted before they are batched, so that little of a
+    /// batch is padding.
     fn size(&self, example: usize) -> [usize; 2];
 
-    /// Lets a task that learns from the model's own outputs draw them, before the loss of `_batch`
-    /// is asked for. `_fraction_done` is the share of the run that is done.
+    /// Runs before the loss of `_batch` is asked for, so that a task can sample from the model, or
+    /// set a schedule by the `_fraction_done` of the run.
     async fn prepare_step(
         &mut self,
         _state: &State,
@@ -71,12 +72,12 @@ pub trait Task: Sync {
         Ok(())
     }
 
-    /// What exploring has shown since the last call, for the log.
+    /// Returns the scores of the samples since the last call, for the log.
     fn take_sample_scores(&mut self) -> Scores {
         Scores::new()
     }
 
-    /// The loss summed over words, and the number of those words.
+    /// Returns the loss summed over words, of shape [1], and the number of those words.
     fn loss(
         &self,
         model: &Model<Self::Architecture>,
@@ -84,6 +85,6 @@ pub trait Task: Sync {
         dropout: &mut Dropout,
     ) -> (Tensor<1>, usize);
 
-    /// Scores on the dev set, and the one number by which the best weights are chosen.
+    /// Returns the one number by which the best weights are chosen, and all scores on the dev set.
     async fn score(&self, model: &Model<Self::Architecture>) -> Result<(f64, Scores)>;
 }

@@ -1,5 +1,5 @@
-//! AdamW and Adagrad. Burn's own clip each tensor's gradient alone, and its Adagrad has no initial
-//! accumulator.
+//! This module implements AdamW and Adagrad. Burn's own optimisers clip each tensor's gradient
+//! alone, and its Adagrad has no initial accumulator.
 
 use burn::tensor::Tensor;
 
@@ -17,7 +17,7 @@ const INITIAL_ACCUMULATOR: f32 = 0.1;
 /// Neighbouring steps hardly differ, and averaging is a pass over every weight.
 const STEPS_PER_AVERAGING: usize = 16;
 
-/// The squared norm [1] of all gradients together.
+/// Returns the squared norm of all gradients together, of shape [1].
 pub fn squared_norm(gradients: &Weights) -> Tensor<1> {
     if gradients.values().any(gpu::holds) {
         return gpu::sum_of_squares(gradients.values());
@@ -25,7 +25,7 @@ pub fn squared_norm(gradients: &Weights) -> Tensor<1> {
     Tensor::cat(gradients.values().cloned().map(cpu::sum_of_squares).collect(), 0).sum()
 }
 
-/// Each of `weights`, or its running average where `moments` has one.
+/// Returns each of `weights`, or its running average where `moments` has one.
 pub fn averaged(weights: &Weights, moments: &Weights) -> Weights {
     let best = |(name, weight): (&String, _)| {
         (name.clone(), moments.get(&average_name(name)).unwrap_or(weight).clone())
@@ -37,18 +37,19 @@ fn average_name(name: &str) -> String {
     format!("average/{name}")
 }
 
-/// One step's settings.
+/// An `Update` holds one step's settings.
 pub struct Update<'a> {
     pub recipe: &'a Recipe,
-    /// From 1.
+    /// Steps count from 1.
     pub step: usize,
     pub rate: f32,
-    /// [1], left on its device.
+    /// The norm has shape [1], and stays on its device.
     pub gradient_norm: Tensor<1>,
 }
 
 impl Update<'_> {
-    /// `moments` holds the optimiser's state, as `mean/NAME`, `square/NAME` and `average/NAME`.
+    /// Clips the gradients, and takes the step. `moments` holds the optimiser's state, as
+    /// `mean/NAME`, `square/NAME` and `average/NAME`.
     pub fn apply(&self, weights: &mut Weights, moments: &mut Weights, gradients: Weights) {
         let limit = self.recipe.max_gradient_norm;
         let gradient_scale =
@@ -134,8 +135,8 @@ mod tests {
         train::presets::Preset,
     };
 
-    /// Two weights that start at 1, after steps with the gradients 3 and 4, whose norm is clipped
-    /// from 5 to 2.
+    /// Returns two weights that start at 1, after steps with the gradients 3 and 4, whose norm is
+    /// clipped from 5 to 2.
     fn after_steps(recipe: &Recipe, steps: usize) -> Vec<f32> {
         let matrices = |values: [f32; 2]| {
             Weights::from_iter(

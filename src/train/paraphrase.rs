@@ -1,4 +1,8 @@
-//! Teaching the classifier which questions ask the same.
+//! This module is the task that teaches the classifier which questions ask the same.
+//!
+//! The classifier's probability becomes a generator's reward, and a generator will exploit any
+//! shortcut in it. So training adds perturbed questions that share a question's words but not its
+//! meaning, and the dev scores report what each kind would earn.
 
 use std::collections::HashSet;
 
@@ -17,7 +21,7 @@ use crate::{
     text::words::{folded_words, is_content_word},
 };
 
-/// Of an epoch, about as in all of Quora's pairs.
+/// Duplicates make this share of an epoch, about as in all of Quora's pairs.
 const DUPLICATE_SHARE: f32 = 0.4;
 /// For each so many pairs of different questions, one [`Perturbation`] is added.
 const PAIRS_PER_PERTURBATION: usize = 4;
@@ -25,8 +29,8 @@ const MAX_DEV_PERTURBATIONS: usize = 300;
 /// Any of these in another's place asks for something else.
 const UNLIKE_WH_WORDS: [&str; 5] = ["what", "who", "when", "where", "why"];
 
-/// A question made from another one. But for the copy, each only shares its words, and must earn no
-/// reward.
+/// A `Perturbation` makes a question from another one. But for the copy, each only shares its
+/// words, and must earn no reward.
 #[derive(Clone, Copy, PartialEq)]
 enum Perturbation {
     Copy,
@@ -63,8 +67,8 @@ impl Perturbation {
     }
 }
 
-/// The sources that have pairs of both kinds. In any other, the source's style gives the label
-/// away.
+/// Returns the sources that have pairs of both kinds. In any other, the source's style gives the
+/// label away.
 fn mixed_sources(pairs: &[Pair]) -> HashSet<&str> {
     let [same, different] = [true, false].map(|label| {
         HashSet::<&str>::from_iter(
@@ -74,7 +78,7 @@ fn mixed_sources(pairs: &[Pair]) -> HashSet<&str> {
     &same & &different
 }
 
-/// Those that can test a classifier.
+/// Returns the pairs that can test a classifier.
 pub fn of_mixed_sources(pairs: &[Pair]) -> Result<Vec<Pair>> {
     let mixed = mixed_sources(pairs);
     let kept: Vec<Pair> =
@@ -86,7 +90,7 @@ pub fn of_mixed_sources(pairs: &[Pair]) -> Result<Vec<Pair>> {
 pub struct ParaphraseTask {
     design: Design<ParaphraseConfig>,
     examples: Vec<(Sequence, bool)>,
-    /// The examples that every epoch has, and the duplicates that take turns.
+    /// Every epoch has the `constant` examples. The `spare` duplicates take turns.
     constant: Vec<usize>,
     spare: Vec<usize>,
     dev: Vec<Pair>,

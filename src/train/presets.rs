@@ -1,4 +1,4 @@
-//! The recipes and sizes that `--preset` chooses.
+//! This module defines the recipes and sizes that `--preset` chooses.
 
 use super::recipe::{Optimiser, Plan, Recipe};
 use crate::{
@@ -23,7 +23,7 @@ pub enum Preset {
     Tiny,
 }
 
-/// For a model with a pretrained BERT.
+/// Returns the recipe for a model with a pretrained BERT.
 fn pretrained(learning_rate: f32, encoder_rate: f32, batch_size: usize, epochs: usize) -> Recipe {
     Recipe {
         encoder_learning_rate: Some(encoder_rate),
@@ -106,7 +106,7 @@ impl Preset {
         Plan { model: ParaphraseConfig { encoder: BertConfig::TINY }, training }
     }
 
-    /// The pretrained BERT's name on Hugging Face.
+    /// Returns the pretrained BERT's name on Hugging Face.
     pub fn encoder(self) -> Option<&'static str> {
         match self {
             Self::Tiny => None,
@@ -127,8 +127,8 @@ impl Preset {
 }
 
 impl Recipe {
-    /// For self-critical training with the paraphrase classifier, of a model that this recipe has
-    /// trained.
+    /// Returns the recipe for self-critical training with the paraphrase classifier, of a model
+    /// that this recipe has trained.
     pub fn second_stage(self) -> Self {
         const SLOWER: f32 = 0.2;
         Self {

@@ -1,4 +1,4 @@
-//! Starting weights from pretrained vectors, or from another model's.
+//! This module starts weights from pretrained vectors, or from another model's.
 
 use crate::{
     corpus::vectors::Vectors,
@@ -35,8 +35,7 @@ pub async fn fill_tables(weights: &mut Weights, tables: &[&str], vectors: &Vecto
     Ok(())
 }
 
-/// Replaces each of `weights` that a `hybrid` has in the same shape. Returns how many, and whether
-/// its vectors are among them.
+/// Replaces each of `weights` that a `hybrid` has in the same shape.
 pub fn inherit(weights: &mut Weights, hybrid: &Weights) -> Inherited {
     let mut inherited = Inherited { matrices: 0, has_vectors: false };
     for (name, weight) in weights {

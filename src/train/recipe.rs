@@ -1,4 +1,4 @@
-//! How a model is trained.
+//! This module defines how a model is trained.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,52 +14,54 @@ pub enum Optimiser {
     Adagrad,
 }
 
+/// A `Recipe` holds a run's hyperparameters. Its fields are the `[training]` settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     pub optimiser: Optimiser,
     pub learning_rate: f32,
-    /// Of a BERT's weights, if it differs.
+    /// A BERT's weights learn at this rate, if it is given.
     #[serde(default)]
     pub encoder_learning_rate: Option<f32>,
     pub weight_decay: f32,
-    /// The largest norm of all gradients together.
+    /// `max_gradient_norm` is the largest norm of all gradients together.
     pub max_gradient_norm: f32,
     pub batch_size: usize,
-    /// Batches whose gradients are summed for each step.
+    /// The gradients of so many batches are summed for each step.
     #[serde(default = "one")]
     pub accumulated_batches: usize,
     pub warmup_steps: usize,
-    /// The last share of the run, over which the learning rate falls to zero.
+    /// `decay_share` is the last share of the run, over which the learning rate falls to zero.
     pub decay_share: f32,
     /// The run ends at whichever of these limits comes first.
     pub epochs: Option<usize>,
     pub minutes: Option<f64>,
-    /// Whether the vectors of words that are only read stay as they start. Random ones never do.
+    /// `freeze_vectors` says whether the vectors of words that are only read stay as they start.
+    /// Random ones never do.
     pub freeze_vectors: bool,
-    /// The same for a BERT's table of pieces.
+    /// `freeze_pieces` says the same of a BERT's table of pieces.
     #[serde(default)]
     pub freeze_pieces: bool,
-    /// The most dev rows that are scored after an epoch.
+    /// `dev_rows` is the most dev rows that are scored after an epoch.
     pub dev_rows: usize,
-    /// About how many of the last steps' weights are averaged for the result. None are at 0.
+    /// About so many of the last steps' weights are averaged for the result. None are at 0.
     #[serde(default)]
     pub averaged_steps: usize,
-    /// The share of a question's words that the decoder is given as it guessed them. It rises to
-    /// this from 0.
+    /// `scheduled_sampling` is the share of a question's words that the decoder is given as it
+    /// guessed them. It rises to this from 0.
     #[serde(default)]
     pub scheduled_sampling: f32,
-    /// The share of a generator's loss that is self-critical.
+    /// `reward_share` is the share of a generator's loss that is self-critical.
     #[serde(default)]
     pub reward_share: f32,
-    /// What the reference's wh-word adds to that reward.
+    /// `question_word_reward` is what the reference's wh-word adds to that reward.
     #[serde(default)]
     pub question_word_reward: f32,
-    /// Whether a drawn question must beat the greedy one's reward, or the mean of the other drawn
-    /// ones'.
+    /// `greedy_baseline` says whether a drawn question must beat the greedy one's reward, or the
+    /// mean of the other drawn ones'.
     #[serde(default)]
     pub greedy_baseline: bool,
-    /// Of the CPU's matrix products.
+    /// The CPU's matrix products have this precision.
     #[serde(default)]
     pub precision: Precision,
 }
@@ -95,7 +97,7 @@ impl Recipe {
             precision: Precision::Full,
         }
     }
-    /// The learning rate for a step, `fraction_done` of the way through the run.
+    /// Returns the learning rate for a step, `fraction_done` of the way through the run.
     pub fn learning_rate_at(&self, step: usize, fraction_done: f64) -> f32 {
         // A short run must not spend itself warming up.
         let warmup =
@@ -148,7 +150,7 @@ impl Recipe {
     }
 }
 
-/// What `--preset` chooses and `--config` changes.
+/// A `Plan` is what `--preset` chooses and `--config` changes.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plan<A> {

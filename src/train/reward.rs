@@ -1,4 +1,8 @@
-//! What self-critical training rewards: a question's likeness to its reference.
+//! This module computes the rewards and advantages of self-critical training.
+//!
+//! A sampled question's reward is its BLEU against the reference, or the paraphrase classifier's
+//! probability. A baseline from the same example is subtracted, which leaves the gradient's mean as
+//! it is and lowers its variance.
 
 use crate::{
     metrics::rounded,
@@ -12,21 +16,22 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct SelfCritic {
     pub question_word_reward: f32,
-    /// Otherwise the mean of the other samples' rewards stands in for a greedy question's (Luo
-    /// 2020).
+    /// With `first_is_greedy`, the greedy question's reward is the baseline. Otherwise the mean of
+    /// the other samples' rewards is (Luo 2020).
     pub first_is_greedy: bool,
 }
 
-/// What the model wrote for one example.
+/// `Samples` are what the model wrote for one example.
 pub struct Samples<'a> {
     pub questions: Vec<Target>,
     pub reference: &'a Target,
-    /// The paraphrase classifier's probability for each. With none, BLEU is the reward.
+    /// These are the paraphrase classifier's probabilities for each question. With none, BLEU is
+    /// the reward.
     pub classifier_rewards: Option<&'a [f32]>,
 }
 
-/// Sums over each example's first question. If its reward rises while its BLEU falls or its length
-/// drifts, the model is fooling the classifier.
+/// A `RewardLog` sums over each example's first question. If its reward rises while its BLEU falls
+/// or its length drifts, the model is fooling the classifier.
 #[derive(Default)]
 pub struct RewardLog {
     examples: usize,
@@ -50,7 +55,8 @@ impl RewardLog {
 }
 
 impl SelfCritic {
-    /// The samples, and how far each one's reward beats its baseline (equation 5 of Liu et al.).
+    /// Returns the samples, and how far each one's reward beats its baseline (equation 5 of Liu et
+    /// al.).
     pub fn advantages(
         self,
         Samples { questions, reference, classifier_rewards }: Samples,
@@ -79,8 +85,8 @@ impl SelfCritic {
     }
 }
 
-/// BLEU-4 from 0 to 1, with one added to the counts of longer n-grams so that it is seldom zero
-/// (Lin and Och 2004).
+/// Returns BLEU-4 from 0 to 1, with one added to the counts of longer n-grams so that it is seldom
+/// zero (Lin and Och 2004).
 fn sentence_bleu(words: &[usize], reference: &[usize]) -> f32 {
     let precision = |order: usize| {
         let mut unmatched: Vec<&[usize]> =

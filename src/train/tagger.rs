@@ -1,4 +1,5 @@
-//! Teaching the tagger, from sentences that each have some of its labels.
+//! This module is the task that trains the tagger, from sentences that each have some of its
+//! labels.
 
 use burn::tensor::{Device, Int, Tensor};
 
@@ -16,7 +17,7 @@ use crate::{
 
 pub struct TaggerTask {
     design: Design<TaggerConfig>,
-    /// Those with a tree come first.
+    /// The sentences that have a tree come first.
     sentences: Vec<Sentence>,
     parsed: usize,
     dev: Vec<Sentence>,
@@ -26,8 +27,8 @@ fn has_tree(sentence: &Sentence) -> bool {
     sentence.iter().any(|word| word.dependency.is_some())
 }
 
-/// Sentences as our tokenizer would cut them. A treebank's own cut is kept too, since its test set
-/// is scored on that.
+/// Returns sentences as our tokenizer would cut them. A treebank's own cut is kept too, since its
+/// test set is scored on that.
 pub fn in_our_tokens(sentences: Vec<Sentence>) -> Vec<Sentence> {
     let both_cuts = |sentence: Sentence| {
         let joined = retokenize(&sentence);
@@ -138,7 +139,7 @@ impl Task for TaggerTask {
     }
 }
 
-/// One value for each word: [B, S].
+/// Returns one value for each word, padded to [sentences, words].
 fn column(
     sentences: &[&Sentence],
     value: impl Fn(&Word) -> usize,
@@ -147,7 +148,8 @@ fn column(
     padded(sentences.iter().map(|words| words.iter().map(&value).collect::<Vec<_>>()), device)
 }
 
-/// Of `logits` [B, S, labels], summed over the words that have a label.
+/// Returns the cross-entropy of `logits` [sentences, words, labels], summed over the words that
+/// have a label, of shape [1].
 fn cross_entropy(
     logits: Tensor<3>,
     sentences: &[&Sentence],

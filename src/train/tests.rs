@@ -34,8 +34,8 @@ use crate::{
     text::tags::{EntityTag, Pos, Tag},
 };
 
-/// Two questions about each sentence, so that the answer must be heeded. The towns are too rare to
-/// be generated.
+/// Returns two questions about each sentence, so that the answer must be heeded. The towns are too
+/// rare to be generated.
 fn corpus(towns: &str) -> Vec<TaggedExample> {
     let example = |town: &str, answer: usize, question: String| {
         let words = words(&format!("Ada founded {town} in 1604 ."));
@@ -274,7 +274,8 @@ fn whole_groups_are_held_out() {
     assert_eq!(hold_out(vec![1, 2], |_, _| 0), (vec![1, 2], vec![1, 2]));
 }
 
-/// A task whose loss is right everywhere, and whose gradients are a tenth too large on a GPU.
+/// A `Faulty` is a task whose loss is right everywhere, and whose gradients are a tenth too large
+/// on a GPU.
 struct Faulty<T>(T);
 
 impl<T: Task> Task for Faulty<T> {

@@ -1,3 +1,8 @@
+//! This module runs the training loop, one step at a time.
+//!
+//! Batches and dropout masks are derived from the seed and the step, never from a generator's
+//! state. So a run that resumes from a checkpoint takes exactly the steps that it would have taken.
+
 use std::pin::Pin;
 
 use burn::tensor::{Device, Tensor};
@@ -20,21 +25,22 @@ use crate::{
 /// epoch.
 const BATCHES_PER_POOL: usize = 100;
 
-/// How far a run has come. With the seed, it fixes every batch and dropout mask that follows.
+/// A `Progress` says how far a run has come. With the seed, it fixes every batch and dropout mask
+/// that follows.
 #[derive(Clone, Default, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     pub step: usize,
-    /// Whole epochs done, and batches done of the next.
+    /// `epoch` counts whole epochs done, and `batch` the batches done of the next.
     pub epoch: usize,
     pub batch: usize,
-    /// Kept by the front end.
+    /// The front end keeps the time.
     pub seconds: f64,
-    /// The last step that was scored on dev.
+    /// `scored_step` is the last step that was scored on dev.
     pub scored_step: usize,
     pub best_score: Option<f64>,
 }
 
-/// All that a run needs to go on.
+/// A `State` is all that a run needs to go on.
 pub struct State {
     pub recipe: Recipe,
     pub seed: u64,
@@ -48,14 +54,15 @@ impl State {
         Self { recipe, seed, progress: Progress::default(), weights, moments: Weights::new() }
     }
 
-    /// The weights that are scored and shipped: their running average, if the recipe keeps one.
+    /// Returns the weights that are scored and shipped: their running average, if the recipe keeps
+    /// one.
     pub fn result(&self) -> Weights {
         averaged(&self.weights, &self.moments)
     }
 }
 
 pub struct Report {
-    /// For each word.
+    /// The loss is a mean over words.
     pub loss: f32,
     pub gradient_norm: f32,
     pub rate: f32,
@@ -75,7 +82,7 @@ pub struct Trainer<T> {
     pub task: T,
     pub state: State,
     device: Device,
-    /// The current epoch's.
+    /// These are the current epoch's batches.
     batches: Vec<Vec<usize>>,
 }
 
@@ -107,7 +114,7 @@ impl<T: Task> Trainer<T> {
         self.plan_epoch();
     }
 
-    /// The share of the run that is done, by epochs or by time, whichever is further.
+    /// Returns the share of the run that is done, by epochs or by time, whichever is further.
     pub fn fraction_done(&self) -> f64 {
         let recipe = &self.state.recipe;
         let progress = &self.state.progress;
@@ -187,7 +194,7 @@ impl<T: Task> Trainer<T> {
     }
 }
 
-/// Weights that give no probabilities have been spoiled by training.
+/// Reports weights that give no probabilities as spoiled by training.
 fn as_divergence(error: Error, step: usize) -> Error {
     if matches!(error, Error::Weights(_)) { Error::NotFinite { step } } else { error }
 }

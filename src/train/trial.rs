@@ -16,16 +16,17 @@ use crate::{
     },
 };
 
-/// Enough to keep many workgroups busy at once, and few enough for a CPU to take them through a
-/// BERT in seconds.
+/// So many examples are enough to keep many workgroups busy at once, and few enough for a CPU to
+/// take them through a BERT in seconds.
 const EXAMPLES: usize = 16;
-/// How far a gradient may be off, for its own size. Rounding can tip a maxout, which moves more
+/// A gradient may be off by this share of its own norm. Rounding can tip a maxout, which moves more
 /// than the last digits.
 const TOLERANCE: f64 = 0.02;
-/// How far a gradient may be off, for the size of all of them. Some are zero but for rounding.
+/// A gradient may also be off by this share of the norm of all of them. Some are zero but for
+/// rounding.
 const FLOOR: f64 = 1e-4;
 
-/// The loss and each weight's gradient, by name.
+/// `Results` are the loss and each weight's gradient, by name.
 type Results = BTreeMap<String, Vec<f32>>;
 
 const LOSS: &str = "loss";
@@ -71,7 +72,7 @@ fn norm(values: impl Iterator<Item = f32>) -> f64 {
     values.map(|value| f64::from(value).powi(2)).sum::<f64>().sqrt()
 }
 
-/// The name of the first result that is not as `expected`.
+/// Returns the name of the first result that is not as `expected`.
 fn disagreement<'a>(expected: &'a Results, found: &Results) -> Option<&'a str> {
     let gradients = expected.iter().filter(|(name, _)| *name != LOSS);
     let whole = norm(gradients.flat_map(|(_, values)| values.iter().copied()));

@@ -1,4 +1,4 @@
-//! The file worker: reads or writes one file, so that no file can freeze the page and the page
+//! The file worker reads or writes one file, so that no file can freeze the page and the page
 //! carries no parsers.
 
 use js_sys::{Array, Uint8Array};

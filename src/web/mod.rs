@@ -1,4 +1,4 @@
-//! The browser's three programs, and the messages between them.
+//! This module holds the browser's three programs, and the messages between them.
 
 #[cfg(feature = "file-worker")]
 pub mod file_worker;

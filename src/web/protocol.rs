@@ -1,4 +1,4 @@
-//! Messages between the page and its workers, sent as JSON.
+//! This module defines messages between the page and its workers, sent as JSON.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::{JsCast, JsValue};
@@ -12,8 +12,8 @@ use crate::{
     teaching::ExampleSet,
 };
 
-/// The file worker's one request. It comes in an array, before the `ArrayBuffer` of the file that
-/// it names.
+/// A `FileRequest` is the file worker's one request. It comes in an array, before the `ArrayBuffer`
+/// of the file that it names.
 #[derive(Serialize, Deserialize)]
 pub enum FileRequest {
     Examples { name: String },
@@ -26,7 +26,7 @@ pub enum FileReply {
     Listening,
     Examples(ExampleSet),
     Opened(Opened),
-    /// The file, in hexadecimal.
+    /// `Exported` is the file, in hexadecimal.
     Exported(String),
     Locked(String),
     Refused(String),
@@ -37,7 +37,7 @@ pub fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-/// From a worker to the page.
+/// Posts a message from a worker to the page.
 pub fn post(reply: &impl Serialize) {
     scope().post_message(&encode(reply)).expect("a string can be posted");
 }
@@ -46,7 +46,7 @@ pub fn encode(message: &impl Serialize) -> JsValue {
     serde_json::to_string(message).expect("plain data").into()
 }
 
-/// The error says what is wrong with a message that cannot be read.
+/// Reads a message. The error says what is wrong with a message that cannot be read.
 pub fn decode<T: DeserializeOwned>(message: &MessageEvent) -> Result<T, String> {
     let json = message.data().as_string().unwrap_or_default();
     serde_json::from_str(&json).map_err(|fault| format!("a message could not be read ({fault})"))

@@ -1,4 +1,4 @@
-//! What is asked about, and what never is.
+//! This module tests what is asked about, and what never is.
 
 use serde_json::Value;
 

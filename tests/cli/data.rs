@@ -1,4 +1,4 @@
-//! Formats other than SQuAD's, and splits.
+//! This module tests formats other than SQuAD's, and splits.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
 }
 
-/// Each row's id, text, answer and question.
+/// Returns each row's id, text, answer and question.
 fn rows(squad: &[u8]) -> Vec<[String; 4]> {
     let squad: Value = serde_json::from_slice(squad).unwrap();
     let mut rows = Vec::new();
@@ -25,7 +25,7 @@ fn rows(squad: &[u8]) -> Vec<[String; 4]> {
     rows
 }
 
-/// The founders as MS MARCO v1.1, and one query that has no answer.
+/// Returns the founders as MS MARCO v1.1, and one query that has no answer.
 fn marco() -> String {
     let line = |[id, text, answer, question]: [String; 4]| {
         let passages = json!([{"is_selected": 0, "passage_text": answer}, {"is_selected": 1, "passage_text": text}]);

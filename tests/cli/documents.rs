@@ -1,4 +1,4 @@
-//! Small documents of each format, made for the tests.
+//! This module defines small documents of each format, made for the tests.
 
 use std::io::{Cursor, Write};
 
@@ -19,14 +19,14 @@ pub fn zip(parts: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// A line of a PDF. The font `B` is bold.
+/// Returns a line of a PDF. The font `B` is bold.
 pub fn set(x: u32, y: u32, font: &str, size: u32, text: &str) -> String {
     format!("BT /{font} {size} Tf {x} {y} Td ({text}) Tj ET\n")
 }
 
 pub const PICTURE: &str = "q 600 0 0 780 0 0 cm /Scan Do Q\n";
 
-/// From each page's drawing commands.
+/// Builds a PDF from each page's drawing commands.
 pub fn pdf(pages: &[String]) -> Vec<u8> {
     let stream = |keys: &str, data: &str| {
         format!("<< {keys} /Length {} >>\nstream\n{data}\nendstream", data.len())
@@ -75,8 +75,8 @@ pub fn docx(body: &str, change: &mut dyn FnMut(String) -> Vec<u8>) -> Vec<u8> {
     )])
 }
 
-/// The heading and the paragraphs in every format, by file name. `change` gets each one's main
-/// text.
+/// Returns the heading and the paragraphs in every format, by file name. `change` gets each one's
+/// main text.
 pub fn in_every_format(change: &mut dyn FnMut(String) -> Vec<u8>) -> Vec<(&'static str, Vec<u8>)> {
     let each = |before: &str, wrap: &str, after: &str| {
         PARAGRAPHS.map(|lines| format!("{before}{}{after}", lines.join(wrap))).concat()

@@ -1,4 +1,4 @@
-//! Downloads, from a server that each test starts on the loopback address.
+//! These tests download from a server that each starts on the loopback address.
 
 use std::{
     io::{BufRead, BufReader, Write},
@@ -26,7 +26,7 @@ fn response(status: &str, headers: &str, body: &[u8]) -> Vec<u8> {
     [head.as_bytes(), body].concat()
 }
 
-/// As a server that knows ranges.
+/// Answers as a server that knows ranges.
 fn ranged(_: &str, from: Option<usize>) -> Vec<u8> {
     match from {
         None => response("200 OK", "", &contents(0)),

@@ -1,4 +1,4 @@
-//! Inputs of the kinds that break question generators.
+//! This module tests inputs of the kinds that break question generators.
 
 use crate::scratch::{Question, Scratch, quiz};
 

@@ -61,7 +61,7 @@ impl Quiz {
         claims
     }
 
-    /// The false claims that do more than deny their sentence.
+    /// Returns the false claims that do more than deny their sentence.
     fn swaps(&self) -> Vec<&str> {
         self.claims("False").into_iter().filter(|claim| !claim.contains(" not ")).collect()
     }
@@ -84,7 +84,8 @@ fn made(text: &str, kind: &str) -> Quiz {
     generate("reading.txt", text.as_bytes(), &["--kinds", kind])
 }
 
-/// One question for each of `answers`, from a reading with a paragraph for each of `sentences`.
+/// Returns one question for each of `answers`, from a reading with a paragraph for each of
+/// `sentences`.
 fn asked(sentences: &[&str], answers: &[&str]) -> Vec<Question> {
     let flags = Vec::from_iter(answers.iter().flat_map(|answer| ["--answer", answer]));
     let questions = generate("reading.txt", sentences.join("\n\n").as_bytes(), &flags).questions;

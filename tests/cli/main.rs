@@ -1,4 +1,4 @@
-//! Runs the real binary, with the shipped models, in scratch folders.
+//! This module runs the real binary, with the shipped models, in scratch folders.
 #![cfg(all(feature = "cli", feature = "bundled-models"))]
 
 mod bench;

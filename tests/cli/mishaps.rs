@@ -10,7 +10,7 @@ use std::{
 
 use crate::scratch::{Outcome, Scratch, TRAIN_TINY};
 
-/// Runs it where no file can grow past `blocks` of 512 bytes.
+/// Runs the binary where no file can grow past `blocks` of 512 bytes.
 fn on_full_disk(scratch: &Scratch, blocks: usize, arguments: &str) -> Outcome {
     let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {arguments}");
     let mut shell = Command::new("sh");

@@ -1,4 +1,4 @@
-//! Prepared examples, and what is held out of them.
+//! This module tests prepared examples, and what is held out of them.
 
 use std::fs;
 

@@ -1,4 +1,5 @@
-//! What the shipped models must be able to do. `docs/results.md` quotes these figures.
+//! This module tests what the shipped models must be able to do. `docs/results.md` quotes these
+//! figures.
 
 use std::collections::BTreeMap;
 

@@ -47,7 +47,7 @@ fn every_format_gives_the_same_questions() {
     );
 }
 
-/// Three pages in two columns, under a running head.
+/// Returns three pages in two columns, under a running head.
 fn textbook() -> Vec<u8> {
     let page = |number: u32| {
         let column = |x: u32, side: &str| {

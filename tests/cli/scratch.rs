@@ -9,7 +9,7 @@ use serde_json::Value;
 pub const FOUNDERS: &str = include_str!("../fixtures/founders.json");
 pub const TRAIN_TINY: &str = "train hybrid --train founders.json --dev founders.json --preset tiny --cache cache --device cpu";
 
-/// A folder that holds `founders.json`, in which the binary runs.
+/// A `Scratch` is a folder that holds `founders.json`, in which the binary runs.
 pub struct Scratch(tempfile::TempDir);
 
 pub struct Outcome {
@@ -71,7 +71,8 @@ impl Outcome {
         self
     }
 
-    /// Exited with `code`, gave no result, and named every one of `causes`.
+    /// Asserts that the command exited with `code`, gave no result, and named every one of
+    /// `causes`.
     #[track_caller]
     pub fn failed(self, code: i32, causes: &[&str]) {
         assert_eq!((self.code, self.stdout.as_str()), (Some(code), ""), "{}", self.stderr);
@@ -97,8 +98,8 @@ pub struct Question {
     pub source: Value,
 }
 
-/// The shipped model's quiz for `answers`, filled up to `count`. The command must fail if it has no
-/// question.
+/// Returns the shipped model's quiz for `answers`, filled up to `count`. The command must fail if
+/// it has no question.
 pub fn quiz(text: &str, answers: &[&str], count: Option<usize>) -> Quiz {
     let scratch = Scratch::new();
     scratch.write("reading.txt", text);

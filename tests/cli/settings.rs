@@ -1,4 +1,4 @@
-//! A run's settings and its device.
+//! This module tests a run's settings and its device.
 
 use crate::scratch::{Outcome, Scratch, TRAIN_TINY};
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::scratch::{Scratch, TRAIN_TINY};
 
-/// With a site whose models are those of a trained run.
+/// Returns a folder with a site whose models are those of a trained run.
 fn with_site() -> Scratch {
     let scratch = Scratch::new();
     scratch.run(&format!("{TRAIN_TINY} --epochs 1 --out run")).succeeded();

@@ -23,7 +23,7 @@ fn samples() -> Scratch {
     scratch
 }
 
-/// A later version may add keys, but loses none.
+/// Returns whether `new` has all that `old` has. A later version may add keys, but loses none.
 fn holds(new: &Value, old: &Value) -> bool {
     match (new, old) {
         (Value::Object(_), Value::Object(old)) => {

@@ -1,4 +1,5 @@
-//! A download that goes on where it broke off. Until it is whole, it is `NAME.part`.
+//! This module downloads a file, and resumes where it broke off. Until it is whole, the file is
+//! `NAME.part`.
 
 use std::{
     fs::{self, File},
@@ -26,7 +27,7 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 /// A part's last bytes are fetched again, to see that the server still has the same file.
 const OVERLAP_BYTES: u64 = 4096;
 
-/// `advice` is for when the server does not have the file.
+/// Downloads `url` to `path`. `advice` is for when the server does not have the file.
 pub fn download(url: &str, path: &Path, advice: &str) -> Result<()> {
     let part_path = path.with_added_extension("part");
     let on_disk = |fault| Error::file(files::name(&part_path), fault);
@@ -79,19 +80,19 @@ pub fn download(url: &str, path: &Path, advice: &str) -> Result<()> {
     Ok(())
 }
 
-/// Whether the server says that it has no such file. Any other refusal is left for [`download`] to
-/// report.
+/// Returns whether the server says that it has no such file. Any other refusal is left for
+/// [`download`] to report.
 pub fn is_missing(url: &str) -> Result<bool> {
     Ok(request(url, 0)?.status() == StatusCode::NOT_FOUND)
 }
 
 struct Incoming {
     bytes: Box<dyn Read>,
-    /// The size of the whole file, if the server says.
+    /// `total` is the size of the whole file, if the server says.
     total: Option<u64>,
 }
 
-/// The size of the part that is there, and its last bytes.
+/// Returns the size of the part that is there, and its last bytes.
 fn ending(part: &Path) -> io::Result<(u64, Vec<u8>)> {
     let mut ending = Vec::new();
     if !part.exists() {
@@ -104,8 +105,8 @@ fn ending(part: &Path) -> io::Result<(u64, Vec<u8>)> {
     Ok((size, ending))
 }
 
-/// What follows the `had` bytes that end with `ending`, and where it starts. `None` if the server
-/// has another file.
+/// Returns what follows the `had` bytes that end with `ending`, and where it starts. `None` if the
+/// server has another file.
 fn resume(url: &str, had: u64, ending: &[u8], advice: &str) -> Result<Option<(u64, Incoming)>> {
     let from = had - ending.len() as u64;
     let response = request(url, from)?;

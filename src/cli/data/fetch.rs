@@ -1,3 +1,5 @@
+//! `askwright data fetch` downloads a data set's official files.
+
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};

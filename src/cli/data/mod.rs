@@ -1,4 +1,4 @@
-//! `askwright data`: gets training data ready.
+//! `askwright data` gets training data ready.
 
 pub mod download;
 mod fetch;

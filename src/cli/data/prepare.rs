@@ -1,3 +1,5 @@
+//! `askwright data prepare` tags a data file once, for training on any machine.
+
 use std::path::PathBuf;
 
 use clap::Args;

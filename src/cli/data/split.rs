@@ -1,3 +1,5 @@
+//! `askwright data split` cuts a data set as a paper does.
+
 use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, ValueEnum, error::ErrorKind};
@@ -78,8 +80,8 @@ pub fn run(arguments: &Split) -> Result<()> {
     Ok(())
 }
 
-/// The parts, in the order of [`PARTS`]. One that is only a copy of a file is `None` without that
-/// file.
+/// Returns the parts, in the order of [`PARTS`]. One that is only a copy of a file is `None`
+/// without that file.
 fn cut(Split { name, train, dev, seed, .. }: &Split) -> Result<[Option<Vec<Passage>>; 3]> {
     let train = train.as_deref().map(read).transpose()?;
     let dev = dev.as_deref().map(read).transpose()?;

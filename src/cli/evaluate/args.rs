@@ -1,3 +1,5 @@
+//! This module defines the arguments of `askwright evaluate`.
+
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum, value_parser};

@@ -1,4 +1,4 @@
-//! `askwright evaluate`: scores predicted questions.
+//! `askwright evaluate` scores predicted questions.
 
 pub mod args;
 mod report;
@@ -51,7 +51,7 @@ fn vocabulary(model: Option<&Path>, built_in: BuiltIn) -> Result<Option<Arc<Voca
     }
 }
 
-/// All that the figures depend on, besides the predictions.
+/// Returns all that the figures depend on, besides the predictions.
 fn signature(arguments: &Evaluate, test_set: &TestSet, vocabulary: Option<&Vocabulary>) -> String {
     let short_hash = |text: String| sha256(text.as_bytes())[..8].to_string();
     let references = serde_json::to_string(

@@ -1,4 +1,4 @@
-//! Scores as a table, and as JSON.
+//! This module formats scores as a table, and as JSON.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,7 @@ const LABELS: [(&str, &str); 10] = [
 
 pub struct Report {
     pub scores: BTreeMap<String, Estimate>,
-    /// Those of `--compare`, on the same resamples.
+    /// `compared` holds the scores of `--compare`, on the same resamples.
     pub compared: Option<BTreeMap<String, Estimate>>,
     pub rows: usize,
     pub signature: String,

@@ -1,4 +1,4 @@
-//! The reference questions, and predictions lined up with them.
+//! This module reads the reference questions, and lines predictions up with them.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -24,13 +24,13 @@ pub struct TestSet {
     rows: Rows,
 }
 
-/// The rows that are scored as one.
+/// A `Group` holds the rows that are scored as one.
 pub struct Group {
     pub first_row: usize,
     pub references: Vec<Tokens>,
 }
 
-/// How a prediction is matched to its row.
+/// `Rows` say how a prediction is matched to its row.
 enum Rows {
     Ids(Vec<String>),
     Lines(usize),
@@ -93,7 +93,7 @@ impl TestSet {
         Ok(Self { groups: group(rows), rows: Rows::Lines(count) })
     }
 
-    /// One for each row. A row that has none gets an empty one.
+    /// Returns one prediction for each row. A row that has none gets an empty one.
     pub fn read_predictions(&self, path: &Path) -> Result<Vec<Tokens>> {
         let ids = match &self.rows {
             Rows::Ids(ids) => ids,
@@ -143,7 +143,7 @@ fn group(rows: impl IntoIterator<Item = (Option<Tokens>, Tokens)>) -> Vec<Group>
     groups
 }
 
-/// Each line's tokens, without the blank lines that end the file after line `kept`.
+/// Returns each line's tokens, without the blank lines that end the file after line `kept`.
 fn lines(path: &Path, kept: usize) -> Result<Vec<Tokens>> {
     let text = files::read_data(path)?.replace("\r\n", "\n");
     let mut lines: Vec<Tokens> = text

@@ -1,3 +1,5 @@
+//! This module defines the arguments of `askwright train`.
+
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};

@@ -1,4 +1,4 @@
-//! `curves.svg`: a run's loss and dev scores, drawn from its log.
+//! This module draws `curves.svg`, a run's loss and dev scores, from its log.
 
 use std::{error::Error, ops::Range};
 
@@ -9,10 +9,10 @@ type Curve<'a> = (&'a str, Vec<(f64, f64)>);
 
 const SIZE: (u32, u32) = (1000, 400);
 const MAX_POINTS: usize = 500;
-/// Okabe and Ito's colours, which colour-blind readers can tell apart.
+/// These are Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 4] =
     [RGBColor(0, 114, 178), RGBColor(213, 94, 0), RGBColor(0, 158, 115), RGBColor(204, 121, 167)];
-/// A generator's, the classifier's, then the tagger's. A run has only some.
+/// These scores are a generator's, the classifier's, then the tagger's. A run has only some.
 const DEV_SCORES: [&str; 7] = ["bleu4", "reward", "accuracy", "pos", "uas", "las", "entity_f1"];
 
 pub fn draw(lines: &[Value]) -> String {
@@ -39,7 +39,7 @@ pub fn draw(lines: &[Value]) -> String {
     svg
 }
 
-/// The means of neighbours, so that a long run's picture stays small.
+/// Returns the means of neighbours, so that a long run's picture stays small.
 fn thinned(points: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
     let mean = |group: &[(f64, f64)]| {
         let (steps, values) =

@@ -1,4 +1,4 @@
-//! A pretrained BERT, from a folder or by its name on Hugging Face.
+//! This module opens a pretrained BERT, from a folder or by its name on Hugging Face.
 
 use std::path::{Path, PathBuf};
 
@@ -27,7 +27,8 @@ pub struct Pretrained {
 }
 
 impl Pretrained {
-    /// `cache` is where a download is kept, if not in the user's cache folder.
+    /// Opens a folder, or downloads a name. `cache` is where a download is kept, if not in the
+    /// user's cache folder.
     pub fn open(name: &Path, cache: Option<&Path>, dropout: f32) -> Result<Self> {
         let folder = if name.is_dir() { name.into() } else { fetch(&files::name(name), cache)? };
         let read = |file| files::read_data(&folder.join(file));
@@ -48,7 +49,7 @@ impl Pretrained {
         Ok(Self { folder, config, pieces })
     }
 
-    /// Replaces BERT's among `weights`.
+    /// Overwrites the BERT's matrices among `weights` with the pretrained ones.
     pub fn fill(&self, weights: &mut Weights) -> Result<()> {
         let path = self.folder.join(WEIGHTS);
         checkpoint::fill(weights, &files::name(&path), &files::read(&path)?)

@@ -1,4 +1,5 @@
-//! `metrics.jsonl`, with a line for every few steps and one for each score on dev, and its picture.
+//! This module keeps `metrics.jsonl`, with a line for every few steps and one for each score on
+//! dev, and redraws its picture.
 
 use std::{
     fs::{self, File},
@@ -28,7 +29,7 @@ pub struct Log {
 }
 
 impl Log {
-    /// Drops the lines after `step`: a resumed run takes those steps again.
+    /// Opens the log without its lines after `step`, since a resumed run takes those steps again.
     pub fn open(folder: &Path, step: usize) -> Result<Self> {
         let path = folder.join(METRICS);
         let text = fs::read_to_string(&path).unwrap_or_default();
@@ -46,7 +47,7 @@ impl Log {
         Ok(Self { path, file, lines, drawn_at: Instant::now() })
     }
 
-    /// `line` is an object, to which the run's place is added.
+    /// Appends the object `line`, with the run's step, epoch and time added.
     pub fn write(&mut self, progress: &Progress, mut line: Value) -> Result<()> {
         line["step"] = json!(progress.step);
         line["epoch"] = json!(progress.epoch);

@@ -1,4 +1,4 @@
-//! `askwright train paraphrase`
+//! `askwright train paraphrase` trains the classifier that rewards SiriQG's second stage.
 
 use std::{path::Path, process::ExitCode};
 

@@ -1,4 +1,4 @@
-//! Settings: the preset's, then `--config`'s, then the flags'.
+//! This module settles a run's settings: `--config` overrides the preset, and flags override both.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Drives a trainer: the clock, the progress bar, Ctrl-C, and what is saved when.
+//! This module drives a trainer: the clock, the progress bar, Ctrl-C, and what is saved when.
 
 use std::{
     path::Path,
@@ -31,7 +31,8 @@ pub const CHECKPOINT: &str = "checkpoint.safetensors";
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(120);
 const STEPS_PER_LOG_LINE: usize = 50;
 const BAR_STEPS: usize = 10_000;
-/// What a shell reports for Ctrl-C, so that a script does not take the run for finished.
+/// `INTERRUPTED` is what a shell reports for Ctrl-C, so that a script does not take the run for
+/// finished.
 const INTERRUPTED: u8 = 130;
 
 static STOP: AtomicBool = AtomicBool::new(false);
@@ -43,7 +44,7 @@ pub struct Run<'a, T> {
     training: Training,
     log: Log,
     bar: ProgressBar,
-    /// The steps since the last log line, and how long they took.
+    /// `recent` holds the steps since the last log line, and how long they took.
     recent: Vec<Report>,
     recent_time: Duration,
     saved_at: Instant,

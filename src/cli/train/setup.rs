@@ -1,4 +1,4 @@
-//! What every model's run begins with: its data, and its first weights.
+//! This module gathers what every model's run begins with: its data, and its first weights.
 
 use std::{
     path::{Path, PathBuf},
@@ -46,12 +46,12 @@ pub struct Setup<'a> {
     pub arguments: &'a Train,
     pub built_in: BuiltIn,
     pub device: Device,
-    /// Of all data read so far.
+    /// `hashes` joins the hashes of all data read so far.
     pub hashes: String,
 }
 
 impl Setup<'_> {
-    /// The tagger whose tags a generator is to read.
+    /// Returns the tagger whose tags a generator is to read.
     pub fn tagger(&mut self) -> Result<Bundle> {
         let arguments = self.arguments;
         let origin = if arguments.resume { Some(&arguments.out) } else { arguments.from.as_ref() };
@@ -62,7 +62,7 @@ impl Setup<'_> {
         Ok(tagger)
     }
 
-    /// A generator's training and dev sets.
+    /// Returns a generator's training and dev sets.
     pub fn read_examples(
         &mut self,
         tagger: &Bundle,
@@ -77,7 +77,7 @@ impl Setup<'_> {
         self.read_sets(read, |_, example| example.passage)
     }
 
-    /// The training and dev sets. Without `--dev`, whole groups of the first are held out.
+    /// Returns the training and dev sets. Without `--dev`, whole groups of the first are held out.
     /// `read` gives the SHA-256 of a file's text, and its items.
     pub fn read_sets<T: Clone>(
         &mut self,
@@ -110,7 +110,7 @@ impl Setup<'_> {
         Ok((train, dev))
     }
 
-    /// The checkpoint, a bundle, or fresh weights over the vocabulary that `learn` makes.
+    /// Returns the checkpoint, a bundle, or fresh weights over the vocabulary that `learn` makes.
     pub fn begin<A: Architecture>(
         &self,
         plan: Plan<A>,
@@ -121,7 +121,7 @@ impl Setup<'_> {
             .unwrap_or_else(|| self.fresh(plan.clone(), learn(&plan.model)))
     }
 
-    /// The checkpoint or the bundle, if the flags name one.
+    /// Returns the checkpoint or the bundle, if the flags name one.
     pub fn go_on<A: Architecture>(&self, plan: &Plan<A>) -> Result<Option<(Design<A>, State)>> {
         let Self { arguments, device, .. } = self;
         if arguments.resume {
@@ -151,7 +151,7 @@ impl Setup<'_> {
         Ok(Some((design, State::new(plan.training.clone(), arguments.runtime.seed, weights))))
     }
 
-    /// Random weights, but for any `--vectors`.
+    /// Returns random weights, but for any `--vectors`.
     pub fn fresh<A: Architecture>(
         &self,
         plan: Plan<A>,
@@ -180,7 +180,8 @@ impl Setup<'_> {
         Ok((design, State::new(recipe, seed, weights)))
     }
 
-    /// The encoder that `--encoder` or the preset names, whose sizes replace those in `config`.
+    /// Returns the encoder that `--encoder` or the preset names, whose sizes replace those in
+    /// `config`.
     pub fn pretrained(
         &self,
         config: &mut BertConfig,
@@ -196,8 +197,8 @@ impl Setup<'_> {
         Ok(pretrained)
     }
 
-    /// A model that reads only word pieces: the `pretrained` encoder's, or else up to `size` made
-    /// from `texts`.
+    /// Returns a model that reads only word pieces: the `pretrained` encoder's, or else up to
+    /// `size` made from `texts`.
     pub fn fresh_with_bert<'t, A: Architecture>(
         &self,
         plan: Plan<A>,
@@ -217,7 +218,7 @@ impl Setup<'_> {
         Ok((design, state))
     }
 
-    /// Trains. A generator keeps its `tagger`.
+    /// Tries the device, then trains to the end. A generator's `tagger` is saved beside it.
     pub fn finish<T: Task>(
         self,
         task: T,

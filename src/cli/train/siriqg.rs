@@ -1,4 +1,4 @@
-//! `askwright train siriqg`
+//! `askwright train siriqg` trains either of SiriQG's two stages.
 
 use std::process::ExitCode;
 
@@ -63,7 +63,7 @@ pub fn train(mut setup: Setup) -> Result<ExitCode> {
     setup.finish(GeneratorTask::new(design, examples, dev, classifier), state, Some(&tagger))
 }
 
-/// With the pretrained encoder, and with all that fits of `hybrid`.
+/// Returns a new model that has the pretrained encoder, and all that fits of `hybrid`.
 fn fresh(
     setup: &Setup,
     mut plan: Plan<SiriConfig>,

@@ -1,4 +1,4 @@
-//! Telling the article of "A catalyst" from the letter of "A major".
+//! This module tells the article of "A catalyst" from the letter of "A major".
 
 /// After a capital "A", these name a note, a blood group or a class, unless other words follow.
 const LETTERED: [&str; 25] = [
@@ -9,8 +9,8 @@ const LETTERED: [&str; 25] = [
 /// No article stands before these.
 const CONNECTIVES: [&str; 7] = ["and", "or", "to", "is", "of", "in", "only"];
 
-/// The rest of `answer`, if it starts with an article. `sentence` is the one that it is from, or
-/// empty.
+/// Returns the rest of `answer`, if it starts with an article. `sentence` is the one that it is
+/// from, or empty.
 pub fn without_article<'a>(answer: &'a str, sentence: &str) -> Option<&'a str> {
     let (first, rest) = answer.split_once(' ')?;
     let is_article = match first {
@@ -28,7 +28,7 @@ fn can_follow_article(rest: &str) -> bool {
         && !CONNECTIVES.contains(&next)
 }
 
-/// Whether the capital "A" before `rest` is a letter.
+/// Returns whether the capital "A" before `rest` is a letter.
 fn is_letter(rest: &str, sentence: &str) -> bool {
     // Inside a sentence, an article has a capital only where it starts a title.
     let before = sentence.split_once(&format!(" A {rest}")).map(|(before, _)| before);

@@ -1,5 +1,5 @@
-//! The typed answers that count, derived from a question's key and accepted answers whenever it
-//! leaves the page.
+//! This module derives the typed answers that count from a question's key and accepted answers,
+//! whenever it leaves the page.
 //!
 //! `www/student.js` overlooks differences of spelling as it marks. Other platforms overlook only
 //! capitals, so they are given a list. `tests/fixtures/marking.json` holds both to the same cases.
@@ -11,13 +11,13 @@ use self::{articles::without_article, spellings::plain_spellings};
 use crate::quiz::Question;
 
 impl Question {
-    /// The key and the accepted answers, as the teacher sees them.
+    /// Returns the key and the accepted answers, as the teacher sees them.
     pub(super) fn given_answers(&self) -> Vec<&str> {
         [self.answer.as_str()].into_iter().chain(self.variants()).collect()
     }
 
-    /// What `student.js` needs beside the key. It takes a capital "A" for a letter, so an answer in
-    /// which that is an article is listed without it too.
+    /// Returns what `student.js` needs beside the key. It takes a capital "A" for a letter, so an
+    /// answer in which that is an article is listed without it too.
     pub(super) fn other_answers(&self) -> Vec<&str> {
         let with_capital = self
             .given_answers()
@@ -27,8 +27,8 @@ impl Question {
         self.variants().into_iter().chain(bare).collect()
     }
 
-    /// Every spelling to accept. A platform with little room takes the first few, so the given
-    /// answers lead, and then each gives its likeliest spelling in turn.
+    /// Returns every spelling to accept. A platform with little room takes the first few, so the
+    /// given answers lead, and then each gives its likeliest spelling in turn.
     pub(super) fn typed_answers(&self) -> Vec<String> {
         let mut ranked: Vec<(usize, String)> = Vec::new();
         for answer in self.given_answers() {
@@ -64,9 +64,9 @@ mod tests {
     struct Case {
         key: String,
         sentence: String,
-        /// What the students' page is told beside the key.
+        /// `told` is what the students' page is told beside the key.
         told: Vec<String>,
-        /// All that the exports list beside the key.
+        /// `listed` holds all that the exports list beside the key.
         listed: Vec<String>,
         wrong: Vec<String>,
     }

@@ -1,4 +1,9 @@
-//! The ways in which a student may type one answer. None of them changes what it says.
+//! This module lists the ways in which a student may type one answer. None of them changes what it
+//! says.
+//!
+//! Other platforms compare typed answers letter for letter, so each spelling must be listed. The
+//! answer is first put as a keyboard has it. Each rewrite is then applied to all spellings so far,
+//! which gives every combination, up to a limit.
 
 use std::iter::once;
 
@@ -14,7 +19,7 @@ const CONTRACTED: [&str; 9] = ["it", "i", "we", "he", "she", "who", "let", "can"
 
 type Rewrite = fn(&str) -> String;
 
-/// What a hurried student leaves out.
+/// These rewrites drop what a hurried student leaves out.
 const OMISSIONS: [Rewrite; 7] = [
     without_thousands_marks,
     without_carets_after_letters,
@@ -24,12 +29,12 @@ const OMISSIONS: [Rewrite; 7] = [
     without_apostrophes,
     without_hyphens,
 ];
-/// What some students write another way.
+/// These rewrites give what some students write another way.
 const ALTERNATIVES: [Rewrite; 4] =
     [with_signs_in_words, without_degree_sign, with_thousands_marks, with_curly_apostrophes];
 
-/// The spellings of `answer`, likeliest first: as a keyboard has it, with all omissions, and then
-/// with some.
+/// Returns the spellings of `answer`, likeliest first: as a keyboard has it, with all omissions,
+/// and then with some.
 pub fn plain_spellings(answer: &str) -> Vec<String> {
     let keyed = keyboard_form(answer);
     // The last omission is of hyphens, which in a formula are minus signs.
@@ -51,14 +56,14 @@ fn is_formula(answer: &str) -> bool {
         || answer.contains(" – ")
 }
 
-/// A character of a text, between the text's other parts.
+/// A `Place` is a character of a text, between the text's other parts.
 struct Place<'a> {
     before: &'a str,
     letter: char,
     after: &'a str,
 }
 
-/// `text`, with each character for which `replacement` gives something replaced by that.
+/// Returns `text`, with each character for which `replacement` gives something replaced by that.
 fn rewritten(text: &str, replacement: impl Fn(Place) -> Option<String>) -> String {
     let piece = |(at, letter): (usize, char)| {
         let place = Place { before: &text[..at], letter, after: &text[at + letter.len_utf8()..] };
@@ -87,8 +92,8 @@ fn trailing(text: &str, is_counted: fn(char) -> bool) -> usize {
     text.chars().rev().take_while(|&letter| is_counted(letter)).count()
 }
 
-/// Raised digits, lowered digits and fractions never join the number before them: 10³ is 10^3, and
-/// 1½ is 1 1/2.
+/// Returns `answer` in the characters of a keyboard. Raised digits, lowered digits and fractions
+/// never join the number before them: 10³ is 10^3, and 1½ is 1 1/2.
 fn keyboard_form(answer: &str) -> String {
     let keyed = rewritten(answer, |Place { before, letter, after }| {
         let opening = match letter {
@@ -116,7 +121,7 @@ fn keyboard_form(answer: &str) -> String {
     one_line(&keyed)
 }
 
-/// As in m2, 14C, Na+ and SO42-. The caret of 10^3 or x^-1 stays.
+/// Drops the caret as in m2, 14C, Na+ and SO42-. The caret of 10^3 or x^-1 stays.
 fn without_carets_after_letters(text: &str) -> String {
     without(text, |Place { before, letter, after }| {
         let starts_word = before.is_empty() || before.ends_with(' ');
@@ -150,7 +155,7 @@ fn without_thousands_marks(text: &str) -> String {
     })
 }
 
-/// For a whole number that is too long to be a year.
+/// Adds commas for a whole number that is too long to be a year.
 fn with_thousands_marks(text: &str) -> String {
     rewritten(text, |Place { before, letter, after }| {
         let opening = before.trim_end_matches(is_digit);
@@ -164,7 +169,7 @@ fn with_thousands_marks(text: &str) -> String {
     })
 }
 
-/// Of Latin letters only: the stroke of ≠ is no accent.
+/// Drops the accents of Latin letters only, since the stroke of ≠ is no accent.
 fn without_accents(text: &str) -> String {
     rewritten(&text.nfc().collect::<String>(), |place| match place.letter {
         'ø' => Some("o".into()),
@@ -241,7 +246,7 @@ fn without_degree_sign(text: &str) -> String {
     })
 }
 
-/// As an iPad types them.
+/// Curls apostrophes, as an iPad types them.
 fn with_curly_apostrophes(text: &str) -> String {
     rewritten(text, |place| {
         (place.letter == '\'' && place.before.ends_with(char::is_alphabetic)).then(|| "’".into())

@@ -1,4 +1,8 @@
-//! What stands on a page but is not its text: running heads, page numbers and footnotes.
+//! This module removes a page's furniture: running heads, page numbers and footnotes.
+//!
+//! A PDF does not mark them, and left in they break into sentences. A running head is known by
+//! standing apart in a margin, and by recurring at one height on several pages. A footnote is known
+//! by its small type, its mark, and its place at the foot of a column.
 
 use std::collections::HashMap;
 
@@ -8,10 +12,10 @@ use crate::clean::{
     shapes::{is_page_label, is_stopped},
 };
 
-/// In ems: the least space between the text and a line in the margin.
+/// A line in the margin is at least this many ems from the text.
 const MARGIN_GAP: f32 = 1.8;
 const MAX_MARGIN_LINES: usize = 3;
-/// Against the body's type.
+/// Small and large type are known by these factors of the body's size.
 pub const SMALL: f32 = 0.92;
 pub const LARGE: f32 = 1.1;
 
@@ -55,7 +59,8 @@ pub fn remove(pages: &mut [Vec<PlacedLine>], body_size: f32) {
     }
 }
 
-/// The lines at the top and at the bottom that are set apart from the rest, and are no headings.
+/// Returns the lines at the top and at the bottom that are set apart from the rest, and are no
+/// headings.
 fn in_margins(lines: &[PlacedLine], body_size: f32) -> Vec<usize> {
     let mut order: Vec<usize> = (0..lines.len()).collect();
     order.sort_by(|&left, &right| lines[left].y.total_cmp(&lines[right].y));
@@ -83,7 +88,7 @@ fn in_margins(lines: &[PlacedLine], body_size: f32) -> Vec<usize> {
         .collect()
 }
 
-/// "87", "7-45" or "xiv".
+/// Returns whether `text` is like "87", "7-45" or "xiv".
 fn is_page_number(text: &str) -> bool {
     let is_arabic = text.starts_with(char::is_numeric)
         && text.chars().all(|it| it.is_ascii_digit() || "-–/ ".contains(it));
@@ -91,7 +96,7 @@ fn is_page_number(text: &str) -> bool {
         || (text.len() <= 7 && (is_arabic || text.chars().all(|letter| "ivx".contains(letter))))
 }
 
-/// Small type that starts with a note's mark, and has no larger type below it.
+/// Removes small type that starts with a note's mark, and has no larger type below it.
 fn remove_footnotes(lines: &mut Vec<PlacedLine>, body_size: f32) {
     let is_small = |line: &PlacedLine| line.size < SMALL * body_size;
     let is_marked = |line: &PlacedLine| {

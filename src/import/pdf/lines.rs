@@ -1,5 +1,5 @@
-//! A PDF's lines, with where they stand and how they are set. Lengths are in points, and `y` grows
-//! upwards.
+//! This module gives a PDF's lines, with where they stand and how they are set. Lengths are in
+//! points, and `y` grows upwards.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -12,7 +12,7 @@ use regex::{Captures, Regex};
 
 use crate::clean::letters::{mended, shifted};
 
-/// In ems. A wider gap parts two cells of a table.
+/// A gap of more ems than this parts two cells of a table.
 const MAX_WORD_GAP: f32 = 2.0;
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct PlacedLine {
     pub y: f32,
     pub left: f32,
     pub right: f32,
-    /// Of most of its letters.
+    /// `size` is the font size of most of its letters.
     pub size: f32,
     pub text: String,
     pub bold: Vec<String>,
@@ -29,7 +29,8 @@ pub struct PlacedLine {
     pub is_row: bool,
 }
 
-/// A page whose font gives no letters, only codes, counts as having none.
+/// Groups the text into lines, page by page. A page whose font gives no letters, only codes, counts
+/// as having none.
 pub fn by_page(items: Vec<TextItem>) -> Vec<Vec<PlacedLine>> {
     let mut pages: BTreeMap<u32, Vec<TextItem>> = BTreeMap::new();
     let is_text =

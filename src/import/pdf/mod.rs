@@ -1,5 +1,5 @@
-//! PDF. The library gives each page's lines in reading order; what they are on the page is decided
-//! here.
+//! This module reads PDF. The library gives each page's lines in reading order; what they are on
+//! the page is decided here.
 
 mod furniture;
 mod lines;
@@ -21,9 +21,9 @@ use crate::{
 const MAX_CHOSEN_PAGES: usize = 1000;
 /// A file of more pages is a book, of which a quiz will want a part.
 const BOOK_PAGES: u32 = 40;
-/// The pages after a chosen one, by which its running heads are known.
+/// So many pages after a chosen one are read too, to recognise its running heads.
 const NEIGHBOURS: u32 = 2;
-/// The pages before a chosen one, in which the heading of its exercises is looked for.
+/// So many pages before a chosen one are searched for the heading of its exercises.
 const LOOKBACK: u32 = 8;
 
 pub fn read(file: &str, bytes: &[u8], open_options: &OpenOptions) -> Result<Found> {
@@ -121,7 +121,8 @@ fn chosen_pages(
         .map(|numbers| numbers.into_iter().flat_map(pages).collect()))
 }
 
-/// The unseen text that OCR lays over a scan. The pages that have it are taken out of `unread`.
+/// Returns the unseen text that OCR lays over a scan. The pages that have it are taken out of
+/// `unread`.
 fn recognised_text(bytes: &[u8], unread: &mut BTreeSet<u32>) -> Vec<Block> {
     const WHOLE_PAGE: [f32; 4] = [0.0, 0.0, 1e5, 1e5];
     let regions: Vec<_> = unread.iter().map(|page| (page - 1, vec![WHOLE_PAGE])).collect();

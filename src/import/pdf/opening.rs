@@ -1,4 +1,5 @@
-//! What comes before a PDF's text: its password, its limits and its bookmarks.
+//! This module deals with what comes before a PDF's text: its password, its limits and its
+//! bookmarks.
 
 use std::collections::HashSet;
 
@@ -13,12 +14,13 @@ use crate::{
 };
 
 const MAX_PAGES: u32 = 10_000;
-/// Unpacked: of one page, font or the like, and of them all. Pictures are never unpacked.
+/// These limit the unpacked size of one page, font or the like, and of them all. Pictures are never
+/// unpacked.
 const MAX_STREAM_BYTES: usize = 40_000_000;
 const MAX_UNPACKED_BYTES: usize = 1_000_000_000;
 
-/// Also gives an unlocked copy of a file that needed its password, since the text's extraction
-/// takes none.
+/// Returns the contents, and an unlocked copy of a file that needed its password, since the text's
+/// extraction takes none.
 pub fn open(
     file: &str,
     bytes: &[u8],
@@ -74,7 +76,8 @@ pub fn open(
     ))
 }
 
-/// The library would unpack a font of any size.
+/// Returns whether the streams unpack within the limits. The library would unpack a font of any
+/// size.
 fn is_within_limits(document: &Document) -> bool {
     let streams = document.objects.values().filter_map(|object| object.as_stream().ok());
     let mut streams = streams.filter(|stream| {
@@ -109,7 +112,7 @@ fn bookmarks(document: &Document, page_count: u32) -> Vec<Chapter> {
     chapters.collect()
 }
 
-/// The library would follow a circle of them for ever.
+/// Returns whether the bookmarks have no cycle, which the library would follow for ever.
 fn are_bookmarks_a_tree(document: &Document) -> bool {
     let root = document.catalog().and_then(|catalog| catalog.get(b"Outlines"));
     let mut links = Vec::from_iter(root);

@@ -1,4 +1,8 @@
-//! From set lines to blocks, by their spacing, indents and type.
+//! This module joins a PDF's lines into paragraphs and headings.
+//!
+//! A PDF stores only lines, so each line break is judged: it is a wrap if the two lines are set
+//! alike, are close, and the first fills its column or stops in mid-sentence. The lines between two
+//! true breaks are one block, whose role follows from its size, weight and words.
 
 use super::{
     furniture::{LARGE, SMALL},
@@ -9,9 +13,9 @@ use crate::clean::{
     shapes::{MAX_HEADING_WORDS, bullet, hangs, is_caption, is_stopped, marker},
 };
 
-/// Against the usual distance between lines. A wider one parts paragraphs.
+/// A distance between lines of more than this times the usual one parts paragraphs.
 const MAX_LEADING: f32 = 1.3;
-/// The lines on either side that show where a column ends.
+/// So many lines on either side show where a column ends.
 const NEIGHBOURS: usize = 5;
 /// Small type of at most so many words, and no sentence, labels a figure.
 const MAX_LABEL_WORDS: usize = 6;
@@ -35,7 +39,7 @@ pub fn blocks(lines: &[PlacedLine], body_size: f32) -> Vec<Block> {
     blocks
 }
 
-/// Whether the line at `index` goes on with the one before it. `leading` is in ems.
+/// Returns whether the line at `index` goes on with the one before it. `leading` is in ems.
 fn is_wrap(lines: &[PlacedLine], index: usize, leading: f32) -> bool {
     let last = &lines[index - 1];
     let next = &lines[index];
@@ -128,7 +132,7 @@ fn role(text: &str, lines: &[PlacedLine], body_size: f32) -> Option<Role> {
     Some(if is_formula { Role::Display } else { Role::Paragraph })
 }
 
-/// A phrase that runs over a line's end is one.
+/// Returns the bold phrases. One that runs over a line's end stays whole.
 fn bold_phrases(lines: &[PlacedLine]) -> Vec<String> {
     let mut phrases = Vec::<String>::new();
     let mut is_open = false;

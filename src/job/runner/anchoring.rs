@@ -1,4 +1,4 @@
-//! Finding a job's results in a reading that may have changed since the job began.
+//! This module finds a job's results in a reading that may have changed since the job began.
 
 use std::{collections::HashSet, sync::Arc};
 
@@ -7,7 +7,7 @@ use crate::{
     text::{Span, editing::Edit},
 };
 
-/// A question, with the text that its spans point into.
+/// A `Generated` is a question, with the text that its spans point into.
 #[derive(Clone)]
 pub struct Generated {
     pub question: Question,
@@ -15,7 +15,7 @@ pub struct Generated {
 }
 
 impl Generated {
-    /// The question as it stands in `quiz`, unless its sentence is not there word for word.
+    /// Returns the question as it stands in `quiz`, unless its sentence is not there word for word.
     pub fn placed_in(&self, quiz: &Quiz) -> Option<Question> {
         let Source { answer, sentence } = self.question.source?;
         let found = relocate(sentence, &self.text, &quiz.reading)?;
@@ -31,7 +31,7 @@ impl Generated {
     }
 }
 
-/// Where the words of `span` in `old` stand in `new`, if they are unchanged.
+/// Returns where the words of `span` in `old` stand in `new`, if they are unchanged.
 pub fn relocate(span: Span, old: &str, new: &str) -> Option<Span> {
     let words = old.get(span.start..span.end)?;
     if old == new {
@@ -51,7 +51,8 @@ pub fn relocate(span: Span, old: &str, new: &str) -> Option<Span> {
     }
 }
 
-/// Whether no words were joined to either end of a sentence, as "It is a myth that" might be.
+/// Returns whether no words were joined to either end of a sentence, as "It is a myth that" might
+/// be.
 fn is_whole_sentence(found: Span, new: &str, former: Span, old: &str) -> bool {
     let last_word = |text: &'_ str| {
         text.trim_end_matches(' ').rsplit(' ').next().unwrap_or_default().to_string()
@@ -69,7 +70,7 @@ fn is_whole_sentence(found: Span, new: &str, former: Span, old: &str) -> bool {
     starts && (ends_line || is_closed(found.of(new)) || after == first_word(&old[former.end..]))
 }
 
-/// Whether `new` is `old` corrected, shortened or added to, and not another text.
+/// Returns whether `new` is `old` corrected, shortened or added to, and not another text.
 pub fn is_same_reading(old: &str, new: &str) -> bool {
     fn word_pairs(text: &str) -> HashSet<(&str, &str)> {
         text.split_whitespace().zip(text.split_whitespace().skip(1)).collect()

@@ -1,10 +1,11 @@
-//! What a run does to a quiz. Each change can also be made to the states that Undo keeps.
+//! This module defines what a run does to a quiz. Each change can also be made to the states that
+//! Undo keeps.
 
 use super::anchoring::Generated;
 use crate::quiz::{Kind, Quiz};
 
 pub enum Change {
-    /// Removes these questions, and all spares.
+    /// `MakeWay` removes these questions, and all spares.
     MakeWay(Vec<u32>),
     Question {
         generated: Box<Generated>,
@@ -23,7 +24,7 @@ pub enum Change {
 }
 
 impl Change {
-    /// Whether it is worth an Undo.
+    /// Returns whether it is worth an Undo.
     pub fn is_step(&self) -> bool {
         matches!(self, Self::MakeWay(_) | Self::Question { .. })
     }

@@ -1,5 +1,5 @@
-//! The page's side of making questions, as plain data: [`Runner::step`] takes what has happened,
-//! and says what to do.
+//! This module is the page's side of making questions, as plain data: [`Runner::step`] takes what
+//! has happened, and says what to do.
 //!
 //! It starts the model worker, gives it one job at a time, and replaces it when it fails. A result
 //! counts only if it bears the id of the job that the present run is waiting for.
@@ -30,22 +30,22 @@ pub enum Input {
     Asked(RunRequest),
     Stopped(Stop),
     QuizChanged,
-    /// Each gets one [`Command::Explained`], in order.
+    /// Each of these gets one [`Command::Explained`], in order.
     Explain(Box<Question>),
     Heard(Box<Reply>),
 }
 
-/// The models that the teacher has chosen.
+/// A `ModelChoice` holds the models that the teacher has chosen.
 #[derive(Clone, Default, PartialEq)]
 pub struct ModelChoice {
     pub generator: GeneratorChoice,
-    /// The adapter's id.
+    /// `adapter` is the adapter's id.
     pub adapter: Option<String>,
-    /// False until storage has said whether there is an adapter.
+    /// `is_known` is false until storage has said whether there is an adapter.
     pub is_known: bool,
 }
 
-/// Why a run is no longer wanted.
+/// A `Stop` says why a run is no longer wanted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stop {
     Cancelled,
@@ -74,7 +74,7 @@ pub enum Command {
     Explained(Option<Explanation>),
 }
 
-/// The commands of one step, and the quiz as they will leave it.
+/// An `Outbox` holds the commands of one step, and the quiz as they will leave it.
 struct Outbox<'a> {
     quiz: Cow<'a, Quiz>,
     commands: Vec<Command>,
@@ -105,21 +105,22 @@ pub struct Runner {
     device: DeviceChoice,
     worker: Option<WorkerState>,
     models: ModelStatus,
-    /// Whether any worker has failed. The next is then started only when it is needed.
+    /// `has_failed` says whether any worker has failed. The next is then started only when it is
+    /// needed.
     has_failed: bool,
     last_id: JobId,
     run: Option<Run>,
-    /// Each stays until its explanation has come, so that a new worker can be asked again.
+    /// Each question stays until its explanation has come, so that a new worker can be asked again.
     unexplained: VecDeque<Question>,
 }
 
 #[derive(Default)]
 struct WorkerState {
     generator: GeneratorChoice,
-    /// The id of the adapter that it has been given.
+    /// `adapter` is the id of the adapter that it has been given.
     adapter: Option<String>,
     has_checker: bool,
-    /// It may be a cancelled one.
+    /// The job in hand may be a cancelled one.
     job: Option<JobId>,
 }
 
@@ -132,7 +133,7 @@ impl Runner {
         self.models
     }
 
-    /// Questions made and wanted, while there is a run.
+    /// Returns how many questions are made and how many are wanted, while there is a run.
     pub fn progress(&self) -> Option<(usize, usize)> {
         self.run.as_ref().map(|run| run.progress)
     }
@@ -141,7 +142,8 @@ impl Runner {
         self.worker.as_ref().is_some_and(|worker| worker.has_checker)
     }
 
-    /// `quiz` is the open one. The commands are to be carried out in order, before the next step.
+    /// Returns the commands that follow from `input`, given the open `quiz`. They are to be carried
+    /// out in order, before the next step.
     pub fn step(&mut self, input: Input, quiz: &Quiz) -> Vec<Command> {
         let mut out = Outbox { quiz: Cow::Borrowed(quiz), commands: Vec::new() };
         let is_stop = matches!(input, Input::Stopped(_));

@@ -1,5 +1,5 @@
-//! One run: from the teacher's wish to orders for the worker, and from their results to changes of
-//! the quiz.
+//! This module turns the teacher's request into orders for the worker, and their results into
+//! changes of the quiz.
 //!
 //! An order is drawn up only when the worker can take it, from the quiz as it is then. If the
 //! teacher skips or corrects a sentence after that, its results are dropped, and a further job
@@ -21,28 +21,32 @@ use crate::{
     text::Span,
 };
 
-/// How many questions "Ask for more" adds.
+/// `MORE` says how many questions "Ask for more" adds.
 const MORE: usize = 5;
 /// A run ends after so many jobs, however many results were dropped.
 const MAX_JOBS: usize = 5;
 
+/// A `RunKind` says which questions the teacher has asked for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum RunKind {
-    /// A full set, in the place of the questions that the teacher has not touched.
+    /// `Fresh` is a full set, in the place of the questions that the teacher has not touched.
     Fresh,
     More,
     About(Span),
-    /// One for each key term that has none.
+    /// `KeyTerms` is one question for each key term that has none.
     KeyTerms,
 }
 
-/// A wish, with the choices that stood in the toolbar when it was made.
+/// A `RunRequest` is a kind of run, with the choices that stood in the toolbar when it was asked
+/// for.
 pub struct RunRequest {
     pub run_kind: RunKind,
     pub count: usize,
     pub kinds: Vec<Kind>,
 }
 
+/// A `Goal` is what a run is for: a [`RunKind`] with its details, or a remake that nobody asked
+/// for.
 enum Goal {
     Fresh {
         count: usize,
@@ -54,29 +58,31 @@ enum Goal {
         was_skipped: bool,
     },
     KeyTerms,
-    /// Checked questions in the place of these. They come in all at once, so that a stop leaves the
+    /// Checked questions are to replace these. They come in all at once, so that a stop leaves the
     /// quiz whole.
     Remake {
         ids: Vec<u32>,
     },
 }
 
+/// A `Run` is one request for questions, from its start to its last result. It may take several
+/// jobs.
 pub struct Run {
     goal: Goal,
     kinds: Vec<Kind>,
-    /// The reading that it belongs to.
+    /// `reading` is the reading that it belongs to.
     reading: Arc<str>,
     /// New questions stand here or later.
     first_place: usize,
-    /// The ids of the questions that it has added.
+    /// `made` holds the ids of the questions that it has added.
     made: Vec<u32>,
-    /// Whether a phrase that was asked about had its question already.
+    /// `has_repeated` says whether a phrase that was asked about had its question already.
     has_repeated: bool,
     held_questions: Vec<Generated>,
     held_spares: Vec<Generated>,
     job: Option<SentJob>,
     jobs_ended: usize,
-    /// Questions made, and questions wanted.
+    /// `progress` counts the questions made, and the questions wanted.
     pub progress: (usize, usize),
 }
 
@@ -89,7 +95,7 @@ struct SentJob {
 }
 
 impl Run {
-    /// The error says why there is nothing to make.
+    /// Starts the run that the teacher asked for. The error says why there is nothing to make.
     pub fn asked(
         RunRequest { run_kind, count, kinds }: RunRequest,
         quiz: &Quiz,
@@ -120,7 +126,7 @@ impl Run {
         }
     }
 
-    /// The run that replaces unchecked questions, if any are waiting for it.
+    /// Returns the run that replaces unchecked questions, if any are waiting for it.
     pub fn remake(quiz: &Quiz) -> Option<Self> {
         let set = quiz.due_for_checker()?;
         Some(Self::new(Goal::Remake { ids: set.ids.clone() }, set.kinds.clone(), quiz))
@@ -148,7 +154,7 @@ impl Run {
         matches!(self.goal, Goal::Remake { .. })
     }
 
-    /// Whether the teacher chose its answers.
+    /// Returns whether the teacher chose its answers.
     fn is_about_phrases(&self) -> bool {
         matches!(self.goal, Goal::About { .. } | Goal::KeyTerms)
     }
@@ -183,7 +189,7 @@ impl Run {
             .collect()
     }
 
-    /// What is still wanted.
+    /// Returns what is still wanted.
     fn order(&self, quiz: &Quiz) -> Order {
         let review = |wanted: usize, had: usize| {
             Order::for_review(wanted.saturating_sub(had), self.kinds.clone())
@@ -213,7 +219,7 @@ impl Run {
         order
     }
 
-    /// Its next job, or none if nothing is wanted any more.
+    /// Returns its next job, or none if nothing is wanted any more.
     pub fn begin_job(&mut self, id: JobId, quiz: &Quiz) -> Option<Job> {
         let order = Some(self.order(quiz)).filter(|order| order.total() > 0)?;
         let made_before = self.made.len() + self.held_questions.len();
@@ -228,7 +234,8 @@ impl Run {
         quiz.skips(span) && !matches!(self.goal, Goal::About { was_skipped: true, .. })
     }
 
-    /// Where a result's answer stands in the quiz's reading, unless the result is to be dropped.
+    /// Returns where a result's answer stands in the quiz's reading, unless the result is to be
+    /// dropped.
     fn answer_of(&self, generated: &Generated, quiz: &Quiz) -> Option<Span> {
         let source = generated.placed_in(quiz)?.source?;
         let is_barred = match self.is_about_phrases() {
@@ -240,7 +247,7 @@ impl Run {
         (!is_barred).then_some(source.answer)
     }
 
-    /// The question that stays in the quiz and has this answer.
+    /// Returns the question that stays in the quiz and has this answer.
     fn twin(&self, answer: Span, quiz: &Quiz) -> Option<u32> {
         self.staying(quiz)
             .find(|question| question.answer_span() == Some(answer))

@@ -1,5 +1,5 @@
-//! Telling the machine's part of a question from the teacher's, also in a file that was edited by
-//! hand.
+//! This module tells the machine's part of a question from the teacher's, also in a file that was
+//! edited by hand.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,13 +12,13 @@ use crate::{quiz::versions::hash, text::words::fold};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Draft {
-    /// The key that the machine wrote for. It is empty for a teacher's own question.
+    /// `key` is the key that the machine wrote for. It is empty for a teacher's own question.
     pub key: String,
-    /// The machine's variants of that key.
+    /// `accepted` holds the machine's variants of that key.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<String>,
-    /// The checksum of the last wording that the program put on the question. Any other wording was
-    /// typed.
+    /// `checksum` is the checksum of the last wording that the program put on the question. Any
+    /// other wording was typed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checksum: Option<u32>,
 }
@@ -30,7 +30,7 @@ impl Question {
         self.draft.insert(draft)
     }
 
-    /// The draft of a question that has no note of one: a new question, or one from a file.
+    /// Returns the draft of a question that has no note of one: a new question, or one from a file.
     pub(super) fn inferred_draft(&self) -> Box<Draft> {
         let key = self.drafted_key();
         let is_untouched =
@@ -43,7 +43,7 @@ impl Question {
         })
     }
 
-    /// The key that the machine wrote for, or nothing.
+    /// Returns the key that the machine wrote for, or nothing.
     pub(super) fn drafted_key(&self) -> &str {
         if let Some(draft) = &self.draft {
             return &draft.key;
@@ -59,13 +59,14 @@ impl Question {
         written.map(|wording| wording.answer.as_str()).or(marked).unwrap_or_default()
     }
 
-    /// Whether the key is another answer than the machine's.
+    /// Returns whether the key is another answer than the machine's.
     pub fn is_corrected(&self) -> bool {
         let drafted = self.drafted_key();
         !drafted.is_empty() && !are_same(drafted, self.phrase())
     }
 
-    /// Whether the teacher has typed the present wording, or has changed a claim's True or False.
+    /// Returns whether the teacher has typed the present wording, or has changed a claim's True or
+    /// False.
     pub fn is_retyped(&self) -> bool {
         match &self.draft {
             Some(draft) => draft.checksum != Some(self.checksum()),
@@ -104,8 +105,8 @@ impl Question {
         }
     }
 
-    /// Whether `answer` is of a sort that the machine accepts: a part of `key`, another spelling of
-    /// its number, or the name that the sentence gives just after it.
+    /// Returns whether `answer` is of a sort that the machine accepts: a part of `key`, another
+    /// spelling of its number, or the name that the sentence gives just after it.
     fn is_usual_variant(&self, answer: &str, key: &str) -> bool {
         let follows = |link: &str| mentions(&self.sentence, &format!("{key} {link} {answer}"));
         let is_named =

@@ -1,4 +1,4 @@
-//! What keeps a question from being handed out.
+//! This module finds what keeps a question from being handed out.
 
 use super::{
     Kind, Question,
@@ -44,7 +44,7 @@ impl Flaw {
 }
 
 impl Question {
-    /// Why it cannot be handed out as it is, in the teacher's words.
+    /// Returns why it cannot be handed out as it is, in the teacher's words.
     pub fn flaw(&self) -> Option<&'static str> {
         self.first_flaw().map(Flaw::message)
     }
@@ -68,7 +68,7 @@ impl Question {
         rules.into_iter().find(|(applies, _)| *applies).map(|(_, flaw)| flaw)
     }
 
-    /// Whether its text has a gap, or asks for more than a yes or a no.
+    /// Returns whether its text has a gap, or asks for more than a yes or a no.
     fn states_nothing(&self) -> bool {
         let asks_for_phrase = || {
             let words = terms(&self.question);

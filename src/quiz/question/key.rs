@@ -1,4 +1,4 @@
-//! A question's one key, and the accepted answers that follow it.
+//! This module keeps a question's accepted answers in step with its one key.
 
 use std::mem::take;
 
@@ -13,18 +13,19 @@ use crate::text::words::is_content_word;
 /// Words that open with so many of the same letters are taken for spellings of one word.
 const STEM_LETTERS: usize = 4;
 
-/// An answer that was accepted for another key. It counts again if that key comes back.
+/// An `EarlierAnswer` is an answer that was accepted for another key. It counts again if that key
+/// comes back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EarlierAnswer {
     pub answer: String,
     pub key: String,
-    /// It may be the teacher's, so it never goes out of sight.
+    /// A `typed` answer may be the teacher's, so it never goes out of sight.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub typed: bool,
 }
 
 impl EarlierAnswer {
-    /// Whether it repeats a word, a number or the initials of its own key that `key` lacks.
+    /// Returns whether it repeats a word, a number or the initials of its own key that `key` lacks.
     fn contradicts(&self, key: &str) -> bool {
         let present = word_parts(key);
         let former = word_parts(&self.key);
@@ -47,7 +48,8 @@ impl EarlierAnswer {
     }
 }
 
-/// The runs of letters or of digits that carry a phrase's meaning: "7" and "m" in "the $7m".
+/// Returns the runs of letters or of digits that carry a phrase's meaning: "7" and "m" in "the
+/// $7m".
 fn word_parts(phrase: &str) -> Vec<String> {
     let mut parts = Vec::new();
     for term in terms(phrase).iter().filter(|term| is_content_word(term)) {
@@ -59,7 +61,7 @@ fn word_parts(phrase: &str) -> Vec<String> {
 }
 
 impl Question {
-    /// The key, whatever the kind. A teacher who corrects a claim just where the key stands
+    /// Returns the key, whatever the kind. A teacher who corrects a claim just where the key stands
     /// corrects the key, and one who calls the true claim false leaves the question without a key.
     pub fn phrase(&self) -> &str {
         let stored = self.stored_key();
@@ -73,7 +75,7 @@ impl Question {
         }
     }
 
-    /// Whether the teacher has given it a key that its sentence does not have.
+    /// Returns whether the teacher has given it a key that its sentence does not have.
     pub fn departs_from_sentence(&self) -> bool {
         let has_key = self.kind != Kind::Open;
         has_key
@@ -82,13 +84,13 @@ impl Question {
             && !mentions(&self.sentence, self.phrase())
     }
 
-    /// The sentence that a student reads after answering. There is none if it would contradict the
-    /// key.
+    /// Returns the sentence that a student reads after answering. There is none if it would
+    /// contradict the key.
     pub fn quotation(&self) -> &str {
         if self.departs_from_sentence() { "" } else { &self.sentence }
     }
 
-    /// The key that the accepted answers were last matched with.
+    /// Returns the key that the accepted answers were last matched with.
     pub(super) fn stored_key(&self) -> &str {
         if self.kind != Kind::TrueFalse {
             return &self.answer;
@@ -162,7 +164,7 @@ impl Question {
         }
     }
 
-    /// Whether an answer that the teacher gave for another key still counts.
+    /// Returns whether an answer that the teacher gave for another key still counts.
     pub(super) fn has_unconfirmed_answers(&self) -> bool {
         self.earlier_answers.iter().any(|earlier| self.accepted.contains(&earlier.answer))
     }

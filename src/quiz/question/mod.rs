@@ -1,4 +1,4 @@
-//! One question, with the other ways in which it could be put.
+//! This module defines one question, with the other ways in which it could be put.
 //!
 //! A question has one key, which no change of kind or wording touches. Wordings, wrong options and
 //! accepted answers remember the key that they were made for, and are used only while they suit the
@@ -17,12 +17,12 @@ use self::{draft::Draft, key::EarlierAnswer};
 use super::explanation::Explanation;
 use crate::text::Span;
 
-/// The answers of a true/false question.
+/// These two are the answers of a true/false question.
 pub const TRUE: &str = "True";
 pub const FALSE: &str = "False";
-/// What stands for the answer in a fill-in.
+/// `GAP` is what stands for the answer in a fill-in.
 pub const GAP: &str = "_____";
-/// How many a multiple-choice question starts with.
+/// A multiple-choice question starts with so many wrong options.
 pub const WRONG_OPTIONS: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Those that Askwright makes.
+    /// Askwright makes these kinds.
     pub const MADE: [Self; 4] =
         [Self::ShortAnswer, Self::MultipleChoice, Self::FillIn, Self::TrueFalse];
 
@@ -54,12 +54,12 @@ impl Kind {
         }
     }
 
-    /// Whether a student's own words are matched with the key.
+    /// Returns whether a student's own words are matched with the key.
     pub fn is_typed(self) -> bool {
         matches!(self, Self::ShortAnswer | Self::FillIn)
     }
 
-    /// The kind of the wordings that suit it.
+    /// Returns the kind of the wordings that suit it.
     pub fn worded_as(self) -> Self {
         match self {
             Self::MultipleChoice | Self::Open => Self::ShortAnswer,
@@ -70,7 +70,7 @@ impl Kind {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Question {
-    /// Fixes its place, and its options' places, in each printed version. It is 0 until the
+    /// `id` fixes its place, and its options' places, in each printed version. It is 0 until the
     /// question joins a quiz.
     #[serde(default)]
     pub id: u32,
@@ -78,18 +78,19 @@ pub struct Question {
     pub kind: Kind,
     pub question: String,
     pub answer: String,
-    /// The key, while `answer` is taken by True or False. [`Self::phrase`] gives it for every kind.
+    /// `phrase` is the key, while `answer` is taken by True or False. [`Self::phrase`] gives it for
+    /// every kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phrase: Option<String>,
     #[serde(default)]
     pub distractors: Vec<String>,
-    /// How many of `distractors` come before the answer, ahead of any shuffling.
+    /// `answer_slot` says how many of `distractors` come before the answer, ahead of any shuffling.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub answer_slot: usize,
-    /// Other typed answers that are marked right.
+    /// `accepted` holds other typed answers that are marked right.
     #[serde(default)]
     pub accepted: Vec<String>,
-    /// The answers that were accepted for another key.
+    /// `earlier_answers` holds the answers that were accepted for another key.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_answers: Vec<EarlierAnswer>,
     #[serde(default = "one_point")]
@@ -98,7 +99,7 @@ pub struct Question {
     pub feedback: String,
     #[serde(default)]
     pub sentence: String,
-    /// None for a teacher's own question, and once its sentence has left the reading.
+    /// There is no source for a teacher's own question, or once its sentence has left the reading.
     #[serde(default)]
     pub source: Option<Source>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -106,36 +107,39 @@ pub struct Question {
     /// The model was unsure, so the wording needs a careful look.
     #[serde(default)]
     pub doubtful: bool,
-    /// It was made without the checker.
+    /// An `unchecked` question was made without the checker.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
-    /// Its sentence has changed or has left the reading, and the teacher has not looked since.
+    /// The sentence of an `outdated` question has changed or has left the reading, and the teacher
+    /// has not looked since.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub outdated: bool,
-    /// The sentence as it was, while the question is `outdated`.
+    /// `former_sentence` is the sentence as it was, while the question is `outdated`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub former_sentence: Option<String>,
-    /// The teacher asked for it or changed it, so nothing replaces it.
+    /// The teacher asked for a `kept` question or changed it, so nothing replaces it, and it is a
+    /// training example.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub kept: bool,
-    /// Of every kind, best first.
+    /// The other wordings are of every kind, best first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_wordings: Vec<Wording>,
-    /// Wrong options that are not in use, best first.
+    /// `other_distractors` holds wrong options that are not in use, best first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_distractors: Vec<String>,
-    /// How many of the first `other_distractors` were its options when it was last multiple choice.
+    /// `resting_distractors` says how many of the first `other_distractors` were its options when
+    /// it was last multiple choice.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub resting_distractors: usize,
-    /// The wording of another kind that `question` was taken from.
+    /// `carried` is the wording of another kind that `question` was taken from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub carried: Option<Box<Wording>>,
-    /// The machine's part in it, which is noted at its first change.
+    /// `draft` is the machine's part in it, which is noted at its first change.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub draft: Option<Box<Draft>>,
-    /// Only if it was asked for.
+    /// There is an explanation only if it was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
 }
@@ -150,15 +154,15 @@ fn one_point() -> f32 {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wording {
-    /// See [`Kind::worded_as`].
+    /// The kind is one that [`Kind::worded_as`] returns.
     pub kind: Kind,
     pub question: String,
-    /// A claim's True or False, or else the key that it was written for.
+    /// `answer` is a claim's True or False, or else the key that it was written for.
     pub answer: String,
-    /// The key that a claim was written for. Without one, that is the machine's key.
+    /// `phrase` is the key that a claim was written for. Without one, that is the machine's key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phrase: Option<String>,
-    /// The teacher typed it.
+    /// `typed` is true if the teacher typed the wording.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub typed: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -167,17 +171,17 @@ pub struct Wording {
     pub origin: Option<Origin>,
 }
 
-/// What first wrote a question.
+/// An `Origin` is what first wrote a question.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
     Hybrid,
     Siriqg,
-    /// A transformation of the sentence's tree.
+    /// `Parse` is a transformation of the sentence's tree.
     Parse,
 }
 
-/// Where a question's answer and sentence stand in the reading.
+/// A `Source` says where a question's answer and sentence stand in the reading.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     pub answer: Span,
@@ -189,8 +193,8 @@ impl Question {
         Self { kind, points: one_point(), ..Self::default() }
     }
 
-    /// Where the phrase that is asked about stands in `sentence`, which holds only the start of a
-    /// very long one.
+    /// Returns where the phrase that is asked about stands in `sentence`, which holds only the
+    /// start of a very long one.
     pub fn answer_in_sentence(&self) -> Option<Span> {
         let span = match self.source {
             Some(Source { answer, sentence }) => {
@@ -208,7 +212,8 @@ impl Question {
         Some(span).filter(|span| span.is_in(&self.sentence) && !span.is_empty())
     }
 
-    /// Keeps its key, and its wording if the teacher typed that. Changing back loses nothing.
+    /// Changes the kind. The key stays, and so does a wording that the teacher typed. Changing back
+    /// loses nothing.
     pub fn change_kind(&mut self, kind: Kind) {
         self.note_draft();
         let was_choice = self.kind == Kind::MultipleChoice;

@@ -1,4 +1,4 @@
-//! Wrong options, on the question and in reserve.
+//! This module moves wrong options between a question and its reserve.
 
 use std::mem::take;
 
@@ -42,7 +42,8 @@ impl Question {
         self.next_spare_distractor().map(|at| self.other_distractors.remove(at))
     }
 
-    /// The place of the best option in reserve that is still wrong, and still suits the question.
+    /// Returns the place of the best option in reserve that is still wrong, and still suits the
+    /// question.
     pub fn next_spare_distractor(&self) -> Option<usize> {
         if self.asks_something_else() {
             return None;

@@ -1,4 +1,4 @@
-//! Comparing keys, and moving them in and out of a wording's gap.
+//! This module compares keys, and moves them in and out of a wording's gap.
 
 use super::GAP;
 use crate::text::{
@@ -7,8 +7,8 @@ use crate::text::{
     words::{capitalised, fold, is_word, straightened},
 };
 
-/// The words that a key is the same without. A capital "A" is not among them, since it may name a
-/// vitamin or a scale.
+/// `FILLERS` holds the words that a key is the same without. A capital "A" is not among them, since
+/// it may name a vitamin or a scale.
 const FILLERS: [&str; 13] = [
     "a",
     "an",
@@ -25,7 +25,8 @@ const FILLERS: [&str; 13] = [
     "Roughly",
 ];
 
-/// The words of `text` as they are spelt, without the stops, quotes and brackets around them.
+/// Returns the words of `text` as they are spelt, without the stops, quotes and brackets around
+/// them.
 pub fn spellings(text: &str) -> Vec<String> {
     let bare = |word: &str| {
         let word = straightened(word);
@@ -36,7 +37,7 @@ pub fn spellings(text: &str) -> Vec<String> {
     text.split_whitespace().map(bare).filter(|word| !word.is_empty()).collect()
 }
 
-/// The words of `text` in the form in which keys are compared.
+/// Returns the words of `text` in the form in which keys are compared.
 pub fn terms(text: &str) -> Vec<String> {
     let term = |word: &String| {
         let word = fold(word.trim_end_matches('?'));
@@ -50,12 +51,12 @@ pub fn terms(text: &str) -> Vec<String> {
     words.iter().map(term).collect()
 }
 
-/// Whether two phrases give one answer, as "about 7" and "Seven" do.
+/// Returns whether two phrases give one answer, as "about 7" and "Seven" do.
 pub fn are_same(one: &str, other: &str) -> bool {
     one == other || terms(one) == terms(other)
 }
 
-/// Whether `text` holds `phrase` as whole words. No text holds a blank phrase.
+/// Returns whether `text` holds `phrase` as whole words. No text holds a blank phrase.
 pub fn mentions(text: &str, phrase: &str) -> bool {
     let wanted = terms(phrase);
     !wanted.is_empty() && terms(text).windows(wanted.len()).any(|words| words == wanted)
@@ -69,14 +70,14 @@ fn around_gap(text: &str) -> Option<(&str, &str)> {
     text.split_once("__").map(|(before, after)| (before, after.trim_start_matches('_')))
 }
 
-/// What `claim` has in the place of the gap, if it is `gapped` in all else.
+/// Returns what `claim` has in the place of the gap, if it is `gapped` in all else.
 pub fn in_gap<'a>(gapped: &str, claim: &'a str) -> Option<&'a str> {
     let (before, after) = around_gap(gapped).filter(|_| is_word(gapped))?;
     let filling = claim.strip_prefix(before)?.strip_suffix(after)?.trim();
     (is_word(filling) && !has_gap(filling)).then_some(filling)
 }
 
-/// `gapped` with `key` in each gap. It needs both a gap and a key.
+/// Returns `gapped` with `key` in each gap. It needs both a gap and a key.
 pub fn filled(gapped: &str, key: &str) -> Option<String> {
     let key = key.trim();
     if key.is_empty() || !has_gap(gapped) {
@@ -94,7 +95,7 @@ pub fn filled(gapped: &str, key: &str) -> Option<String> {
     Some(text + rest)
 }
 
-/// `claim` with a gap wherever it has `key`, if it has it.
+/// Returns `claim` with a gap wherever it has `key`, if it has it.
 pub fn gapped(claim: &str, key: &str) -> Option<String> {
     let mut places = Reading::new(claim.into()).find_all(key);
     places.sort();

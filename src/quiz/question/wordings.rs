@@ -1,4 +1,9 @@
-//! Which wordings suit a question's key, and how a wording passes from one kind to another.
+//! This module decides which wordings suit a question's key, and how a wording passes from one kind
+//! to another.
+//!
+//! A claim is a true/false statement. It holds its key in its text, so it suits only the key that
+//! it was written for, whereas a question or a gap can take a corrected key. The teacher's own
+//! wording is carried across kinds, by filling or cutting its gap where that is enough.
 
 use super::{
     Kind, Question, TRUE, Wording,
@@ -17,7 +22,7 @@ impl Wording {
 }
 
 impl Question {
-    /// The other wordings of `kind` that suit the key, best first.
+    /// Returns the other wordings of `kind` that suit the key, best first.
     pub fn suiting_wordings(&self, kind: Kind) -> Vec<Wording> {
         let key = self.phrase();
         let is_other_fact = self.asks_something_else();
@@ -36,8 +41,8 @@ impl Question {
         wordings
     }
 
-    /// The machine's true claim with a corrected key. Where the machine made none, the sentence may
-    /// not be asserted.
+    /// Returns the machine's true claim with a corrected key. Where the machine made none, the
+    /// sentence may not be asserted.
     fn restated_claim(&self) -> Option<Wording> {
         self.other_wordings.iter().find(|wording| wording.is_true_claim() && !wording.typed)?;
         let current = Some(self.current_wording()).filter(|current| current.kind == Kind::FillIn);
@@ -55,8 +60,8 @@ impl Question {
         })
     }
 
-    /// Whether the teacher has changed the key and the wording so far that the machine's work is
-    /// about another fact.
+    /// Returns whether the teacher has changed the key and the wording so far that the machine's
+    /// work is about another fact.
     pub(super) fn asks_something_else(&self) -> bool {
         if !self.is_corrected() || !self.current_wording().typed {
             return false;
@@ -97,7 +102,7 @@ impl Question {
         all.filter(|wording| wording.kind == Kind::FillIn).map(|wording| wording.question.as_str())
     }
 
-    /// The wording that it has on, in the kind that it was written for.
+    /// Returns the wording in use, in the kind that it was written for.
     fn current_wording(&self) -> Wording {
         let is_retyped = self.is_retyped();
         let key = self.phrase().to_owned();
@@ -124,7 +129,7 @@ impl Question {
         }
     }
 
-    /// The wording to take to `kind`: the teacher's, or else the best that there is.
+    /// Returns the wording to take to `kind`: the teacher's, or else the best that there is.
     pub(super) fn wording_for(&self, kind: Kind) -> Wording {
         let current = self.current_wording();
         if (current.typed && !current.question.trim().is_empty()) || self.fits(&current, kind) {
@@ -142,8 +147,8 @@ impl Question {
             && (!wording.is_claim() || self.is_written_for_key(wording))
     }
 
-    /// The teacher's words as `kind` needs them, where putting the key in or taking it out is
-    /// enough.
+    /// Returns the teacher's words as `kind` needs them, where putting the key in or taking it out
+    /// is enough.
     fn adapted(&self, wording: &Wording, kind: Kind) -> Option<String> {
         match (wording.is_claim(), kind == Kind::TrueFalse) {
             _ if !wording.typed => None,
@@ -198,7 +203,7 @@ impl Question {
             .retain(|other| other.kind != wording.kind || other.question != wording.question);
     }
 
-    /// Whether it has a question's text for a claim, or a claim's text for a question.
+    /// Returns whether it has a question's text for a claim, or a claim's text for a question.
     pub(super) fn is_worded_for_another_kind(&self) -> bool {
         let is_unchanged =
             |carried: &&Wording| carried.question == self.question && !self.is_retyped();

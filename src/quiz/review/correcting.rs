@@ -1,4 +1,4 @@
-//! Correcting the reading under a quiz's questions.
+//! This module lets the reading be corrected under a quiz's questions.
 
 use std::cell::LazyCell;
 
@@ -9,8 +9,8 @@ use crate::{
 };
 
 impl Quiz {
-    /// Sources move with their text. One whose sentence is gone is let go, and found again if that
-    /// is pasted back.
+    /// Replaces the reading. Sources move with their text. One whose sentence is gone is let go,
+    /// and found again if that is pasted back.
     pub fn set_reading(&mut self, text: String) {
         let had_reading = !self.has_lost_its_reading();
         let skipped = self.skipped.clone();
@@ -55,7 +55,7 @@ impl Quiz {
         }
     }
 
-    /// Whether its questions were made from another text than the one that it has now.
+    /// Returns whether its questions were made from another text than the one that it has now.
     pub fn has_lost_its_reading(&self) -> bool {
         let mut made =
             self.questions.iter().filter(|question| !question.sentence.is_empty()).peekable();
@@ -86,7 +86,8 @@ impl Quiz {
         new
     }
 
-    /// A text box turns every line break into "\n", which would shift the spans.
+    /// Makes every line break plain. A text box turns every line break into "\n", which would shift
+    /// the spans.
     pub fn use_plain_line_breaks(&mut self) {
         if !self.reading.contains('\r') {
             return;

@@ -1,4 +1,4 @@
-//! The changes that a teacher makes to one question.
+//! This module holds the changes that a teacher makes to one question.
 
 use std::mem::{replace, take};
 
@@ -6,7 +6,7 @@ pub use crate::quiz::question::flaws::Flaw;
 use crate::quiz::{Kind, Question, Wording, question::phrases::are_same};
 
 impl Flaw {
-    /// Whether the question may be right as it is, so that the teacher's word is enough.
+    /// Returns whether the question may be right as it is, so that the teacher's word is enough.
     pub fn can_be_confirmed(self) -> bool {
         matches!(
             self,
@@ -54,7 +54,7 @@ impl Question {
             .retain(|it| !former.contains(&it.answer) && !self.accepted.contains(&it.answer));
     }
 
-    /// The teacher's accepted answers that stopped counting when the key changed.
+    /// Returns the teacher's accepted answers that stopped counting when the key changed.
     pub fn lapsed_answers(&self) -> Vec<String> {
         let lapsed = self
             .earlier_answers
@@ -84,7 +84,7 @@ impl Question {
         }
     }
 
-    /// The wordings that it can take in the place of its own.
+    /// Returns the wordings that it can take in the place of its own.
     pub fn offered_wordings(&self) -> Vec<Wording> {
         let mut wordings = self.suiting_wordings(self.kind);
         wordings.retain(|wording| wording.question != self.question);

@@ -1,4 +1,5 @@
-//! What a correction of the reading does to one question, and how the question catches up with it.
+//! This module works out what a correction of the reading does to one question, and how the
+//! question catches up with it.
 
 use crate::{
     quiz::{
@@ -9,8 +10,8 @@ use crate::{
     text::{Reading, Span, editing::Edit},
 };
 
-/// How far on either side of a sentence the text is read to find where that sentence begins and
-/// ends.
+/// `CONTEXT_BYTES` says how far on either side of a sentence the text is read to find where that
+/// sentence begins and ends.
 const CONTEXT_BYTES: usize = 400;
 
 impl Question {
@@ -104,8 +105,8 @@ impl Question {
         self.other_wordings.iter_mut().for_each(|wording| wording.doubtful |= wording.typed);
     }
 
-    /// The sentence with a gap at `answer` and as a true claim, as far as the machine had made
-    /// those of the old one.
+    /// Returns the sentence with a gap at `answer` and as a true claim, as far as the machine had
+    /// made those of the old one.
     fn restated(&self, answer: Span) -> Vec<Wording> {
         let key = answer.of(&self.sentence);
         let sentence = self.sentence.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -134,8 +135,8 @@ impl Question {
     }
 }
 
-/// `stretched` with the sentence that now holds its answer. Words that are typed just before or
-/// after a sentence, such as "It is a myth that", may have joined it.
+/// Returns `stretched` with the sentence that now holds its answer. Words that are typed just
+/// before or after a sentence, such as "It is a myth that", may have joined it.
 fn with_new_ends(old: &str, edit: &Edit, former: Source, stretched: Source) -> Source {
     let is_near =
         surroundings(edit.text(), stretched.sentence).overlaps(widened(edit.inserted(), 1));

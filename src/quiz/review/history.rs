@@ -1,4 +1,7 @@
-//! Undo and redo, by whole copies.
+//! This module provides undo and redo, by whole copies.
+//!
+//! A run adds questions while the teacher edits. So its step is put before theirs, and each of its
+//! changes is made in every later state too: undoing an edit then never takes a new question away.
 
 use crate::quiz::Quiz;
 
@@ -6,7 +9,7 @@ const MAX_STEPS: usize = 100;
 /// All that one run adds is one step.
 pub const MAKING: Step = Step { name: "making questions", subject: None };
 
-/// What a change did, in the teacher's words.
+/// A `Step` is what a change did, in the teacher's words.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
     pub name: &'static str,
@@ -19,15 +22,15 @@ pub struct Step {
 pub struct History<T> {
     past: Vec<(Step, T)>,
     future: Vec<(Step, T)>,
-    /// Whether the last step may still grow.
+    /// `is_open` says whether the last step may still grow.
     is_open: bool,
     run: Option<RunPlace>,
 }
 
-/// Where the latest run stands among the steps. The teacher works on while it does, and those steps
-/// come after it.
+/// A `RunPlace` says where the latest run stands among the steps. The teacher works on while it
+/// does, and those steps come after it.
 struct RunPlace {
-    /// The index in `past` of the first step that comes after it.
+    /// `later` is the index in `past` of the first step that comes after it.
     later: usize,
     is_recorded: bool,
 }
@@ -104,7 +107,7 @@ impl<T: Clone> History<T> {
         self.is_open = false;
     }
 
-    /// The names of what can be undone and redone.
+    /// Returns the names of what can be undone and redone.
     pub fn offers(&self) -> [Option<&'static str>; 2] {
         [&self.past, &self.future].map(|steps| steps.last().map(|(step, _)| step.name))
     }

@@ -1,4 +1,4 @@
-//! Several quizzes as one.
+//! This module merges several quizzes into one.
 
 use crate::{
     quiz::{MAX_QUESTIONS, Page, Question, Quiz},
@@ -6,8 +6,8 @@ use crate::{
 };
 
 impl Quiz {
-    /// One quiz with the questions of all `parts`. Its notices say what became of those that
-    /// several parts have.
+    /// Returns one quiz with the questions of all `parts`. Its notices say what became of those
+    /// that several parts have.
     pub fn merged(title: String, parts: impl IntoIterator<Item = Self>) -> Self {
         let mut whole = Self { title, ..Self::default() };
         let left_out: usize = parts.into_iter().map(|part| whole.append(part)).sum();
@@ -86,8 +86,8 @@ fn is_same(one: &Question, other: &Question) -> bool {
     asks_the_same(one, other) && difference(one, other).is_none()
 }
 
-/// The first thing that a teacher or a student would find different in two questions with one
-/// wording.
+/// Returns the first thing that a teacher or a student would find different in two questions with
+/// one wording.
 fn difference(one: &Question, other: &Question) -> Option<&'static str> {
     let differences = [
         (one.answer != other.answer, "with another answer"),

@@ -1,4 +1,4 @@
-//! The changes that a teacher makes to a quiz, and that need no model.
+//! This module holds the changes that a teacher makes to a quiz, and that need no model.
 
 mod correcting;
 pub mod editing;
@@ -22,7 +22,7 @@ impl Question {
 }
 
 impl Quiz {
-    /// Whether there is nothing in it to keep.
+    /// Returns whether there is nothing in it to keep.
     pub fn is_blank(&self) -> bool {
         self.questions.is_empty()
             && [&self.title, &self.instructions, &self.reading]
@@ -30,7 +30,7 @@ impl Quiz {
                 .all(|it| it.trim().is_empty())
     }
 
-    /// What tells it from others in a list: its title, or else its opening words.
+    /// Returns what tells it from others in a list: its title, or else its opening words.
     pub fn name(&self) -> String {
         const WORDS: usize = 6;
         let first_question = self.questions.first().map_or("", |question| &question.question);

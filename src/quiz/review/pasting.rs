@@ -1,4 +1,4 @@
-//! Taking in a document's reading, and giving pasted text the same care.
+//! This module takes in a document's reading, and gives pasted text the same cleaning.
 
 use crate::{
     clean::{self, Cleaned},
@@ -9,14 +9,14 @@ use crate::{
 /// A shorter insertion was typed.
 const MIN_PASTED_BYTES: usize = 16;
 
-/// The lines that a paste touched, and what they should become.
+/// A `Tidying` holds the lines that a paste touched, and what they should become.
 pub struct Tidying {
     lines: Span,
     cleaned: Cleaned,
 }
 
 impl Tidying {
-    /// Nothing if the change was typed, or is clean already.
+    /// Returns the tidying of a change, or `None` if that was typed or is clean already.
     pub fn of(old: &str, new: &str) -> Option<Self> {
         let pasted = Some(Edit::between(old, new).inserted())
             .filter(|span| span.len() >= MIN_PASTED_BYTES)?;
@@ -43,7 +43,7 @@ impl Tidying {
 }
 
 impl Quiz {
-    /// For a quiz that has no questions from its present reading.
+    /// Takes `other`'s reading. This quiz must have no questions from its present one.
     pub fn take_reading(&mut self, other: Self) {
         let Self { title, instructions, questions, handed_out, .. } =
             std::mem::replace(self, other);
@@ -53,8 +53,8 @@ impl Quiz {
         self.handed_out = handed_out;
     }
 
-    /// Whether [`Self::take_reading`] would lose any work. `opened` is what the same file gave
-    /// before, if anything.
+    /// Returns whether [`Self::take_reading`] would lose any work. `opened` is what the same file
+    /// gave before, if anything.
     pub fn has_work_on_its_reading(&self, opened: Option<&Self>) -> bool {
         let is_as_opened =
             opened.is_some_and(|it| it.reading == self.reading && it.skipped == self.skipped);
@@ -68,7 +68,7 @@ impl Quiz {
         self.key_terms.dedup();
     }
 
-    /// The key terms that have no question, and are not skipped.
+    /// Returns the key terms that have no question, and are not skipped.
     pub fn unasked_terms(&self) -> impl Iterator<Item = Span> {
         let is_asked = |term: &Span| {
             self.questions.iter().filter_map(|it| it.answer_span()).any(|it| it.overlaps(*term))

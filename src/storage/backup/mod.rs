@@ -1,4 +1,4 @@
-//! The backup of everything: making one, bringing an older one up to date, and restoring.
+//! This module makes a backup of everything, brings an older one up to date, and restores one.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -33,14 +33,14 @@ struct File {
     version: u32,
     #[serde(default)]
     preferences: Value,
-    /// Records by key. One that could not be read is its text, as a string.
+    /// `quizzes` holds records by key. One that could not be read is its text, as a string.
     quizzes: BTreeMap<String, Value>,
-    /// The texts of "My model"'s records, by key.
+    /// `my_model` holds the texts of "My model"'s records, by key.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     my_model: Texts,
 }
 
-/// What restoring a backup adds.
+/// A `Plan` is what restoring a backup adds.
 pub struct Plan {
     pub writes: Vec<Write>,
     pub batch: Batch,
@@ -50,11 +50,11 @@ pub struct Plan {
 #[derive(Debug, Default, PartialEq)]
 pub struct Restoration {
     pub quizzes: usize,
-    /// The backup's quizzes that were here already.
+    /// `known` counts the backup's quizzes that were here already.
     pub known: usize,
     pub models: usize,
     pub examples: usize,
-    /// It is not done until the models' store has these too.
+    /// The restoration is not done until the models' store has these keys too.
     pub model_keys: Vec<String>,
 }
 
@@ -68,7 +68,7 @@ impl Backup {
         }
     }
 
-    /// Whether `json` is a backup rather than a quiz.
+    /// Returns whether `json` is a backup rather than a quiz.
     pub fn is_claimed_by(json: &str) -> bool {
         #[derive(Deserialize)]
         struct Contents {
@@ -77,7 +77,7 @@ impl Backup {
         matches!(serde_json::from_str(json), Ok(Contents { quizzes: Some(_) }))
     }
 
-    /// `name` is the file's, for errors.
+    /// Reads a backup. `name` is the file's, for errors.
     pub fn parse(name: &str, json: &str) -> Result<Self> {
         let file: File = versioned::parse(name, json.as_bytes(), VERSION)?;
         let entry = |value: Value| {
@@ -111,7 +111,7 @@ impl Backup {
         serde_json::to_string(&file).expect("plain data")
     }
 
-    /// For a download, which may be passed to a colleague.
+    /// Drops what is deleted, since a download may be passed to a colleague.
     pub fn without_deleted(mut self) -> Self {
         self.quizzes.retain(|_, entry| !entry.is_deleted());
         self.my_model.retain(|_, record| !matches!(record, ModelRecord::Deleted(_)));
@@ -149,7 +149,7 @@ impl Backup {
         self.my_model.extend(wanted);
     }
 
-    /// The key under which a replaced backup's entry must stay, if it must.
+    /// Returns the key under which a replaced backup's entry must stay, if it must.
     fn place_for(&self, key: String, theirs: &Entry, now: f64) -> Option<String> {
         let Some(ours) = self.quizzes.get(&key) else {
             return theirs.record().is_none_or(|record| !record.has_expired(now)).then_some(key);
@@ -212,8 +212,8 @@ impl Backup {
     }
 }
 
-/// The change that adds a backup's quiz, unless it is `present`. Another version of a present quiz
-/// gets a title that is not `taken`.
+/// Returns the change that adds a backup's quiz, unless it is `present`. Another version of a
+/// present quiz gets a title that is not `taken`.
 fn restoring(
     key: String,
     record: &Record,

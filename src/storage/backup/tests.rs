@@ -6,7 +6,7 @@ use crate::storage::{
     testing::{Disk, adapter, examples, quiz, titles},
 };
 
-/// A browser with one tab.
+/// A `Browser` is a browser with one tab.
 struct Browser {
     quiz_disk: Disk,
     model_disk: Disk,
@@ -28,7 +28,8 @@ impl Browser {
         }
     }
 
-    /// With the quizzes Belmor and Tarn, which is open, a model and three examples.
+    /// Returns a browser with the quizzes Belmor and Tarn, which is open, a model and three
+    /// examples.
     fn in_use() -> Self {
         let mut browser = Self::new("used");
         browser.type_title("Belmor", 1.0);
@@ -65,14 +66,15 @@ impl Browser {
         Backup::new(Value::Null, self.quizzes.entries(), &self.models)
     }
 
-    /// What it makes of a backup file that holds `json`.
+    /// Returns what it makes of a backup file that holds `json`.
     fn updated(&self, json: &str, now: f64) -> String {
         let mut backup = self.backup();
         backup.absorb(Backup::parse("file", json).unwrap(), now);
         backup.to_json()
     }
 
-    /// The quizzes added and known, the models and the examples, if the teacher is told of them.
+    /// Returns the quizzes added and known, the models and the examples, if the teacher is told of
+    /// them.
     fn restore(&mut self, json: &str) -> Option<[usize; 4]> {
         let new_id = || {
             self.ids_made += 1;

@@ -1,4 +1,4 @@
-//! One tab's side of saving the models, their examples and unfinished training.
+//! This module is one tab's side of saving the models, their examples and unfinished training.
 
 pub mod record;
 #[cfg(test)]
@@ -15,35 +15,35 @@ use super::{
 };
 use crate::teaching::{Example, adapter::Adapter, tuning::TuningJob};
 
-/// Records that are written all or none, by key. A key without a record is deleted.
+/// A `Batch` holds records that are written all or none, by key. A key without a record is deleted.
 pub type Batch = BTreeMap<String, Option<Record>>;
 
 #[derive(Default)]
 pub struct ModelStore {
-    /// Nothing until storage has answered.
+    /// `stored` is `None` until storage has answered.
     stored: Option<BTreeMap<String, Record>>,
-    /// No two of its batches share a key. They count as if stored, for as long as the tab lives.
+    /// No two queued batches share a key. They count as if stored, for as long as the tab lives.
     queue: Queue<Batch>,
     receipts: Receipts<Receipt>,
 }
 
-/// An example as the list shows it.
+/// A `Listed` is an example as the list shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listed {
     pub example: Example,
-    /// The name of its quiz or file.
+    /// `source` is the name of its quiz or file.
     pub source: String,
     pub is_in_quiz: bool,
 }
 
 #[derive(Debug)]
 pub enum Event {
-    /// What storage holds, if it could be read.
+    /// Storage holds `texts`, if it could be read.
     Read {
         texts: Option<Texts>,
         now: f64,
     },
-    /// Adds or renames a model.
+    /// `Keep` adds or renames a model.
     Keep {
         adapter: Arc<Adapter>,
         receipt: Option<Receipt>,
@@ -57,20 +57,20 @@ pub enum Event {
         adapter: Arc<Adapter>,
         now: f64,
     },
-    /// A quiz keeps its question.
+    /// The examples are removed, but a quiz keeps its question.
     RemoveExamples {
         examples: Vec<Listed>,
         now: f64,
     },
-    /// Undoes the deletion under this key.
+    /// `BringBack` undoes the deletion under this key.
     BringBack(String),
     Erase(String),
-    /// Stores or drops the training that has not ended.
+    /// `SetRun` stores or drops the training that has not ended.
     SetRun(Option<Arc<TuningJob>>),
     /// The run goes only in the transaction that stores its model.
     EndRun(Option<Arc<Adapter>>),
     Restore(Batch),
-    /// Asks for `receipt` once storage has all of `keys`.
+    /// `Await` asks for `receipt` once storage has all of `keys`.
     Await {
         keys: Vec<String>,
         receipt: Receipt,
@@ -86,13 +86,13 @@ pub enum Command {
     /// Other tabs must read storage again.
     Announce,
     Confirm(Receipt),
-    /// What it was for has been deleted before storage had it.
+    /// The receipt's subject has been deleted before storage had it.
     Withdraw(Receipt),
     /// The last backup lacks something.
     NoteChange,
 }
 
-/// What may be said, or done, once storage has it.
+/// A `Receipt` is what may be said, or done, once storage has it.
 #[derive(Debug, PartialEq)]
 pub enum Receipt {
     Notice(String),
@@ -165,7 +165,7 @@ impl ModelStore {
         self.queue.fault()
     }
 
-    /// The records that storage does not have yet.
+    /// Returns the records that storage does not have yet.
     pub fn unsaved(&self) -> impl Iterator<Item = (&String, &Record)> {
         self.queue.iter().flatten().filter_map(|(key, record)| Some((key, record.as_ref()?)))
     }
@@ -182,7 +182,8 @@ impl ModelStore {
         self.stored.iter().flatten().filter(move |(key, _)| is_settled(key)).chain(self.unsaved())
     }
 
-    /// Those that the quizzes have `offered`, then those of the latest file, and so on.
+    /// Returns the examples that the quizzes have `offered`, then those of the latest file, and so
+    /// on.
     pub fn examples(&self, offered: &[Listed]) -> Vec<Listed> {
         let imported = self.records().filter_map(|(_, record)| match record {
             Record::Example(imported) => Some(imported),
@@ -206,7 +207,8 @@ impl ModelStore {
             .collect()
     }
 
-    /// The deletions that still have something to bring back, with their keys, latest first.
+    /// Returns the deletions that still have something to bring back, with their keys, latest
+    /// first.
     pub fn deletions(&self) -> Vec<(String, Arc<Deleted>)> {
         let deletions =
             self.records().filter_map(|(key, _)| Some((key.clone(), self.deleted(key)?)));
@@ -295,7 +297,7 @@ impl ModelStore {
         })
     }
 
-    /// What has been added again since stays as it is.
+    /// Undoes a deletion. What has been added again since stays as it is.
     fn bring_back(&self, key: String) -> (Batch, Option<Receipt>) {
         let Some(deleted) = self.deleted(&key) else { return Default::default() };
         let missing = deleted.records.iter().filter(|(key, _)| self.record(key).is_none());

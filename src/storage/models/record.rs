@@ -1,4 +1,4 @@
-//! What the browser keeps for "My model". `docs/formats.md` describes it.
+//! This module defines what the browser keeps for "My model". `docs/formats.md` describes it.
 
 use std::sync::Arc;
 
@@ -19,12 +19,12 @@ pub const RUN: &str = "run";
 pub enum Record {
     Adapter(Arc<Adapter>),
     Example(Imported),
-    /// A quiz's question that is not to be an example. Its key says which.
+    /// `Removed` is a quiz's question that is not to be an example. Its key says which.
     Removed,
-    /// Training that has not ended.
+    /// `Run` is training that has not ended.
     Run(Arc<TuningJob>),
     Deleted(Arc<Deleted>),
-    /// Never changed: a later Askwright, or a person, may make sense of it.
+    /// An unreadable record is never changed: a later Askwright, or a person, may make sense of it.
     Unreadable {
         text: String,
         fault: String,
@@ -34,24 +34,24 @@ pub enum Record {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Imported {
     pub example: Example,
-    /// The file's name.
+    /// `source` is the file's name.
     pub source: String,
-    /// When the file came, in milliseconds since 1970, and the example's place in it.
+    /// `order` says when the file came, in milliseconds since 1970, and the example's place in it.
     pub order: (f64, usize),
 }
 
-/// What one deletion took away, so that it can be brought back.
+/// A `Deleted` is what one deletion took away, so that it can be brought back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deleted {
     pub kind: DeletedKind,
-    /// The model's name, or the first example's question.
+    /// `name` is the model's name, or the first example's question.
     pub name: String,
     pub count: usize,
-    /// In milliseconds since 1970.
+    /// `at` is in milliseconds since 1970.
     pub at: f64,
-    /// The records that it removed.
+    /// `records` holds the records that it removed.
     pub records: Texts,
-    /// The keys of the [`Record::Removed`] marks that it added.
+    /// `marks` holds the keys of the [`Record::Removed`] marks that it added.
     pub marks: Vec<String>,
 }
 
@@ -115,12 +115,12 @@ pub fn adapter_key(id: &str) -> String {
     format!("adapter/{id}")
 }
 
-/// The key under which `example` is imported.
+/// Returns the key under which `example` is imported.
 pub fn example_key(example: &Example) -> String {
     format!("example/{}", hash_of(example))
 }
 
-/// The key of the mark that a quiz's `example` is removed.
+/// Returns the key of the mark that a quiz's `example` is removed.
 pub fn removal_key(example: &Example) -> String {
     format!("removed/{}", hash_of(example))
 }

@@ -1,5 +1,5 @@
-//! One tab's side of saving quizzes. Every change stays queued until storage has it, so a failure
-//! loses nothing.
+//! This module is one tab's side of saving quizzes. Every change stays queued until storage has it,
+//! so a failure loses nothing.
 
 pub mod record;
 #[cfg(test)]
@@ -20,21 +20,21 @@ use super::{
 };
 use crate::quiz::Quiz;
 
-/// By key.
+/// `Entries` are the stored quizzes, by key.
 pub type Entries = BTreeMap<String, Entry>;
 
 pub struct QuizStore {
-    /// Begins each key and each editor's name that this tab makes.
+    /// `tab` begins each key and each editor's name that this tab makes.
     tab: String,
     ids_made: u32,
     open: Editing,
     queue: Queue<Write>,
     receipts: Receipts<Receipt>,
-    /// What storage holds, while a view needs all of it.
+    /// `listed` is what storage holds, while a view needs all of it.
     listed: Option<Entries>,
 }
 
-/// Where the quiz on the workbench is kept.
+/// An `Editing` says where the quiz on the workbench is kept.
 struct Editing {
     key: String,
     bases: Vec<Revision>,
@@ -115,7 +115,7 @@ pub enum Command {
     Follow(Arc<Record>),
 }
 
-/// What may be said once storage has it.
+/// A `Receipt` is what may be said once storage has it.
 #[derive(Debug, PartialEq)]
 pub enum Receipt {
     Duplicated { title: String },
@@ -124,7 +124,7 @@ pub enum Receipt {
     Restored(Restoration),
 }
 
-/// How it stands with the open quiz.
+/// A `Status` says how it stands with the open quiz.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
     Saved,
@@ -134,7 +134,7 @@ pub enum Status {
 }
 
 impl QuizStore {
-    /// No other tab, past or present, has the same `tab`.
+    /// Starts a tab's store. No other tab, past or present, may have the same `tab`.
     pub fn new(tab: String) -> Self {
         let open = Editing::new(tab.clone(), Vec::new(), tab.clone());
         Self {
@@ -205,7 +205,8 @@ impl QuizStore {
         &self.open.key
     }
 
-    /// `is_changed` is whether the workbench has a change that it has not reported yet.
+    /// Returns the open quiz's status. `is_changed` is whether the workbench has a change that it
+    /// has not reported yet.
     pub fn status(&self, is_changed: bool) -> Status {
         match self.queued(&self.open.key) {
             Some(_) if self.fault().is_some() => Status::NotSaved,
@@ -220,7 +221,7 @@ impl QuizStore {
         self.queue.fault()
     }
 
-    /// The changes that storage does not have yet.
+    /// Returns the changes that storage does not have yet.
     pub fn unsaved(&self) -> impl Iterator<Item = &Change> {
         self.queue.iter().filter_map(Write::change)
     }
@@ -229,7 +230,7 @@ impl QuizStore {
         self.listed.is_some()
     }
 
-    /// All quizzes in their latest state, whether or not storage has it yet.
+    /// Returns all quizzes in their latest state, whether or not storage has it yet.
     pub fn entries(&self) -> Entries {
         self.with_unsaved(self.listed.clone().unwrap_or_default())
     }
@@ -239,7 +240,7 @@ impl QuizStore {
         stored
     }
 
-    /// The latest record under `key` that this tab knows.
+    /// Returns the latest record under `key` that this tab knows.
     pub fn record(&self, key: &str) -> Option<Arc<Record>> {
         match self.queued(key) {
             Some(write) => write.entry()?.record().cloned(),
@@ -256,7 +257,8 @@ impl QuizStore {
         format!("{}-{:04x}", self.tab, self.ids_made)
     }
 
-    /// While `revision` is queued, storage may hold any of its own bases instead.
+    /// Returns the revisions that a save may replace. While `revision` is queued, storage may hold
+    /// any of its own bases instead.
     fn bases_of(&self, key: &str, revision: Revision) -> Vec<Revision> {
         let queued = self.queued(key).and_then(Write::change);
         queued.into_iter().flat_map(|change| change.bases.clone()).chain([revision]).collect()
@@ -266,7 +268,7 @@ impl QuizStore {
         Editing::new(key.into(), self.bases_of(key, revision), self.new_id())
     }
 
-    /// The next revision of a listed quiz, with nothing changed but that it is not deleted.
+    /// Returns the next revision of a listed quiz, with nothing changed but that it is not deleted.
     fn next_change(&mut self, key: &str) -> Option<Change> {
         let record = self.record(key)?;
         Some(
@@ -386,7 +388,7 @@ impl Editing {
         Self { key, bases, last_save: Revision { editor, count: 0 }, is_deleted: false }
     }
 
-    /// Whether storage has never been given it.
+    /// Returns whether storage has never been given it.
     fn is_new(&self) -> bool {
         self.bases.is_empty() && self.last_save.count == 0
     }

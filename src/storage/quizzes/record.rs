@@ -1,4 +1,4 @@
-//! A quiz as the browser keeps it.
+//! This module defines a quiz as the browser keeps it.
 
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use crate::{error::Error, quiz::Quiz, storage::days_left, versioned};
 
 const VERSION: u32 = 1;
 
-/// Names one saved state of a quiz.
+/// `Revision` names one saved state of a quiz.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Revision {
-    /// New each time that a tab opens the quiz.
+    /// The editor is new each time that a tab opens the quiz.
     pub editor: String,
-    /// Of that editor's saves.
+    /// `count` numbers that editor's saves.
     pub count: u32,
 }
 
@@ -28,7 +28,7 @@ impl Revision {
 pub struct Record {
     version: u32,
     pub revision: Revision,
-    /// In milliseconds since 1970.
+    /// `updated` is in milliseconds since 1970.
     pub updated: f64,
     /// Deleting is a save like any other, so it too is checked against other tabs and outlives a
     /// closing tab.
@@ -40,9 +40,9 @@ pub struct Record {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deletion {
-    /// In milliseconds since 1970.
+    /// `at` is in milliseconds since 1970.
     pub at: f64,
-    /// The revision that was deleted. A tab that still has it open can go on from there.
+    /// `of` is the revision that was deleted. A tab that still has it open can go on from there.
     pub of: Revision,
 }
 
@@ -67,7 +67,8 @@ impl Record {
 #[derive(Clone, Debug)]
 pub enum Entry {
     Readable(Arc<Record>),
-    /// Never changed or overwritten: a later Askwright, or a person, may make sense of it.
+    /// An unreadable entry is never changed or overwritten: a later Askwright, or a person, may
+    /// make sense of it.
     Unreadable {
         text: String,
         fault: String,
@@ -96,7 +97,7 @@ impl Entry {
         }
     }
 
-    /// Its record, deleted or not.
+    /// Returns its record, deleted or not.
     pub fn record(&self) -> Option<&Arc<Record>> {
         match self {
             Self::Readable(record) => Some(record),
@@ -104,7 +105,7 @@ impl Entry {
         }
     }
 
-    /// Its record, unless that is deleted.
+    /// Returns its record, unless that is deleted.
     pub fn live(&self) -> Option<&Arc<Record>> {
         self.record().filter(|record| record.deleted.is_none())
     }

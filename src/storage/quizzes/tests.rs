@@ -12,7 +12,7 @@ fn deleting(key: &str) -> Event {
     Event::Delete { key: key.into(), now: 0.0 }
 }
 
-/// A disk with one quiz, and its key.
+/// Returns a disk with one quiz, and its key.
 fn disk_with(title: &str) -> (Disk, String) {
     let mut disk = Disk::default();
     let mut tab = disk.quiz_tab("first", 0.0);
@@ -260,7 +260,8 @@ fn the_last_typing_of_every_sitting_is_kept_or_was_seen_by_whoever_replaced_it()
     }
 }
 
-/// As the page does, saves the workbench's `text` again when it has become a copy.
+/// Carries out the commands and, as the page does, saves the workbench's `text` again when it has
+/// become a copy.
 fn finish(disk: &mut Disk, tab: &mut QuizStore, commands: Vec<Command>, text: &str) {
     if disk
         .finish_quizzes(tab, commands)

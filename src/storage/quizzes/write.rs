@@ -1,4 +1,8 @@
-//! One transaction on the quizzes. None overwrites what its tab has not seen.
+//! This module plans one transaction on the quizzes. None overwrites what its tab has not seen.
+//!
+//! Tabs hold no locks. Each save names the revisions that it builds on, and replaces a record only
+//! if that is one of them. Otherwise it goes under a new key as a copy, so a conflict loses neither
+//! side.
 
 use std::sync::Arc;
 
@@ -7,11 +11,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::record::{Deletion, Entry, Record, Revision};
 use crate::storage::{Edits, Texts};
 
-/// A record on its way into storage.
+/// A `Change` is a record on its way into storage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     pub key: String,
-    /// The other editors' revisions that it builds on.
+    /// `bases` holds the other editors' revisions that it builds on.
     pub bases: Vec<Revision>,
     #[serde(serialize_with = "write_record", deserialize_with = "read_record")]
     pub record: Arc<Record>,
@@ -28,19 +32,19 @@ fn read_record<'de, D: Deserializer<'de>>(json: D) -> Result<Arc<Record>, D::Err
 #[derive(Clone, Debug, PartialEq)]
 pub enum Write {
     Save(Change),
-    /// Adds a backup's unreadable record, under a new key.
+    /// `Keep` adds a backup's unreadable record, under a new key.
     Keep {
         key: String,
         text: String,
     },
-    /// Deletes for good, unless someone has saved a revision that is not among `bases`.
+    /// `Erase` deletes for good, unless someone has saved a revision that is not among `bases`.
     Erase {
         key: String,
         bases: Vec<Revision>,
     },
 }
 
-/// As much of a stored record as tells whose it is.
+/// A `Header` is as much of a stored record as tells whose it is.
 #[derive(Deserialize)]
 struct Header {
     revision: Revision,
@@ -90,7 +94,7 @@ impl Write {
         if let Self::Save(change) = self { Some(change) } else { None }
     }
 
-    /// What its key will hold.
+    /// Returns what its key will hold.
     pub fn entry(&self) -> Option<Entry> {
         match self {
             Self::Save(change) => Some(Entry::Readable(change.record.clone())),
@@ -99,7 +103,7 @@ impl Write {
         }
     }
 
-    /// Whether it makes an `earlier` change needless.
+    /// Returns whether it makes an `earlier` change needless.
     pub fn takes_in(&self, earlier: &Change) -> bool {
         let revision = &earlier.record.revision;
         match self {
@@ -109,8 +113,9 @@ impl Write {
         }
     }
 
-    /// The edits to make, given the `stored` texts whose keys start with its own, and the key that
-    /// then holds it: its own or, where that would lose someone else's work, that of a copy.
+    /// Returns the edits to make, given the `stored` texts whose keys start with its own, and the
+    /// key that then holds it: its own or, where that would lose someone else's work, that of a
+    /// copy.
     pub fn plan(&self, stored: &Texts) -> (Edits, String) {
         match self {
             Self::Save(change) => change.plan(stored),

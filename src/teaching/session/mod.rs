@@ -1,4 +1,4 @@
-//! The page's side of training, as a step function from an event to commands.
+//! This module is the page's side of fine-tuning, as a step function from an event to commands.
 //!
 //! The worker's last snapshot is stored, so a pause, a reload and a lost GPU are all met by
 //! starting another worker from there. One tab trains at a time. The others watch it, and can pause
@@ -18,23 +18,25 @@ use super::{
     tuning::{Curve, Evaluation, Outcome, TuningJob, TuningProgress},
 };
 
-/// How many of a watching tab's questions may go unanswered before the training tab counts as gone.
+/// `MAX_SILENCE` says how many of a watching tab's questions may go unanswered before the training
+/// tab counts as gone.
 const MAX_SILENCE: u32 = 5;
 
+/// A `Session` is one tab's view of fine-tuning, whether this tab trains or another does.
 #[derive(Debug, Default)]
 pub struct Session {
     pub phase: Phase,
-    /// What the worker was given, with its latest snapshot.
+    /// `job` is what the worker was given, with its latest snapshot.
     job: TuningJob,
-    /// As this tab's worker has reported it.
+    /// The curve is as this tab's worker has reported it.
     pub curve: Option<Curve>,
-    /// When the worker first reported, and after which step.
+    /// `began` says when the worker first reported, and after which step.
     began: Option<(f64, usize)>,
     pub seconds_left: Option<f64>,
     pub on_gpu: bool,
     pub gpu_fault: Option<String>,
     pub error: Option<String>,
-    /// How the last run ended.
+    /// `conclusion` says how the last run ended.
     pub conclusion: Option<Conclusion>,
     is_timer_set: bool,
 }
@@ -61,7 +63,7 @@ pub enum Phase {
 /// Of two tabs that train, the one with the later claim goes on.
 #[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Claim {
-    /// In milliseconds since 1970.
+    /// `at` is in milliseconds since 1970.
     pub at: f64,
     pub tab: String,
 }
@@ -74,12 +76,12 @@ pub struct Steps {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conclusion {
-    /// Of the new adapter, if there is one.
+    /// `name` is the new adapter's, if there is one.
     pub name: Option<String>,
     pub evaluation: Evaluation,
 }
 
-/// What tabs say to one another.
+/// A `Message` is what tabs say to one another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Message {
     WhoTrains,
@@ -114,7 +116,7 @@ pub enum Event {
     TimerRang,
 }
 
-/// What the worker says.
+/// A `Report` is what the worker says.
 #[derive(Debug)]
 pub enum Report {
     Ready { on_gpu: bool },
@@ -127,22 +129,22 @@ pub enum Report {
 
 #[derive(Debug, PartialEq)]
 pub enum Command {
-    /// Takes the place of any worker that there is.
+    /// `StartWorker` takes the place of any worker that there is.
     StartWorker {
         avoids_gpu: bool,
     },
     StopWorker,
     Tune(Arc<TuningJob>),
-    /// Stores or drops the unfinished run.
+    /// `SetRun` stores or drops the unfinished run.
     SetRun(Option<Arc<TuningJob>>),
-    /// Stores the new model, if any, and drops the run, both or neither.
+    /// `EndRun` stores the new model, if any, and drops the run, both or neither.
     EndRun(Option<Arc<Adapter>>),
     /// The model with this id is to word new questions.
     Choose(String),
     Tell(&'static str),
     Post(Message),
     SetTimer,
-    /// Whether this tab is to go on training after a reload.
+    /// `GoOnAfterReload` says whether this tab is to go on training after a reload.
     GoOnAfterReload(bool),
 }
 

@@ -45,7 +45,7 @@ fn run(tabs: &mut [Session; 2], at: usize, event: Event) -> [Vec<Command>; 2] {
     others
 }
 
-/// The first trains, and the second has been opened since.
+/// Returns two tabs, of which the first trains, and the second has been opened since.
 fn watched() -> [Session; 2] {
     let mut tabs = [running(), Session::default()];
     tabs[0].step(checked(4, 0.0));

@@ -1,4 +1,9 @@
-//! Fine-tuning: from a teacher's examples to an adapter, and the proof that it helps.
+//! This module fine-tunes the hybrid: it makes an adapter of a teacher's examples, and tests that
+//! it helps.
+//!
+//! A few dozen examples would overfit the whole model, so only low-rank changes (LoRA) and biases
+//! are trained. Some examples are held out, both to stop early and to compare the result with the
+//! model in use. An adapter that is no better is not returned.
 
 mod quoting;
 mod run;
@@ -40,7 +45,7 @@ use crate::{
 const HELD_OUT: Range<usize> = 3..100;
 const MAX_COMPARISONS: usize = 10;
 const RANK: usize = 4;
-/// All but the tables of words and features.
+/// These are all layers but the tables of words and features.
 const ADAPTED_LAYERS: [&str; 6] = ["encoder", "bridge", "decoder", "attention", "switch", "_mode"];
 
 /// A `HeldOutResult` says how one model does on the held-out examples.
@@ -51,26 +56,26 @@ struct HeldOutResult {
     questions: Vec<String>,
 }
 
-/// Trains on `asker`'s device, from its base. The model that it has now, adapted or not, is the one
+/// Trains on `models`'s device, from its base. The model that it has now, adapted or not, is the one
 /// to beat.
 pub async fn tune(
-    asker: &ModelSet,
+    models: &ModelSet,
     job: &TuningJob,
     listen: impl AsyncFnMut(TuningProgress),
 ) -> Result<Outcome> {
     check_count(job.examples.len())?;
     let (training, held_out) = hold_out(&job.examples);
-    let training_pairs = tag_examples(asker, &training).await?;
-    let held_out_pairs = tag_examples(asker, &held_out).await?;
+    let training_pairs = tag_examples(models, &training).await?;
+    let held_out_pairs = tag_examples(models, &held_out).await?;
     let habits = Habits::of(&training);
     let learned =
-        train_changes(asker, job, &habits, &training_pairs, &held_out_pairs, listen).await;
+        train_changes(models, job, &habits, &training_pairs, &held_out_pairs, listen).await;
     let (changes, claimed_loss) =
-        learned.map_err(|fault| if asker.is_on_gpu() { as_gpu_fault(fault) } else { fault })?;
+        learned.map_err(|fault| if models.is_on_gpu() { as_gpu_fault(fault) } else { fault })?;
 
-    // On the CPU, and from the changes as they are stored, so that the proof takes nothing on
-    // trust.
-    let base = Adaptable::load(&asker.base_bundle().await?, &cpu())?;
+    // The evaluation runs on the CPU, from the changes as they are stored, so that it takes nothing
+    // on trust.
+    let base = Adaptable::load(&models.base_bundle().await?, &cpu())?;
     let shown = &held_out[..held_out.len().min(MAX_COMPARISONS)];
     let habits = Habits {
         quoting_bonus: quoting_bonus(&base.build()?, &habits, &training_pairs).await?,
@@ -87,9 +92,9 @@ pub async fn tune(
         let bleu = corpus_bleu(&written, &held_out_pairs, |_| true);
         Ok::<_, Error>(HeldOutResult { loss, bleu, questions })
     };
-    let before = evaluate(asker.adapter().map(|in_use| &in_use.changes), &asker.habits()).await?;
+    let before = evaluate(models.adapter().map(|in_use| &in_use.changes), &models.habits()).await?;
     let after = evaluate(Some(&changes), &habits).await?;
-    if asker.is_on_gpu() && !losses_agree(after.loss, claimed_loss) {
+    if models.is_on_gpu() && !losses_agree(after.loss, claimed_loss) {
         return Err(Error::Gpu("it got the held-out loss wrong".into()));
     }
     let compare = |((example, before), after)| Comparison { example, before, after };
@@ -108,7 +113,7 @@ pub async fn tune(
             let TuningJob { name, examples, .. } = job.clone();
             Outcome::Better(Box::new(Adapter::new(
                 name,
-                asker.base_id(),
+                models.base_id(),
                 habits,
                 evaluation,
                 examples,
@@ -119,16 +124,16 @@ pub async fn tune(
     })
 }
 
-/// The best changes, and their held-out loss.
+/// Returns the best changes, and their held-out loss.
 async fn train_changes(
-    asker: &ModelSet,
+    models: &ModelSet,
     job: &TuningJob,
     habits: &Habits,
     training: &[TuningExample],
     held_out: &[TuningExample],
     listen: impl AsyncFnMut(TuningProgress),
 ) -> Result<(Changes, f32)> {
-    let base = Adaptable::load(&asker.base_bundle().await?, &asker.device())?;
+    let base = Adaptable::load(&models.base_bundle().await?, &models.device())?;
     let words = unwritable_words(habits, training, &base);
     let base = base.writing(&words);
     let is_adapted = |name: &str| ADAPTED_LAYERS.iter().any(|layer| name.contains(layer));
@@ -137,7 +142,7 @@ async fn train_changes(
         TuningTask::new(base, training, held_out.into()),
         blank,
         job.seed,
-        &asker.base_id(),
+        &models.base_id(),
     )?;
     if let Some(snapshot) = &job.snapshot {
         run.resume(snapshot).await?;
@@ -146,9 +151,9 @@ async fn train_changes(
     Ok((Changes::new(words, storage::to_text(&changes(&best)).await?), loss))
 }
 
-/// Four fifths to learn from, and a fifth to check by. A hash of the sentence decides, so that the
-/// examples' order does not matter, new ones seldom move the old, and a sentence is on one side
-/// only if that can be done.
+/// Returns four fifths to train on, and a fifth to hold out. A hash of the sentence decides, so
+/// that the examples' order does not matter, new ones seldom move the old, and a sentence is on one
+/// side only if that can be done.
 fn hold_out(examples: &[Example]) -> (Vec<Example>, Vec<Example>) {
     let mut held_out = examples.to_vec();
     held_out.sort_by_cached_key(|example| (sha256(example.sentence.as_bytes()), example.clone()));
@@ -167,17 +172,17 @@ fn locate_answer(example: &Example) -> Result<(Reading, Range<usize>)> {
     Ok((reading, answer))
 }
 
-async fn tag_examples(asker: &ModelSet, examples: &[Example]) -> Result<Vec<TuningExample>> {
+async fn tag_examples(models: &ModelSet, examples: &[Example]) -> Result<Vec<TuningExample>> {
     let locate_answer: Vec<_> = examples.iter().map(locate_answer).collect::<Result<_>>()?;
     let answers: Vec<_> =
         locate_answer.iter().map(|(reading, answer)| (reading, answer.clone())).collect();
     let words = |Example { question, .. }: &Example| {
         tokenize(question).iter().map(|it| it.of(question).into()).collect()
     };
-    Ok(asker.prompts(&answers).await?.into_iter().zip(examples.iter().map(words)).collect())
+    Ok(models.prompts(&answers).await?.into_iter().zip(examples.iter().map(words)).collect())
 }
 
-/// The teacher's habitual words that `base` could only copy, as the teacher spells them.
+/// Returns the teacher's habitual words that `base` could only copy, as the teacher spells them.
 fn unwritable_words(habits: &Habits, pairs: &[TuningExample], base: &Adaptable) -> Vec<String> {
     let mut counts = WordCounts::default();
     pairs.iter().for_each(|(_, question)| counts.add_sentence(question));
@@ -189,7 +194,8 @@ fn unwritable_words(habits: &Habits, pairs: &[TuningExample], base: &Adaptable) 
         .collect()
 }
 
-/// `written` holds the words for each of `examples`, and `pairs` its prompt.
+/// Spells each question for showing. `written` holds the words for each of `examples`, and `pairs`
+/// its prompt.
 fn spell_questions(
     model: &Hybrid,
     habits: &Habits,

@@ -1,18 +1,21 @@
-//! How like the teacher's a model's written questions are, and how much of their sentences they
-//! should quote.
+//! This module chooses the search's bonus for quoting the sentence, by BLEU against the teacher's
+//! questions.
+//!
+//! Some teachers repeat most of a sentence, and a few examples hardly move the length that beam
+//! search prefers. A bonus for each quoted word does.
 
 use super::task::TuningExample;
 use crate::{
     error::Result, metrics::bleu, models::hybrid::Hybrid, teaching::Habits, text::words::fold,
 };
 
-/// A higher one crowds out the question word.
+/// A higher bonus crowds out the question word.
 const QUOTING_BONUSES: [f32; 2] = [1.0, 1.5];
-/// By this factor a bonus must raise the likeness. Less is within its noise.
+/// A bonus must raise BLEU-4 by this factor. Less is within its noise.
 const MARGIN: f32 = 1.08;
 const MAX_EXAMPLES_TRIED: usize = 100;
 
-/// `model`'s first choice for each of `pairs`, as folded words.
+/// Returns `model`'s first choice for each of `pairs`, as folded words.
 pub async fn first_choices(
     model: &Hybrid,
     habits: &Habits,
@@ -26,7 +29,8 @@ pub async fn first_choices(
         .collect())
 }
 
-/// BLEU-4 of `written` against the teacher's questions, in the words that `is_counted`.
+/// Returns BLEU-4 of `written` against the teacher's questions, over the words for which
+/// `is_counted` holds.
 pub fn corpus_bleu(
     written: &[Vec<String>],
     pairs: &[TuningExample],
@@ -43,8 +47,8 @@ pub fn corpus_bleu(
     bleu4 as f32
 }
 
-/// The bonus with which `base` comes nearest to `training`, or none. An adapted model would know them
-/// by heart.
+/// Returns the bonus with which `base` comes nearest to `training`, or none. An adapted model would
+/// know them by heart.
 pub async fn quoting_bonus(
     base: &Hybrid,
     habits: &Habits,

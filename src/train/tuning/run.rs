@@ -1,4 +1,4 @@
-//! The steps of fine-tuning, until the held-out loss stops falling.
+//! This module takes the steps of fine-tuning, until the held-out loss stops falling.
 
 use super::task::{LOSS, TuningTask};
 use crate::{
@@ -14,12 +14,12 @@ use crate::{
 };
 
 const BATCH_SIZE: usize = 8;
-/// Unless it stops early, a run has at least so many of each.
+/// Unless it stops early, a run has at least so many epochs, and `MIN_STEPS` steps.
 const MIN_EPOCHS: usize = 6;
 const MIN_STEPS: usize = 72;
-/// The held-out examples are checked after each epoch, within these bounds.
+/// The held-out examples are scored after each epoch, but within these bounds of steps.
 const STEPS_PER_VALIDATION: [usize; 2] = [4, 25];
-/// Checks in a row without a new best, after which the run ends.
+/// The run ends after so many scorings in a row without a new best.
 const PATIENCE: usize = 3;
 const BEST: &str = "best/";
 
@@ -34,14 +34,14 @@ pub fn recipe(examples: usize) -> Recipe {
     }
 }
 
-/// Whether two devices may have worked out the same loss.
+/// Returns whether two devices may have worked out the same loss.
 pub fn losses_agree(one: f32, other: f32) -> bool {
     (one - other).abs() < 0.01
 }
 
 pub struct Run {
     trainer: Trainer<TuningTask>,
-    /// The trainer's weights at the lowest held-out loss.
+    /// `best` holds the trainer's weights at the lowest held-out loss.
     best: Weights,
     curve: Curve,
     steps_per_epoch: usize,
@@ -49,7 +49,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// `base` is the id of the task's model.
+    /// Starts a run from the `blank` changes. `base` is the id of the task's model.
     pub fn new(task: TuningTask, blank: Weights, seed: u64, base: &str) -> Result<Self> {
         let examples = task.epoch(0).len();
         let state = State::new(recipe(examples), seed, blank.clone());
@@ -68,7 +68,7 @@ impl Run {
         })
     }
 
-    /// Passes over a snapshot from another setting, and one that a failing GPU has spoiled.
+    /// Resumes from a snapshot, unless it is from another setting or a failing GPU has spoiled it.
     pub async fn resume(&mut self, Snapshot { setting, curve, matrices }: &Snapshot) -> Result<()> {
         let device = self.best.values().next().expect("some changes").device();
         let matrices =

@@ -1,4 +1,5 @@
-//! The trainer's view of fine-tuning: the weights are an adapter's changes, and the base is fixed.
+//! This module is the trainer's view of fine-tuning: the weights are an adapter's changes, and the
+//! base is fixed.
 
 use burn::tensor::Tensor;
 
@@ -17,12 +18,12 @@ pub const LOSS: &str = "loss";
 const SCORING_BATCH: usize = 8;
 const LOW_RANK_SCALE: f32 = 0.1;
 
-/// A prompt, and the teacher's question for it.
+/// A `TuningExample` is a prompt, and the teacher's question for it.
 pub type TuningExample = (Prompt, Vec<String>);
 
 pub struct TuningTask {
     design: Design<HybridConfig>,
-    /// Without one, the weights are a whole model's.
+    /// Without a base, the weights are a whole model's.
     base: Option<Adaptable>,
     examples: Vec<(SourceIds, Target)>,
     held_out: Vec<TuningExample>,
@@ -43,7 +44,7 @@ impl TuningTask {
     }
 }
 
-/// For each word.
+/// Returns the loss of `pairs`, as a mean over words.
 pub async fn mean_loss(model: &Hybrid, pairs: &[TuningExample]) -> Result<f32> {
     let mut encoded = encode(&model.design, pairs);
     let mut total = 0.0;
@@ -59,8 +60,8 @@ pub async fn mean_loss(model: &Hybrid, pairs: &[TuningExample]) -> Result<f32> {
         .ok_or(Error::Weights("the loss is not finite".into()))
 }
 
-/// The trainer's weights as changes. One learning rate suits all, since the low-rank ones are
-/// scaled down.
+/// Returns the trainer's weights as changes. One learning rate suits all, since the low-rank ones
+/// are scaled down.
 pub fn changes(weights: &Weights) -> Weights {
     let change = |(name, weight): (&String, &Tensor<2>)| {
         (

@@ -14,11 +14,11 @@ fn examples() -> Vec<Example> {
     founders.unwrap().examples.into_iter().map(in_style).collect()
 }
 
-fn asker(seed: u64) -> ModelSet {
+fn models(seed: u64) -> ModelSet {
     ModelSet::of_bundles(&tiny_tagger(), tiny_hybrid(seed)).unwrap()
 }
 
-fn run(asker: &ModelSet, snapshot: Option<Snapshot>) -> (Outcome, Vec<Snapshot>) {
+fn run(models: &ModelSet, snapshot: Option<Snapshot>) -> (Outcome, Vec<Snapshot>) {
     let job = TuningJob { examples: examples(), snapshot, ..TuningJob::default() };
     let mut snapshots = Vec::new();
     let listen = async |progress| {
@@ -26,7 +26,7 @@ fn run(asker: &ModelSet, snapshot: Option<Snapshot>) -> (Outcome, Vec<Snapshot>)
             snapshots.push(snapshot);
         }
     };
-    (block_on(tune(asker, &job, listen)).unwrap(), snapshots)
+    (block_on(tune(models, &job, listen)).unwrap(), snapshots)
 }
 
 fn adapter(outcome: Outcome) -> Adapter {
@@ -47,8 +47,8 @@ fn held_out_sentences_are_not_taught_whatever_the_order() {
 
 #[test]
 fn the_adapter_is_the_best_checked_and_must_beat_the_one_in_use() {
-    let mut asker = asker(1);
-    let (outcome, snapshots) = run(&asker, None);
+    let mut models = models(1);
+    let (outcome, snapshots) = run(&models, None);
     let adapter = adapter(outcome);
     let curve = &snapshots.last().unwrap().curve;
     assert!(losses_agree(adapter.evaluation.loss_before, curve.held_out[0].1));
@@ -56,21 +56,21 @@ fn the_adapter_is_the_best_checked_and_must_beat_the_one_in_use() {
     assert!(adapter.evaluation.comparisons.iter().any(|it| it.after != it.before));
     assert_eq!(Adapter::parse("file", &adapter.to_json()).unwrap(), adapter);
 
-    assert!(block_on(self::asker(2).adapt(Some(adapter.clone()))).is_err());
-    block_on(asker.adapt(Some(adapter))).unwrap();
-    assert!(matches!(run(&asker, None).0, Outcome::NoBetter(_)));
+    assert!(block_on(self::models(2).adapt(Some(adapter.clone()))).is_err());
+    block_on(models.adapt(Some(adapter))).unwrap();
+    assert!(matches!(run(&models, None).0, Outcome::NoBetter(_)));
 }
 
 #[test]
 fn a_run_goes_on_from_a_sound_snapshot_exactly_and_starts_over_from_any_other() {
-    let asker = asker(1);
-    let (outcome, snapshots) = run(&asker, None);
+    let models = models(1);
+    let (outcome, snapshots) = run(&models, None);
     let whole = adapter(outcome);
     let sound = snapshots[2].clone();
     let foreign = Snapshot { setting: "another base".into(), ..sound.clone() };
     let spoiled = Snapshot { matrices: snapshots[0].matrices.clone(), ..sound.clone() };
     for (snapshot, passed) in [(sound, 3), (foreign, 0), (spoiled, 0)] {
-        let (outcome, later) = run(&asker, Some(snapshot));
+        let (outcome, later) = run(&models, Some(snapshot));
         assert_eq!(later.len(), snapshots.len() - passed);
         assert!(adapter(outcome) == whole);
     }

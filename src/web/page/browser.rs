@@ -1,4 +1,4 @@
-//! The few things that the page asks of the browser itself.
+//! This module holds the few things that the page asks of the browser itself.
 
 use std::time::Duration;
 
@@ -53,7 +53,8 @@ pub fn reveal_in_pane(id: &str) {
     }
 }
 
-/// Browsers offer a clipboard only to pages on HTTPS or localhost.
+/// Copies `text`, and returns whether it could. Browsers offer a clipboard only to pages on HTTPS
+/// or localhost.
 pub async fn copy(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
     clipboard.is_object() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
@@ -130,7 +131,7 @@ pub async fn read_text(file: &File) -> Option<String> {
     reader.result().ok()?.as_string()
 }
 
-/// None where the browser refuses it.
+/// Returns `localStorage`, or `None` where the browser refuses it.
 pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok()?
 }
@@ -139,7 +140,7 @@ pub fn new_id() -> String {
     format!("{:x}-{:x}", Date::now() as u64, (js_sys::Math::random() * 2f64.powi(48)) as u64)
 }
 
-/// A moment, given in milliseconds since 1970, as the teacher's language writes it.
+/// Returns a moment, given in milliseconds since 1970, as the teacher's language writes it.
 pub fn date_and_time(moment: f64) -> String {
     let options = Object::new();
     for (key, style) in [("dateStyle", "medium"), ("timeStyle", "short")] {

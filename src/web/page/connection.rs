@@ -1,4 +1,5 @@
-//! Joins the [`Runner`] to the model worker and to the page's signals. It decides nothing itself.
+//! This module joins the [`Runner`] to the model worker and to the page's signals. It decides
+//! nothing itself.
 
 use std::collections::VecDeque;
 
@@ -20,31 +21,31 @@ use crate::{
 
 #[derive(Clone, Copy)]
 pub struct Connection {
-    bench: Workbench,
-    mine: MyModel,
+    workbench: Workbench,
+    my_model: MyModel,
     runner: StoredValue<Runner, LocalStorage>,
     worker: StoredValue<Option<Worker>, LocalStorage>,
-    /// Those who wait for an explanation, in order.
+    /// These callbacks wait for an explanation, in order.
     explanation_callbacks: StoredValue<VecDeque<Callback<Option<Explanation>>>>,
     pub has_checker: RwSignal<bool>,
 }
 
 impl Connection {
-    pub fn open(bench: Workbench, mine: MyModel) -> Self {
+    pub fn open(workbench: Workbench, my_model: MyModel) -> Self {
         let connection = Self {
-            bench,
-            mine,
+            workbench,
+            my_model,
             runner: StoredValue::new_local(Runner::new(chosen_device())),
             worker: StoredValue::new_local(None),
             explanation_callbacks: StoredValue::default(),
             has_checker: RwSignal::default(),
         };
-        let model_choice = Memo::new(move |_| chosen_models(bench, mine));
+        let model_choice = Memo::new(move |_| chosen_models(workbench, my_model));
         connection.feed(Input::Chose(model_choice.get_untracked()));
         Effect::new(move || connection.feed(Input::Chose(model_choice.get())));
         Effect::new(move || {
-            bench.quiz.track();
-            bench.stop.track();
+            workbench.quiz.track();
+            workbench.stop.track();
             connection.feed(Input::QuizChanged);
         });
         connection
@@ -55,8 +56,8 @@ impl Connection {
         self.feed(Input::Asked(request));
     }
 
-    /// `show` gets the explanation when the worker is free to make it, or nothing if the worker
-    /// fails.
+    /// Asks for an explanation. `show` gets the explanation when the worker is free to make it, or
+    /// nothing if the worker fails.
     pub fn explain(self, question: Question, show: Callback<Option<Explanation>>) {
         self.explanation_callbacks.write_value().push_back(show);
         self.feed(Input::Explain(Box::new(question)));
@@ -69,38 +70,38 @@ impl Connection {
     fn feed(self, input: Input) {
         untrack(|| {
             // A stop always gets ahead of a result.
-            let stop = self.bench.stop.write_untracked().take();
+            let stop = self.workbench.stop.write_untracked().take();
             for input in stop.map(Input::Stopped).into_iter().chain([input]) {
-                let commands = self.runner.write_value().step(input, &self.bench.quiz.read());
+                let commands = self.runner.write_value().step(input, &self.workbench.quiz.read());
                 commands.into_iter().for_each(|command| self.carry_out(command));
             }
             let runner = self.runner.read_value();
-            show(self.bench.models, runner.models());
-            show(self.bench.progress, runner.progress());
+            show(self.workbench.models, runner.models());
+            show(self.workbench.progress, runner.progress());
             show(self.has_checker, runner.has_checker());
         });
     }
 
     fn carry_out(self, command: Command) {
-        let bench = self.bench;
+        let workbench = self.workbench;
         match command {
             Command::StartWorker => self.start_worker(),
             Command::StopWorker => self.worker.set_value(None),
             Command::Send(request) => self.send(&request),
             Command::SendAdapter => {
-                self.send(&Request::Adapt(self.mine.in_use().adapter().cloned().map(Box::new)))
+                self.send(&Request::Adapt(self.my_model.in_use().adapter().cloned().map(Box::new)))
             }
-            Command::DropAdapter => self.mine.choose(None),
-            Command::BeginRun => bench.begin_run(),
-            Command::Change(change) => bench.change_in_run(&change),
+            Command::DropAdapter => self.my_model.choose(None),
+            Command::BeginRun => workbench.begin_run(),
+            Command::Change(change) => workbench.change_in_run(&change),
             Command::PointAt(id) => {
-                bench.pointed_at.set(Some(id));
+                workbench.pointed_at.set(Some(id));
                 after_render(move || element(&card_id(id)).iter().for_each(|card| reveal(card)));
             }
-            Command::Tell(notice) => bench.tell(notice),
-            Command::ShowError(error) => bench.error.set(Some(error)),
-            Command::ShowGpuFault(fault) => bench.gpu_fault.set(Some(fault)),
-            Command::NoteBase(base) => bench.base.set(Some(base)),
+            Command::Tell(notice) => workbench.tell(notice),
+            Command::ShowError(error) => workbench.error.set(Some(error)),
+            Command::ShowGpuFault(fault) => workbench.gpu_fault.set(Some(fault)),
+            Command::NoteBase(base) => workbench.base.set(Some(base)),
             Command::Explained(explanation) => {
                 let callback = self.explanation_callbacks.write_value().pop_front();
                 // Its card may be gone.
@@ -131,10 +132,11 @@ fn show<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
     }
 }
 
-/// What the teacher has taught comes first, and only the standard writer takes it.
-fn chosen_models(bench: Workbench, mine: MyModel) -> ModelChoice {
-    let in_use = mine.in_use();
-    let is_better = bench.preferences.read().better_questions && in_use == InUse::Standard;
+/// Returns the models that the teacher's choices call for. An adapter comes first, and only the
+/// standard generator takes it.
+fn chosen_models(workbench: Workbench, my_model: MyModel) -> ModelChoice {
+    let in_use = my_model.in_use();
+    let is_better = workbench.preferences.read().better_questions && in_use == InUse::Standard;
     ModelChoice {
         generator: if is_better { GeneratorChoice::Better } else { GeneratorChoice::Standard },
         adapter: in_use.adapter().map(Adapter::id),

@@ -1,4 +1,4 @@
-//! Small controls that several views share.
+//! This module holds small controls that several views share.
 
 use std::cell::Cell;
 
@@ -15,8 +15,8 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
     }
 }
 
-/// For a click after which something else lies under the pointer, such as the next question's
-/// Remove: the rest of a double click does nothing, wherever it lands.
+/// Makes the rest of a double click do nothing, wherever it lands. It is for a click after which
+/// something else lies under the pointer, such as the next question's Remove.
 pub fn ignore_double_click() {
     /// A touch screen may count every tap as a first one, so there the time between two taps
     /// decides.
@@ -53,11 +53,11 @@ pub fn ignore_double_click() {
     listener.forget();
 }
 
-/// Text of the quiz that is edited where it stands. `id` tells one field's typing from another's in
-/// the history.
+/// A `Field` is text of the quiz that is edited where it stands. `id` tells one field's typing from
+/// another's in the history.
 #[component]
 pub fn Field(
-    bench: Workbench,
+    workbench: Workbench,
     #[prop(into)] id: String,
     label: &'static str,
     class: &'static str,
@@ -94,7 +94,7 @@ pub fn Field(
             .unwrap_or(&typed)
             .replace('\n', if multiline { "\n" } else { " " });
         shown.set_value(typed.clone());
-        bench.take_step(step, |quiz| write.0(quiz, typed));
+        workbench.take_step(step, |quiz| write.0(quiz, typed));
     };
     // A shortcut may move the field's card. The field then gets the focus back, but with the caret
     // at its start.
@@ -131,13 +131,14 @@ pub fn Field(
             on:input=on_input
             on:keydown=on_keydown
             on:focus=on_focus
-            on:blur=move |_| bench.close_step()
+            on:blur=move |_| workbench.close_step()
         />
     }
     .into_any()
 }
 
-/// Puts a field's text into the quiz. Boxed, so that all fields share their code.
+/// A `FieldSetter` puts a field's text into the quiz. It is boxed, so that all fields share their
+/// code.
 pub struct FieldSetter(Box<SetText>);
 type SetText = dyn Fn(&mut Quiz, String) + Send;
 
@@ -159,7 +160,7 @@ pub enum Icon {
 }
 
 impl Icon {
-    /// Strokes on a grid of 20 by 20.
+    /// Returns strokes on a grid of 20 by 20.
     fn path(self) -> &'static str {
         match self {
             Self::Up => "M10 16V4M5 9l5-5 5 5",
@@ -173,7 +174,7 @@ impl Icon {
     }
 }
 
-/// One that is `off` keeps the focus, as a disabled button would not.
+/// An `IconButton` that is `off` keeps the focus, as a disabled button would not.
 #[component]
 pub fn IconButton(
     icon: Icon,
@@ -199,7 +200,7 @@ pub fn IconButton(
     .into_any()
 }
 
-/// A drop-down list of `options`, which shows the one at `chosen`.
+/// A `Select` is a drop-down list of `options`, which shows the one at `chosen`.
 #[component]
 pub fn Select(
     label: &'static str,
@@ -220,7 +221,8 @@ pub fn Select(
     .into_any()
 }
 
-/// `rename` gets the new title, or nothing if the teacher thinks better of it.
+/// `Renaming` is a form for a new title. `rename` gets the new title, or nothing if the teacher
+/// thinks better of it.
 #[component]
 pub fn Renaming(name: String, rename: Callback<Option<String>>) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
@@ -245,7 +247,7 @@ pub fn Renaming(name: String, rename: Callback<Option<String>>) -> impl IntoView
     }
 }
 
-/// A button that asks for a file.
+/// A `FilePicker` is a button that asks for a file.
 #[component]
 pub fn FilePicker(
     label: &'static str,
@@ -267,11 +269,11 @@ pub fn FilePicker(
     .into_any()
 }
 
-/// Names the questions that are not fit to hand out.
+/// `Unfinished` names the questions that are not fit to hand out.
 #[component]
-pub fn Unfinished(bench: Workbench) -> impl IntoView {
+pub fn Unfinished(workbench: Workbench) -> impl IntoView {
     const MOST: usize = 3;
-    let warning = bench.part(|quiz| {
+    let warning = workbench.part(|quiz| {
         let flaws = (1..)
             .zip(&quiz.questions)
             .filter_map(|(number, it)| Some(format!("Question {number}: {}.", it.flaw()?)));
@@ -291,7 +293,7 @@ pub fn Unfinished(bench: Workbench) -> impl IntoView {
     }
 }
 
-/// Stands in for a view that needs questions.
+/// `NoQuestions` stands in for a view that needs questions.
 #[component]
 pub fn NoQuestions() -> impl IntoView {
     view! {

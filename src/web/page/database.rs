@@ -1,4 +1,4 @@
-//! IndexedDB, as texts by key.
+//! This module presents IndexedDB as texts by key.
 
 use idb::{KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use wasm_bindgen::JsValue;
@@ -11,7 +11,8 @@ impl From<idb::Error> for Fault {
     }
 }
 
-/// Each has one store. A new store would need an upgrade, which locks out the tabs that are open.
+/// Each `Database` has one store. A new store would need an upgrade, which locks out the tabs that
+/// are open.
 #[derive(Clone, Copy)]
 pub struct Database {
     pub name: &'static str,
@@ -37,7 +38,7 @@ impl Database {
         Ok(store.get(JsValue::from(key))?.await?)
     }
 
-    /// For what is not text.
+    /// Stores a value that is not text.
     pub async fn put(self, key: &str, value: &JsValue) -> Result<(), Fault> {
         let (transaction, store) = self.begin(TransactionMode::ReadWrite).await?;
         store.put(value, Some(&key.into()))?.await?;

@@ -1,5 +1,5 @@
-//! Work for the file worker. Each request gets a new one, so a parser's panic and its memory end
-//! with the request.
+//! This module gives work to the file worker. Each request gets a new one, so a parser's panic and
+//! its memory end with the request.
 
 use std::{cell::RefCell, rc::Rc};
 
@@ -19,8 +19,8 @@ use crate::{
 const NOT_FETCHED: &str = "The part of Askwright that reads and writes files has not arrived. Check the connection, and try again.";
 
 thread_local! {
-    /// Gives the address of the worker's script, which is kept in memory so that files need no
-    /// network later.
+    /// `SCRIPT` gives the address of the worker's script, which is kept in memory so that files
+    /// need no network later.
     static SCRIPT: RefCell<Option<Promise>> = const { RefCell::new(None) };
 }
 
@@ -60,7 +60,7 @@ async fn fetch(path: &str) -> Result<Blob, JsValue> {
     }
 }
 
-/// The bytes of a file that the teacher gave.
+/// Returns the bytes of a file that the teacher gave.
 pub async fn bytes_of(name: &str, file: &Blob, limit: usize) -> Result<ArrayBuffer, String> {
     if file.size() > limit as f64 {
         return Err(Error::too_large(name, limit).to_string());
@@ -72,7 +72,8 @@ pub async fn bytes_of(name: &str, file: &Blob, limit: usize) -> Result<ArrayBuff
     JsFuture::from(file.array_buffer()).await.map(JsCast::unchecked_into).map_err(refusal)
 }
 
-/// `name` is the file's, for messages. `on_start` gets a function that gives the request up.
+/// Has a new worker answer `request`. `name` is the file's, for messages. `on_start` gets a
+/// function that gives the request up.
 pub async fn ask(
     name: &str,
     request: &FileRequest,

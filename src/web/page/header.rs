@@ -1,4 +1,5 @@
-//! What frames every view: the masthead, and the line that says what has just been done.
+//! This module shows what frames every view: the masthead, and the line that says what has just
+//! been done.
 
 use std::time::Duration;
 
@@ -17,8 +18,8 @@ use crate::{quiz::Quiz, web::protocol::ModelStatus};
 const NOTICE_TIME: Duration = Duration::from_secs(6);
 
 #[component]
-pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
-    let status = move || match bench.models.get() {
+pub fn Header(workbench: Workbench, library: Library) -> impl IntoView {
+    let status = move || match workbench.models.get() {
         ModelStatus::Starting => {
             view! { <span>"Getting ready…"</span> <progress aria-label="Download" /> }.into_any()
         }
@@ -39,18 +40,18 @@ pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
         }
         ModelStatus::Failed => view! { <span>"Not ready"</span> }.into_any(),
     };
-    let name = bench.part(|quiz| (!quiz.is_blank()).then(|| quiz.name()));
+    let name = workbench.part(|quiz| (!quiz.is_blank()).then(|| quiz.name()));
     Effect::new(move || {
         document()
             .set_title(&name.get().map_or("Askwright".into(), |name| format!("{name} – Askwright")))
     });
     let begin = move |_| {
         library.begin(Quiz::default());
-        Route::Review.go(bench);
+        Route::Review.go(workbench);
         focus_soon(READING_BOX);
     };
     let link = move |route: Route, name: &'static str| {
-        view! { <a class="button plain" href=route.link() aria-current=move || (bench.route.get() == route).then_some("page")>{name}</a> }
+        view! { <a class="button plain" href=route.link() aria-current=move || (workbench.route.get() == route).then_some("page")>{name}</a> }
     };
     view! {
         <header class="masthead">
@@ -75,32 +76,31 @@ pub fn Header(bench: Workbench, library: Library) -> impl IntoView {
 }
 
 #[component]
-pub fn Toast(bench: Workbench) -> impl IntoView {
+pub fn Toast(workbench: Workbench) -> impl IntoView {
     Effect::new(move |last: Option<Option<TimeoutHandle>>| {
         last.flatten().inspect(|timer| timer.clear());
-        bench
-            .notice
-            .read()
-            .as_ref()
-            .and_then(|_| set_timeout_with_handle(move || bench.notice.set(None), NOTICE_TIME).ok())
+        workbench.notice.read().as_ref().and_then(|_| {
+            set_timeout_with_handle(move || workbench.notice.set(None), NOTICE_TIME).ok()
+        })
     });
     // Screen readers pass over a text that has not changed, so every other one ends in a space.
     let turn = StoredValue::new(false);
     let notice = move || {
         turn.update_value(|turn| *turn = !*turn);
-        bench
+        workbench
             .notice
             .get()
             .map(|notice| view! { <p>{notice + if turn.get_value() { "\u{a0}" } else { "" }}</p> })
     };
-    let offers_undo = move || bench.notice_names_undo.get() && bench.notice.read().is_some();
+    let offers_undo =
+        move || workbench.notice_names_undo.get() && workbench.notice.read().is_some();
     view! {
         <div class="toast">
             <div role="status">{notice}</div>
             <Show when=offers_undo>
                 // The button is gone once it is pressed, so a tap leaves the focus where the
                 // teacher is working.
-                <button on:mousedown=|event| event.prevent_default() on:click=move |_| bench.undo()>"Undo"</button>
+                <button on:mousedown=|event| event.prevent_default() on:click=move |_| workbench.undo()>"Undo"</button>
             </Show>
         </div>
     }

@@ -1,4 +1,4 @@
-//! The page. It links no model, so it is usable at once.
+//! This module is the page. It links no model, so it is usable at once.
 
 mod browser;
 mod connection;
@@ -43,18 +43,18 @@ pub fn run_page() {
 
 #[component]
 fn App() -> impl IntoView {
-    let bench = Workbench::new();
-    let mine = MyModel::open(bench);
-    let library = Library::open(bench, mine);
-    let connection = Connection::open(bench, mine);
-    let training = Training::open(mine);
-    let maker = Maker { bench, library, connection, mine };
+    let workbench = Workbench::new();
+    let my_model = MyModel::open(workbench);
+    let library = Library::open(workbench, my_model);
+    let connection = Connection::open(workbench, my_model);
+    let training = Training::open(my_model);
+    let maker = Maker { workbench, library, connection, my_model };
     files::prefetch();
-    route::follow_address(bench);
-    undoing::listen(bench);
-    let route = Memo::new(move |_| bench.route.get());
+    route::follow_address(workbench);
+    undoing::listen(workbench);
+    let route = Memo::new(move |_| workbench.route.get());
     view! {
-        <Header bench library />
+        <Header workbench library />
         <main>
             <StorageAlerts library />
             // Only hidden, so that the teacher comes back to the same place.
@@ -66,10 +66,10 @@ fn App() -> impl IntoView {
                 Route::Review => ().into_any(),
                 Route::Library => view! { <LibraryView library /> }.into_any(),
                 Route::MyModel => view! { <MyModelView training library /> }.into_any(),
-                Route::Print => view! { <PrintView bench /> }.into_any(),
-                Route::Try => view! { <TryView bench /> }.into_any(),
+                Route::Print => view! { <PrintView workbench /> }.into_any(),
+                Route::Try => view! { <TryView workbench /> }.into_any(),
             }}
-            <Toast bench />
+            <Toast workbench />
         </main>
     }
 }

@@ -1,4 +1,4 @@
-//! The teacher's choices, which outlast a visit.
+//! This module defines the teacher's choices, which outlast a visit.
 
 use serde::{Deserialize, Serialize};
 
@@ -23,11 +23,12 @@ pub struct Preferences {
     pub kinds: Vec<Kind>,
     pub better_questions: bool,
     pub layout: Layout,
-    /// When the last backup was made, in milliseconds since 1970.
+    /// `backed_up` says when the last backup was made, in milliseconds since 1970.
     pub backed_up: Option<f64>,
-    /// The id of the adapter that words new questions.
+    /// `adapter` is the id of the adapter that words new questions.
     pub adapter: Option<String>,
-    /// Whether the questions that the teacher left alone are examples too.
+    /// `learns_from_untouched` says whether the questions that the teacher left alone are examples
+    /// too.
     pub learns_from_untouched: bool,
 }
 

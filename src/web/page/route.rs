@@ -1,4 +1,5 @@
-//! Which view is shown. It is the address's fragment, so the browser's Back button works.
+//! This module decides which view is shown. It is the address's fragment, so the browser's Back
+//! button works.
 
 use leptos::{ev, prelude::*};
 
@@ -37,39 +38,39 @@ impl Route {
             .unwrap_or_default()
     }
 
-    pub fn go(self, bench: Workbench) {
-        if bench.route.get_untracked() != self {
-            self.show(bench);
+    pub fn go(self, workbench: Workbench) {
+        if workbench.route.get_untracked() != self {
+            self.show(workbench);
             window().location().set_hash(self.link()).ok();
         }
     }
 
-    fn show(self, bench: Workbench) {
-        bench.route.set(self);
+    fn show(self, workbench: Workbench) {
+        workbench.route.set(self);
         focus_soon(if self == Self::Review { QUESTIONS_HEADING } else { VIEW_HEADING });
     }
 }
 
-pub fn follow_address(bench: Workbench) {
-    bench.route.set(Route::of_address());
+pub fn follow_address(workbench: Workbench) {
+    workbench.route.set(Route::of_address());
     window_event_listener(ev::hashchange, move |_| {
-        if Route::of_address() != bench.route.get_untracked() {
-            Route::of_address().show(bench);
+        if Route::of_address() != workbench.route.get_untracked() {
+            Route::of_address().show(workbench);
         }
     });
-    let has_questions = bench.part(|quiz| !quiz.questions.is_empty());
+    let has_questions = workbench.part(|quiz| !quiz.questions.is_empty());
     // What these views show may be on paper, or in front of a class, at any moment.
     Effect::new(move || {
-        bench.quiz_serial.track();
-        if matches!(bench.route.get(), Route::Print | Route::Try) && has_questions.get() {
-            bench.hand_out();
+        workbench.quiz_serial.track();
+        if matches!(workbench.route.get(), Route::Print | Route::Try) && has_questions.get() {
+            workbench.hand_out();
         }
     });
     // The browser's own Print gives the sheets too, and not a picture of the page.
     window_event_listener(ev::beforeprint, move |_| {
-        if !bench.quiz.read_untracked().questions.is_empty() {
-            bench.hand_out();
-            Route::Print.go(bench);
+        if !workbench.quiz.read_untracked().questions.is_empty() {
+            workbench.hand_out();
+            Route::Print.go(workbench);
         }
     });
 }

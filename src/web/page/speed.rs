@@ -1,4 +1,4 @@
-//! What opens under "Running on": the benchmark, in a model worker of its own.
+//! This module shows what opens under "Running on": the benchmark, in a model worker of its own.
 
 use leptos::prelude::*;
 

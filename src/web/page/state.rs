@@ -1,4 +1,4 @@
-//! What the page shows, apart from how it is shown.
+//! This module defines what the page shows, apart from how it is shown.
 
 use leptos::{prelude::*, task::spawn_local};
 
@@ -16,30 +16,33 @@ use crate::{
     web::protocol::ModelStatus,
 };
 
+/// The `Workbench` holds the open quiz, its history, and the status that all views share. Every
+/// field is a signal, so it is copied freely.
 #[derive(Clone, Copy)]
 pub struct Workbench {
     pub quiz: ReadSignal<Quiz>,
     set_quiz: WriteSignal<Quiz>,
     history: RwSignal<History<Quiz>>,
-    /// Whether the quiz has changed since the library last took it.
+    /// `is_changed` says whether the quiz has changed since the library last took it.
     pub is_changed: RwSignal<bool>,
-    /// Goes up whenever another quiz is shown.
+    /// `quiz_serial` goes up whenever another quiz is shown.
     pub quiz_serial: RwSignal<usize>,
-    /// Why any run must end, until the connection has heard of it.
+    /// `stop` says why any run must end, until the connection has heard of it.
     pub stop: RwSignal<Option<Stop>>,
-    /// The question that stands out, in the list and in the reading.
+    /// `pointed_at` is the question that stands out, in the list and in the reading.
     pub pointed_at: RwSignal<Option<u32>>,
-    /// Questions made and wanted, while some are being written.
+    /// `progress` counts the questions made and wanted, while some are being written.
     pub progress: RwSignal<Option<(usize, usize)>>,
     pub error: RwSignal<Option<String>>,
-    /// What has just been done.
+    /// `notice` is what has just been done.
     pub notice: RwSignal<Option<String>>,
-    /// Whether the news points to Undo, and Undo would still take back what it speaks of.
+    /// `notice_names_undo` says whether the notice points to Undo, and Undo would still take back
+    /// what it speaks of.
     pub notice_names_undo: RwSignal<bool>,
     pub models: RwSignal<ModelStatus>,
-    /// The generator's id, once a worker has loaded it.
+    /// `base` is the generator's id, once a worker has loaded it.
     pub base: RwSignal<Option<String>>,
-    /// Why the GPU is not used, if it was tried.
+    /// `gpu_fault` says why the GPU is not used, if it was tried.
     pub gpu_fault: RwSignal<Option<String>>,
     pub preferences: RwSignal<Preferences>,
     pub route: RwSignal<Route>,
@@ -72,7 +75,7 @@ impl Workbench {
         self.progress.read().is_some()
     }
 
-    /// A part of the quiz, whose readers hear only of changes to that part.
+    /// Returns a part of the quiz, whose readers hear only of changes to that part.
     pub fn part<T: PartialEq + Send + Sync + 'static>(
         self,
         pick: impl Fn(&Quiz) -> T + Send + Sync + 'static,
@@ -153,7 +156,7 @@ impl Workbench {
         is_replaced.then(|| self.amend(Quiz::split_off_reading))
     }
 
-    /// The names of what can be undone and redone.
+    /// Returns the names of what can be undone and redone.
     pub fn offers(self) -> [Option<&'static str>; 2] {
         self.history.read().offers()
     }

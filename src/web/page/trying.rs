@@ -1,4 +1,5 @@
-//! "Try it": the quiz as a student takes it, by the same script as in the exported page.
+//! This module is "Try it": it shows the quiz as a student takes it, by the same script as in the
+//! exported page.
 
 use leptos::{html, prelude::*};
 use wasm_bindgen::prelude::*;
@@ -17,10 +18,10 @@ extern "C" {
 }
 
 #[component]
-pub fn TryView(bench: Workbench) -> impl IntoView {
+pub fn TryView(workbench: Workbench) -> impl IntoView {
     let root = NodeRef::<html::Div>::new();
-    let json = bench.part(student_json);
-    let has_questions = bench.part(|quiz| !quiz.questions.is_empty());
+    let json = workbench.part(student_json);
+    let has_questions = workbench.part(|quiz| !quiz.questions.is_empty());
     Effect::new(move || {
         if let Some(root) = root.get().filter(|_| has_questions.get()) {
             take_quiz(&root, &json.read(), 3);
@@ -32,7 +33,7 @@ pub fn TryView(bench: Workbench) -> impl IntoView {
                 <h2 id=VIEW_HEADING tabindex="-1">"Try it as a student"</h2>
                 <a class="button" href=Route::Review.link()>"Back to the quiz"</a>
             </div>
-            <Unfinished bench />
+            <Unfinished workbench />
             <div class="scroller">
                 <Show when=move || has_questions.get() fallback=NoQuestions>
                     <div class="student" node_ref=root />

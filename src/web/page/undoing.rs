@@ -1,4 +1,5 @@
-//! Undo by keyboard, and where the focus goes when Undo moves or removes what had it.
+//! This module handles Undo by keyboard, and where the focus goes when Undo moves or removes what
+//! had it.
 
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
@@ -10,24 +11,24 @@ use super::{
     state::Workbench,
 };
 
-/// Boxes whose text is no part of the quiz, such as a file's pages and its password.
+/// This selects boxes whose text is no part of the quiz, such as a file's pages and its password.
 const OWN_UNDO: &str = "input:is([type=text], [type=password], [type=search]):not(.questions *)";
 const QUIZ_TEXT: &str = "#reading, .field, .questions :is(input, textarea)";
 const CARD: &str = ".questions > li";
 
 /// The page's Undo takes the place of each text box's own, which knows nothing of the others.
-pub fn listen(bench: Workbench) {
+pub fn listen(workbench: Workbench) {
     window_event_listener(ev::keydown, move |event| {
         let is_shortcut = (event.ctrl_key() || event.meta_key()) && !event.alt_key();
         if !is_shortcut
-            || bench.route.get_untracked() != Route::Review
+            || workbench.route.get_untracked() != Route::Review
             || is_aimed_at(&event, OWN_UNDO)
         {
             return;
         }
         match (event.key().to_lowercase().as_str(), event.shift_key()) {
-            ("z", false) => bench.undo(),
-            ("z", true) | ("y", false) => bench.redo(),
+            ("z", false) => workbench.undo(),
+            ("z", true) | ("y", false) => workbench.redo(),
             _ => return,
         }
         event.prevent_default();
@@ -39,8 +40,8 @@ pub fn listen(bench: Workbench) {
             event.prevent_default();
             match event.input_type().as_str() {
                 _ if !is_aimed_at(&event, ":focus") => {}
-                "historyUndo" => bench.undo(),
-                _ => bench.redo(),
+                "historyUndo" => workbench.undo(),
+                _ => workbench.redo(),
             }
         }
     });

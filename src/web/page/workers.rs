@@ -1,4 +1,4 @@
-//! Starting the workers, and stopping them.
+//! This module starts the workers, and stops them.
 
 use leptos::prelude::window;
 use serde::{Serialize, de::DeserializeOwned};
@@ -9,12 +9,12 @@ use crate::{job::DeviceChoice, web::protocol};
 
 pub const MODEL_WORKER: &str = "start-worker.js";
 
-/// Dropping it ends the worker, and nothing that it has already posted is heard either.
+/// Dropping a `Worker` ends it, and nothing that it has already posted is heard either.
 pub struct Worker(web_sys::Worker);
 
 impl Worker {
-    /// If `script` cannot run, or says what cannot be read, `hear` gets what `failed` makes of the
-    /// cause.
+    /// Starts a worker. If `script` cannot run, or says what cannot be read, `hear` gets what
+    /// `failed` makes of the cause.
     pub fn start<R: DeserializeOwned + 'static>(
         script: &str,
         failed: fn(String) -> R,
@@ -54,7 +54,7 @@ impl Drop for Worker {
     }
 }
 
-/// What the page's address asks for.
+/// Returns what the page's address asks for.
 pub fn chosen_device() -> DeviceChoice {
     let query =
         window().location().search().and_then(|query| UrlSearchParams::new_with_str(&query));

@@ -1,6 +1,6 @@
 use super::*;
 
-/// A quiz of three questions that were made before the checker came.
+/// Returns a quiz of three questions that were made before the checker came.
 fn unchecked() -> Page {
     let mut page = Page::ready(GUILD);
     page.make(3);

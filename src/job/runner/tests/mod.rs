@@ -1,4 +1,5 @@
-//! A page and a worker made of plain data, with the messages between them delivered one at a time.
+//! This module defines a page and a worker made of plain data, with the messages between them
+//! delivered one at a time.
 
 mod cases;
 mod property;
@@ -21,7 +22,8 @@ const GUILD: &str = "Ilsa Varn founded the guild in 1604. Belmor opened a mill i
 const METALS: &str =
     "Ferrite is a hard ceramic. Copper conducts heat. Tin melts at 232 degrees. Zinc resists rust.";
 
-/// It asks for the last word of each sentence, and finishes a job whether or not it is cancelled.
+/// The stand-in asks for the last word of each sentence, and finishes a job whether or not it is
+/// cancelled.
 #[derive(Default)]
 struct StandIn {
     replies: VecDeque<Reply>,
@@ -97,14 +99,14 @@ struct Page {
     quiz: Quiz,
     history: History<Quiz>,
     worker: Option<StandIn>,
-    /// All that the teacher was told, errors included.
+    /// `said` holds all that the teacher was told, errors included.
     said: Vec<String>,
     pointed_at: Option<u32>,
     explanations: usize,
 }
 
 impl Page {
-    /// A first visit, whose worker has not been heard from yet.
+    /// Returns a first visit, whose worker has not been heard from yet.
     fn open(quiz: Quiz) -> Self {
         let mut page = Self { quiz, runner: Runner::new(DeviceChoice::Auto), ..Self::default() };
         page.step(Input::Chose(ModelChoice { is_known: true, ..ModelChoice::default() }));
@@ -152,7 +154,7 @@ impl Page {
         self.step(Input::Heard(Box::new(reply)));
     }
 
-    /// Whether there was a message to deliver.
+    /// Returns whether there was a message to deliver.
     fn deliver(&mut self) -> bool {
         let reply = self.worker.as_mut().and_then(StandIn::next_reply);
         reply.map(|reply| self.hear(reply)).is_some()
@@ -224,7 +226,7 @@ impl Page {
         });
     }
 
-    /// The words of the reading that the questions point at.
+    /// Returns the words of the reading that the questions point at.
     fn answers(&self) -> Vec<&str> {
         self.quiz
             .questions

@@ -1,4 +1,4 @@
-//! Whatever a teacher does, and whenever the worker's messages arrive.
+//! The runner's rules must hold whatever a teacher does, and whenever the worker's messages arrive.
 
 use fastrand::Rng;
 
@@ -7,7 +7,8 @@ use super::*;
 struct Trial {
     page: Page,
     random: Rng,
-    /// Whether the teacher has cancelled or handed out, and asked for nothing since.
+    /// `is_frozen` says whether the teacher has cancelled or handed out, and asked for nothing
+    /// since.
     is_frozen: bool,
     explanations_asked: usize,
     questions_added: usize,
@@ -24,7 +25,7 @@ impl Trial {
         self.random.choice(0..self.page.quiz.questions.len())
     }
 
-    /// None if the quiz lacks what the action needs.
+    /// Does something at random. Returns `None` if the quiz lacks what the action needs.
     fn act(&mut self) -> Option<()> {
         match self.random.usize(..20) {
             0..4 => {

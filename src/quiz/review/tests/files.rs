@@ -1,11 +1,11 @@
-//! Files that were edited by hand, and files of the first release.
+//! This module tests files that were edited by hand, and files of the first release.
 
 use serde_json::{Value, json};
 
 use super::*;
 use crate::versioned;
 
-/// `question` after a trip through a file in which `changes` were made.
+/// Returns `question` after a trip through a file in which `changes` were made.
 fn edited(question: Question, changes: Value) -> Question {
     let mut file = versioned::to_value(&quiz_of(question));
     file["questions"][0].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());

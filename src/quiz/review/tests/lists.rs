@@ -1,4 +1,4 @@
-//! Adding, moving and removing questions.
+//! These tests add, move and remove questions.
 
 use crate::{
     quiz::{Question, Quiz, testing},

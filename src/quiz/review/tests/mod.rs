@@ -15,7 +15,7 @@ const KEY: &str = "about $7 million";
 const ASKED: &str = "How much did the finished canal cost?";
 const GAPPED: &str = "The finished canal cost Albany _____.";
 
-/// A question with all that the machine supplies, as a short answer.
+/// Returns a question with all that the machine supplies, as a short answer.
 fn drafted() -> Question {
     let wording = |kind, question: &str, answer: &str| Wording {
         kind,
@@ -68,7 +68,8 @@ fn offered(question: &Question) -> Vec<String> {
     question.offered_wordings().into_iter().map(|wording| wording.question).collect()
 }
 
-/// What a field holds after each key, when `from` is deleted from its end and `to` is typed.
+/// Returns what a field holds after each key, when `from` is deleted from its end and `to` is
+/// typed.
 fn keystrokes(from: &str, to: &str) -> Vec<String> {
     let starts = |text: &str| {
         Vec::from_iter((0..=text.chars().count()).map(|count| text.chars().take(count).collect()))

@@ -41,28 +41,29 @@ const FORMATS: [Format; 15] = [
 struct Model {
     kind: Kind,
     key: String,
-    /// The wording that was typed last, unless another was picked since.
+    /// `typed` is the wording that was typed last, unless another was picked since.
     typed: Option<Typed>,
-    /// The wrong options, once the teacher has seen some.
+    /// `options` holds the wrong options, once the teacher has seen some.
     options: Option<Vec<String>>,
-    /// Each accepted answer, with the key that it was given for.
+    /// `accepted` holds each accepted answer, with the key that it was given for.
     accepted: Vec<(String, String)>,
     points: f32,
-    /// The town that the reading names, and the one that it named when the teacher last looked.
+    /// `town` is the town that the reading names, and the one that it named when the teacher last
+    /// looked.
     town: String,
     seen_town: String,
-    /// The town that the card named when the teacher vouched for it.
+    /// `vouched_towns` holds each town that the card named when the teacher vouched for it.
     vouched_towns: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
 struct Typed {
-    /// A word that no other text has.
+    /// `mark` is a word that no other text has.
     mark: String,
     text: String,
-    /// The True or False of a claim.
+    /// `verdict` is the True or False of a claim.
     verdict: Option<&'static str>,
-    /// The key at the time.
+    /// `key` is the key at the time.
     key: String,
 }
 
@@ -78,7 +79,7 @@ impl Model {
         options.map(String::as_str).filter(|option| !option.is_empty()).collect()
     }
 
-    /// The text that the card must have, where the teacher's words settle it to the letter.
+    /// Returns the text that the card must have, where the teacher's words settle it to the letter.
     fn wording(&self) -> Option<String> {
         let typed = self.typed.as_ref()?;
         match (typed.verdict, self.kind == Kind::TrueFalse) {
@@ -97,7 +98,7 @@ struct Session {
     model: Model,
     past: Vec<Model>,
     future: Vec<Model>,
-    /// The number in the last word that was made up.
+    /// `serial` is the number in the last word that was made up.
     serial: usize,
     log: Vec<String>,
 }

@@ -1,4 +1,4 @@
-//! What the teacher must know about storage, in every view.
+//! This module shows what the teacher must know about storage, in every view.
 
 use leptos::{prelude::*, task::spawn_local};
 
@@ -20,7 +20,7 @@ pub fn StorageAlerts(library: Library) -> impl IntoView {
     let failure = Memo::new(move |_| library.failure());
     let try_again = move |_| {
         library.step(Event::Retry);
-        library.mine.retry();
+        library.my_model.retry();
     };
     let failure = move || {
         failure.get().map(|failure| {
@@ -35,7 +35,7 @@ pub fn StorageAlerts(library: Library) -> impl IntoView {
     };
     let is_deleted = Memo::new(move |_| library.status() == Status::Deleted);
     let save_again = move |_| {
-        library.bench.is_changed.set(true);
+        library.workbench.is_changed.set(true);
         library.save_now();
     };
     let warning = move || {
@@ -62,21 +62,21 @@ pub fn StorageAlerts(library: Library) -> impl IntoView {
 }
 
 impl Library {
-    /// What storage has refused, in words.
+    /// Returns what storage has refused, in words.
     fn failure(self) -> Option<String> {
         let store = self.store.read();
-        let fault = store.fault().or(self.mine.fault())?;
+        let fault = store.fault().or(self.my_model.fault())?;
         let quizzes = store
             .unsaved()
             .filter(|change| store.fault().is_some() && change.record.deleted.is_none())
             .count();
-        let what = match (quizzes, self.mine.unsaved_name()) {
+        let what = match (quizzes, self.my_model.unsaved_name()) {
             (0, None) => "Your latest changes are".into(),
             (1, None) => "Your quiz is".into(),
             (_, None) => format!("{quizzes} quizzes are"),
-            (0, Some(mine)) => format!("Your {mine} is"),
-            (1, Some(mine)) => format!("Your quiz and your {mine} are"),
-            (_, Some(mine)) => format!("{quizzes} quizzes and your {mine} are"),
+            (0, Some(my_model)) => format!("Your {my_model} is"),
+            (1, Some(my_model)) => format!("Your quiz and your {my_model} are"),
+            (_, Some(my_model)) => format!("{quizzes} quizzes and your {my_model} are"),
         };
         let advice = match fault {
             Fault::Full => {
@@ -96,8 +96,8 @@ impl Library {
         let quizzes: Vec<Quiz> =
             self.store.read_untracked().unsaved().map(|it| it.record.quiz.clone()).collect();
         match &quizzes[..] {
-            [quiz] if !self.mine.has_unsaved_work() => save(quiz),
-            [] if self.mine.save_only_unsaved_model() => {}
+            [quiz] if !self.my_model.has_unsaved_work() => save(quiz),
+            [] if self.my_model.save_only_unsaved_model() => {}
             _ => spawn_local(self.back_up()),
         }
     }

@@ -1,4 +1,4 @@
-//! Making a backup, and the files that come in: backups and single quizzes.
+//! This module makes a backup, and takes in files: backups and single quizzes.
 
 use js_sys::Date;
 use leptos::prelude::*;
@@ -28,20 +28,20 @@ impl Library {
         self.step_file(backup_file::Event::Changed);
     }
 
-    /// All the quizzes that this tab knows, and whether both stores could be read.
+    /// Returns all the quizzes that this tab knows, and whether both stores could be read.
     async fn read_everything(self) -> (Entries, bool) {
         self.save_now();
-        let has_models = self.mine.reload().await;
+        let has_models = self.my_model.reload().await;
         let stored = store::read_all().await;
         let is_whole = has_models && stored.is_ok();
         (self.store.read_untracked().with_unsaved(stored.unwrap_or_default()), is_whole)
     }
 
-    /// A backup, and whether it has everything.
+    /// Returns a backup, and whether it has everything.
     pub(super) async fn gather(self) -> (Backup, bool) {
         let (entries, is_whole) = self.read_everything().await;
-        let preferences = versioned::to_value(&self.bench.preferences.get_untracked());
-        (Backup::new(preferences, entries, &self.mine.store.read_untracked()), is_whole)
+        let preferences = versioned::to_value(&self.workbench.preferences.get_untracked());
+        (Backup::new(preferences, entries, &self.my_model.store.read_untracked()), is_whole)
     }
 
     pub(super) async fn back_up(self) {
@@ -54,7 +54,7 @@ impl Library {
         if is_whole {
             self.persistence.note_backup();
         }
-        self.bench.tell(match is_whole {
+        self.workbench.tell(match is_whole {
             true => "The backup is in your downloads.",
             false => "The backup is incomplete: it has only what this tab can show.",
         });
@@ -72,7 +72,7 @@ impl Library {
             self.restore(Backup::parse(&name, &text)?).await;
         } else {
             self.begin(Quiz::parse(&name, &text)?);
-            Route::Review.go(self.bench);
+            Route::Review.go(self.workbench);
         }
         Ok(())
     }
@@ -83,18 +83,18 @@ impl Library {
         if let Some(preferences) =
             Preferences::parse(&backup.preferences.to_string()).filter(|_| is_empty)
         {
-            self.bench.prefer(|current| {
+            self.workbench.prefer(|current| {
                 let chosen = std::mem::replace(current, preferences).adapter;
                 current.adapter = chosen.or(current.adapter.take());
             });
         }
         let Plan { writes, batch, restoration } =
-            backup.plan(&present, &self.mine.store.read_untracked(), Date::now(), new_id);
-        self.mine.step(models::Event::Restore(batch));
+            backup.plan(&present, &self.my_model.store.read_untracked(), Date::now(), new_id);
+        self.my_model.step(models::Event::Restore(batch));
         self.step(Event::Restore { writes, restoration });
     }
 
-    /// Storage has the quizzes, and may not have the rest yet.
+    /// Finishes a restoration once storage has the quizzes. It may not have the rest yet.
     pub(super) fn finish_restoring(
         self,
         Restoration { quizzes, known, models, examples, model_keys }: Restoration,
@@ -111,11 +111,11 @@ impl Library {
         };
         let receipt =
             models::Receipt::Notice(format!("Restored {}.{skipped}", restored.join(", ")));
-        self.mine.step(models::Event::Await { keys: model_keys, receipt });
+        self.my_model.step(models::Event::Await { keys: model_keys, receipt });
     }
 }
 
-/// As in 2026-01-31.
+/// Returns the date, as in 2026-01-31.
 pub fn today() -> String {
     let now = Date::new_0();
     format!("{}-{:02}-{:02}", now.get_full_year(), now.get_month() + 1, now.get_date())

@@ -1,4 +1,5 @@
-//! The backup file that is kept up to date, in browsers that have the File System Access API.
+//! This module writes the backup file that is kept up to date, in browsers that have the File
+//! System Access API.
 
 use std::time::Duration;
 
@@ -54,7 +55,7 @@ extern "C" {
 pub struct KeptFile {
     pub state: RwSignal<BackupFile>,
     handle: StoredValue<Option<FileHandle>, LocalStorage>,
-    /// Tells the other tabs that the file has been chosen, allowed or given up.
+    /// `tabs` tells the other tabs that the file has been chosen, allowed or given up.
     tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
 }
 
@@ -128,7 +129,7 @@ impl Library {
             }
             Err(_) => {
                 return self
-                    .bench
+                    .workbench
                     .tell("The browser would not open a file. Use “Back up everything” instead.");
             }
         };
@@ -149,7 +150,7 @@ impl Library {
         }
     }
 
-    /// Must follow a click, or the browser does not ask.
+    /// Asks for permission again, and writes. It must follow a click, or the browser does not ask.
     pub(super) async fn continue_backup_file(self) {
         if let Some(handle) = self.file.handle.get_value() {
             handle.request_permission(&to_write()).await.ok();
@@ -157,7 +158,7 @@ impl Library {
         }
     }
 
-    /// The file stays as it is.
+    /// Stops updating the file, which stays as it is.
     pub(super) async fn give_up_backup_file(self) {
         self.use_file(None);
         if HANDLES.write(&Edits::from([(HANDLE_KEY.into(), None)])).await.is_ok() {
@@ -214,7 +215,7 @@ impl Library {
     }
 }
 
-/// Nothing, if the file is empty.
+/// Reads the file's backup. An empty file has none.
 async fn read_backup(handle: &FileHandle) -> Result<Option<Backup>, Obstacle> {
     let file: web_sys::File =
         handle.get_file().await.or(Err(Obstacle::Unwritable))?.unchecked_into();

@@ -1,5 +1,5 @@
-//! What the page says about backups: all of it under "My quizzes", and elsewhere one line when one
-//! is due.
+//! This module shows what the page says about backups: all of it under "My quizzes", and elsewhere
+//! one line when one is due.
 
 use js_sys::Date;
 use leptos::{prelude::*, task::spawn_local};
@@ -7,7 +7,7 @@ use leptos::{prelude::*, task::spawn_local};
 use super::{
     Library,
     backup_file::{KeptFile, Picker},
-    view::{Opener, Shelf},
+    view::{ListContext, Opener},
 };
 use crate::{
     storage::{
@@ -31,7 +31,7 @@ fn warning_of(risk: Risk) -> &'static str {
     }
 }
 
-/// Why the backup file is not up to date, if something is in the way.
+/// Returns why the backup file is not up to date, if something is in the way.
 fn trouble_with(file: &BackupFile) -> Option<String> {
     let cause = match file.obstacle? {
         Obstacle::NeedsPermission => "the browser needs your permission again",
@@ -50,10 +50,10 @@ fn trouble_with(file: &BackupFile) -> Option<String> {
 }
 
 #[component]
-pub fn Backups(shelf: Shelf) -> impl IntoView {
-    let library = shelf.library;
+pub fn Backups(list: ListContext) -> impl IntoView {
+    let library = list.library;
     let persistence = library.persistence;
-    let last = move || match library.bench.preferences.read().backed_up.map(date_and_time) {
+    let last = move || match library.workbench.preferences.read().backed_up.map(date_and_time) {
         Some(moment) if persistence.reminder.read().is_behind => {
             format!("Last backup: {moment}. It lacks your latest changes.")
         }
@@ -68,19 +68,19 @@ pub fn Backups(shelf: Shelf) -> impl IntoView {
     view! {
         <div class="footnote backups">
             <p class="summary">{last} <br /> {risk}</p>
-            <Opener shelf label="Restore a backup" />
+            <Opener list label="Restore a backup" />
             <button on:click=move |_| spawn_local(library.back_up())>"Back up everything"</button>
         </div>
-        {KeptFile::is_supported().then(|| view! { <KeptFileLine shelf /> })}
+        {KeptFile::is_supported().then(|| view! { <KeptFileLine list /> })}
     }
 }
 
 #[component]
-fn KeptFileLine(shelf: Shelf) -> impl IntoView {
-    let library = shelf.library;
+fn KeptFileLine(list: ListContext) -> impl IntoView {
+    let library = list.library;
     // An empty browser may have lost everything, and picking the old backup as a new file would
     // empty that too.
-    let is_empty = move || shelf.entries.read().is_empty() && !library.persistence.has_work.get();
+    let is_empty = move || list.entries.read().is_empty() && !library.persistence.has_work.get();
     let file = library.file.state;
     let is_chosen = move || file.read().name.is_some();
     let summary = move || {
@@ -121,25 +121,26 @@ enum Due {
 
 #[component]
 pub fn BackupReminder(library: Library) -> impl IntoView {
-    let bench = library.bench;
+    let workbench = library.workbench;
     let persistence = library.persistence;
     let is_put_off = RwSignal::new(false);
     let due = Memo::new(move |_| {
         let reminder = persistence.reminder.get();
         let file = library.file.state.read();
-        let is_place = matches!(bench.route.get(), Route::Review | Route::MyModel)
+        let is_place = matches!(workbench.route.get(), Route::Review | Route::MyModel)
             && persistence.has_work.get();
         if !is_place || is_put_off.get() || !reminder.is_behind || file.is_kept() {
             return None;
         }
-        let is_due =
-            |&risk: &Risk| reminder.is_due(risk, bench.preferences.read().backed_up, Date::now());
+        let is_due = |&risk: &Risk| {
+            reminder.is_due(risk, workbench.preferences.read().backed_up, Date::now())
+        };
         trouble_with(&file)
             .map(Due::File)
             .or_else(|| persistence.risk().filter(is_due).map(Due::Backup))
     });
     let leave = move || {
-        focus_soon(if bench.route.get_untracked() == Route::Review {
+        focus_soon(if workbench.route.get_untracked() == Route::Review {
             QUESTIONS_HEADING
         } else {
             VIEW_HEADING

@@ -1,4 +1,4 @@
-//! Making one press of a double click, a double tap or a held key.
+//! This module makes one press of a double click, a double tap or a held key.
 
 use leptos::{ev, html::ElementType, prelude::*};
 use wasm_bindgen::prelude::*;
@@ -6,7 +6,8 @@ use web_sys::{Element, Event};
 
 use crate::web::page::controls::ignore_double_click;
 
-/// For a view whose buttons move when one is pressed, so that a second press would meet another.
+/// Returns a reference for a view whose buttons move when one is pressed, so that a second press
+/// would meet another.
 pub fn one_press<E: ElementType>() -> NodeRef<E>
 where
     E::Output: JsCast + Clone + 'static,

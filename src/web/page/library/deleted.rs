@@ -1,4 +1,4 @@
-//! What was deleted and can be brought back: quizzes, models and examples alike.
+//! This module shows what was deleted and can be brought back: quizzes, models and examples alike.
 
 use js_sys::Date;
 use leptos::prelude::*;
@@ -13,14 +13,14 @@ pub struct DeletedItem {
     pub key: String,
     pub name: String,
     pub details: String,
-    /// Says that it is deleted.
+    /// `notice` says that the item is deleted.
     pub notice: String,
-    /// In milliseconds since 1970.
+    /// `at` is in milliseconds since 1970.
     pub at: f64,
 }
 
-/// Offers to undo the deletion whose key is `last`, while that is among the `items`. `button` is
-/// the button's id.
+/// `UndoNotice` offers to undo the deletion whose key is `last`, while that is among the `items`.
+/// `button` is the button's id.
 #[component]
 pub fn UndoNotice(
     items: Memo<Vec<DeletedItem>>,

@@ -1,8 +1,8 @@
-//! Making one test of the quizzes that are ticked.
+//! This module makes one test of the quizzes that are ticked.
 
 use leptos::prelude::*;
 
-use super::view::Shelf;
+use super::view::ListContext;
 use crate::{
     quiz::Quiz,
     web::page::{
@@ -12,18 +12,19 @@ use crate::{
     },
 };
 
-/// `found` has the keys of the quizzes that the search shows.
+/// `Merging` offers to merge the ticked quizzes. `found` has the keys of the quizzes that the
+/// search shows.
 #[component]
-pub fn Merging(shelf: Shelf, found: Memo<Vec<String>>) -> impl IntoView {
-    let library = shelf.library;
+pub fn Merging(list: ListContext, found: Memo<Vec<String>>) -> impl IntoView {
+    let library = list.library;
     let keys = Memo::new(move |_| {
         Vec::from_iter(
-            shelf.ticked.get().into_iter().filter(|key| shelf.labels.read().contains_key(key)),
+            list.ticked.get().into_iter().filter(|key| list.labels.read().contains_key(key)),
         )
     });
     let name = move |key: &String| {
         let remark = if found.read().contains(key) { "" } else { " (hidden by the search)" };
-        format!("“{}”{remark}", shelf.labels.read().get(key).map_or("", String::as_str))
+        format!("“{}”{remark}", list.labels.read().get(key).map_or("", String::as_str))
     };
     let summary = move || {
         let names = Vec::from_iter(keys.read().iter().map(name));
@@ -34,22 +35,22 @@ pub fn Merging(shelf: Shelf, found: Memo<Vec<String>>) -> impl IntoView {
         }
     };
     let merge = move |_| {
-        let quiz_of = |key: &String| Some(shelf.entries.read().get(key)?.live()?.quiz.clone());
+        let quiz_of = |key: &String| Some(list.entries.read().get(key)?.live()?.quiz.clone());
         let parts = Vec::from_iter(keys.read().iter().filter_map(quiz_of));
         let merged = counted(parts.len(), "quiz");
         let test = Quiz::merged(Vec::from_iter(parts.iter().map(Quiz::name)).join(" + "), parts);
         if let Err(refusal) = test.check_size() {
-            return shelf.error.set(Some(format!("These are too much for one test. {refusal}")));
+            return list.error.set(Some(format!("These are too much for one test. {refusal}")));
         }
-        library.bench.tell(format!(
+        library.workbench.tell(format!(
             "Merged {merged} into a new quiz of {}.",
             counted(test.questions.len(), "question")
         ));
         library.begin(test);
-        Route::Review.go(library.bench);
+        Route::Review.go(library.workbench);
     };
     let untick = move |_| {
-        shelf.ticked.set(Vec::new());
+        list.ticked.set(Vec::new());
         focus_soon(VIEW_HEADING);
     };
     view! {

@@ -1,4 +1,5 @@
-//! "My quizzes". [`QuizStore`] decides what is written and said; this carries it out, and shows it.
+//! This module is "My quizzes". [`QuizStore`] decides what is written and said; this carries it
+//! out, and shows it.
 
 mod alerts;
 mod backup;
@@ -36,33 +37,33 @@ use crate::{
 
 #[derive(Clone, Copy)]
 pub struct Library {
-    bench: Workbench,
-    /// Backups hold it too.
-    mine: MyModel,
+    workbench: Workbench,
+    /// Backups hold the models and their examples too.
+    my_model: MyModel,
     store: RwSignal<QuizStore>,
-    /// What the teacher must know, until it is dismissed or another quiz is opened.
+    /// `warning` is what the teacher must know, until it is dismissed or another quiz is opened.
     warning: RwSignal<Option<String>>,
-    /// The key of the quiz whose deletion "Undo" takes back.
+    /// `last_deleted` is the key of the quiz whose deletion "Undo" takes back.
     last_deleted: RwSignal<Option<String>>,
-    /// Carries the key of each record that a tab changes.
+    /// `tabs` carries the key of each record that a tab changes.
     tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
     persistence: Persistence,
     file: KeptFile,
 }
 
 impl Library {
-    pub fn open(bench: Workbench, mine: MyModel) -> Self {
+    pub fn open(workbench: Workbench, my_model: MyModel) -> Self {
         let library = Self {
-            bench,
-            mine,
+            workbench,
+            my_model,
             store: RwSignal::new(QuizStore::new(new_id())),
             warning: RwSignal::default(),
             last_deleted: RwSignal::default(),
             tabs: StoredValue::new_local(BroadcastChannel::new("askwright").ok()),
-            persistence: Persistence::open(bench, mine),
+            persistence: Persistence::open(workbench, my_model),
             file: KeptFile::new(),
         };
-        mine.on_change(move || library.note_change());
+        my_model.on_change(move || library.note_change());
         library.save_while_typing();
         library.follow_other_tabs();
         library.rescue_on_leaving();
@@ -75,7 +76,7 @@ impl Library {
     pub fn begin(self, quiz: Quiz) {
         let has_content = !quiz.is_blank();
         self.switch_to(Event::Began, quiz);
-        self.bench.is_changed.set(has_content);
+        self.workbench.is_changed.set(has_content);
     }
 
     fn edit(self, key: &str, record: &Record) {
@@ -90,14 +91,14 @@ impl Library {
         self.step(opening);
         visits::remember(&self.open_key());
         self.warning.set(None);
-        self.bench.show(quiz);
+        self.workbench.show(quiz);
     }
 
     fn open_key(self) -> String {
         self.store.read_untracked().open_key().into()
     }
 
-    /// For a view that needs all the quizzes.
+    /// Keeps all quizzes listed for as long as the calling view is shown.
     pub fn list_while_shown(self) {
         self.save_now();
         spawn_local(self.list());
@@ -114,7 +115,7 @@ impl Library {
 
     async fn list(self) {
         let is_needed =
-            move || matches!(self.bench.route.get_untracked(), Route::Library | Route::MyModel);
+            move || matches!(self.workbench.route.get_untracked(), Route::Library | Route::MyModel);
         if !is_needed() {
             return;
         }
@@ -130,7 +131,7 @@ impl Library {
 
     fn rename(self, key: String, title: String) {
         if key == self.open_key() {
-            self.bench.change("renaming the quiz", |quiz| quiz.title = title);
+            self.workbench.change("renaming the quiz", |quiz| quiz.title = title);
             self.save_now();
         } else {
             self.step(Event::Rename { key, title, now: Date::now() });

@@ -1,5 +1,5 @@
-//! Whether the browser has promised to keep this site's storage, and whether a backup has what is
-//! in it.
+//! This module tracks whether the browser has promised to keep this site's storage, and whether a
+//! backup has what is in it.
 
 use js_sys::{Date, Promise};
 use leptos::{prelude::*, task::spawn_local};
@@ -18,21 +18,22 @@ const KEY: &str = "askwright-reminder";
 
 #[derive(Clone, Copy)]
 pub struct Persistence {
-    bench: Workbench,
-    /// Nothing until the browser has answered.
+    workbench: Workbench,
+    /// `is_persistent` is `None` until the browser has answered.
     is_persistent: RwSignal<Option<bool>>,
     pub reminder: RwSignal<Reminder>,
-    /// Whether the open quiz has questions, or there is a model or an example.
+    /// `has_work` says whether the open quiz has questions, or there is a model or an example.
     pub has_work: Memo<bool>,
 }
 
 impl Persistence {
-    pub fn open(bench: Workbench, mine: MyModel) -> Self {
-        let has_quiz = bench.part(|quiz| !quiz.questions.is_empty());
+    pub fn open(workbench: Workbench, my_model: MyModel) -> Self {
+        let has_quiz = workbench.part(|quiz| !quiz.questions.is_empty());
         let has_work =
-            Memo::new(move |_| has_quiz.get() || mine.store.read().records().next().is_some());
+            Memo::new(move |_| has_quiz.get() || my_model.store.read().records().next().is_some());
         let reminder = RwSignal::new(load().unwrap_or_default());
-        let persistence = Self { bench, is_persistent: RwSignal::default(), reminder, has_work };
+        let persistence =
+            Self { workbench, is_persistent: RwSignal::default(), reminder, has_work };
         persistence.ask(StorageManager::persisted);
         // Firefox puts the question to the teacher, so it waits until there is something to keep.
         Effect::new(move |was_asked: Option<bool>| {
@@ -43,7 +44,7 @@ impl Persistence {
         persistence
     }
 
-    /// A browser that cannot be asked has promised nothing.
+    /// Puts `question` to the browser. A browser that cannot be asked has promised nothing.
     fn ask(self, question: fn(&StorageManager) -> Result<Promise, JsValue>) {
         let storage = window().navigator().storage();
         let request = storage.is_object().then(|| question(&storage).ok()).flatten();
@@ -67,7 +68,7 @@ impl Persistence {
     }
 
     pub fn note_backup(self) {
-        self.bench.prefer(|preferences| preferences.backed_up = Some(Date::now()));
+        self.workbench.prefer(|preferences| preferences.backed_up = Some(Date::now()));
         self.change(|reminder| reminder.is_behind = false);
     }
 
@@ -89,8 +90,8 @@ impl Persistence {
     fn follow_other_tab(self) {
         load().into_iter().for_each(|reminder| self.reminder.set(reminder));
         let backed_up = Preferences::load().and_then(|stored| stored.backed_up);
-        if backed_up > self.bench.preferences.read_untracked().backed_up {
-            self.bench.preferences.write().backed_up = backed_up;
+        if backed_up > self.workbench.preferences.read_untracked().backed_up {
+            self.workbench.preferences.write().backed_up = backed_up;
         }
     }
 }

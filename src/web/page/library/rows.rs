@@ -1,9 +1,9 @@
-//! One stored quiz in the list.
+//! This module shows one stored quiz in the list.
 
 use js_sys::Date;
 use leptos::{ev, prelude::*};
 
-use super::view::Shelf;
+use super::view::ListContext;
 use crate::{
     storage::quizzes::Event,
     web::page::{
@@ -15,15 +15,14 @@ use crate::{
 };
 
 #[component]
-pub fn QuizRow(shelf: Shelf, key: String) -> impl IntoView {
-    let library = shelf.library;
+pub fn QuizRow(list: ListContext, key: String) -> impl IntoView {
+    let library = list.library;
     let link_id = StoredValue::new(format!("quiz-{key}"));
     let key = StoredValue::new(key);
-    let record = Memo::new(move |_| shelf.entries.read().get(&*key.read_value()).cloned());
+    let record = Memo::new(move |_| list.entries.read().get(&*key.read_value()).cloned());
     let record = move || record.get()?.live().cloned();
-    let name = Memo::new(move |_| {
-        shelf.labels.read().get(&*key.read_value()).cloned().unwrap_or_default()
-    });
+    let name =
+        Memo::new(move |_| list.labels.read().get(&*key.read_value()).cloned().unwrap_or_default());
     let is_open = Memo::new(move |_| library.store.read().open_key() == *key.read_value());
     let details = move || {
         let record = record()?;
@@ -38,7 +37,7 @@ pub fn QuizRow(shelf: Shelf, key: String) -> impl IntoView {
         if let Some(record) = record().filter(|_| !is_open.get()) {
             library.edit(&key.get_value(), &record);
         }
-        Route::Review.go(library.bench);
+        Route::Review.go(library.workbench);
     };
     let duplicate =
         move |_| library.step(Event::Duplicate { key: key.get_value(), now: Date::now() });
@@ -47,7 +46,7 @@ pub fn QuizRow(shelf: Shelf, key: String) -> impl IntoView {
         focus_soon(VIEW_HEADING);
     };
     let tick = move |event: ev::Event| {
-        let mut ticked = shelf.ticked.write();
+        let mut ticked = list.ticked.write();
         let key = key.get_value();
         ticked.retain(|other| *other != key);
         ticked.extend(event_target_checked(&event).then_some(key));
@@ -62,7 +61,7 @@ pub fn QuizRow(shelf: Shelf, key: String) -> impl IntoView {
     });
     view! {
         <li>
-            <input type="checkbox" aria-label=move || format!("Merge {}", name.get()) prop:checked=move || shelf.ticked.read().contains(&key.read_value()) on:change=tick />
+            <input type="checkbox" aria-label=move || format!("Merge {}", name.get()) prop:checked=move || list.ticked.read().contains(&key.read_value()) on:change=tick />
             <div class="about">
                 <Show when=move || !is_renaming.get() fallback=move || view! { <Renaming name=name.get_untracked() rename /> }>
                     <button id=link_id.get_value() class="name" on:click=open>{name}</button>

@@ -1,4 +1,4 @@
-//! Carrying out the store's commands, and keeping in step with other tabs.
+//! This module carries out the quiz store's commands, and keeps in step with other tabs.
 
 use std::{sync::Arc, time::Duration};
 
@@ -26,13 +26,13 @@ impl Library {
     }
 
     pub(super) fn status(self) -> Status {
-        self.store.read().status(self.bench.is_changed.get())
+        self.store.read().status(self.workbench.is_changed.get())
     }
 
     pub(super) fn save_while_typing(self) {
         let is_due = StoredValue::new(false);
         Effect::new(move || {
-            if self.bench.is_changed.get() && !is_due.get_value() {
+            if self.workbench.is_changed.get() && !is_due.get_value() {
                 is_due.set_value(true);
                 let save = move || {
                     is_due.set_value(false);
@@ -44,11 +44,11 @@ impl Library {
     }
 
     pub(super) fn save_now(self) {
-        if self.bench.is_changed.get_untracked() {
-            self.bench.is_changed.set(false);
+        if self.workbench.is_changed.get_untracked() {
+            self.workbench.is_changed.set(false);
             visits::remember(&self.open_key());
             self.step(Event::Edited {
-                quiz: self.bench.quiz.get_untracked().into(),
+                quiz: self.workbench.quiz.get_untracked().into(),
                 now: Date::now(),
             });
         }
@@ -84,11 +84,11 @@ impl Library {
                         "“{name}” was changed in another tab too. Your changes here are saved as a copy, and both are in “My quizzes”."
                     ),
                 })),
-                Command::Retitle(title) => self.bench.amend(|quiz| quiz.title = title),
+                Command::Retitle(title) => self.workbench.amend(|quiz| quiz.title = title),
                 Command::Follow(record) => {
-                    if record.quiz != *self.bench.quiz.read_untracked() {
-                        self.bench.show(record.quiz.clone());
-                        self.bench.tell("This quiz was changed in another tab, and is shown as it is now.");
+                    if record.quiz != *self.workbench.quiz.read_untracked() {
+                        self.workbench.show(record.quiz.clone());
+                        self.workbench.tell("This quiz was changed in another tab, and is shown as it is now.");
                     }
                 }
             }
@@ -98,12 +98,12 @@ impl Library {
 
     fn confirm(self, receipt: Receipt) {
         match receipt {
-            Receipt::Duplicated { title } => self.bench.tell(format!("Added “{title}”.")),
+            Receipt::Duplicated { title } => self.workbench.tell(format!("Added “{title}”.")),
             Receipt::Deleted { key } => {
                 self.last_deleted.set(Some(key));
                 focus_soon(UNDELETE_BUTTON);
             }
-            Receipt::BroughtBack { name } => self.bench.tell(format!("“{name}” is back.")),
+            Receipt::BroughtBack { name } => self.workbench.tell(format!("“{name}” is back.")),
             Receipt::Restored(restoration) => self.finish_restoring(restoration),
         }
     }
@@ -139,7 +139,8 @@ impl Library {
     async fn catch_up(self) {
         let key = self.open_key();
         let Ok(entry) = store::read(&key).await else { return };
-        let is_changing = self.bench.is_changed.get_untracked() || untrack(|| self.bench.is_busy());
+        let is_changing =
+            self.workbench.is_changed.get_untracked() || untrack(|| self.workbench.is_busy());
         self.step(Event::Read { key, entry, is_changing });
     }
 }

@@ -1,4 +1,4 @@
-//! The records in IndexedDB, as JSON strings.
+//! This module keeps the quizzes' records in IndexedDB, as JSON strings.
 
 use crate::{
     storage::{
@@ -18,7 +18,7 @@ pub async fn read_all() -> Result<Entries, Fault> {
     Ok(QUIZZES.read_all().await?.into_iter().map(|(key, text)| (key, Entry::parse(text))).collect())
 }
 
-/// Returns the key that holds it.
+/// Carries out `write`, and returns the key that holds it.
 pub async fn write(write: &Write) -> Result<String, Fault> {
     QUIZZES.update(write.key(), |stored| write.plan(stored)).await
 }

@@ -1,4 +1,4 @@
-//! The list of quizzes.
+//! This module shows the list of quizzes.
 
 use std::collections::BTreeMap;
 
@@ -25,14 +25,14 @@ use crate::{
 
 pub const UNDELETE_BUTTON: &str = "undelete";
 
-/// What the rows share with the list.
+/// A `ListContext` is what the rows share with the list.
 #[derive(Clone, Copy)]
-pub struct Shelf {
+pub struct ListContext {
     pub library: Library,
     pub entries: Memo<Entries>,
-    /// What each quiz that is not deleted is called, by key.
+    /// `labels` is what each quiz that is not deleted is called, by key.
     pub labels: Memo<BTreeMap<String, String>>,
-    /// Keys, in the order in which they were ticked.
+    /// `ticked` holds keys, in the order in which they were ticked.
     pub ticked: RwSignal<Vec<String>>,
     pub error: RwSignal<Option<String>>,
 }
@@ -42,8 +42,13 @@ pub fn LibraryView(library: Library) -> impl IntoView {
     library.list_while_shown();
     let entries = Memo::new(move |_| library.store.read().entries());
     let labels = Memo::new(move |_| labels(&entries.read()));
-    let shelf =
-        Shelf { library, entries, labels, ticked: RwSignal::default(), error: RwSignal::default() };
+    let list = ListContext {
+        library,
+        entries,
+        labels,
+        ticked: RwSignal::default(),
+        error: RwSignal::default(),
+    };
     let search = RwSignal::new(String::new());
     // Made at the first letter of a search, and not again for the others.
     let texts = Memo::new(move |_| {
@@ -99,28 +104,28 @@ pub fn LibraryView(library: Library) -> impl IntoView {
             <div class="toolbar">
                 <h2 id=VIEW_HEADING tabindex="-1">"My quizzes"</h2>
                 <input type="search" aria-label="Search" placeholder="Search" on:input=move |event| search.set(event_target_value(&event)) />
-                <Opener shelf label="Open a file" />
+                <Opener list label="Open a file" />
                 <a class="button" href=Route::Review.link()>"Back to the quiz"</a>
             </div>
-            {move || shelf.error.get().map(|error| view! { <p class="notice error" role="alert">{error}</p> })}
+            {move || list.error.get().map(|error| view! { <p class="notice error" role="alert">{error}</p> })}
             <UndoNotice items=deleted last=library.last_deleted button=UNDELETE_BUTTON bring_back />
             <div class="scroller">
                 <ul aria-labelledby=VIEW_HEADING>
                     {unreadable}
                     <For each=move || found.get() key=String::clone let:key>
-                        <QuizRow shelf key />
+                        <QuizRow list key />
                     </For>
                 </ul>
                 {nothing}
                 <RecentlyDeleted items=deleted bring_back erase />
             </div>
-            <Merging shelf found />
-            <Backups shelf />
+            <Merging list found />
+            <Backups list />
         </section>
     }
 }
 
-/// Latest first.
+/// Returns the deleted quizzes, latest first.
 fn deleted_items(entries: &Entries) -> Vec<DeletedItem> {
     let items = entries.iter().filter_map(|(key, entry)| {
         let record = entry.record()?;
@@ -141,11 +146,11 @@ fn deleted_items(entries: &Entries) -> Vec<DeletedItem> {
 }
 
 #[component]
-pub fn Opener(shelf: Shelf, label: &'static str) -> impl IntoView {
+pub fn Opener(list: ListContext, label: &'static str) -> impl IntoView {
     let take = Callback::new(move |file| {
         spawn_local(async move {
-            let refusal = shelf.library.take_in(file).await.err();
-            shelf.error.try_set(refusal.map(|error| error.to_string()));
+            let refusal = list.library.take_in(file).await.err();
+            list.error.try_set(refusal.map(|error| error.to_string()));
         });
     });
     view! { <FilePicker label accept=".json,application/json" take /> }

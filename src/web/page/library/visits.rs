@@ -1,5 +1,5 @@
-//! From one visit to the next: which quiz was open, and the changes that a closing tab had no time
-//! to write.
+//! This module carries two things from one visit to the next: which quiz was open, and the changes
+//! that a closing tab had no time to write.
 
 use leptos::{ev, prelude::*};
 
@@ -19,7 +19,8 @@ use crate::{
 const OPEN_KEY: &str = "askwright-open";
 const RESCUE_PREFIX: &str = "askwright-rescue-";
 
-/// A reloaded tab goes back to its own quiz, and a new tab to the last of any.
+/// Returns the tab's storage, then the site's. So a reloaded tab goes back to its own quiz, and a
+/// new tab to the last of any.
 fn storages() -> impl Iterator<Item = web_sys::Storage> {
     window().session_storage().ok().flatten().into_iter().chain(local_storage())
 }
@@ -57,14 +58,14 @@ impl Library {
             self.step_file(backup_file::Event::WriteNow);
         });
         window_event_listener(ev::beforeunload, move |event| {
-            if !self.rescue() || self.mine.has_unsaved_work() {
+            if !self.rescue() || self.my_model.has_unsaved_work() {
                 event.prevent_default();
             }
         });
     }
 
-    /// Copies what is waiting to `localStorage`, which unlike IndexedDB writes at once. Whether all
-    /// of it is safe.
+    /// Copies what is waiting to `localStorage`, which unlike IndexedDB writes at once. Returns
+    /// whether all of it is safe.
     fn rescue(self) -> bool {
         self.save_now();
         let copy = |change: &Change| {
@@ -90,7 +91,8 @@ impl Library {
             .remove(&key);
         match entry {
             // The teacher was quicker than storage, and has begun something else.
-            _ if self.open_key() != first_key || !self.bench.quiz.read_untracked().is_blank() => {}
+            _ if self.open_key() != first_key
+                || !self.workbench.quiz.read_untracked().is_blank() => {}
             Some(Entry::Readable(record)) if record.deleted.is_none() => self.edit(&key, &record),
             Some(Entry::Unreadable { .. }) => {
                 self.warning.set(Some(

@@ -1,4 +1,4 @@
-//! The list of adapters: choosing, naming, saving and deleting them.
+//! This module lists the adapters, to be chosen, named, saved and deleted.
 
 use std::sync::Arc;
 
@@ -29,12 +29,12 @@ use crate::{
 const HEADING: &str = "adapters-heading";
 
 impl MyModel {
-    /// What `pick` makes of each record.
+    /// Returns what `pick` makes of each record.
     fn records<T>(self, pick: impl Fn(&Record) -> Option<T>) -> Vec<T> {
         self.store.read().records().filter_map(|(_, record)| pick(record)).collect()
     }
 
-    /// By name.
+    /// Returns the adapters, sorted by name.
     pub(super) fn adapters(self) -> Vec<Arc<Adapter>> {
         let mut all =
             self.records(
@@ -68,18 +68,19 @@ impl MyModel {
     }
 }
 
-pub fn save_to_file(bench: Workbench, adapter: &Adapter) {
+pub fn save_to_file(workbench: Workbench, adapter: &Adapter) {
     download(&adapter.name, "adapter", adapter.to_json());
-    bench.tell("It is in your downloads. The file holds its examples too.");
+    workbench.tell("It is in your downloads. The file holds its examples too.");
 }
 
 #[component]
 pub fn Adapters(training: Training) -> impl IntoView {
-    let mine = training.mine;
-    let adapters = Memo::new(move |_| mine.adapters());
-    let Deletions { items, bring_back, erase } = Deletions::of(mine, DeletedKind::Model, HEADING);
+    let my_model = training.my_model;
+    let adapters = Memo::new(move |_| my_model.adapters());
+    let Deletions { items, bring_back, erase } =
+        Deletions::of(my_model, DeletedKind::Model, HEADING);
     let faults = Memo::new(move |_| {
-        mine.records(|record| {
+        my_model.records(|record| {
             if let Record::Unreadable { fault, .. } = record { Some(fault.clone()) } else { None }
         })
     });
@@ -92,12 +93,12 @@ pub fn Adapters(training: Training) -> impl IntoView {
     view! {
         <section class="adapters" aria-labelledby=HEADING>
             <h3 id=HEADING tabindex="-1">"Write new questions with"</h3>
-            <UndoNotice items last=mine.last_deleted button=undo_button(DeletedKind::Model) bring_back />
+            <UndoNotice items last=my_model.last_deleted button=undo_button(DeletedKind::Model) bring_back />
             {unreadable}
             <ul aria-label="Models">
                 <li>
                     <label class="about">
-                        <input type="radio" name="model" prop:checked=move || mine.in_use() == InUse::Standard on:change=move |_| mine.choose(None) />
+                        <input type="radio" name="model" prop:checked=move || my_model.in_use() == InUse::Standard on:change=move |_| my_model.choose(None) />
                         "The standard model"
                     </label>
                 </li>
@@ -113,13 +114,14 @@ pub fn Adapters(training: Training) -> impl IntoView {
 
 #[component]
 fn AdapterRow(training: Training, adapter: Arc<Adapter>) -> impl IntoView {
-    let mine = training.mine;
+    let my_model = training.my_model;
     let name = adapter.name.clone();
     let count = counted(adapter.examples.len(), "example");
     let adapter = StoredValue::new(adapter);
-    let is_outdated = move || mine.is_outdated(&adapter.read_value());
-    let is_in_use =
-        move || mine.in_use().adapter().is_some_and(|used| used.id() == adapter.read_value().id());
+    let is_outdated = move || my_model.is_outdated(&adapter.read_value());
+    let is_in_use = move || {
+        my_model.in_use().adapter().is_some_and(|used| used.id() == adapter.read_value().id())
+    };
     let is_renaming = RwSignal::new(false);
     let is_evaluation_shown = RwSignal::new(false);
     let rename = Callback::new(move |name: Option<String>| {
@@ -127,7 +129,7 @@ fn AdapterRow(training: Training, adapter: Arc<Adapter>) -> impl IntoView {
         if let Some(name) = name.filter(|name| !name.is_empty()) {
             let mut renamed = Adapter::clone(&adapter.read_value());
             renamed.name = name;
-            mine.step(Event::Keep { adapter: renamed.into(), receipt: None });
+            my_model.step(Event::Keep { adapter: renamed.into(), receipt: None });
         }
         focus_soon(HEADING);
     });
@@ -136,15 +138,15 @@ fn AdapterRow(training: Training, adapter: Arc<Adapter>) -> impl IntoView {
         training.begin(old.name.clone(), old.examples.clone());
         focus_soon(VIEW_HEADING);
     };
-    let save = move |_| save_to_file(mine.bench, &adapter.read_value());
+    let save = move |_| save_to_file(my_model.workbench, &adapter.read_value());
     let delete = move |_| {
-        mine.step(Event::DeleteModel { adapter: adapter.get_value(), now: Date::now() });
+        my_model.step(Event::DeleteModel { adapter: adapter.get_value(), now: Date::now() });
         focus_soon(HEADING);
     };
     view! {
         <li>
             <label class="about" hidden=is_renaming>
-                <input type="radio" name="model" disabled=is_outdated prop:checked=is_in_use on:change=move |_| mine.choose(Some(&adapter.read_value())) />
+                <input type="radio" name="model" disabled=is_outdated prop:checked=is_in_use on:change=move |_| my_model.choose(Some(&adapter.read_value())) />
                 <span>{name.clone()} " " <small class="quiet">{count}</small></span>
             </label>
             {move || is_renaming.get().then(|| view! { <div class="about"><Renaming name=adapter.read_value().name.clone() rename /></div> })}

@@ -1,4 +1,4 @@
-//! The loss curve.
+//! This module shows the loss curve.
 
 use leptos::prelude::*;
 

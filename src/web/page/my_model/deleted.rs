@@ -1,4 +1,4 @@
-//! The deleted models and examples, as the lists show them.
+//! This module shows the deleted models and examples, as the lists show them.
 
 use leptos::prelude::*;
 
@@ -11,7 +11,7 @@ use crate::{
     web::page::{browser::focus_soon, controls::counted, library::DeletedItem},
 };
 
-/// The id of the button that undoes the last deletion of a `kind`.
+/// Returns the id of the button that undoes the last deletion of a `kind`.
 pub fn undo_button(kind: DeletedKind) -> &'static str {
     match kind {
         DeletedKind::Model => "undelete-adapter",
@@ -19,7 +19,7 @@ pub fn undo_button(kind: DeletedKind) -> &'static str {
     }
 }
 
-/// One kind's deletions, and what can be done with them.
+/// `Deletions` are one kind's deletions, and what can be done with them.
 #[derive(Clone, Copy)]
 pub struct Deletions {
     pub items: Memo<Vec<DeletedItem>>,
@@ -28,10 +28,11 @@ pub struct Deletions {
 }
 
 impl Deletions {
-    /// The element whose id is `heading` takes the focus from a button that goes.
-    pub fn of(mine: MyModel, kind: DeletedKind, heading: &'static str) -> Self {
+    /// Lists one kind's deletions. The element whose id is `heading` takes the focus from a button
+    /// that goes.
+    pub fn of(my_model: MyModel, kind: DeletedKind, heading: &'static str) -> Self {
         let items = Memo::new(move |_| {
-            let deletions = mine.store.read().deletions();
+            let deletions = my_model.store.read().deletions();
             deletions
                 .into_iter()
                 .filter(|(_, it)| it.kind == kind)
@@ -40,7 +41,7 @@ impl Deletions {
         });
         let action = move |event: fn(String) -> Event| {
             Callback::new(move |key| {
-                mine.step(event(key));
+                my_model.step(event(key));
                 focus_soon(heading);
             })
         };

@@ -1,4 +1,4 @@
-//! Before and after, side by side.
+//! This module shows an evaluation: the questions before and after, side by side.
 
 use leptos::prelude::*;
 

@@ -1,4 +1,4 @@
-//! The list of examples, and the ways to add to it.
+//! This module shows the list of examples, and the ways to add to it.
 
 use js_sys::{Array, Date};
 use leptos::{prelude::*, task::spawn_local};
@@ -22,10 +22,10 @@ use crate::{
 const SAMPLE: &str = include_str!("../../../../www/samples/examples.csv");
 const TEMPLATE: &str = include_str!("../../../../www/samples/examples-template.csv");
 const HEADING: &str = "examples-heading";
-/// Rows that are shown at first, and added by "Show more".
+/// So many rows are shown at first, and added by "Show more".
 const PAGE: usize = 100;
 
-/// What became of the last file.
+/// An `Import` is what became of the last file.
 #[derive(Clone)]
 enum Import {
     Reading,
@@ -35,21 +35,21 @@ enum Import {
 
 #[component]
 pub fn ExamplesPane(
-    mine: MyModel,
+    my_model: MyModel,
     offered: Memo<Offered>,
     examples: Memo<Vec<Listed>>,
 ) -> impl IntoView {
     let import = RwSignal::new(None);
     let shown = RwSignal::new(PAGE);
     let Deletions { items, bring_back, erase } =
-        Deletions::of(mine, DeletedKind::Examples, HEADING);
+        Deletions::of(my_model, DeletedKind::Examples, HEADING);
     let take = move |source: String, file: Blob| {
         import.set(Some(Import::Reading));
-        mine.last_import.set(None);
+        my_model.last_import.set(None);
         spawn_local(async move {
             let result =
                 read_examples(&source, &file).await.map_or_else(Import::Refused, |example_set| {
-                    mine.step(Event::Import {
+                    my_model.step(Event::Import {
                         source,
                         examples: example_set.examples,
                         now: Date::now(),
@@ -68,7 +68,7 @@ pub fn ExamplesPane(
         focus_soon(HEADING);
     };
     let remove = Callback::new(move |examples: Vec<Listed>| {
-        mine.step(Event::RemoveExamples { examples, now: Date::now() });
+        my_model.step(Event::RemoveExamples { examples, now: Date::now() });
         focus_soon(HEADING);
     });
     let report = move || {
@@ -79,7 +79,10 @@ pub fn ExamplesPane(
             }
             Import::Read { skipped } => {
                 let summary = move || {
-                    mine.last_import.get().map(|summary| view! { <p class="notice">{summary}</p> })
+                    my_model
+                        .last_import
+                        .get()
+                        .map(|summary| view! { <p class="notice">{summary}</p> })
                 };
                 view! { {summary} {skipped_view(skipped, "row", true)} }.into_any()
             }
@@ -88,7 +91,7 @@ pub fn ExamplesPane(
     let is_empty = move || examples.read().is_empty();
     let include_untouched = move |event| {
         let is_ticked = event_target_checked(&event);
-        mine.bench.prefer(|preferences| preferences.learns_from_untouched = is_ticked);
+        my_model.workbench.prefer(|preferences| preferences.learns_from_untouched = is_ticked);
     };
     view! {
         <section class="pane examples" aria-labelledby=HEADING>
@@ -99,7 +102,7 @@ pub fn ExamplesPane(
             </div>
             <div class="scroller">
                 <div role="status">{report}</div>
-                <UndoNotice items last=mine.last_deleted button=undo_button(DeletedKind::Examples) bring_back />
+                <UndoNotice items last=my_model.last_deleted button=undo_button(DeletedKind::Examples) bring_back />
                 <RecentlyDeleted items bring_back erase />
                 {move || skipped_view(offered.read().skipped.clone(), "quiz question", false)}
                 <ul aria-label="Examples">
@@ -118,7 +121,7 @@ pub fn ExamplesPane(
             </div>
             <div class="footnote">
                 <label class="summary">
-                    <input type="checkbox" prop:checked=move || mine.bench.preferences.read().learns_from_untouched on:change=include_untouched />
+                    <input type="checkbox" prop:checked=move || my_model.workbench.preferences.read().learns_from_untouched on:change=include_untouched />
                     "Also questions I left as they were"
                 </label>
                 <button class="plain" hidden=is_empty on:click=move |_| remove.run(examples.get_untracked())>"Remove all"</button>

@@ -1,4 +1,4 @@
-//! Where examples come from: the teacher's quizzes as they are now, and files.
+//! This module gathers examples from the teacher's quizzes as they stand, and from files.
 
 use crate::{
     quiz::{Kind, Question, Quiz},
@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-/// What the quizzes offer, whether or not the teacher has removed it.
+/// An `Offered` is what the quizzes offer, whether or not the teacher has removed it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Offered {
     pub listed: Vec<Listed>,
@@ -19,8 +19,8 @@ pub struct Offered {
 }
 
 impl Offered {
-    /// The questions that the teacher chose or changed and, `with_untouched`, the others that the
-    /// model wrote.
+    /// Adds the questions that the teacher chose or changed and, `with_untouched`, the others that
+    /// the model wrote.
     pub fn add(&mut self, quiz: &Quiz, with_untouched: bool) {
         let counts = |question: &Question| {
             (question.kept || with_untouched)

@@ -1,4 +1,4 @@
-//! "My model": the teacher's examples, and the adapters that are trained on them.
+//! This module is "My model": the teacher's examples, and the adapters that are trained on them.
 
 mod adapters;
 mod curve;
@@ -28,25 +28,26 @@ use crate::{
     teaching::adapter::Adapter,
 };
 
-/// For a file picker that must offer `.adapter` files. iOS greys out an extension that it does not
-/// know.
+/// A file picker that must offer `.adapter` files accepts any, since iOS greys out an extension
+/// that it does not know.
 const ANY_FILE: &str = "";
 
 #[derive(Clone, Copy)]
 pub struct MyModel {
-    bench: Workbench,
+    workbench: Workbench,
     pub(super) store: RwSignal<ModelStore>,
-    /// The key of the deletion that "Undo" takes back.
+    /// `last_deleted` is the key of the deletion that "Undo" takes back.
     last_deleted: RwSignal<Option<String>>,
-    /// What the last file of examples added, once storage has it.
+    /// `last_import` is what the last file of examples added, once storage has it.
     last_import: RwSignal<Option<String>>,
     on_change: StoredValue<Option<Callback<()>>>,
-    /// Hears whether storage has the run's result, or the teacher deleted that first.
+    /// `on_end_of_run` hears whether storage has the run's result, or the teacher deleted that
+    /// first.
     on_end_of_run: StoredValue<Option<Callback<bool>>>,
     tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
 }
 
-/// What questions are to be written with.
+/// An `InUse` is what questions are to be written with.
 #[derive(Clone, PartialEq)]
 pub enum InUse {
     NotKnownYet,
@@ -61,9 +62,9 @@ impl InUse {
 }
 
 impl MyModel {
-    pub fn open(bench: Workbench) -> Self {
-        let mine = Self {
-            bench,
+    pub fn open(workbench: Workbench) -> Self {
+        let my_model = Self {
+            workbench,
             store: RwSignal::default(),
             last_deleted: RwSignal::default(),
             last_import: RwSignal::default(),
@@ -71,16 +72,16 @@ impl MyModel {
             on_end_of_run: StoredValue::default(),
             tabs: StoredValue::new_local(BroadcastChannel::new(saving::RECORDS.name).ok()),
         };
-        mine.follow_other_tabs();
-        mine
+        my_model.follow_other_tabs();
+        my_model
     }
 
-    /// The adapter that the teacher chose, even if it is for another base.
+    /// Returns the adapter that the teacher chose, even if it is for another base.
     fn chosen(self) -> Option<Arc<Adapter>> {
         match self
             .store
             .read()
-            .record(&adapter_key(self.bench.preferences.read().adapter.as_ref()?))
+            .record(&adapter_key(self.workbench.preferences.read().adapter.as_ref()?))
         {
             Some(Record::Adapter(adapter)) => Some(adapter.clone()),
             _ => None,
@@ -92,12 +93,12 @@ impl MyModel {
     }
 
     fn choose_id(self, id: Option<String>) {
-        self.bench.prefer(|preferences| preferences.adapter = id);
+        self.workbench.prefer(|preferences| preferences.adapter = id);
     }
 
-    /// Whether `adapter` is known to be for another model than this page's.
+    /// Returns whether `adapter` is known to be for another model than this page's.
     fn is_outdated(self, adapter: &Adapter) -> bool {
-        self.bench.base.read().as_ref().is_some_and(|base| *base != adapter.base)
+        self.workbench.base.read().as_ref().is_some_and(|base| *base != adapter.base)
     }
 
     pub fn in_use(self) -> InUse {
@@ -105,7 +106,7 @@ impl MyModel {
             Some(adapter) if self.is_outdated(&adapter) => InUse::Standard,
             Some(adapter) => InUse::Adapter(adapter),
             None if !self.store.read().is_read()
-                && self.bench.preferences.read().adapter.is_some() =>
+                && self.workbench.preferences.read().adapter.is_some() =>
             {
                 InUse::NotKnownYet
             }

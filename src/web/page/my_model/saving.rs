@@ -1,4 +1,4 @@
-//! Carrying out the store's commands, and keeping in step with other tabs.
+//! This module carries out the model store's commands, and keeps in step with other tabs.
 
 use js_sys::Date;
 use leptos::{prelude::*, task::spawn_local};
@@ -21,7 +21,7 @@ use crate::{
 pub const RECORDS: Database = Database { name: "askwright-model", store: "records" };
 
 impl MyModel {
-    /// Whether storage could be read.
+    /// Reads storage again, and returns whether it could.
     pub async fn reload(self) -> bool {
         let texts = RECORDS.read_all().await.ok();
         let is_read = texts.is_some();
@@ -38,9 +38,9 @@ impl MyModel {
         }
         reload();
         window_event_listener_untyped("storage", move |_| {
-            let chosen = self.bench.preferences.read_untracked().adapter.clone();
+            let chosen = self.workbench.preferences.read_untracked().adapter.clone();
             if let Some(stored) = Preferences::load().filter(|stored| stored.adapter != chosen) {
-                self.bench.preferences.write().adapter = stored.adapter;
+                self.workbench.preferences.write().adapter = stored.adapter;
             }
         });
     }
@@ -73,10 +73,10 @@ impl MyModel {
 
     fn confirm(self, receipt: Receipt) {
         match receipt {
-            Receipt::Notice(notice) => self.bench.tell(notice),
+            Receipt::Notice(notice) => self.workbench.tell(notice),
             Receipt::Chosen { id, notice } => {
                 self.choose_id(Some(id));
-                self.bench.tell(notice);
+                self.workbench.tell(notice);
             }
             Receipt::Imported { source, added, known } => {
                 let known = if known > 0 {
@@ -95,7 +95,7 @@ impl MyModel {
                 }
                 self.last_deleted.set(Some(key));
             }
-            Receipt::BroughtBack(deletion) => self.bench.tell(match deletion.kind {
+            Receipt::BroughtBack(deletion) => self.workbench.tell(match deletion.kind {
                 DeletedKind::Model => format!("“{}” is back.", deletion.name),
                 DeletedKind::Examples => {
                     format!("Brought back {}.", counted(deletion.count, "example"))
@@ -122,7 +122,7 @@ impl MyModel {
         self.step(Event::Retry);
     }
 
-    /// What storage has refused, as one thing, in the teacher's words.
+    /// Returns what storage has refused, as one thing, in the teacher's words.
     pub fn unsaved_name(self) -> Option<&'static str> {
         let store = self.store.read();
         let has =
@@ -137,19 +137,20 @@ impl MyModel {
             .and(kinds.into_iter().find(|(is_unsaved, _)| *is_unsaved).map(|(_, name)| name))
     }
 
-    /// Whether a model or an example would go with the tab.
+    /// Returns whether a model or an example would go with the tab.
     pub fn has_unsaved_work(self) -> bool {
         self.store.read_untracked().unsaved().any(|(_, record)| is_work(record))
     }
 
-    /// Gives a model's file, if that is all the work that storage lacks. Whether it was.
+    /// Downloads a model's file, if that is all the work that storage lacks. Returns whether it
+    /// was.
     pub fn save_only_unsaved_model(self) -> bool {
         let store = self.store.read_untracked();
         let work = Vec::from_iter(
             store.unsaved().map(|(_, record)| record).filter(|record| is_work(record)),
         );
         let [Record::Adapter(adapter)] = work[..] else { return false };
-        save_to_file(self.bench, adapter);
+        save_to_file(self.workbench, adapter);
         true
     }
 }

@@ -1,4 +1,4 @@
-//! Carrying out the [`Session`]'s commands.
+//! This module carries out the [`Session`]'s commands.
 //!
 //! Training has a model worker of its own: questions can be made meanwhile, and its memory goes
 //! when it does.
@@ -31,25 +31,29 @@ use crate::{
     },
 };
 
-/// In `sessionStorage` while this tab trains, so that it goes on after a reload and no other tab
-/// does.
+/// This key is in `sessionStorage` while this tab trains, so that it goes on after a reload and no
+/// other tab does.
 const TRAINING_KEY: &str = "askwright-training";
-/// How often a tab asks the one that trains how far it is.
+/// `ASKING_INTERVAL` says how often a tab asks the one that trains how far it is.
 const ASKING_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub struct Training {
-    pub(super) mine: MyModel,
+    pub(super) my_model: MyModel,
     pub(super) session: RwSignal<Session>,
     worker: StoredValue<Option<Worker>, LocalStorage>,
     tabs: StoredValue<Option<BroadcastChannel>, LocalStorage>,
 }
 
 impl Training {
-    pub fn open(mine: MyModel) -> Self {
+    pub fn open(my_model: MyModel) -> Self {
         let tabs = StoredValue::new_local(BroadcastChannel::new(TRAINING_KEY).ok());
-        let training =
-            Self { mine, session: RwSignal::default(), worker: StoredValue::new_local(None), tabs };
+        let training = Self {
+            my_model,
+            session: RwSignal::default(),
+            worker: StoredValue::new_local(None),
+            tabs,
+        };
         let hear = move |message: MessageEvent| {
             protocol::decode(&message)
                 .into_iter()
@@ -63,11 +67,11 @@ impl Training {
         let end = move |is_stored| {
             training.step(if is_stored { Event::Stored } else { Event::Discarded })
         };
-        mine.on_end_of_run.set_value(Some(Callback::new(end)));
+        my_model.on_end_of_run.set_value(Some(Callback::new(end)));
         window_event_listener(ev::pagehide, move |_| training.step(Event::PageLeft));
         training.step(Event::PageOpened);
         Effect::new(move |was_read: Option<bool>| {
-            let is_read = mine.store.read().is_read();
+            let is_read = my_model.store.read().is_read();
             if is_read
                 && was_read != Some(true)
                 && session_storage().and_then(|it| it.get_item(TRAINING_KEY).ok()?).is_some()
@@ -80,16 +84,16 @@ impl Training {
         training
     }
 
-    /// The run that has not ended, be it running or paused.
+    /// Returns the run that has not ended, be it running or paused.
     pub(super) fn stored_run(self) -> Option<Arc<TuningJob>> {
-        if let Some(Record::Run(job)) = self.mine.store.read().record(RUN) {
+        if let Some(Record::Run(job)) = self.my_model.store.read().record(RUN) {
             Some(job.clone())
         } else {
             None
         }
     }
 
-    /// Whether a run stands in the way of another.
+    /// Returns whether a run stands in the way of another.
     pub(super) fn is_unfinished(self) -> bool {
         !matches!(self.session.read().phase, Phase::Idle | Phase::Asking)
             || self.stored_run().is_some()
@@ -112,15 +116,15 @@ impl Training {
                 Command::StartWorker { avoids_gpu } => self.start_worker(avoids_gpu),
                 Command::StopWorker => self.worker.set_value(None),
                 Command::Tune(job) => {
-                    if let InUse::Adapter(in_use) = untrack(|| self.mine.in_use()) {
+                    if let InUse::Adapter(in_use) = untrack(|| self.my_model.in_use()) {
                         self.send(&Request::Adapt(Some(Box::new((*in_use).clone()))));
                     }
                     self.send(&Request::Tune(Arc::unwrap_or_clone(job)));
                 }
-                Command::SetRun(job) => self.mine.step(models::Event::SetRun(job)),
-                Command::EndRun(adapter) => self.mine.step(models::Event::EndRun(adapter)),
-                Command::Choose(id) => self.mine.choose_id(Some(id)),
-                Command::Tell(notice) => self.mine.bench.tell(notice),
+                Command::SetRun(job) => self.my_model.step(models::Event::SetRun(job)),
+                Command::EndRun(adapter) => self.my_model.step(models::Event::EndRun(adapter)),
+                Command::Choose(id) => self.my_model.choose_id(Some(id)),
+                Command::Tell(notice) => self.my_model.workbench.tell(notice),
                 Command::Post(message) => {
                     self.tabs
                         .read_value()
@@ -136,7 +140,7 @@ impl Training {
     }
 
     fn start_worker(self, avoids_gpu: bool) {
-        let has_failed = avoids_gpu || self.mine.bench.gpu_fault.read_untracked().is_some();
+        let has_failed = avoids_gpu || self.my_model.workbench.gpu_fault.read_untracked().is_some();
         let device = if has_failed { DeviceChoice::Cpu } else { chosen_device() };
         self.worker.set_value(None);
         match Worker::start(MODEL_WORKER, Reply::Failed, move |reply| self.hear(reply, device)) {
@@ -160,7 +164,7 @@ impl Training {
                     makes_quizzes: false,
                 });
             }
-            Reply::Base(base) => return self.mine.bench.base.set(Some(base)),
+            Reply::Base(base) => return self.my_model.workbench.base.set(Some(base)),
             Reply::Models(ModelStatus::Ready { on_gpu }) => Report::Ready { on_gpu },
             Reply::Tuning(progress) => Report::Progress { progress, now: Date::now() },
             Reply::Tuned(outcome) => Report::Ended(outcome),

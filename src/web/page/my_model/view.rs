@@ -1,4 +1,4 @@
-//! The view, around its one button.
+//! This module lays out "My model" around its one button.
 
 use leptos::{ev, prelude::*, task::spawn_local};
 
@@ -25,20 +25,21 @@ const PAUSE_BUTTON: &str = "pause";
 
 #[component]
 pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
-    let mine = training.mine;
+    let my_model = training.my_model;
     library.list_while_shown();
-    let with_untouched = Memo::new(move |_| mine.bench.preferences.read().learns_from_untouched);
+    let with_untouched =
+        Memo::new(move |_| my_model.workbench.preferences.read().learns_from_untouched);
     let offered = Memo::new(move |_| {
         let mut offered = Offered::default();
         library.for_each_quiz(|quiz| offered.add(quiz, with_untouched.get()));
         offered
     });
-    on_cleanup(move || mine.last_deleted.set(None));
-    let examples = Memo::new(move |_| mine.store.read().examples(&offered.read().listed));
+    on_cleanup(move || my_model.last_deleted.set(None));
+    let examples = Memo::new(move |_| my_model.store.read().examples(&offered.read().listed));
     let refusal = RwSignal::new(None);
     let open = Callback::new(move |file| {
         spawn_local(async move {
-            _ = refusal.try_set(mine.open_adapter(file).await.err().map(|it| it.to_string()))
+            _ = refusal.try_set(my_model.open_adapter(file).await.err().map(|it| it.to_string()))
         })
     });
     let session = training.session;
@@ -57,7 +58,7 @@ pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
     });
     view! {
         <div class="workbench my-model" node_ref=one_press()>
-            <ExamplesPane mine offered examples />
+            <ExamplesPane my_model offered examples />
             <section class="pane" aria-labelledby=VIEW_HEADING>
                 <div class="toolbar">
                     <h2 id=VIEW_HEADING tabindex="-1">"My model"</h2>
@@ -88,7 +89,7 @@ pub fn MyModelView(training: Training, library: Library) -> impl IntoView {
 fn Beginning(training: Training, examples: Memo<Vec<Listed>>) -> impl IntoView {
     let typed = RwSignal::new(String::new());
     let usual_name = Memo::new(move |_| {
-        let taken = training.mine.adapters();
+        let taken = training.my_model.adapters();
         let numbered = (2..).map(|number| format!("My wording {number}"));
         let mut names = std::iter::once("My wording".to_string()).chain(numbered);
         names.find(|name| taken.iter().all(|adapter| adapter.name != *name)).unwrap_or_default()
@@ -132,7 +133,7 @@ fn Progress(training: Training, curve: Memo<Option<Curve>>) -> impl IntoView {
             (Phase::Idle, _) => "Training is paused.".into(),
             (Phase::Asking, _) => "Looking for the training…".into(),
             (Phase::Elsewhere { .. }, _) => "Training is running in another tab.".into(),
-            (Phase::Saving { .. }, _) if training.mine.fault().is_some() => {
+            (Phase::Saving { .. }, _) if training.my_model.fault().is_some() => {
                 "The result could not be stored. It is here only until you close this tab.".into()
             }
             (Phase::Saving { .. }, _) => "Storing the result…".into(),
@@ -177,11 +178,11 @@ fn conclusion_view(Conclusion { name, evaluation }: Conclusion) -> impl IntoView
     view! { <p class="notice" class:warning=!is_better>{conclusion}</p> <EvaluationView evaluation /> }
 }
 
-/// Tells, beside the questions, whose wording they will have.
+/// `ModelNotice` tells, beside the questions, whose wording they will have.
 #[component]
-pub fn ModelNotice(mine: MyModel) -> impl IntoView {
+pub fn ModelNotice(my_model: MyModel) -> impl IntoView {
     let chosen = Memo::new(move |_| {
-        mine.chosen().map(|adapter| (adapter.name.clone(), mine.is_outdated(&adapter)))
+        my_model.chosen().map(|adapter| (adapter.name.clone(), my_model.is_outdated(&adapter)))
     });
     move || {
         chosen.get().map(|(name, is_outdated)| {

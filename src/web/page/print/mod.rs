@@ -1,4 +1,4 @@
-//! Printing: the choices, beside the sheets as they will come out.
+//! This module shows the choices for printing, beside the sheets as they will come out.
 
 mod sheets;
 
@@ -24,9 +24,9 @@ const SWITCHES: [(&str, Switch); 4] = [
 ];
 
 #[component]
-pub fn PrintView(bench: Workbench) -> impl IntoView {
-    let layout = Memo::new(move |_| bench.preferences.read().layout);
-    let has_questions = bench.part(|quiz| !quiz.questions.is_empty());
+pub fn PrintView(workbench: Workbench) -> impl IntoView {
+    let layout = Memo::new(move |_| workbench.preferences.read().layout);
+    let has_questions = workbench.part(|quiz| !quiz.questions.is_empty());
     view! {
         <section class="pane view printing">
             <div class="toolbar">
@@ -35,14 +35,14 @@ pub fn PrintView(bench: Workbench) -> impl IntoView {
                 <button class="primary" disabled=move || !has_questions.get() on:click=|_| drop(window().print())>"Print or save as PDF"</button>
             </div>
             <div class="toolbar choices">
-                <LayoutChoices bench />
+                <LayoutChoices workbench />
             </div>
-            <Unfinished bench />
+            <Unfinished workbench />
             <style>{move || page_rules(layout.get())}</style>
             <div class="scroller" tabindex="0" role="region" aria-label="Preview">
                 <Show when=move || has_questions.get() fallback=NoQuestions>
                     <div class="papers" class:large=move || layout.get().large_print data-paper=move || layout.get().paper.name()>
-                        {move || sheets::all(&bench.quiz.read(), layout.get())}
+                        {move || sheets::all(&workbench.quiz.read(), layout.get())}
                     </div>
                 </Show>
             </div>
@@ -50,10 +50,10 @@ pub fn PrintView(bench: Workbench) -> impl IntoView {
     }
 }
 
-/// For printing, and for Word.
+/// `LayoutChoices` serve both printing and Word.
 #[component]
-pub fn LayoutChoices(bench: Workbench) -> impl IntoView {
-    let layout = Memo::new(move |_| bench.preferences.read().layout);
+pub fn LayoutChoices(workbench: Workbench) -> impl IntoView {
+    let layout = Memo::new(move |_| workbench.preferences.read().layout);
     let paper = Signal::derive(move || {
         PAPERS.iter().position(|&paper| paper == layout.get().paper).unwrap_or(0)
     });
@@ -64,7 +64,7 @@ pub fn LayoutChoices(bench: Workbench) -> impl IntoView {
     });
     let versions: Vec<String> = versions.collect();
     let switch = move |(name, part): (&'static str, Switch)| {
-        let set = move |is_on| bench.prefer(move |it| *part(&mut it.layout) = is_on);
+        let set = move |is_on| workbench.prefer(move |it| *part(&mut it.layout) = is_on);
         view! {
             <label>
                 <input type="checkbox" prop:checked=move || *part(&mut layout.get()) on:change=move |event| set(event_target_checked(&event)) />
@@ -73,13 +73,13 @@ pub fn LayoutChoices(bench: Workbench) -> impl IntoView {
         }
     };
     view! {
-        <Select label="Paper" options=PAPERS.map(|paper| paper.name().into()).into() chosen=paper choose=move |at: usize| bench.prefer(|it| it.layout.paper = PAPERS[at]) />
-        <Select label="Versions" options=versions chosen=Signal::derive(move || layout.get().versions - 1) choose=move |at: usize| bench.prefer(|it| it.layout.versions = at + 1) />
+        <Select label="Paper" options=PAPERS.map(|paper| paper.name().into()).into() chosen=paper choose=move |at: usize| workbench.prefer(|it| it.layout.paper = PAPERS[at]) />
+        <Select label="Versions" options=versions chosen=Signal::derive(move || layout.get().versions - 1) choose=move |at: usize| workbench.prefer(|it| it.layout.versions = at + 1) />
         {SWITCHES.map(switch)}
     }
 }
 
-/// The paper's size, and a footer by which a loose page finds its version.
+/// Returns the paper's size, and a footer by which a loose page finds its version.
 fn page_rules(layout: Layout) -> String {
     let footer = |version: char| {
         format!(

@@ -1,4 +1,5 @@
-//! The printed sheets: every version's worksheet, and then every version's key.
+//! This module lays out the printed sheets: every version's worksheet, and then every version's
+//! key.
 
 use leptos::prelude::*;
 

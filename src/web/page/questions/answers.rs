@@ -1,4 +1,4 @@
-//! A question's answer, the other answers that count, and its wrong options.
+//! This module shows a question's answer, the other answers that count, and its wrong options.
 
 use leptos::prelude::*;
 
@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-/// With the right one, options A to F.
+/// With the right one, these are options A to F.
 const MAX_WRONG_OPTIONS: usize = 5;
 
 #[component]
@@ -30,7 +30,7 @@ pub fn Answers(card: Card) -> impl IntoView {
 fn answer_field(card: Card, label: &'static str, multiline: bool) -> impl IntoView {
     let value = card.part(|question| question.answer.clone());
     let write = card.setter(Question::set_answer);
-    view! { <Field bench=card.bench id=format!("right-{}", card.id) label class="answer" hint="Type the answer" multiline value write /> }
+    view! { <Field workbench=card.workbench id=format!("right-{}", card.id) label class="answer" hint="Type the answer" multiline value write /> }
 }
 
 #[component]
@@ -50,7 +50,7 @@ fn Accepted(card: Card) -> impl IntoView {
     view! {
         <div class="answer-line also">
             <span class="quiet">"Also accept:"</span>
-            <Field bench=card.bench id=format!("accepted-{}", card.id) label="Also accept" class="accepted" hint="Add answers, one on each line" multiline=true value write />
+            <Field workbench=card.workbench id=format!("accepted-{}", card.id) label="Also accept" class="accepted" hint="Add answers, one on each line" multiline=true value write />
         </div>
         <Show when=move || !lapsed.read().is_empty()>
             <div class="check">
@@ -112,7 +112,7 @@ fn WrongOption(card: Card, at: usize) -> impl IntoView {
     let write = card.setter(move |question, text| question.distractors[at] = text);
     let swap = move || {
         card.change("swapping an option", |question| question.swap_distractor(at));
-        card.bench.tell(format!("The option is now “{}”.", value.get_untracked()));
+        card.workbench.tell(format!("The option is now “{}”.", value.get_untracked()));
     };
     let remove = move || {
         card.change("removing an option", |question| drop(question.distractors.remove(at)));
@@ -130,7 +130,7 @@ fn WrongOption(card: Card, at: usize) -> impl IntoView {
     view! {
         <div class="option">
             <button class="plain pick" aria-label="Make this the answer" title="Make this the answer" on:click=make_right />
-            <Field bench=card.bench id=option_id(card, at) label="Wrong option" class="wrong" hint="Type a wrong option" value write />
+            <Field workbench=card.workbench id=option_id(card, at) label="Wrong option" class="wrong" hint="Type a wrong option" value write />
             <IconButton icon=Icon::Swap label="Swap this option" off=card.part(|it| it.next_spare_distractor().is_none()) press=swap />
             <IconButton icon=Icon::Cross label="Drop this option" press=remove />
         </div>

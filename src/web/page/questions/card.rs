@@ -1,4 +1,4 @@
-//! One question, as the teacher reviews it.
+//! This module shows one question, as the teacher reviews it.
 
 use leptos::prelude::*;
 
@@ -31,10 +31,10 @@ pub fn question_field(question: u32) -> String {
     format!("question-{question}")
 }
 
-/// A question of the open quiz, and what can be done to it.
+/// A `Card` is a question of the open quiz, and what can be done to it.
 #[derive(Clone, Copy)]
 pub struct Card {
-    pub bench: Workbench,
+    pub workbench: Workbench,
     pub id: u32,
     pub question: Memo<Question>,
 }
@@ -48,10 +48,10 @@ impl Card {
     }
 
     pub fn change(self, name: &'static str, change: impl FnOnce(&mut Question)) {
-        self.bench.change(name, |quiz| quiz.edit(self.id, change));
+        self.workbench.change(name, |quiz| quiz.edit(self.id, change));
     }
 
-    /// For a [`Field`].
+    /// Turns a change of this question into a [`Field`]'s change of the quiz.
     pub fn setter(
         self,
         write: impl Fn(&mut Question, String) + Send + 'static,
@@ -59,9 +59,9 @@ impl Card {
         move |quiz, text| quiz.edit(self.id, |question| write(question, text))
     }
 
-    /// The id of the question `steps` places on.
+    /// Returns the id of the question `steps` places on.
     pub fn neighbour(self, steps: isize) -> Option<u32> {
-        let quiz = self.bench.quiz.read();
+        let quiz = self.workbench.quiz.read();
         Some(quiz.questions.get(quiz.place_of(self.id)?.checked_add_signed(steps)?)?.id)
     }
 
@@ -69,11 +69,11 @@ impl Card {
         if untrack(|| self.neighbour(steps)).is_none() {
             return;
         }
-        let place = self.bench.change("moving a question", |quiz| {
+        let place = self.workbench.change("moving a question", |quiz| {
             quiz.shift(self.id, steps);
             quiz.place_of(self.id).unwrap_or_default()
         });
-        self.bench.tell(format!("It is now question {}.", place + 1));
+        self.workbench.tell(format!("It is now question {}.", place + 1));
         // An element that is moved loses the focus.
         keep_focus();
         after_render(move || reveal_in_pane(&card_id(self.id)));
@@ -81,8 +81,8 @@ impl Card {
 
     pub fn remove(self) {
         let next = untrack(|| self.neighbour(1).or(self.neighbour(-1)));
-        self.bench.change("removing a question", |quiz| quiz.remove(self.id));
-        self.bench.tell("Question removed. “Undo” brings it back.");
+        self.workbench.change("removing a question", |quiz| quiz.remove(self.id));
+        self.workbench.tell("Question removed. “Undo” brings it back.");
         ignore_double_click();
         focus_soon(next.map_or(QUESTIONS_HEADING.into(), card_id));
     }
@@ -90,22 +90,22 @@ impl Card {
     fn copy(self) {
         let mut alone = Quiz::default();
         alone.questions.push(self.question.get_untracked());
-        self.bench.copy(&alone);
+        self.workbench.copy(&alone);
     }
 }
 
 #[component]
 pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
-    let bench = maker.bench;
-    let question = bench.part(move |quiz| {
+    let workbench = maker.workbench;
+    let question = workbench.part(move |quiz| {
         quiz.place_of(id).map(|place| quiz.questions[place].clone()).unwrap_or_default()
     });
-    let card = Card { bench, id, question };
+    let card = Card { workbench, id, question };
     let panel = RwSignal::new(None::<Panel>);
-    let is_pointed_at = Memo::new(move |_| bench.pointed_at.get() == Some(id));
+    let is_pointed_at = Memo::new(move |_| workbench.pointed_at.get() == Some(id));
     let point = move || {
         if !is_pointed_at.get_untracked() {
-            bench.pointed_at.set(Some(id));
+            workbench.pointed_at.set(Some(id));
         }
     };
     let reword = card.setter(Question::set_wording);
@@ -122,7 +122,7 @@ pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
             }
             on:keydown=move |event| keys::on_card(card, &event)
         >
-            <Field bench id=question_field(id) label="Question" class="question" hint="Type your question" value=card.part(|it| it.question.clone()) write=reword />
+            <Field workbench id=question_field(id) label="Question" class="question" hint="Type your question" value=card.part(|it| it.question.clone()) write=reword />
             <Answers card />
             {move || source.get().map(Quoted::view)}
             <Warning card />
@@ -137,7 +137,7 @@ pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
     .into_any()
 }
 
-/// What the teacher should look at before handing the question out.
+/// A `Warning` shows what the teacher should look at before handing the question out.
 #[component]
 fn Warning(card: Card) -> impl IntoView {
     let warning = card.part(|it| {
@@ -216,12 +216,12 @@ fn Actions(card: Card, panel: RwSignal<Option<Panel>>) -> impl IntoView {
     }
 }
 
-/// A source sentence, cut around its answer.
+/// A `Quoted` is a source sentence, cut around its answer.
 #[derive(Clone, PartialEq)]
 struct Quoted {
     parts: [String; 3],
     note: Option<String>,
-    /// The words that it had before a correction, each with whether it has gone.
+    /// `former` holds the words that it had before a correction, each with whether it has gone.
     former: Option<Vec<(String, bool)>>,
 }
 

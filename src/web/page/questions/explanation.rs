@@ -1,4 +1,5 @@
-//! "Why this?": how each word of a question was written, and what the model looked at meanwhile.
+//! This module is "Why this?": it shows how each word of a question was written, and what the model
+//! attended to meanwhile.
 
 use leptos::prelude::*;
 

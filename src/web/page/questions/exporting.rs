@@ -1,4 +1,4 @@
-//! The ways in which a quiz leaves the page.
+//! This module offers the ways in which a quiz leaves the page.
 
 mod delivery;
 mod modal;
@@ -28,19 +28,19 @@ pub fn save(quiz: &Quiz) {
 }
 
 #[component]
-pub fn ExportMenu(bench: Workbench) -> impl IntoView {
+pub fn ExportMenu(workbench: Workbench) -> impl IntoView {
     let way = move |action: &'static str, take: fn(Workbench, &Quiz)| {
         let press = move |_| {
             modal::close(DIALOG);
-            bench.hand_out();
-            take(bench, &bench.quiz.read_untracked());
+            workbench.hand_out();
+            take(workbench, &workbench.quiz.read_untracked());
         };
         view! { <button on:click=press>{action}</button> }
     };
     // The browser's Back can hide the dialog with its screen, and it would then block the next one
     // unseen.
     Effect::new(move || {
-        if bench.route.get() != Route::Review {
+        if workbench.route.get() != Route::Review {
             modal::close(DIALOG);
         }
     });
@@ -53,13 +53,13 @@ pub fn ExportMenu(bench: Workbench) -> impl IntoView {
     view! {
         <button aria-haspopup="dialog" on:click=|_| modal::open(DIALOG)>"Export"</button>
         <Modal id=DIALOG title="Export">
-            <Unfinished bench />
+            <Unfinished workbench />
             <div class="destination">
                 <label>
                     <b>"Where is the quiz going?"</b>
                     <Select label="Where is the quiz going?" options=names chosen choose=move |at: usize| chosen.set(at) />
                 </label>
-                {move || chosen.get().checked_sub(1).map(|at| view! { <DestinationPanel bench destination=&DESTINATIONS[at] /> })}
+                {move || chosen.get().checked_sub(1).map(|at| view! { <DestinationPanel workbench destination=&DESTINATIONS[at] /> })}
             </div>
             <div class="ways">
                 {way("Copy all", Workbench::copy)}
@@ -80,11 +80,11 @@ struct Delivered {
     outcome: Result<&'static str, String>,
 }
 
-/// What will not get there, the file, and the steps that follow.
+/// A `DestinationPanel` shows what will not get there, the file, and the steps that follow.
 #[component]
-fn DestinationPanel(bench: Workbench, destination: &'static Destination) -> impl IntoView {
+fn DestinationPanel(workbench: Workbench, destination: &'static Destination) -> impl IntoView {
     let format = destination.format;
-    let fit = bench.part(move |quiz| {
+    let fit = workbench.part(move |quiz| {
         format
             .fit(quiz)
             .map(|it| (it.quiz.questions.len(), it.notices))
@@ -95,7 +95,7 @@ fn DestinationPanel(bench: Workbench, destination: &'static Destination) -> impl
     // What was said of a file holds only while the quiz and its layout are what the file has.
     let outcome = Memo::new(move |_| {
         let delivered = delivered.read();
-        delivered.as_ref().filter(|it| it.input.is_current(bench)).map(|it| it.outcome.clone())
+        delivered.as_ref().filter(|it| it.input.is_current(workbench)).map(|it| it.outcome.clone())
     });
     let is_busy = RwSignal::new(false);
     let is_off = move || is_busy.get() || fit.read().is_err();
@@ -105,8 +105,8 @@ fn DestinationPanel(bench: Workbench, destination: &'static Destination) -> impl
         }
         is_busy.set(true);
         delivered.set(None);
-        bench.hand_out();
-        let input = ExportInput::of(bench, destination);
+        workbench.hand_out();
+        let input = ExportInput::of(workbench, destination);
         let delivery = input.clone().deliver(way);
         spawn_local(async move {
             // The teacher may have chosen another place meanwhile.
@@ -119,9 +119,9 @@ fn DestinationPanel(bench: Workbench, destination: &'static Destination) -> impl
         view! { <button class:primary=is_primary aria-disabled=move || is_off().then_some("true") on:click=move |_| deliver(way)>{name}</button> }
     };
     view! {
-        {(format == Format::Docx).then(|| view! { <div class="choices"><LayoutChoices bench /></div> })}
+        {(format == Format::Docx).then(|| view! { <div class="choices"><LayoutChoices workbench /></div> })}
         <div role="status">{move || notices().into_iter().map(|notice| view! { <p class="caution">{notice}</p> }).collect_view()}</div>
-        {format.needs_options().then(|| view! { <OfferOptions bench /> })}
+        {format.needs_options().then(|| view! { <OfferOptions workbench /> })}
         <div class="delivery">
             {destination.is_pasted.then(|| button("Copy", DeliveryMethod::Copy))}
             {button("Download", DeliveryMethod::Download)}
@@ -137,22 +137,22 @@ fn DestinationPanel(bench: Workbench, destination: &'static Destination) -> impl
     }
 }
 
-/// For a game that takes no typed answers.
+/// `OfferOptions` offers to make questions multiple choice, for a game that takes no typed answers.
 #[component]
-fn OfferOptions(bench: Workbench) -> impl IntoView {
+fn OfferOptions(workbench: Workbench) -> impl IntoView {
     let can_have_options = |question: &Question| {
         question.kind.is_typed() && question.next_spare_distractor().is_some()
     };
-    let ids = bench.part(move |quiz| {
+    let ids = workbench.part(move |quiz| {
         Vec::from_iter(quiz.questions.iter().filter(|it| can_have_options(it)).map(|it| it.id))
     });
     let change = move |_| {
         modal::close(DIALOG);
         let ids = ids.get_untracked();
-        bench.change("changing the kinds", |quiz| {
+        workbench.change("changing the kinds", |quiz| {
             ids.iter().for_each(|&id| quiz.edit(id, |it| it.change_kind(Kind::MultipleChoice)))
         });
-        bench.tell("Read the new wrong options, then export.");
+        workbench.tell("Read the new wrong options, then export.");
     };
     view! {
         <button hidden=move || ids.read().is_empty() on:click=change>

@@ -1,4 +1,4 @@
-//! Reviewing by keyboard.
+//! This module lets the teacher review by keyboard.
 
 use leptos::{ev, prelude::*};
 

@@ -1,4 +1,4 @@
-//! Errors, notices and the progress of the questions being written.
+//! This module shows errors, notices and the progress of the questions being written.
 
 use leptos::prelude::*;
 
@@ -19,9 +19,9 @@ use crate::{
 
 #[component]
 pub fn Messages(maker: Maker) -> impl IntoView {
-    let bench = maker.bench;
-    let progress = move || bench.progress.get().unwrap_or_default();
-    let activity = move || match (bench.models.get(), progress()) {
+    let workbench = maker.workbench;
+    let progress = move || workbench.progress.get().unwrap_or_default();
+    let activity = move || match (workbench.models.get(), progress()) {
         (ModelStatus::Ready { .. }, (done, total)) if done >= total => "Preparing spares…".into(),
         (ModelStatus::Ready { .. }, (done, total)) => {
             format!("Writing question {} of {total}…", done + 1)
@@ -29,27 +29,27 @@ pub fn Messages(maker: Maker) -> impl IntoView {
         _ => "Starting as soon as the question writer is ready…".into(),
     };
     let gpu_notice = |fault| view! { <p class="notice" title=fault>"The graphics card could not be used, so the work is done on the CPU."</p> };
-    let notices = bench.part(|quiz| quiz.notices.join(" "));
+    let notices = workbench.part(|quiz| quiz.notices.join(" "));
     let dismiss = move || {
-        bench.amend(|quiz| quiz.notices.clear());
+        workbench.amend(|quiz| quiz.notices.clear());
         focus_soon(QUESTIONS_HEADING);
     };
     let cancel = move |_| {
-        bench.stop.set(Some(Stop::Cancelled));
+        workbench.stop.set(Some(Stop::Cancelled));
         focus_soon(QUESTIONS_HEADING);
     };
     view! {
         <div class="messages">
-            {move || bench.error.get().map(|error| view! { <p class="notice error" role="alert">{error}</p> })}
-            <ModelNotice mine=maker.mine />
+            {move || workbench.error.get().map(|error| view! { <p class="notice error" role="alert">{error}</p> })}
+            <ModelNotice my_model=maker.my_model />
             <div role="status">
-                {move || bench.gpu_fault.get().map(gpu_notice)}
+                {move || workbench.gpu_fault.get().map(gpu_notice)}
                 <Show when=move || !notices.read().is_empty()>
                     <div class="notice"><p>{notices}</p> <IconButton icon=Icon::Cross label="Dismiss" press=dismiss /></div>
                 </Show>
             </div>
             <OfferChecker maker />
-            <Show when=move || bench.is_busy()>
+            <Show when=move || workbench.is_busy()>
                 <div class="notice working">
                     <span>{activity}</span>
                     <progress aria-label="Writing" value=move || progress().0 max=move || progress().1 />
@@ -60,18 +60,19 @@ pub fn Messages(maker: Maker) -> impl IntoView {
     }
 }
 
-/// For unchecked questions that are not made again unasked, as after a Cancel.
+/// `OfferChecker` offers to replace the unchecked questions that are not made again unasked, as
+/// after a Cancel.
 #[component]
 fn OfferChecker(maker: Maker) -> impl IntoView {
-    let bench = maker.bench;
-    let count = bench.part(|quiz| quiz.remakeable().count());
+    let workbench = maker.workbench;
+    let count = workbench.part(|quiz| quiz.remakeable().count());
     let remake = move |_| {
-        bench.close_step();
-        bench.amend(Quiz::ask_for_checker);
+        workbench.close_step();
+        workbench.amend(Quiz::ask_for_checker);
         focus_soon(QUESTIONS_HEADING);
     };
     let is_offered =
-        move || count.get() > 0 && maker.connection.has_checker.get() && !bench.is_busy();
+        move || count.get() > 0 && maker.connection.has_checker.get() && !workbench.is_busy();
     view! {
         <Show when=is_offered>
             <div class="notice">

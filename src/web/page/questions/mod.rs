@@ -1,4 +1,4 @@
-//! The quiz under review: its controls, and the list of questions.
+//! This module shows the quiz under review: its controls, and the list of questions.
 
 mod answers;
 mod card;
@@ -29,10 +29,11 @@ const ADD_BUTTON: &str = "add-own";
 
 #[component]
 pub fn QuestionsPane(maker: Maker) -> impl IntoView {
-    let bench = maker.bench;
-    let ids = bench.part(|quiz| Vec::from_iter(quiz.questions.iter().map(|question| question.id)));
+    let workbench = maker.workbench;
+    let ids =
+        workbench.part(|quiz| Vec::from_iter(quiz.questions.iter().map(|question| question.id)));
     let has_questions = Memo::new(move |_| !ids.read().is_empty());
-    let is_busy = Memo::new(move |_| bench.is_busy());
+    let is_busy = Memo::new(move |_| workbench.is_busy());
     view! {
         <section class="pane quiz">
             <Toolbar maker />
@@ -41,7 +42,7 @@ pub fn QuestionsPane(maker: Maker) -> impl IntoView {
             <div class="scroller">
                 <Show when=move || has_questions.get()>
                     <button class="skip" on:click=|_| focus_soon(ADD_BUTTON)>"Skip past the list"</button>
-                    <Heading bench />
+                    <Heading workbench />
                 </Show>
                 <ol class="questions" aria-labelledby=QUESTIONS_HEADING aria-busy=move || is_busy.get().to_string()>
                     <For each=move || ids.get() key=|id| *id let:id>
@@ -56,15 +57,15 @@ pub fn QuestionsPane(maker: Maker) -> impl IntoView {
                 </Show>
                 <Additions maker has_questions />
             </div>
-            <Footer bench has_questions />
+            <Footer workbench has_questions />
         </section>
     }
 }
 
 #[component]
 fn Toolbar(maker: Maker) -> impl IntoView {
-    let bench = maker.bench;
-    let preferences = maker.bench.preferences;
+    let workbench = maker.workbench;
+    let preferences = maker.workbench.preferences;
     let count = Signal::derive(move || {
         COUNTS.iter().position(|&count| count == preferences.read().count).unwrap_or(0)
     });
@@ -79,9 +80,9 @@ fn Toolbar(maker: Maker) -> impl IntoView {
     view! {
         <div class="toolbar">
             <h2 id=QUESTIONS_HEADING tabindex="-1">"Questions"</h2>
-            <Select label="How many" options=COUNTS.map(|count| count.to_string()).into() chosen=count choose=move |at: usize| bench.prefer(|it| it.count = COUNTS[at]) />
-            <Select label="Which kinds" options=kind_names chosen=kinds choose=move |at: usize| bench.prefer(|it| it.kinds = kinds_at(at)) />
-            <button class="primary" aria-disabled=move || bench.is_busy().then_some("true") on:click=move |_| maker.make(RunKind::Fresh)>
+            <Select label="How many" options=COUNTS.map(|count| count.to_string()).into() chosen=count choose=move |at: usize| workbench.prefer(|it| it.count = COUNTS[at]) />
+            <Select label="Which kinds" options=kind_names chosen=kinds choose=move |at: usize| workbench.prefer(|it| it.kinds = kinds_at(at)) />
+            <button class="primary" aria-disabled=move || workbench.is_busy().then_some("true") on:click=move |_| maker.make(RunKind::Fresh)>
                 "Make questions"
             </button>
         </div>
@@ -90,10 +91,10 @@ fn Toolbar(maker: Maker) -> impl IntoView {
 
 #[component]
 fn BetterQuestions(maker: Maker) -> impl IntoView {
-    let bench = maker.bench;
-    let is_on = move || bench.preferences.read().better_questions;
-    let set = move |is_on| bench.prefer(move |it| it.better_questions = is_on);
-    let hint = move || match (maker.mine.in_use().adapter().is_some(), is_on()) {
+    let workbench = maker.workbench;
+    let is_on = move || workbench.preferences.read().better_questions;
+    let set = move |is_on| workbench.prefer(move |it| it.better_questions = is_on);
+    let hint = move || match (maker.my_model.in_use().adapter().is_some(), is_on()) {
         (true, _) => "Not used while your own model is.",
         (_, true) => "A larger, slower model writes new questions.",
         (_, false) => "A larger, slower model. It is a 35 MB download.",
@@ -110,49 +111,50 @@ fn BetterQuestions(maker: Maker) -> impl IntoView {
 }
 
 #[component]
-fn Heading(bench: Workbench) -> impl IntoView {
-    let title = bench.part(|quiz| quiz.title.clone());
-    let instructions = bench.part(|quiz| quiz.instructions.clone());
+fn Heading(workbench: Workbench) -> impl IntoView {
+    let title = workbench.part(|quiz| quiz.title.clone());
+    let instructions = workbench.part(|quiz| quiz.instructions.clone());
     view! {
         <div class="quiz-heading">
-            <Field bench id="title" label="Title" class="title" hint="Add a title" value=title write=|quiz: &mut Quiz, text| quiz.title = text />
-            <Field bench id="instructions" label="Instructions" class="instructions" hint="Add instructions" multiline=true value=instructions write=|quiz: &mut Quiz, text| quiz.instructions = text />
+            <Field workbench id="title" label="Title" class="title" hint="Add a title" value=title write=|quiz: &mut Quiz, text| quiz.title = text />
+            <Field workbench id="instructions" label="Instructions" class="instructions" hint="Add instructions" multiline=true value=instructions write=|quiz: &mut Quiz, text| quiz.instructions = text />
         </div>
     }
 }
 
 #[component]
 fn Additions(maker: Maker, has_questions: Memo<bool>) -> impl IntoView {
-    let bench = maker.bench;
-    let is_full = bench.part(|quiz| quiz.questions.len() >= MAX_QUESTIONS);
-    let add_own =
-        move |_| focus_soon(card::question_field(bench.change("adding a question", Quiz::add_own)));
+    let workbench = maker.workbench;
+    let is_full = workbench.part(|quiz| quiz.questions.len() >= MAX_QUESTIONS);
+    let add_own = move |_| {
+        focus_soon(card::question_field(workbench.change("adding a question", Quiz::add_own)))
+    };
     view! {
         <div class="additions" class:alone=move || !has_questions.get()>
             <button id=ADD_BUTTON disabled=is_full on:click=add_own>"Add my own"</button>
-            <button hidden=move || !has_questions.get() aria-disabled=move || bench.is_busy().then_some("true") on:click=move |_| maker.make(RunKind::More)>
+            <button hidden=move || !has_questions.get() aria-disabled=move || workbench.is_busy().then_some("true") on:click=move |_| maker.make(RunKind::More)>
                 "Ask for more"
             </button>
         </div>
-        <Spares bench is_full />
+        <Spares workbench is_full />
     }
 }
 
 #[component]
-fn Footer(bench: Workbench, has_questions: Memo<bool>) -> impl IntoView {
-    let summary = bench.part(|quiz| {
+fn Footer(workbench: Workbench, has_questions: Memo<bool>) -> impl IntoView {
+    let summary = workbench.part(|quiz| {
         format!(
             "{}, {}",
             counted(quiz.questions.len(), "question"),
             counted(quiz.points(), "point")
         )
     });
-    let lacks = move |at: usize| Signal::derive(move || bench.offers()[at].is_none());
+    let lacks = move |at: usize| Signal::derive(move || workbench.offers()[at].is_none());
     view! {
         <div class="footnote">
             <div class="history">
-                <IconButton icon=Icon::Undo label="Undo" off=lacks(0) press=move || bench.undo() />
-                <IconButton icon=Icon::Redo label="Redo" off=lacks(1) press=move || bench.redo() />
+                <IconButton icon=Icon::Undo label="Undo" off=lacks(0) press=move || workbench.undo() />
+                <IconButton icon=Icon::Redo label="Redo" off=lacks(1) press=move || workbench.redo() />
                 <KeysHelp />
             </div>
             <Show when=move || has_questions.get()>
@@ -160,7 +162,7 @@ fn Footer(bench: Workbench, has_questions: Memo<bool>) -> impl IntoView {
                 <div class="handing-out">
                     <a class="button" href=Route::Try.link()>"Try it"</a>
                     <a class="button" href=Route::Print.link()>"Print"</a>
-                    <ExportMenu bench />
+                    <ExportMenu workbench />
                 </div>
             </Show>
         </div>

@@ -1,4 +1,4 @@
-//! What opens under a question.
+//! This module shows what opens under a question.
 
 use leptos::{ev, prelude::*};
 
@@ -62,7 +62,7 @@ pub fn OtherWordings(card: Card) -> impl IntoView {
 
 #[component]
 fn Points(card: Card) -> impl IntoView {
-    let Card { bench, id, .. } = card;
+    let Card { workbench, id, .. } = card;
     let points = card.part(|question| question.points);
     let input = NodeRef::<leptos::html::Input>::new();
     // A number that is refused leaves the points as they were before it was begun: 1500 must not
@@ -94,11 +94,11 @@ fn Points(card: Card) -> impl IntoView {
         written.set_value(Some(wanted));
         if wanted != points.get_untracked() {
             let step = Step { name: "changing the points", subject: Some(id.into()) };
-            bench.take_step(step, |quiz| quiz.edit(id, |question| question.points = wanted));
+            workbench.take_step(step, |quiz| quiz.edit(id, |question| question.points = wanted));
         }
     };
     let on_blur = move |_| {
-        bench.close_step();
+        workbench.close_step();
         points.try_get_untracked().into_iter().for_each(show);
     };
     let refusal = move || {
@@ -118,12 +118,12 @@ fn Points(card: Card) -> impl IntoView {
 
 #[component]
 pub fn Marking(card: Card) -> impl IntoView {
-    let Card { bench, id, .. } = card;
+    let Card { workbench, id, .. } = card;
     view! {
         <div class="panel marking">
             <Points card />
             <span>"Feedback"</span>
-            <Field bench id=format!("feedback-{id}") label="Feedback" class="boxed" hint="Shown after the answer, with the source" multiline=true value=card.part(|it| it.feedback.clone()) write=card.setter(|it, text| it.feedback = text) />
+            <Field workbench id=format!("feedback-{id}") label="Feedback" class="boxed" hint="Shown after the answer, with the source" multiline=true value=card.part(|it| it.feedback.clone()) write=card.setter(|it, text| it.feedback = text) />
         </div>
     }
 }

@@ -1,4 +1,4 @@
-//! The questions in reserve.
+//! This module shows the questions in reserve.
 
 use leptos::prelude::*;
 
@@ -18,8 +18,8 @@ struct Spare {
 }
 
 #[component]
-pub fn Spares(bench: Workbench, is_full: Memo<bool>) -> impl IntoView {
-    let spares = bench.part(|quiz| {
+pub fn Spares(workbench: Workbench, is_full: Memo<bool>) -> impl IntoView {
+    let spares = workbench.part(|quiz| {
         Vec::from_iter(quiz.spares.iter().map(|it| Spare {
             id: it.id,
             kind: it.kind,
@@ -28,12 +28,13 @@ pub fn Spares(bench: Workbench, is_full: Memo<bool>) -> impl IntoView {
         }))
     });
     let bring_in = move |id| {
-        bench.change("bringing in a spare", |quiz| quiz.bring_in(id));
+        workbench.change("bringing in a spare", |quiz| quiz.bring_in(id));
         ignore_double_click();
         focus_soon(card_id(id));
     };
-    let flaw =
-        move |id| bench.part(move |quiz| quiz.spares.iter().find(|spare| spare.id == id)?.flaw());
+    let flaw = move |id| {
+        workbench.part(move |quiz| quiz.spares.iter().find(|spare| spare.id == id)?.flaw())
+    };
     view! {
         <details class="spares" hidden=move || spares.read().is_empty()>
             <summary>{move || format!("Spares ({})", spares.read().len())}</summary>

@@ -1,5 +1,5 @@
-//! The text again, unseen but for the marks on answers and skipped passages. It also gives the text
-//! box its height.
+//! This module lays the text out again, unseen but for the marks on answers and skipped passages.
+//! The copy also gives the text box its height.
 
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
@@ -13,17 +13,17 @@ pub fn mark_id(question: u32) -> String {
 }
 
 #[component]
-pub fn Highlights(bench: Workbench, text: Memo<String>) -> impl IntoView {
-    let answers = bench.part(|quiz| {
+pub fn Highlights(workbench: Workbench, text: Memo<String>) -> impl IntoView {
+    let answers = workbench.part(|quiz| {
         let mut answers: Vec<_> =
             quiz.questions.iter().filter_map(|it| Some((it.answer_span()?, it.id))).collect();
         answers.sort();
         answers
     });
     let skipped =
-        bench.part(|quiz| Vec::from_iter(quiz.skipped.iter().map(|&passage| (passage, ()))));
+        workbench.part(|quiz| Vec::from_iter(quiz.skipped.iter().map(|&passage| (passage, ()))));
     let marks = move || {
-        let pointed_at = bench.pointed_at.get();
+        let pointed_at = workbench.pointed_at.get();
         let mark = |id, phrase| view! { <mark id=mark_id(id) class:pointed={pointed_at == Some(id)}>{phrase}</mark> };
         interleave(&text.read(), &answers.read(), mark)
     };
@@ -37,8 +37,8 @@ pub fn Highlights(bench: Workbench, text: Memo<String>) -> impl IntoView {
     }
 }
 
-/// `text`, with each of the ordered `spans` wrapped. One that overlaps the last keeps only its own
-/// part.
+/// Returns `text`, with each of the ordered `spans` wrapped. One that overlaps the last keeps only
+/// its own part.
 fn interleave<T: Copy, V: IntoView, W: Fn(T, String) -> V>(
     text: &str,
     spans: &[(Span, T)],
@@ -57,13 +57,14 @@ fn interleave<T: Copy, V: IntoView, W: Fn(T, String) -> V>(
     (pieces, format!("{}\n", &text[end..]))
 }
 
-/// The marks lie under the text box, so they get no events of their own.
-pub fn point_at_pointer(bench: Workbench, event: &ev::PointerEvent) {
+/// Points at the question whose answer is under the pointer. The marks lie under the text box, so
+/// they get no events of their own.
+pub fn point_at_pointer(workbench: Workbench, event: &ev::PointerEvent) {
     let stack = document().elements_from_point(event.client_x() as f32, event.client_y() as f32);
     let id = stack.iter().find_map(|it| {
         it.unchecked_into::<web_sys::Element>().id().strip_prefix(MARK_PREFIX)?.parse().ok()
     });
-    if id.is_some() && id != bench.pointed_at.get_untracked() {
-        bench.pointed_at.set(id);
+    if id.is_some() && id != workbench.pointed_at.get_untracked() {
+        workbench.pointed_at.set(id);
     }
 }

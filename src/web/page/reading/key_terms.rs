@@ -1,4 +1,4 @@
-//! The terms that the document marked, each one press from a question.
+//! This module shows the terms that the document marked, each one press from a question.
 
 use leptos::prelude::*;
 
@@ -9,11 +9,11 @@ use crate::{
 
 #[component]
 pub fn KeyTerms(maker: Maker) -> impl IntoView {
-    let bench = maker.bench;
-    let terms = bench.part(|quiz| {
+    let workbench = maker.workbench;
+    let terms = workbench.part(|quiz| {
         Vec::from_iter(quiz.unasked_terms().map(|term| (term, term.of(&quiz.reading).to_string())))
     });
-    let is_off = move || bench.is_busy().then_some("true");
+    let is_off = move || workbench.is_busy().then_some("true");
     let offer = move |(term, words): (Span, String)| {
         view! { <button title="Ask about this" aria-disabled=is_off on:click=move |_| maker.make(RunKind::About(term))>{words}</button> }
     };

@@ -1,4 +1,4 @@
-//! The reading: a text box, over copies of its text that carry the highlights.
+//! This module shows the reading: a text box, over copies of its text that carry the highlights.
 
 mod highlights;
 mod key_terms;
@@ -39,10 +39,10 @@ const SAMPLES: [(&str, &str); 3] = [
 
 #[component]
 pub fn ReadingPane(maker: Maker) -> impl IntoView {
-    let bench = maker.bench;
+    let workbench = maker.workbench;
     let opener = Opener::new(maker);
     let text_box = NodeRef::<html::Textarea>::new();
-    let text = bench.part(|quiz| quiz.reading.clone());
+    let text = workbench.part(|quiz| quiz.reading.clone());
     let selection = RwSignal::new(None::<Span>);
     let scrolled = Trigger::new();
     let note_selection = move || {
@@ -55,7 +55,7 @@ pub fn ReadingPane(maker: Maker) -> impl IntoView {
         if phrase != selection.get_untracked() {
             selection.set(phrase);
         }
-        point_at_caret(bench, span);
+        point_at_caret(workbench, span);
     };
     // The pane lasts as long as the page, so the listener is never removed.
     window_event_listener(ev::selectionchange, move |_| note_selection());
@@ -67,10 +67,10 @@ pub fn ReadingPane(maker: Maker) -> impl IntoView {
         let typed = event_target_value(&event);
         if typed.chars().nth(MAX_READING_CHARS).is_some() {
             show(&event_target(&event), &text.read_untracked());
-            bench.error.set(Some(Error::TooLong { limit: MAX_READING_CHARS }.to_string()));
+            workbench.error.set(Some(Error::TooLong { limit: MAX_READING_CHARS }.to_string()));
         } else {
             opener.close_for(&typed);
-            bench.set_reading(typed);
+            workbench.set_reading(typed);
         }
     };
     let word_count = move || match text.read().split_whitespace().count() {
@@ -90,7 +90,7 @@ pub fn ReadingPane(maker: Maker) -> impl IntoView {
             <FileBar opener />
             <div class="scroller" on:scroll=move |_| scrolled.notify()>
                 <div class="sheet">
-                    <Highlights bench text />
+                    <Highlights workbench text />
                     <textarea
                         id=READING_BOX
                         node_ref=text_box
@@ -98,31 +98,31 @@ pub fn ReadingPane(maker: Maker) -> impl IntoView {
                         spellcheck="false"
                         on:input=on_input
                         on:select=move |_| note_selection()
-                        on:blur=move |_| bench.close_step()
-                        on:pointermove=move |event| highlights::point_at_pointer(bench, &event)
+                        on:blur=move |_| workbench.close_step()
+                        on:pointermove=move |event| highlights::point_at_pointer(workbench, &event)
                     />
                     {move || selection.get().filter(|span| span.is_in(&text.read())).map(|span| view! { <SelectionMenu maker span selection scrolled /> })}
                 </div>
             </div>
             <KeyTerms maker />
-            <Footnote bench opener />
+            <Footnote workbench opener />
         </section>
     }
 }
 
 #[component]
-fn Footnote(bench: Workbench, opener: Opener) -> impl IntoView {
-    let state = bench.part(|quiz| (quiz.reading.is_empty(), quiz.skipped.len()));
+fn Footnote(workbench: Workbench, opener: Opener) -> impl IntoView {
+    let state = workbench.part(|quiz| (quiz.reading.is_empty(), quiz.skipped.len()));
     let sample = move |(name, text): (&'static str, &'static str)| {
         let take = move |_| {
             opener.close_for(text);
-            bench.set_reading(text.trim_end().into());
+            workbench.set_reading(text.trim_end().into());
             focus_soon(QUESTIONS_HEADING);
         };
         view! { <button on:click=take>{name}</button> }
     };
     let skip_nothing = move |_| {
-        bench.change("clearing the skipped passages", |quiz| quiz.skipped.clear());
+        workbench.change("clearing the skipped passages", |quiz| quiz.skipped.clear());
         focus_soon(READING_BOX);
     };
     let content = move || match state.get() {
@@ -157,14 +157,14 @@ fn selected(text_box: &web_sys::HtmlTextAreaElement, text: &str) -> Option<Span>
 }
 
 /// Brings forward the question whose answer, or else whose sentence, has the caret.
-fn point_at_caret(bench: Workbench, caret: Span) {
-    let quiz = bench.quiz.read_untracked();
+fn point_at_caret(workbench: Workbench, caret: Span) {
+    let quiz = workbench.quiz.read_untracked();
     let sources =
         quiz.questions.iter().filter_map(|question| Some((question.id, question.source?)));
     let around = sources.filter(|(_, source)| source.sentence.contains(caret));
     let id = around.min_by_key(|(_, source)| !source.answer.contains(caret)).map(|(id, _)| id);
-    if id != bench.pointed_at.get_untracked() {
-        bench.pointed_at.set(id);
+    if id != workbench.pointed_at.get_untracked() {
+        workbench.pointed_at.set(id);
     }
     id.inspect(|&id| reveal_in_pane(&card_id(id)));
 }

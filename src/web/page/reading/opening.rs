@@ -1,5 +1,5 @@
-//! Opening a document as the reading: by picker, drop or paste, with its password and its pages or
-//! chapters.
+//! This module opens a document as the reading: by picker, drop or paste, with its password and its
+//! pages or chapters.
 
 use js_sys::Function;
 use leptos::{ev, html, prelude::*, task::spawn_local};
@@ -28,14 +28,14 @@ use crate::{
 const PAGES_BOX: &str = "pages";
 const PASSWORD_BOX: &str = "password";
 
-/// What is shown of the last file.
+/// A `Shown` is what is shown of the last file.
 #[derive(Clone, Default, PartialEq)]
 struct Shown {
     name: String,
     is_busy: bool,
     is_locked: bool,
     contents: Contents,
-    /// Whether no part of it has been taken yet.
+    /// `needs_choice` says whether no part of it has been taken yet.
     needs_choice: bool,
     notices: Vec<String>,
     error: Option<String>,
@@ -47,18 +47,18 @@ pub struct Opener {
     shown: RwSignal<Option<Shown>>,
     /// The password is kept only here, and only as long as the file is.
     file: StoredValue<Option<(File, OpenOptions)>, LocalStorage>,
-    /// What the file gave last, before the teacher changed any of it.
+    /// `taken` is what the file gave last, before the teacher changed any of it.
     taken: StoredValue<Option<Quiz>>,
-    /// The [`quiz_serial`](crate::web::page::state::Workbench::quiz_serial) of the quiz that the file was opened
-    /// for.
+    /// `quiz_serial` is the [`quiz_serial`](crate::web::page::state::Workbench::quiz_serial) of the
+    /// quiz that the file was opened for.
     quiz_serial: StoredValue<usize>,
-    /// Counts requests, so that the reply to an earlier one is not taken.
+    /// `turn` counts requests, so that the reply to an earlier one is not taken.
     turn: StoredValue<usize>,
     give_up: StoredValue<Option<Function>, LocalStorage>,
 }
 
 impl Opener {
-    /// Its listeners last as long as the page.
+    /// Starts listening for files. The listeners last as long as the page.
     pub fn new(maker: Maker) -> Self {
         let opener = Self {
             maker,
@@ -70,7 +70,7 @@ impl Opener {
             give_up: StoredValue::new_local(None),
         };
         Effect::new(move || {
-            if maker.bench.quiz_serial.get() != opener.quiz_serial.get_value() {
+            if maker.workbench.quiz_serial.get() != opener.quiz_serial.get_value() {
                 opener.close();
             }
         });
@@ -101,16 +101,16 @@ impl Opener {
         };
         // Or the browser would leave the page to show the file.
         event.prevent_default();
-        match files.get(0).filter(|_| self.maker.bench.route.get_untracked() == Route::Review) {
+        match files.get(0).filter(|_| self.maker.workbench.route.get_untracked() == Route::Review) {
             Some(file) if files.length() == 1 => self.open(file),
-            Some(_) => self.maker.bench.tell("Give one file at a time."),
-            None => self.maker.bench.tell("Go back to the quiz to open a reading."),
+            Some(_) => self.maker.workbench.tell("Give one file at a time."),
+            None => self.maker.workbench.tell("Go back to the quiz to open a reading."),
         }
     }
 
     pub fn open(self, file: File) {
         self.close();
-        self.quiz_serial.set_value(self.maker.bench.quiz_serial.get_untracked());
+        self.quiz_serial.set_value(self.maker.workbench.quiz_serial.get_untracked());
         let name = file.name();
         let error = name
             .to_lowercase()
@@ -131,7 +131,7 @@ impl Opener {
         if self.shown.read_untracked().is_none() || typed.trim().is_empty() {
             return;
         }
-        let quiz = self.maker.bench.quiz.read_untracked();
+        let quiz = self.maker.workbench.quiz.read_untracked();
         let is_same =
             is_same_reading(&self.taken.read_value().as_ref().unwrap_or(&*quiz).reading, typed);
         if !is_same {
@@ -218,18 +218,20 @@ impl Opener {
     }
 
     fn take(self, reading: Cleaned) {
-        let bench = self.maker.bench;
+        let workbench = self.maker.workbench;
         let opened = Quiz::from(reading);
-        let has_work =
-            bench.quiz.read_untracked().has_work_on_its_reading(self.taken.read_value().as_ref());
+        let has_work = workbench
+            .quiz
+            .read_untracked()
+            .has_work_on_its_reading(self.taken.read_value().as_ref());
         self.taken.set_value(Some(opened.clone()));
         if has_work {
             self.maker.begin_quiz(opened);
-            self.quiz_serial.set_value(bench.quiz_serial.get_untracked());
+            self.quiz_serial.set_value(workbench.quiz_serial.get_untracked());
         } else {
-            bench.error.set(None);
-            bench.stop.set(Some(Stop::OtherReading));
-            bench.change("opening the file", |quiz| quiz.take_reading(opened));
+            workbench.error.set(None);
+            workbench.stop.set(Some(Stop::OtherReading));
+            workbench.change("opening the file", |quiz| quiz.take_reading(opened));
         }
         // A list of chapters is gone through by arrow keys, which must not lose it.
         if document().active_element().is_none_or(|element| element.tag_name() != "SELECT") {

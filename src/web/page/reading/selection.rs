@@ -1,4 +1,4 @@
-//! What can be done with selected text.
+//! This module offers what can be done with selected text.
 
 use leptos::{ev, html, prelude::*};
 
@@ -13,10 +13,10 @@ use crate::{
 
 /// A longer selection is a passage, not an answer.
 const MAX_ANSWER_BYTES: usize = 240;
-/// Between the menu and its line, and between the menu and the edge of the pane.
+/// So many pixels lie between the menu and its line, and between the menu and the edge of the pane.
 const MARGIN_PX: f64 = 8.0;
 
-/// Floats by the selection, whose end is found by laying out the text up to it.
+/// `SelectionMenu` floats by the selection, whose end is found by laying out the text up to it.
 #[component]
 pub fn SelectionMenu(
     maker: Maker,
@@ -24,7 +24,7 @@ pub fn SelectionMenu(
     selection: RwSignal<Option<Span>>,
     scrolled: Trigger,
 ) -> impl IntoView {
-    let bench = maker.bench;
+    let workbench = maker.workbench;
     let caret = NodeRef::<html::Span>::new();
     let menu = NodeRef::<html::Div>::new();
     let (place, set_place) = signal(String::new());
@@ -47,7 +47,7 @@ pub fn SelectionMenu(
         }
         selection.set(None);
     };
-    let quiz = bench.quiz.read_untracked();
+    let quiz = workbench.quiz.read_untracked();
     let is_skipped = quiz.skipped.iter().any(|passage| passage.contains(span));
     let ask = move |_| {
         close();
@@ -55,8 +55,8 @@ pub fn SelectionMenu(
     };
     let skip = move |_| {
         close();
-        bench.change("skipping a passage", |quiz| quiz.set_skipped(span, !is_skipped));
-        bench.tell(if is_skipped {
+        workbench.change("skipping a passage", |quiz| quiz.set_skipped(span, !is_skipped));
+        workbench.tell(if is_skipped {
             "This passage can be asked about again."
         } else {
             "No new question will come from this passage."
@@ -66,14 +66,14 @@ pub fn SelectionMenu(
         <div class="copy ruler" aria-hidden="true">{quiz.reading[..span.end].to_string()} <span node_ref=caret /></div>
         // A press would otherwise take the selection away before the click.
         <div class="selection-menu" node_ref=menu style=place on:mousedown=|event| event.prevent_default()>
-            <button class="primary" hidden={move || span.len() > MAX_ANSWER_BYTES || bench.is_busy()} on:click=ask>"Ask about this"</button>
+            <button class="primary" hidden={move || span.len() > MAX_ANSWER_BYTES || workbench.is_busy()} on:click=ask>"Ask about this"</button>
             <button on:click=skip>{if is_skipped { "Don’t skip" } else { "Skip this" }}</button>
         </div>
     }
 }
 
-/// How far down the sheet a menu of this `height` stands: under the caret's line, or above it if it
-/// would be hidden there.
+/// Returns how far down the sheet a menu of this `height` stands: under the caret's line, or above
+/// it if it would be hidden there.
 fn menu_top(caret: &web_sys::Element, height: f64) -> Option<f64> {
     let bounds = |selector| Some(caret.closest(selector).ok()??.get_bounding_client_rect());
     let pane = bounds(".scroller")?;

@@ -1,4 +1,4 @@
-//! Has the file worker write a quiz, and gives the teacher the file or its text.
+//! This module has the file worker write a quiz, and gives the teacher the file or its text.
 
 use js_sys::ArrayBuffer;
 use leptos::prelude::*;
@@ -23,7 +23,7 @@ pub enum DeliveryMethod {
     Copy,
 }
 
-/// All that a file is made from, as it was at the click.
+/// An `ExportInput` is all that a file is made from, as it was at the click.
 #[derive(Clone)]
 pub struct ExportInput {
     quiz: Quiz,
@@ -32,18 +32,18 @@ pub struct ExportInput {
 }
 
 impl ExportInput {
-    pub fn of(bench: Workbench, destination: &'static Destination) -> Self {
+    pub fn of(workbench: Workbench, destination: &'static Destination) -> Self {
         Self {
-            quiz: bench.quiz.get_untracked(),
-            layout: bench.preferences.read_untracked().layout,
+            quiz: workbench.quiz.get_untracked(),
+            layout: workbench.preferences.read_untracked().layout,
             destination,
         }
     }
 
-    pub fn is_current(&self, bench: Workbench) -> bool {
+    pub fn is_current(&self, workbench: Workbench) -> bool {
         let has_layout = self.destination.format == Format::Docx;
-        *bench.quiz.read() == self.quiz
-            && (!has_layout || bench.preferences.read().layout == self.layout)
+        *workbench.quiz.read() == self.quiz
+            && (!has_layout || workbench.preferences.read().layout == self.layout)
     }
 
     /// Gives what to tell the teacher. A copy begins before this returns, so that it begins inside

@@ -1,5 +1,5 @@
-//! A dialog that keeps the focus until it is closed, by its own buttons, by Esc or by a click
-//! outside.
+//! This module provides a dialog that keeps the focus until it is closed, by its own buttons, by
+//! Esc or by a click outside.
 
 use leptos::{ev, prelude::*};
 use wasm_bindgen::prelude::*;
@@ -32,7 +32,7 @@ pub fn open(id: &str) {
     dialog(id).inspect(|dialog| dialog.show_modal());
 }
 
-/// The browser gives the focus back to where it was before.
+/// Closes the dialog. The browser gives the focus back to where it was before.
 pub fn close(id: &str) {
     dialog(id).inspect(|dialog| dialog.close());
 }
@@ -51,8 +51,8 @@ pub fn Modal(id: &'static str, title: &'static str, children: Children) -> impl 
     }
 }
 
-/// By itself, a browser lets Tab go from the last control to its own toolbar, where Esc does not
-/// reach the dialog.
+/// Keeps Tab inside the dialog. By itself, a browser lets Tab go from the last control to its own
+/// toolbar, where Esc does not reach the dialog.
 fn wrap_focus(id: &str, event: &ev::KeyboardEvent) {
     let Some(dialog) = dialog(id).filter(|_| event.key() == "Tab") else { return };
     let controls = js_sys::Array::from(&dialog.select_all(CONTROLS));
@@ -65,7 +65,8 @@ fn wrap_focus(id: &str, event: &ev::KeyboardEvent) {
     }
 }
 
-/// A click on the backdrop has the dialog for its target, as one on its scroll bar does.
+/// Closes the dialog on a click outside its frame. A click on the backdrop has the dialog for its
+/// target, as one on its scroll bar does.
 fn close_if_outside(id: &str, event: &ev::MouseEvent) {
     let target = event_target::<Element>(event);
     let frame = target.get_bounding_client_rect();
