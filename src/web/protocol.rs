@@ -1,43 +1,20 @@
 //! This module defines messages between the page and its workers, sent as JSON.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+use serde::Serialize;
+use wasm_bindgen::JsValue;
 
-pub use crate::job::messages::{GeneratorChoice, Job, JobId, ModelStatus, Reply, Report, Request};
-use crate::{
-    export::Format,
-    job::opening::{OpenOptions, Opened},
-    quiz::{Quiz, handout::Layout},
-    teaching::ExampleSet,
-};
+#[cfg(any(feature = "page", feature = "file-worker"))]
+pub use super::file_messages::{FileReply, FileRequest};
+#[cfg(any(feature = "page", feature = "model-worker"))]
+pub use crate::job::messages::{GeneratorChoice, ModelStatus, Reply, Request};
 
-/// A `FileRequest` is the file worker's one request. It comes in an array, before the `ArrayBuffer`
-/// of the file that it names.
-#[derive(Serialize, Deserialize)]
-pub enum FileRequest {
-    Examples { name: String },
-    Open { name: String, open_options: OpenOptions },
-    Export { quiz: Box<Quiz>, format: Format, layout: Layout },
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum FileReply {
-    Listening,
-    Examples(ExampleSet),
-    Opened(Opened),
-    /// `Exported` is the file, in hexadecimal.
-    Exported(String),
-    Locked(String),
-    Refused(String),
-    Failed(String),
-}
-
-pub fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
+#[cfg(any(feature = "model-worker", feature = "file-worker"))]
+pub fn scope() -> web_sys::DedicatedWorkerGlobalScope {
+    wasm_bindgen::JsCast::unchecked_into(js_sys::global())
 }
 
 /// Posts a message from a worker to the page.
+#[cfg(any(feature = "model-worker", feature = "file-worker"))]
 pub fn post(reply: &impl Serialize) {
     scope().post_message(&encode(reply)).expect("a string can be posted");
 }
@@ -47,7 +24,10 @@ pub fn encode(message: &impl Serialize) -> JsValue {
 }
 
 /// Reads a message. The error says what is wrong with a message that cannot be read.
-pub fn decode<T: DeserializeOwned>(message: &MessageEvent) -> Result<T, String> {
+#[cfg(any(feature = "page", feature = "model-worker"))]
+pub fn decode<T: serde::de::DeserializeOwned>(
+    message: &web_sys::MessageEvent,
+) -> Result<T, String> {
     let json = message.data().as_string().unwrap_or_default();
     serde_json::from_str(&json).map_err(|fault| format!("a message could not be read ({fault})"))
 }

@@ -13,6 +13,8 @@ const FIRST_PAUSE_MS = 500;
 
 /** @type {Map<string, Promise<Response>>} */
 const downloads = new Map();
+/** The files that have arrived, and are being checked and stored. @type {Map<string, Promise<unknown>>} */
+const arrivals = new Map();
 
 /** @param {string} path */
 const keyOf = (path) => `${ROOT}sha256/${RELEASE.files[path]}`;
@@ -28,9 +30,15 @@ async function isWhole(path, body) {
 /** @param {string} path */
 const kept = (path) => caches.match(keyOf(path), { cacheName: CACHE }).catch(() => undefined);
 
-/** Rejects bytes that are not this release's. @param {string} path @param {Response} response */
+/** @param {string} path @param {Response} response */
 async function keep(path, response) {
-  const body = await response.blob();
+  const stored = store(path, await response.blob()).finally(() => arrivals.delete(path));
+  arrivals.set(path, stored.catch(() => undefined));
+  return stored;
+}
+
+/** Rejects bytes that are not this release's. @param {string} path @param {Blob} body */
+async function store(path, body) {
   if (!(await isWhole(path, body))) throw new Error(`${path} is damaged, or is from another release`);
   const whole = new Response(body, { headers: { "content-type": body.type } });
   // With a full disk the site still works while it is online.
@@ -72,6 +80,8 @@ async function pageOrFreshStart(request) {
 
 /** Passes a download on as it arrives. @param {string} path @param {FetchEvent} event */
 async function stream(path, event) {
+  // The model worker keeps no bytes, and may ask again for a file that it has only just had.
+  await arrivals.get(path);
   const copy = await kept(path);
   // The model worker asks to reload what it has found damaged.
   if (copy && (event.request.cache !== "reload" || (await isWhole(path, await copy.clone().blob())))) return copy;

@@ -18,11 +18,12 @@ use crate::{
     },
 };
 
+/// A speller writes out questions about one reading, in one teacher's style.
 pub struct Speller<'a> {
     pub reading: &'a Reading,
     pub vocabulary: Arc<Vocabulary>,
     pub habits: Habits,
-    /// The reading's words as written, to tell whether it ever has one without a capital.
+    /// These are the reading's words as written, to tell whether it ever has one without a capital.
     written: HashSet<&'a str>,
 }
 
@@ -47,7 +48,8 @@ impl<'a> Speller<'a> {
         capitalised(&question) + if self.habits.has_own_stops { "" } else { "?" }
     }
 
-    /// `statement` begins as `prompt` does, or with a word that has taken its first one's place.
+    /// Puts the teacher's lead-in before `statement`, which begins as `prompt` does, or with a word
+    /// that has taken its first one's place.
     pub fn with_lead_in(&self, statement: &str, prompt: &Prompt) -> String {
         let Some(lead_in) = self.habits.statement_lead_in() else { return statement.into() };
         let (first, rest) =
@@ -61,8 +63,8 @@ impl<'a> Speller<'a> {
         capitalised(&format!("{lead_in} {first}{rest}"))
     }
 
+    /// Joins `words`, each with its spelling and the gap before it.
     fn join(&self, words: &[String], prompt: &Prompt, tokens: &[usize]) -> String {
-        let spans = self.reading.tokens();
         let places = trace(words, prompt);
         let follows_source = |at: usize| {
             let token = |at: usize| Some(tokens[(*places.get(at)?)?]);
@@ -74,40 +76,19 @@ impl<'a> Speller<'a> {
         let mut after_opening = true;
         for (at, word) in words.iter().enumerate().filter(|&(at, _)| kept[at]) {
             let is_quote = word == "\"";
-            let gap = match places[at]
-                .filter(|_| follows_source(at) && kept[at - 1] && !question.is_empty())
-            {
-                Some(place) => match &self.reading.text()
-                    [spans[tokens[place] - 1].end..spans[tokens[place]].start]
-                {
-                    _ if is_closing(word) && word != "%" => "",
-                    "" => "",
-                    // It ties a number to its unit. Between words it is an accident of the source's
-                    // format.
-                    gap @ ("\u{a0}" | "\u{202f}") if question.ends_with(char::is_numeric) => gap,
-                    _ => " ",
-                },
-                None if after_opening
-                    || is_closing(word)
-                    || is_dash(word)
-                    || (is_quote && in_quote) =>
-                {
-                    ""
-                }
+            let continues_source = follows_source(at) && kept[at - 1] && !question.is_empty();
+            let is_attached =
+                after_opening || is_closing(word) || is_dash(word) || (is_quote && in_quote);
+            let gap = match places[at].filter(|_| continues_source) {
+                Some(place) => self.source_gap(tokens[place], word, &question),
+                None if is_attached => "",
                 None => " ",
             };
             let begins_sentence = question.ends_with('?');
             let spelled = match places[at] {
                 // The source may have only the other half of a pair of curly quotes.
                 Some(_) if is_quote => word.clone(),
-                // "Which act", of "the Stamp Act".
-                Some(place)
-                    if at > 0
-                        && matches!(words[at - 1].as_str(), "which" | "what")
-                        && place + 1 == prompt.answer.end
-                        && prompt.answer.len() > 1
-                        && !prompt.words[place].chars().skip(1).any(char::is_uppercase) =>
-                {
+                Some(place) if is_class_of_answer(&words[..at], prompt, place) => {
                     prompt.words[place].to_lowercase()
                 }
                 Some(place) => {
@@ -123,7 +104,20 @@ impl<'a> Speller<'a> {
         question
     }
 
-    /// A word of the source, without a capital that it owes only to its place.
+    /// Returns the gap before `word`, which continues a phrase of the source at its `token`.
+    fn source_gap(&self, token: usize, word: &str, so_far: &str) -> &'a str {
+        let spans = self.reading.tokens();
+        match &self.reading.text()[spans[token - 1].end..spans[token].start] {
+            _ if is_closing(word) && word != "%" => "",
+            "" => "",
+            // A no-break space ties a number to its unit. Between words it is an accident of the
+            // source's format.
+            gap @ ("\u{a0}" | "\u{202f}") if so_far.ends_with(char::is_numeric) => gap,
+            _ => " ",
+        }
+    }
+
+    /// Copies a word of the source, without a capital that it owes only to its place.
     fn copied(&self, prompt: &Prompt, place: usize, in_phrase: bool) -> String {
         let word = prompt.words[place].replace('\u{ad}', "");
         let folded = fold(&word);
@@ -138,8 +132,17 @@ impl<'a> Speller<'a> {
     }
 }
 
-/// Where in the source each word stands, if anywhere. Of several places, one that its neighbours
-/// share wins.
+/// Says whether the source's word at `place`, after the words `before`, names the answer's class,
+/// as "act" does in "Which act", asked of "the Stamp Act".
+fn is_class_of_answer(before: &[String], prompt: &Prompt, place: usize) -> bool {
+    let follows_wh_word = before.last().is_some_and(|word| word == "which" || word == "what");
+    let ends_longer_answer = place + 1 == prompt.answer.end && prompt.answer.len() > 1;
+    let has_inner_capital = prompt.words[place].chars().skip(1).any(char::is_uppercase);
+    follows_wh_word && ends_longer_answer && !has_inner_capital
+}
+
+/// Finds where in the source each word stands, if anywhere. Of several places, one that its
+/// neighbours share wins.
 fn trace(words: &[String], prompt: &Prompt) -> Vec<Option<usize>> {
     let source: Vec<String> = prompt.words.iter().map(|word| fold(word)).collect();
     let shared = |(word, other): &(&String, &String)| word == other;
@@ -158,8 +161,8 @@ fn trace(words: &[String], prompt: &Prompt) -> Vec<Option<usize>> {
     (0..words.len()).map(best_place).collect()
 }
 
-/// Leaves out brackets and quotes without a partner and, unless it `keeps_stops`, those for which
-/// one question mark stands.
+/// Says which `words` to keep. It leaves out brackets and quotes without a partner and, unless it
+/// `keeps_stops`, the closing marks that one question mark will replace.
 fn kept_marks(words: &[String], keeps_stops: bool) -> Vec<bool> {
     let is_stop = |word: &str| matches!(word, "?" | "." | "," | ";" | ":" | "!");
     let end =

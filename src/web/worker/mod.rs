@@ -15,14 +15,16 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{MessageChannel, MessageEvent, RequestCache};
 
 use self::download::Site;
-use super::protocol::{
-    self, GeneratorChoice, Job, JobId, ModelStatus, Reply, Report, Request, post, scope,
-};
+use super::protocol::{self, GeneratorChoice, ModelStatus, Reply, Request, post, scope};
 use crate::{
     ask::{ModelSet, Placed},
     author::write_quiz,
     error::{Error, Result},
-    job::{DeviceChoice, Event, queue::Queue},
+    job::{
+        DeviceChoice, Event,
+        messages::{Job, JobId, Report},
+        queue::Queue,
+    },
     models::{
         BoxFuture,
         checker::Checker,

@@ -1,6 +1,6 @@
 //! This module offers what can be done with selected text.
 
-use leptos::{ev, html, prelude::*};
+use leptos::{html, prelude::*};
 
 use super::READING_BOX;
 use crate::{
