@@ -1,19 +1,23 @@
 //! A model as files: a manifest, a vocabulary and 8-bit weights. `docs/formats.md` describes them.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use burn::tensor::Device;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Architecture, Design, Scores,
-    storage::{self, Encoding, Stored},
+    Architecture, Design, Model, Scores,
+    storage::{self, Encoded, Encoding},
     vocabulary::{SYMBOLS, Vocabulary},
 };
 use crate::{
     checksum::sha256,
     error::{Error, Result},
-    nn::weights::Weights,
+    nn::{
+        device::cpu,
+        stored::{SharedBytes, StoredWeights},
+        weights::Weights,
+    },
     versioned,
 };
 
@@ -115,7 +119,7 @@ pub struct Bundle {
     pub folder: String,
     pub manifest: Manifest,
     /// In the order of [`Manifest::files`].
-    contents: Vec<Cow<'static, [u8]>>,
+    contents: Vec<SharedBytes>,
 }
 
 impl Bundle {
@@ -123,7 +127,7 @@ impl Bundle {
         Self {
             folder: folder.into(),
             manifest,
-            contents: contents.into_iter().map(|file| file.0).collect(),
+            contents: contents.into_iter().map(|file| SharedBytes::new(file.0)).collect(),
         }
     }
 
@@ -132,11 +136,11 @@ impl Bundle {
         weights: &Weights,
         training: Training,
     ) -> Result<Self> {
-        let mut shards: Vec<Vec<Stored>> = Vec::new();
+        let mut shards: Vec<Vec<Encoded>> = Vec::new();
         for matrix in storage::store(weights, Encoding::Int8).await? {
             match shards.last_mut() {
                 Some(shard)
-                    if shard.iter().map(Stored::size).sum::<usize>() + matrix.size()
+                    if shard.iter().map(Encoded::size).sum::<usize>() + matrix.size()
                         <= MAX_SHARD_BYTES =>
                 {
                     shard.push(matrix)
@@ -158,22 +162,48 @@ impl Bundle {
                 .collect(),
             training,
         };
-        let contents = std::iter::once(vocabulary).chain(shards).map(Cow::Owned).collect();
+        let contents = std::iter::once(vocabulary).chain(shards).map(SharedBytes::new).collect();
         Ok(Self { folder: A::NAME.into(), manifest, contents })
     }
 
-    /// The design and weights, checked to fit each other.
+    /// Builds the model for inference, with its large matrices in 8 bits. The model does not keep the
+    /// bundle's files on the heap.
+    pub fn load<A: Architecture>(&self, device: &Device) -> Result<Model<A>> {
+        let (design, weights) = self.open::<A>(device)?;
+        design.build(&weights).map_err(|fault| self.manifest_error(fault))
+    }
+
+    /// Returns the design and its weights as floats, for training. They are checked to fit each other.
     pub fn unpack<A: Architecture>(&self, device: &Device) -> Result<(Design<A>, Weights)> {
-        let in_manifest = |fault: String| Error::file(format!("{}/{MANIFEST}", self.folder), fault);
+        let (design, weights) = self.open::<A>(device)?;
+        let weights = weights.into_tensors();
+        design.build(&weights).map_err(|fault| self.manifest_error(fault))?;
+        Ok((design, weights))
+    }
+
+    /// Returns the design and views of its stored weights, which are checked to fit each other.
+    pub fn view<A: Architecture>(&self, device: &Device) -> Result<(Design<A>, StoredWeights)> {
+        // The shapes are checked on the CPU, so that nothing is sent to a GPU only to be dropped.
+        let (design, weights) = self.open::<A>(&cpu())?;
+        design.build(&weights).map_err(|fault| self.manifest_error(fault))?;
+        Ok((design, StoredWeights { device: device.clone(), ..weights }))
+    }
+
+    fn manifest_error(&self, fault: impl std::fmt::Display) -> Error {
+        Error::file(format!("{}/{MANIFEST}", self.folder), fault)
+    }
+
+    /// Reads the design and the weights, without checking that they fit each other.
+    fn open<A: Architecture>(&self, device: &Device) -> Result<(Design<A>, StoredWeights)> {
         if self.manifest.model != A::NAME {
-            return Err(in_manifest(format!(
+            return Err(self.manifest_error(format!(
                 "this is a {} model, but a {} model is needed",
                 self.manifest.model,
                 A::NAME
             )));
         }
         let config = serde_json::from_value(self.manifest.config.clone())
-            .map_err(|fault| in_manifest(format!("config: {fault}")))?;
+            .map_err(|fault| self.manifest_error(format!("config: {fault}")))?;
         let words: Vec<String> =
             String::from_utf8_lossy(&self.contents[0]).lines().map(String::from).collect();
         if !words.iter().take(SYMBOLS.len()).eq(SYMBOLS) {
@@ -183,13 +213,12 @@ impl Bundle {
                 format!("a vocabulary must begin with {}", SYMBOLS.join(", ")),
             ));
         }
-        let mut weights = Weights::new();
-        for (name, bytes) in self.files().skip(1) {
-            weights.extend(storage::decode(&format!("{}/{name}", self.folder), bytes, device)?);
+        let mut matrices = BTreeMap::new();
+        for (entry, bytes) in self.manifest.weights.iter().zip(&self.contents[1..]) {
+            matrices.extend(storage::view(&format!("{}/{}", self.folder, entry.name), bytes)?);
         }
         let design = Design::<A> { config, vocabulary: Arc::new(Vocabulary::from_lines(words)) };
-        design.build(&weights).map_err(|fault| in_manifest(fault.to_string()))?;
-        Ok((design, weights))
+        Ok((design, StoredWeights { matrices, device: device.clone() }))
     }
 
     /// The files that the manifest lists, by name.

@@ -91,8 +91,7 @@ impl<A: Architecture> Design<A> {
 
 impl<A: Architecture> Model<A> {
     pub fn load(bundle: &Bundle, device: &Device) -> Result<Self> {
-        let (design, weights) = bundle.unpack::<A>(device)?;
-        design.build(&weights)
+        bundle.load(device)
     }
 }
 

@@ -7,7 +7,7 @@ use burn::tensor::{Tensor, activation::softmax};
 
 use super::{
     cpu, gpu,
-    linear::{Linear, project},
+    linear::{Linear, Weight, project},
     tensors::{Lengths, padding_bias},
     weights::{Init, WeightSource},
 };
@@ -17,7 +17,7 @@ pub struct Attention {
     /// Applied to the source once, not at each step.
     pub key: Linear,
     /// [A, H]
-    pub query: Tensor<2>,
+    pub query: Weight,
     /// [1, A]
     pub score: Tensor<2>,
     /// [1, A]: the w of coverage.
@@ -52,7 +52,7 @@ impl Attention {
     ) -> Result<Self> {
         Ok(Self {
             key: Linear::new(source, &format!("{name}.key"), keyed, width)?,
-            query: source.matrix(&format!("{name}.query"), [width, queried], Init::FanIn)?,
+            query: source.weight(&format!("{name}.query"), [width, queried], Init::FanIn)?,
             score: source.matrix(&format!("{name}.score"), [1, width], Init::FanIn)?,
             coverage: None,
         })

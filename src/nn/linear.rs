@@ -1,3 +1,7 @@
+//! Linear layers, matrix products and activations.
+
+use std::sync::Arc;
+
 use burn::tensor::Tensor;
 
 use super::{
@@ -9,9 +13,43 @@ use super::{
 };
 use crate::error::Result;
 
+/// A matrix [outputs, inputs] that inputs are multiplied by. Only a tensor has a backward pass.
+#[derive(Clone)]
+pub enum Weight {
+    /// The numbers are floats, on either device.
+    Tensor(Tensor<2>),
+    /// A stored matrix is packed once for the CPU's product, in the bits that it was stored in.
+    Packed(Arc<cpu::PackedWeight>),
+    Int8OnGpu(Arc<gpu::GpuMatrix>),
+}
+
+impl From<Tensor<2>> for Weight {
+    fn from(tensor: Tensor<2>) -> Self {
+        Self::Tensor(tensor)
+    }
+}
+
+impl Weight {
+    /// Multiplies `input` [B, T, inputs] by the weight's transpose, and adds any `bias` [1, outputs].
+    fn affine(&self, input: Tensor<3>, bias: Option<Tensor<2>>) -> Tensor<3> {
+        match self {
+            Self::Tensor(weight) if gpu::holds(&input) => {
+                gpu::affine(input, weight.clone(), bias.map(Into::into))
+            }
+            Self::Tensor(weight) => {
+                let zeros = || Tensor::zeros([1, weight.dims()[0]], &input.device());
+                let bias = bias.unwrap_or_else(zeros);
+                cpu::affine(input, weight.clone(), bias)
+            }
+            Self::Packed(weight) => weight.affine(input, bias),
+            Self::Int8OnGpu(weight) => gpu::affine_untracked(input, weight, bias),
+        }
+    }
+}
+
+/// A weight and a bias.
 pub struct Linear {
-    /// [outputs, inputs]
-    pub weight: Tensor<2>,
+    pub weight: Weight,
     /// [1, outputs]
     pub bias: Tensor<2>,
 }
@@ -26,7 +64,7 @@ impl Linear {
         Self::with_bias(source, name, [outputs, inputs], Init::Zeros)
     }
 
-    /// A layer that adds nothing until it has learned to.
+    /// Makes a layer that starts at zero, and so adds nothing until it has learned to.
     pub fn silent(
         source: &mut dyn WeightSource,
         name: &str,
@@ -34,11 +72,12 @@ impl Linear {
         outputs: usize,
     ) -> Result<Self> {
         Ok(Self {
-            weight: source.matrix(&format!("{name}.weight"), [outputs, inputs], Init::Zeros)?,
+            weight: source.weight(&format!("{name}.weight"), [outputs, inputs], Init::Zeros)?,
             bias: source.matrix(&format!("{name}.bias"), [1, outputs], Init::Zeros)?,
         })
     }
 
+    /// Makes a layer of the `shape` [outputs, inputs] whose bias starts as `bias` says.
     pub fn with_bias(
         source: &mut dyn WeightSource,
         name: &str,
@@ -46,23 +85,17 @@ impl Linear {
         bias: Init,
     ) -> Result<Self> {
         Ok(Self {
-            weight: source.matrix(&format!("{name}.weight"), shape, Init::FanIn)?,
+            weight: source.weight(&format!("{name}.weight"), shape, Init::FanIn)?,
             bias: source.matrix(&format!("{name}.bias"), [1, shape[0]], bias)?,
         })
     }
 
-    /// [B, T, inputs] to [B, T, outputs].
+    /// Takes `input` [B, T, inputs] to [B, T, outputs].
     pub fn forward(&self, input: Tensor<3>) -> Tensor<3> {
-        let weight = self.weight.clone();
-        let bias = self.bias.clone();
-        if cpu::holds(&input) {
-            cpu::affine(input, weight, bias)
-        } else {
-            gpu::affine(input, weight, Some(bias.into()))
-        }
+        self.weight.affine(input, Some(self.bias.clone()))
     }
 
-    /// Of two or three `parts` [B, T, *] side by side. The first may be [B, 1, *].
+    /// Applies the layer to two or three `parts` [B, T, *] side by side. The first may be [B, 1, *].
     pub fn of_joined(&self, mut parts: Vec<Tensor<3>>) -> Tensor<3> {
         if gpu::holds_untracked(&parts[1]) {
             return gpu::affine_of_joined(parts, self);
@@ -73,7 +106,8 @@ impl Linear {
         self.forward(join(parts))
     }
 
-    /// Of `scale` times what `dropout` leaves of the maxout of `input` [B, T, 2 × inputs].
+    /// Applies the layer to `scale` times what `dropout` leaves of the maxout of `input`
+    /// [B, T, 2 × inputs].
     pub fn of_maxout(
         &self,
         input: Tensor<3>,
@@ -88,21 +122,19 @@ impl Linear {
     }
 }
 
-/// `input` [B, T, inputs] times the transpose of `weight` [outputs, inputs].
-pub fn project(input: Tensor<3>, weight: &Tensor<2>) -> Tensor<3> {
-    if gpu::holds(&input) {
-        return gpu::affine(input, weight.clone(), None);
-    }
-    let no_bias = Tensor::zeros([1, weight.dims()[0]], &input.device());
-    cpu::affine(input, weight.clone(), no_bias)
+/// Multiplies `input` [B, T, inputs] by the transpose of `weight` [outputs, inputs].
+pub fn project(input: Tensor<3>, weight: &(impl Clone + Into<Weight>)) -> Tensor<3> {
+    weight.clone().into().affine(input, None)
 }
 
-/// The same, plus `addend` [B, T, outputs].
-pub fn project_onto(addend: Tensor<3>, input: Tensor<3>, weight: &Tensor<2>) -> Tensor<3> {
-    if gpu::holds(&input) {
-        gpu::affine(input, weight.clone(), Some(addend.into()))
-    } else {
-        addend + project(input, weight)
+/// Adds the result of [`project`] to `addend` [B, T, outputs], which a GPU does in the same dispatch.
+pub fn project_onto(addend: Tensor<3>, input: Tensor<3>, weight: &Weight) -> Tensor<3> {
+    match weight {
+        Weight::Tensor(weight) if gpu::holds(&input) => {
+            gpu::affine(input, weight.clone(), Some(addend.into()))
+        }
+        Weight::Int8OnGpu(weight) => gpu::affine_untracked(input, weight, Some(addend)),
+        _ => addend + weight.affine(input, None),
     }
 }
 
@@ -114,8 +146,8 @@ pub fn matmul(left: Tensor<3>, right: Tensor<3>) -> Tensor<3> {
     if gpu::holds(&left) { gpu::matmul(left, right) } else { cpu::matmul(left, right) }
 }
 
-/// The larger of each unit of the first half and its partner in the second: [B, T, 2H] to [B, T,
-/// H].
+/// Takes the larger of each unit of the first half and its partner in the second, from [B, T, 2H]
+/// to [B, T, H].
 fn maxout(input: Tensor<3>) -> Tensor<3> {
     if cpu::holds(&input) { cpu::maxout(input) } else { plain_maxout(input) }
 }
@@ -134,7 +166,7 @@ pub fn tanh(input: Tensor<3>) -> Tensor<3> {
     }
 }
 
-/// Each number times the normal distribution's share below it.
+/// Multiplies each number by the normal distribution's share below it.
 pub fn gelu(input: Tensor<3>) -> Tensor<3> {
     if cpu::holds(&input) { cpu::gelu(input) } else { plain_gelu(input) }
 }

@@ -1,33 +1,93 @@
-//! Working out each distinct row once, however often a batch needs it.
+//! Embedding tables, and look-ups that work out each distinct row once, however often a batch needs
+//! it.
 
-use burn::tensor::Tensor;
+use std::sync::Arc;
+
+use burn::tensor::{Device, Int, Tensor};
 
 use super::{
-    gpu,
-    tensors::{embed, indices, padded},
+    cpu, device, gpu,
+    stored::Int8Matrix,
+    tensors::{embed, floats, indices, padded},
 };
+
+/// A matrix [ids, width] whose rows are looked up. An 8-bit one makes floats of only those rows.
+#[derive(Clone)]
+pub enum Table {
+    /// The numbers are floats, on either device.
+    Tensor(Tensor<2>),
+    Int8OnCpu(Int8Matrix),
+    Int8OnGpu(Arc<gpu::GpuMatrix>),
+}
+
+impl From<Tensor<2>> for Table {
+    fn from(tensor: Tensor<2>) -> Self {
+        Self::Tensor(tensor)
+    }
+}
+
+impl Table {
+    pub fn dims(&self) -> [usize; 2] {
+        match self {
+            Self::Tensor(table) => table.dims(),
+            Self::Int8OnCpu(table) => table.dims(),
+            Self::Int8OnGpu(table) => table.dims(),
+        }
+    }
+
+    pub fn device(&self) -> Device {
+        match self {
+            Self::Tensor(table) => table.device(),
+            Self::Int8OnCpu(_) => device::cpu(),
+            Self::Int8OnGpu(table) => table.device(),
+        }
+    }
+
+    /// Tells whether the GPU's own look-up, which has no backward pass, can read the table.
+    fn is_untracked_on_gpu(&self) -> bool {
+        match self {
+            Self::Tensor(table) => gpu::holds_untracked(table),
+            Self::Int8OnCpu(_) => false,
+            Self::Int8OnGpu(_) => true,
+        }
+    }
+
+    /// Gathers the rows [B, S, width] for `ids` [B, S].
+    pub(super) fn gather(&self, ids: Tensor<2, Int>) -> Tensor<3> {
+        let [rows, words] = ids.dims();
+        let shape = [rows, words, self.dims()[1]];
+        match self {
+            Self::Tensor(table) if !gpu::holds_untracked(table) => {
+                table.clone().select(0, ids.reshape([rows * words])).reshape(shape)
+            }
+            Self::Int8OnCpu(table) => {
+                floats(table.dequantise(cpu::read_ids(ids).into_iter()), shape, &device::cpu())
+            }
+            _ => gpu::look_up(std::slice::from_ref(self), ids),
+        }
+    }
+}
 
 /// The rows of a table that a batch needs.
 #[derive(Clone)]
 pub struct Lookup {
-    /// Distinct, in rising order.
+    /// The ids are distinct, and in rising order.
     ids: Vec<usize>,
     /// [ids, width]
     rows: Tensor<2>,
 }
 
 impl Lookup {
-    /// The ids run on from one of `tables` to the next. Each look-up makes a gradient the size of
-    /// its table, so a training step should need only one.
-    pub fn new(tables: &[Tensor<2>], ids: impl IntoIterator<Item = usize>) -> Self {
+    /// Gathers the rows for `ids`, which run on from one of `tables` to the next. Each look-up
+    /// makes a gradient the size of its table, so a training step should need only one.
+    pub fn new(tables: &[impl Clone + Into<Table>], ids: impl IntoIterator<Item = usize>) -> Self {
+        let tables: Vec<Table> = tables.iter().cloned().map(Into::into).collect();
         let mut ids: Vec<usize> = ids.into_iter().collect();
         ids.sort_unstable();
         ids.dedup();
-        if tables.iter().all(gpu::holds_untracked) {
-            return Self {
-                rows: gpu::look_up(tables, padded([&ids], &tables[0].device())).squeeze_dim(0),
-                ids,
-            };
+        if tables.iter().all(Table::is_untracked_on_gpu) {
+            let rows = gpu::look_up(&tables, padded([&ids], &tables[0].device())).squeeze_dim(0);
+            return Self { rows, ids };
         }
         let mut first = 0;
         let mut parts = Vec::new();
@@ -36,11 +96,8 @@ impl Lookup {
             let inside =
                 &ids[ids.partition_point(|&id| id < first)..ids.partition_point(|&id| id < end)];
             if !inside.is_empty() {
-                parts.push(
-                    table
-                        .clone()
-                        .select(0, indices(inside.iter().map(|id| id - first), &table.device())),
-                );
+                let places = indices(inside.iter().map(|id| id - first), &table.device());
+                parts.push(table.gather(places.unsqueeze()).squeeze_dim::<2>(0));
             }
             first = end;
         }
@@ -52,7 +109,8 @@ impl Lookup {
         Self { rows: layer(self.rows.unsqueeze()).squeeze_dim(0), ..self }
     }
 
-    /// [B, longest, width] for B lists of ids, each of which [`Lookup::new`] was given.
+    /// Returns the rows [B, longest, width] for B lists of ids, each of which [`Lookup::new`] was
+    /// given.
     pub fn get<R: AsRef<[usize]>>(&self, lists: impl IntoIterator<Item = R>) -> Tensor<3> {
         let place = |id: &usize| self.ids.binary_search(id).expect("an id that was looked up");
         let places =

@@ -4,7 +4,7 @@ use burn::tensor::{Tensor, activation::sigmoid};
 
 use super::{
     cpu, gpu,
-    linear::Linear,
+    linear::{Linear, Weight},
     tensors::join,
     weights::{Init, WeightSource},
 };
@@ -14,7 +14,7 @@ pub struct Lstm {
     /// The input's share of the gates, which needs no loop.
     pub input: Linear,
     /// [4H, what is carried from step to step]
-    pub recurrent: Tensor<2>,
+    pub recurrent: Weight,
 }
 
 impl Lstm {
@@ -32,12 +32,29 @@ impl Lstm {
                 [4 * units, inputs],
                 Init::OpenForgetGate,
             )?,
-            recurrent: source.matrix(
+            recurrent: source.weight(
                 &format!("{name}.recurrent"),
                 [4 * units, carried],
                 Init::FanIn,
             )?,
         })
+    }
+
+    /// Takes `input` [B, S, inputs] to the states [B, S, H], which are zero at padding.
+    fn run(&self, input: Tensor<3>, lengths: &[usize], direction: Direction) -> Tensor<3> {
+        let gates = self.input.forward(input);
+        match &self.recurrent {
+            Weight::Tensor(weight) if cpu::holds(weight) => {
+                cpu::lstm_sequence(gates, weight.clone(), lengths, direction)
+            }
+            Weight::Tensor(weight) => gpu::lstm_sequence(gates, weight.clone(), lengths, direction),
+            Weight::Packed(weight) => {
+                cpu::lstm_sequence_untracked(gates, weight, lengths, direction)
+            }
+            Weight::Int8OnGpu(weight) => {
+                gpu::lstm_sequence_untracked(gates, weight, lengths, direction)
+            }
+        }
     }
 }
 
@@ -79,10 +96,7 @@ impl BiLstm {
     pub fn forward(&self, input: Tensor<3>, lengths: &[usize]) -> Tensor<3> {
         let halves =
             [(&self.rightward, Direction::Rightward), (&self.leftward, Direction::Leftward)];
-        let states = halves.map(|(lstm, direction)| {
-            let run = if cpu::holds(&input) { cpu::lstm_sequence } else { gpu::lstm_sequence };
-            run(lstm.input.forward(input.clone()), lstm.recurrent.clone(), lengths, direction)
-        });
+        let states = halves.map(|(lstm, direction)| lstm.run(input.clone(), lengths, direction));
         join(states.into())
     }
 }

@@ -5,7 +5,7 @@ use burn::tensor::Tensor;
 use super::{
     attention::{Attended, Attention, Target},
     cpu,
-    linear::project_onto,
+    linear::{Weight, project_onto},
     lstm,
     tensors::{floats, join},
 };
@@ -13,7 +13,7 @@ use super::{
 #[derive(Clone, Copy)]
 pub struct Recurrence<'a> {
     /// [4H, 2H]: the gates' weights for the last state and context.
-    pub recurrent: &'a Tensor<2>,
+    pub recurrent: &'a Weight,
     pub attention: &'a Attention,
     pub target: Target<'a>,
 }
@@ -56,10 +56,12 @@ impl Recurrence<'_> {
     /// All steps from the state `start` [B, 1, H], when every word's gates [B, T, 4H] are known.
     /// Returns the states [B, T, H] and what they attended to.
     pub fn unroll(self, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
-        if cpu::holds(&start) {
-            cpu::unroll(self, word_gates, start)
-        } else {
-            self.step_by_step(word_gates, start)
+        // The fused loop is there for its backward pass, which only tensors have.
+        match (self.recurrent, &self.attention.query) {
+            (Weight::Tensor(recurrent), Weight::Tensor(query)) if cpu::holds(&start) => {
+                cpu::unroll(self, [recurrent, query], word_gates, start)
+            }
+            _ => self.step_by_step(word_gates, start),
         }
     }
 
@@ -92,12 +94,12 @@ mod tests {
     fn the_fused_loop_equals_single_steps_with_and_without_coverage() {
         let run = |x: &[Tensor<3>], fused: bool| {
             let matrix = |index: usize| x[index].clone().squeeze_dim::<2>(0);
-            let unused = Linear { weight: matrix(3), bias: matrix(4) };
+            let unused = Linear { weight: matrix(3).into(), bias: matrix(4) };
             let recurrence = Recurrence {
-                recurrent: &matrix(2),
+                recurrent: &matrix(2).into(),
                 attention: &Attention {
                     key: unused,
-                    query: matrix(3),
+                    query: matrix(3).into(),
                     score: matrix(4),
                     coverage: (x.len() > 7).then(|| matrix(7) * 3.0),
                 },

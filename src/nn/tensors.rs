@@ -4,7 +4,7 @@ use std::task::{Context, Poll, Waker};
 
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
-use super::gpu;
+use super::{gpu, lookup::Table};
 use crate::error::{Error, Result};
 
 /// Added to a score to rule it out. It is finite because WGSL has no infinities.
@@ -58,14 +58,9 @@ pub fn padding_bias(lengths: &[usize], width: usize, device: &Device) -> Tensor<
     ((padding_mask(lengths, width, device) - 1.0) * -MASKED_LOGIT).unsqueeze_dim(1)
 }
 
-/// The rows of `table` [V, H] for `ids` [B, S], as [B, S, H].
-pub fn embed(table: &Tensor<2>, ids: Tensor<2, Int>) -> Tensor<3> {
-    if gpu::holds_untracked(table) {
-        return gpu::look_up(std::slice::from_ref(table), ids);
-    }
-    let [rows, words] = ids.dims();
-    let [_, width] = table.dims();
-    table.clone().select(0, ids.reshape([rows * words])).reshape([rows, words, width])
+/// Gathers the rows [B, S, H] of `table` [V, H] for `ids` [B, S].
+pub fn embed(table: &(impl Clone + Into<Table>), ids: Tensor<2, Int>) -> Tensor<3> {
+    table.clone().into().gather(ids)
 }
 
 /// `parts` [B, T, *] side by side.

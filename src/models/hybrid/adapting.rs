@@ -1,9 +1,12 @@
 //! Small changes to a trained hybrid, which leave its bundle alone.
 //!
-//! A weight W becomes W + up · downᵀ (Hu et al. 2021), from the changes `W:up` and `W:down`.
+//! A weight W becomes W + up · downᵀ (LoRA, Hu et al. 2021), from the changes `W:up` and `W:down`.
 //! The change `W:shift` is added to its last rows.
+//!
+//! To write questions, an [`Adaptable`] keeps each W in 8 bits with its low-rank change beside it.
+//! To learn the changes, a [`Trainable`] adds them to floats, through which gradients can flow.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use burn::tensor::{Device, Tensor};
 
@@ -16,7 +19,7 @@ use crate::{
     models::{Design, bundle::Bundle, storage, vocabulary::Vocabulary},
     nn::{
         linear::project,
-        tensors::indices,
+        stored::{LowRank, StoredMatrix, StoredWeights},
         weights::{Init, Initialiser, WeightSource, Weights},
     },
     teaching::adapter::Changes,
@@ -24,88 +27,111 @@ use crate::{
 };
 
 const OUTPUT_BIAS: &str = "vocabulary_mode.output.bias";
-/// Only where the output layer is not the word vectors.
+/// A model has this weight only if its output layer is not tied to the word vectors.
 const OUTPUT_WEIGHT: &str = "vocabulary_mode.output.weight";
 
-/// A hybrid whose weights are at hand.
+/// A hybrid that is not built yet, so that its stored weights can still be changed.
 #[derive(Clone)]
 pub struct Adaptable {
     pub design: Design<HybridConfig>,
-    weights: Weights,
+    weights: StoredWeights,
 }
 
 impl Adaptable {
     pub fn load(bundle: &Bundle, device: &Device) -> Result<Self> {
-        bundle.unpack(device).map(|(design, weights)| Self { design, weights })
-    }
-
-    pub fn device(&self) -> Device {
-        self.weights[WRITTEN_WORDS].device()
+        bundle.view(device).map(|(design, weights)| Self { design, weights })
     }
 
     pub fn build(&self) -> Result<Hybrid> {
         self.design.build(&self.weights)
     }
 
-    pub fn can_write(&self, word: &str) -> bool {
-        self.design
-            .vocabulary
-            .get(&fold(word))
-            .is_some_and(|id| id < self.weights[WRITTEN_WORDS].dims()[0])
+    /// Counts the words that the model can generate.
+    fn written(&self) -> usize {
+        self.weights.matrices[WRITTEN_WORDS].dims()[0]
     }
 
+    pub fn can_write(&self, word: &str) -> bool {
+        self.design.vocabulary.get(&fold(word)).is_some_and(|id| id < self.written())
+    }
+
+    /// Applies an adapter's `changes`, if there are any.
     pub fn adapted(self, changes: Option<&Changes>) -> Result<Self> {
         let Some(changes) = changes else { return Ok(self) };
-        let matrices = storage::from_text(&changes.matrices, &self.device())?;
+        let matrices = storage::matrices_from_text(&changes.matrices)?;
         self.writing(&changes.words).changed(&matrices)
     }
 
-    /// With `words` at the end of the written vocabulary. Each keeps the vector by which it was
-    /// read.
+    fn changed(mut self, changes: &BTreeMap<String, StoredMatrix>) -> Result<Self> {
+        let matrices = &mut self.weights.matrices;
+        for (name, change) in checked(changes, matrices, StoredMatrix::dims)? {
+            let weight = matrices.remove(name).expect("a name that was checked");
+            let changed = match change {
+                Change::LowRank { up, down } => weight.with_low_rank(LowRank {
+                    rank: up.dims()[1],
+                    up: up.clone().into_floats(),
+                    down: down.clone().into_floats(),
+                }),
+                Change::Shift(shift) => {
+                    let shape = weight.dims();
+                    let mut values = weight.into_floats();
+                    let shift = shift.clone().into_floats();
+                    for (value, shift) in values.iter_mut().rev().zip(shift.iter().rev()) {
+                        *value += shift;
+                    }
+                    StoredMatrix::of_floats(values, shape)
+                }
+            };
+            matrices.insert(name.into(), changed);
+        }
+        Ok(self)
+    }
+
+    /// Adds `words` at the end of the written vocabulary. Each keeps the vector by which it was read.
     pub fn writing(mut self, words: &[String]) -> Self {
         let added: Vec<&String> = words.iter().filter(|word| !self.can_write(word)).collect();
         if added.is_empty() {
             return self;
         }
         let old = self.design.vocabulary.clone();
-        let device = self.device();
-        let written = self.weights[WRITTEN_WORDS].dims()[0];
-        let old_ids = added.iter().map(|word| old.id(&fold(word)));
-        let old_ids: Vec<usize> = old_ids.collect();
-        let only_read: Vec<usize> =
-            (written..old.len()).filter(|id| !old_ids.contains(id)).collect();
+        let written = self.written();
+        let outputs = written + added.len();
+        let added_ids = Vec::from_iter(added.iter().map(|word| old.id(&fold(word))));
+        let read_ids = Vec::from_iter((written..old.len()).filter(|id| !added_ids.contains(id)));
+        let written_ids = Vec::from_iter((0..written).chain(added_ids));
 
-        let tables =
-            [WRITTEN_WORDS, READ_WORDS].into_iter().filter_map(|name| self.weights.remove(name));
-        let vectors = Tensor::cat(tables.collect(), 0);
-        for (name, ids) in [
-            (WRITTEN_WORDS, (0..written).chain(old_ids).collect()),
-            (READ_WORDS, only_read.clone()),
-        ] {
+        let matrices = &mut self.weights.matrices;
+        let names = [WRITTEN_WORDS, READ_WORDS];
+        // A model that writes all its words has no second table, whatever else its file holds.
+        let used = if written < old.len() { &names[..] } else { &names[..1] };
+        let tables = Vec::from_iter(used.iter().filter_map(|name| matrices.remove(*name)));
+        for (name, ids) in names.into_iter().zip([&written_ids, &read_ids]) {
             if !ids.is_empty() {
-                self.weights.insert(name.into(), vectors.clone().select(0, indices(ids, &device)));
+                matrices.insert(name.into(), StoredMatrix::gather(&tables, ids));
             }
         }
-        // As outputs, they start as copies of the rarest written word.
-        for (name, axis) in [(OUTPUT_BIAS, 1), (OUTPUT_WEIGHT, 0)] {
-            let ids = (0..written + added.len()).map(|id| id.min(written - 1));
-            self.weights
-                .entry(name.into())
-                .and_modify(|old| *old = old.clone().select(axis, indices(ids, &device)));
+        // As outputs, the added words start as copies of the rarest written word.
+        let copied = Vec::from_iter((0..outputs).map(|id| id.min(written - 1)));
+        if let Some(bias) = matrices.get_mut(OUTPUT_BIAS) {
+            let values = bias.clone().into_floats();
+            let values = copied.iter().map(|&id| values[id]).collect();
+            *bias = StoredMatrix::of_floats(values, [1, outputs]);
         }
+        let is_tied = self.design.config.tied_output;
+        if let Some(weight) = matrices.get_mut(OUTPUT_WEIGHT).filter(|_| !is_tied) {
+            *weight = StoredMatrix::gather(std::slice::from_ref(weight), &copied);
+        }
+
         let spellings = old.spellings();
-        let config = &mut self.design.config;
-        config.written_words = written + added.len();
-        let spellings = spellings[..written]
-            .iter()
-            .chain(added)
-            .chain(only_read.iter().map(|&id| &spellings[id]));
+        let only_read = read_ids.iter().map(|&id| &spellings[id]);
+        let spellings = spellings[..written].iter().chain(added).chain(only_read);
+        self.design.config.written_words = outputs;
         self.design.vocabulary = Arc::new(Vocabulary::new(spellings.cloned().collect()));
         self
     }
 
-    /// Changes that change nothing yet: of `rank` for each matrix that `is_chosen`, and shifts of
-    /// each chosen bias and of the last `words` written words.
+    /// Makes changes that change nothing yet: one of `rank` for each matrix that `is_chosen`, and
+    /// shifts of each chosen bias and of the last `words` written words.
     pub fn blank_changes(
         &self,
         is_chosen: impl Fn(&str) -> bool,
@@ -113,8 +139,8 @@ impl Adaptable {
         words: usize,
         seed: u64,
     ) -> Result<Weights> {
-        let mut changes = Initialiser::new(seed, &self.device());
-        for (name, weight) in &self.weights {
+        let mut changes = Initialiser::new(seed, &self.weights.device);
+        for (name, weight) in &self.weights.matrices {
             let mut add = |part: &str, shape, init| {
                 changes.matrix(&format!("{name}:{part}"), shape, init).map(drop)
             };
@@ -133,36 +159,79 @@ impl Adaptable {
         Ok(changes.weights)
     }
 
-    /// Gradients flow back to `changes`, if those ask for them.
-    pub fn changed(&self, changes: &Weights) -> Result<Self> {
-        let is_training = changes.values().any(Tensor::is_autodiff);
-        let alike = |weight: &Tensor<2>| {
-            if is_training { weight.clone().autodiff() } else { weight.clone() }
-        };
-        let mut weights: Weights =
-            self.weights.iter().map(|(name, weight)| (name.clone(), alike(weight))).collect();
-        for (key, change) in changes {
-            let misfit = || Error::Weights(format!("the change `{key}` does not fit the model"));
-            let (name, part) = key.split_once(':').ok_or_else(misfit)?;
-            let weight = weights.get_mut(name).ok_or_else(misfit)?;
+    /// Expands the weights to floats, for training an adapter.
+    pub fn into_trainable(self) -> Trainable {
+        Trainable { design: self.design, weights: self.weights.into_tensors() }
+    }
+}
+
+/// A hybrid as floats, which stay fixed while changes to them are learned.
+pub struct Trainable {
+    design: Design<HybridConfig>,
+    weights: Weights,
+}
+
+impl Trainable {
+    /// Builds the model with `changes` added. Gradients flow back to those that ask for them.
+    pub fn build(&self, changes: &Weights) -> Result<Hybrid> {
+        self.design.build(&self.changed(changes)?)
+    }
+
+    fn changed(&self, changes: &Weights) -> Result<Weights> {
+        let mut weights = self.weights.clone();
+        if changes.values().any(Tensor::is_autodiff) {
+            weights.values_mut().for_each(|weight| *weight = weight.clone().autodiff());
+        }
+        for (name, change) in checked(changes, &self.weights, Tensor::dims)? {
+            let weight = weights.get_mut(name).expect("a name that was checked");
             let [outputs, inputs] = weight.dims();
-            let [rows, columns] = change.dims();
-            let difference = match (part, changes.get(&format!("{name}:down"))) {
-                ("down", _) if changes.contains_key(&format!("{name}:up")) => continue,
-                ("up", Some(down)) if rows == outputs && down.dims() == [inputs, columns] => {
-                    project(change.clone().unsqueeze(), down).squeeze_dim(0)
+            let difference = match change {
+                Change::LowRank { up, down } => {
+                    project(up.clone().unsqueeze(), down).squeeze_dim(0)
                 }
-                ("shift", _) if [rows, columns] == [outputs, inputs] => change.clone(),
-                ("shift", _) if rows < outputs && columns == inputs => Tensor::cat(
-                    vec![Tensor::zeros([outputs - rows, inputs], &change.device()), change.clone()],
-                    0,
-                ),
-                _ => return Err(misfit()),
+                Change::Shift(shift) if shift.dims()[0] == outputs => shift.clone(),
+                Change::Shift(shift) => {
+                    let above = Tensor::zeros([outputs - shift.dims()[0], inputs], &shift.device());
+                    Tensor::cat(vec![above, shift.clone()], 0)
+                }
             };
             *weight = difference + weight.clone();
         }
-        Ok(Self { design: self.design.clone(), weights })
+        Ok(weights)
     }
+}
+
+/// A change to a weight [outputs, inputs].
+enum Change<'a, M> {
+    /// `up` is [outputs, rank], and `down` is [inputs, rank].
+    LowRank { up: &'a M, down: &'a M },
+    /// The matrix [at most outputs, inputs] is added to the last rows.
+    Shift(&'a M),
+}
+
+/// Pairs each of `changes` with the name of its weight, and refuses any that fits none of `weights`.
+fn checked<'a, M>(
+    changes: &'a BTreeMap<String, M>,
+    weights: &BTreeMap<String, M>,
+    dims: impl Fn(&M) -> [usize; 2],
+) -> Result<Vec<(&'a str, Change<'a, M>)>> {
+    let mut fitting = Vec::new();
+    for (key, matrix) in changes {
+        let misfit = || Error::Weights(format!("the change `{key}` does not fit the model"));
+        let (name, part) = key.split_once(':').ok_or_else(misfit)?;
+        let [outputs, inputs] = dims(weights.get(name).ok_or_else(misfit)?);
+        let [rows, columns] = dims(matrix);
+        let change = match (part, changes.get(&format!("{name}:down"))) {
+            ("down", _) if changes.contains_key(&format!("{name}:up")) => continue,
+            ("up", Some(down)) if rows == outputs && dims(down) == [inputs, columns] => {
+                Change::LowRank { up: matrix, down }
+            }
+            ("shift", _) if rows <= outputs && columns == inputs => Change::Shift(matrix),
+            _ => return Err(misfit()),
+        };
+        fitting.push((name, change));
+    }
+    Ok(fitting)
 }
 
 #[cfg(test)]
@@ -172,57 +241,64 @@ mod tests {
         models::testing::{tiny_hybrid, words},
         nn::{
             device::cpu,
-            tensors::floats,
-            testing::{assert_close, random, values},
+            testing::{assert_close, values},
         },
     };
+
+    fn matrix(values: &[f32], rows: usize) -> StoredMatrix {
+        StoredMatrix::of_floats(values.into(), [rows, values.len() / rows])
+    }
 
     #[test]
     fn an_added_word_can_be_written_and_every_word_keeps_its_vector() {
         let mut base = Adaptable::load(&tiny_hybrid(1), &cpu()).unwrap();
-        let all = base.weights[WRITTEN_WORDS].clone();
         let known = base.design.vocabulary.clone();
         let written = known.len() - 3;
+        let width = base.design.config.word_size;
         base.design.config.written_words = written;
-        base.weights.insert(WRITTEN_WORDS.into(), all.clone().narrow(0, 0, written));
-        base.weights.insert(READ_WORDS.into(), all.clone().narrow(0, written, 3));
-        base.weights.insert(OUTPUT_BIAS.into(), random([1, written], 1));
+        let matrices = &mut base.weights.matrices;
+        let all = matrices[WRITTEN_WORDS].clone().into_floats();
+        matrices.insert(WRITTEN_WORDS.into(), matrix(&all[..written * width], written));
+        matrices.insert(READ_WORDS.into(), matrix(&all[written * width..], 3));
+        matrices.insert(OUTPUT_BIAS.into(), matrix(&all[..written], 1));
 
         let only_read = &known.spellings()[written + 1];
         let wider = base.writing(&words(&format!("what {only_read} Excerpt")));
         assert!(wider.can_write(only_read) && wider.can_write("excerpt"));
         assert_eq!(wider.build().unwrap().decoder().written(), written + 2);
-        let vectors = Tensor::cat(
-            vec![wider.weights[WRITTEN_WORDS].clone(), wider.weights[READ_WORDS].clone()],
-            0,
-        );
-        for (id, word) in wider.design.vocabulary.spellings().iter().enumerate() {
-            assert_eq!(
-                values(vectors.clone().narrow(0, id, 1)),
-                values(all.clone().narrow(0, known.id(&fold(word)), 1))
-            );
-        }
+        let table = |name: &str| wider.weights.matrices[name].clone().into_floats();
+        let vector = |word: &String| &all[known.id(&fold(word)) * width..][..width];
+        let expected = Vec::from_iter(wider.design.vocabulary.spellings().iter().map(vector));
+        assert_eq!([table(WRITTEN_WORDS), table(READ_WORDS)].concat(), expected.concat());
     }
 
     #[test]
-    fn changes_are_added_where_they_fit_and_refused_elsewhere() {
+    fn writing_and_training_add_the_same_changes_and_refuse_those_that_do_not_fit() {
         let mut base = Adaptable::load(&tiny_hybrid(1), &cpu()).unwrap();
-        base.weights.insert("w".into(), floats(vec![1.0; 6], [2, 3], &cpu()));
+        base.weights.matrices.insert("w".into(), matrix(&[1.0; 6], 2));
         let changed = |changes: &[(&str, &[f32], usize)]| {
-            let matrix = |&(name, values, rows): &(&str, &[f32], usize)| {
-                (name.to_string(), floats(values.into(), [rows, values.len() / rows], &cpu()))
+            let entry = |&(name, values, rows): &(&str, &[f32], usize)| {
+                (name.to_string(), matrix(values, rows))
             };
-            base.changed(&changes.iter().map(matrix).collect())
-                .map(|model| values(model.weights["w"].clone()))
+            let changes =
+                StoredWeights { matrices: changes.iter().map(entry).collect(), device: cpu() };
+            let stored = base.clone().changed(&changes.matrices);
+            let trained = base.clone().into_trainable().changed(&changes.into_tensors());
+            [
+                stored.map(|model| model.weights.matrices["w"].clone().into_floats()),
+                trained.map(|weights| values(weights["w"].clone())),
+            ]
         };
         let up = ("w:up", &[1.0, 2.0][..], 2);
         let down = ("w:down", &[1.0, 0.0, -1.0][..], 3);
         let shift = ("w:shift", &[0.5; 3][..], 1);
-        assert_close(&changed(&[up, down, shift]).unwrap(), &[2.0, 1.0, 0.0, 3.5, 1.5, -0.5], 1e-6);
+        for found in changed(&[up, down, shift]) {
+            assert_close(&found.unwrap(), &[2.0, 1.0, 0.0, 3.5, 1.5, -0.5], 1e-6);
+        }
         for misfit in
             [up, down, ("w:shift", &[0.5; 2], 1), ("v:shift", &[0.5; 3], 1), ("w", &[0.5; 3], 1)]
         {
-            assert!(changed(&[misfit]).is_err(), "{misfit:?}");
+            assert!(changed(&[misfit]).iter().all(Result::is_err), "{misfit:?}");
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::{
         beam::UNKNOWN,
         dropout::Dropout,
         linear::{Linear, tanh},
-        lookup::Lookup,
+        lookup::{Lookup, Table},
         lstm::Lstm,
         mixture::{Favoured, Mixture, Pointers},
         recurrence::Recurrence,
@@ -37,7 +37,7 @@ const TIED_SCALE: f32 = 0.25;
 pub struct Decoder {
     config: HybridConfig,
     /// The written words' vectors, then those of any that are only read.
-    pub word_tables: Vec<Tensor<2>>,
+    pub word_tables: Vec<Table>,
     bridge: Linear,
     pub lstm: Lstm,
     /// The attention whose context feeds the next step and the switch.
@@ -53,7 +53,7 @@ pub struct Decoder {
 /// 12).
 struct SourceAttention {
     attention: Attention,
-    distances: Option<Tensor<2>>,
+    distances: Option<Table>,
 }
 
 /// The g of equations 6, 9 and 14: two layers with a maxout between them.
@@ -75,10 +75,10 @@ impl Decoder {
         let &HybridConfig { variant, word_size, hidden_size: hidden, .. } = config;
         let written = config.written(vocabulary_size);
         let spread = Init::Spread(WORD_SPREAD);
-        let written_words = source.matrix(WRITTEN_WORDS, [written, word_size], spread)?;
+        let written_words = source.table(WRITTEN_WORDS, [written, word_size], spread)?;
         let only_read = vocabulary_size - written;
         let read_words = (only_read > 0)
-            .then(|| source.matrix(READ_WORDS, [only_read, word_size], spread))
+            .then(|| source.table(READ_WORDS, [only_read, word_size], spread))
             .transpose()?;
 
         let (mut feeding, beside) = match variant {
@@ -97,10 +97,11 @@ impl Decoder {
             feeding.attention = feeding.attention.with_coverage(source, "feeding_attention")?;
         }
         let vocabulary_mode = if config.tied_output {
+            let weight = source.weight(WRITTEN_WORDS, [written, word_size], spread)?;
             let bias = source.matrix("vocabulary_mode.output.bias", [1, written], Init::Zeros)?;
             Readout {
                 hidden: Linear::new(source, "vocabulary_mode.hidden", 2 * hidden, 2 * word_size)?,
-                output: Linear { weight: written_words.clone(), bias },
+                output: Linear { weight, bias },
                 scale: TIED_SCALE,
             }
         } else {
@@ -295,7 +296,7 @@ impl SourceAttention {
                 hidden_size,
                 attention_size,
             )?,
-            distances: Some(source.matrix(
+            distances: Some(source.table(
                 "distances",
                 [MAX_DISTANCE + 1, position_size],
                 Init::Spread(1.0),

@@ -8,6 +8,7 @@ use crate::{
     models::vocabulary::WORD_SPREAD,
     nn::{
         dropout::Dropout,
+        lookup::Table,
         lstm::BiLstm,
         tensors::{embed, join, padded},
         weights::{self, Init},
@@ -18,7 +19,7 @@ use crate::{
 type Feature = fn(&SourceIds) -> Vec<usize>;
 
 pub struct Encoder {
-    features: Vec<(Feature, Tensor<2>)>,
+    features: Vec<(Feature, Table)>,
     lstm: BiLstm,
     dropout: f32,
 }
@@ -38,7 +39,7 @@ impl Encoder {
             let shape = [values, config.feature_size];
             features.push((
                 feature,
-                source.matrix(&format!("features.{name}"), shape, Init::Spread(WORD_SPREAD))?,
+                source.table(&format!("features.{name}"), shape, Init::Spread(WORD_SPREAD))?,
             ));
         }
         let lstm = BiLstm::new(

@@ -17,7 +17,7 @@ mod pointer_encoder;
 #[cfg(test)]
 mod tests;
 
-pub use adapting::Adaptable;
+pub use adapting::{Adaptable, Trainable};
 pub use config::{HybridConfig, Start, Variant};
 pub use decoder::Decoder;
 pub use decoding::Decoded;

@@ -9,7 +9,7 @@ use crate::{
         bert::BertConfig,
         dropout::Dropout,
         layer_norm::LayerNorm,
-        linear::{Linear, matmul, project},
+        linear::{Linear, Weight, matmul, project},
         self_attention::{AttentionMask, SelfAttention},
         tensors::padding_bias,
         weights::{Init, WeightSource},
@@ -24,8 +24,8 @@ pub struct Fusion {
     plain: SelfAttention,
     syntactic: SelfAttention,
     /// [1, H] each: what a plain state, a masked one, and their product add to their similarity.
-    plain_weight: Tensor<2>,
-    syntactic_weight: Tensor<2>,
+    plain_weight: Weight,
+    syntactic_weight: Weight,
     match_weight: Tensor<2>,
     merge: Linear,
     norm: LayerNorm,
@@ -40,8 +40,8 @@ impl Fusion {
         Ok(Self {
             plain: SelfAttention::new(source, "fusion.plain", width, heads, epsilon)?,
             syntactic: SelfAttention::new(source, "fusion.syntactic", width, heads, epsilon)?,
-            plain_weight: source.matrix("fusion.similarity.plain", [1, width], Init::Zeros)?,
-            syntactic_weight: source.matrix(
+            plain_weight: source.weight("fusion.similarity.plain", [1, width], Init::Zeros)?,
+            syntactic_weight: source.weight(
                 "fusion.similarity.syntactic",
                 [1, width],
                 Init::Zeros,

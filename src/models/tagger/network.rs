@@ -12,6 +12,7 @@ use crate::{
     nn::{
         dropout::Dropout,
         linear::{Linear, matmul},
+        lookup::Table,
         lstm::BiLstm,
         tensors::{embed, indices, padded, padding_bias, states_at},
         weights::{Init, WeightSource},
@@ -25,8 +26,8 @@ const MAX_OFFSET: usize = 16;
 
 pub struct Network {
     dropout: f32,
-    pub(super) words: Tensor<2>,
-    buckets: Tensor<2>,
+    pub(super) words: Table,
+    buckets: Table,
     layers: Vec<BiLstm>,
     pub pos: Linear,
     pub entity: Linear,
@@ -54,8 +55,8 @@ impl Network {
         }
         Ok(Self {
             dropout: config.dropout,
-            words: source.matrix(WORDS, [vocabulary_size, word_size], Init::Spread(WORD_SPREAD))?,
-            buckets: source.matrix("buckets", [config.buckets, bucket_size], Init::Spread(0.1))?,
+            words: source.table(WORDS, [vocabulary_size, word_size], Init::Spread(WORD_SPREAD))?,
+            buckets: source.table("buckets", [config.buckets, bucket_size], Init::Spread(0.1))?,
             layers,
             pos: Linear::new(source, "pos", hidden, Pos::COUNT)?,
             entity: Linear::new(source, "entity", hidden, EntityTag::COUNT)?,

@@ -13,6 +13,7 @@ use super::{
     dropout::Dropout,
     layer_norm::LayerNorm,
     linear::{Linear, gelu},
+    lookup::Table,
     self_attention::{AttentionMask, SelfAttention},
     tensors::{embed, padded},
     weights::{Init, WeightSource},
@@ -117,9 +118,9 @@ impl Sequence {
 pub struct Bert {
     config: BertConfig,
     /// [pieces, H], [positions, H] and [2, H].
-    pieces: Tensor<2>,
-    positions: Tensor<2>,
-    segments: Tensor<2>,
+    pieces: Table,
+    positions: Table,
+    segments: Table,
     norm: LayerNorm,
     layers: Vec<Layer>,
 }
@@ -145,7 +146,7 @@ impl Bert {
         };
         let layers = (0..config.layers).map(layer).collect::<Result<_>>()?;
         let mut table = |name, rows| {
-            source.matrix(
+            source.table(
                 &format!("{PREFIX}embeddings.{name}_embeddings.weight"),
                 [rows, width],
                 Init::Spread(0.1),

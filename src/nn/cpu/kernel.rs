@@ -13,7 +13,7 @@ use burn::{
         flex::FlexTensor,
         tensor::FloatTensor,
     },
-    tensor::{Shape, Tensor, TensorData},
+    tensor::{Int, Shape, Tensor, TensorData},
 };
 
 /// A contiguous CPU tensor, seen as its numbers.
@@ -71,6 +71,11 @@ impl Deref for Array {
     fn deref(&self) -> &[f32] {
         self.0.as_slice().expect("contiguous 32-bit floats")
     }
+}
+
+/// Reads `ids` that are on the CPU, which never has to be waited for.
+pub fn read_ids(ids: Tensor<2, Int>) -> Vec<usize> {
+    ids.into_data().iter::<i32>().map(|id| id as usize).collect()
 }
 
 /// A tensor of any rank on its way into a kernel.

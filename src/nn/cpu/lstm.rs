@@ -4,6 +4,7 @@ use super::{
     gemm::{Matrix, add_product},
     kernel::{Array, Kernel, run},
     math::{sigmoid, tanh},
+    packed_weight::PackedWeight,
     packing::{self, weight_gradient},
     simd::vectorised,
 };
@@ -33,6 +34,23 @@ pub fn lstm_sequence(
     let [_, units] = recurrent.dims();
     let sequence = Sequence { lengths: lengths.to_vec(), order: direction.order(words), units };
     run(sequence, [gates.into(), recurrent.into()], [rows, words, units])
+}
+
+/// Does what [`lstm_sequence`] does with a stored weight, and so has no backward pass.
+pub fn lstm_sequence_untracked(
+    gates: Tensor<3>,
+    recurrent: &PackedWeight,
+    lengths: &[usize],
+    direction: Direction,
+) -> Tensor<3> {
+    let [rows, words, width] = gates.dims();
+    let units = width / 4;
+    let device = gates.device();
+    let sequence = Sequence { lengths: lengths.to_vec(), order: direction.order(words), units };
+    let (states, _) = sequence.walk(&Array::of(gates), |gates, stride, last_states| {
+        recurrent.add_product(gates, stride, last_states)
+    });
+    floats(states, [rows, words, units], &device)
 }
 
 /// One row's step. `gates` are left activated, for the backward pass, and `cell` becomes the new
@@ -129,16 +147,17 @@ impl Sequence {
         let rows = (0..self.lengths.len()).filter(move |&row| place < self.lengths[row]);
         rows.map(move |row| (row, row * self.order.len() + place))
     }
-}
 
-impl Kernel<2> for Sequence {
-    type Saved = Trace;
-
-    fn forward(&self, [gates, recurrent]: &[Array; 2]) -> (Vec<f32>, Trace) {
+    /// Takes the input's `gates` [B, S, 4H] to the states [B, S, H]. `add_recurrent` is given a
+    /// step's gates, the stride of their rows and the last states, and adds those states' share.
+    fn walk(
+        &self,
+        gates: &[f32],
+        add_recurrent: impl Fn(&mut [f32], usize, Matrix),
+    ) -> (Vec<f32>, Trace) {
         let rows = self.lengths.len();
         let words = self.order.len();
         let units = self.units;
-        let recurrent = packing::for_forward(recurrent);
         let mut trace = Trace::new(gates, units);
         let mut states = vec![0.0; rows * words * units];
         let mut cells = vec![0.0; rows * units];
@@ -149,18 +168,22 @@ impl Kernel<2> for Sequence {
                     [rows, units],
                     words * units,
                 );
-                add_product(
-                    &mut trace.gates[place * 4 * units..],
-                    words * 4 * units,
-                    last,
-                    &recurrent,
-                );
+                add_recurrent(&mut trace.gates[place * 4 * units..], words * 4 * units, last);
             }
             for (row, at) in self.present(place) {
                 trace.forward(at, &mut cells[row * units..][..units], &mut states[at * units..]);
             }
         }
         (states, trace)
+    }
+}
+
+impl Kernel<2> for Sequence {
+    type Saved = Trace;
+
+    fn forward(&self, [gates, recurrent]: &[Array; 2]) -> (Vec<f32>, Trace) {
+        let recurrent = packing::for_forward(recurrent);
+        self.walk(gates, |gates, stride, last| add_product(gates, stride, last, &recurrent))
     }
 
     fn backward(

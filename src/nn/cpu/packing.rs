@@ -1,4 +1,8 @@
-//! Packs each weight once, for as long as its numbers stay the same.
+//! Packs each weight that is being trained once, for as long as its numbers stay the same.
+//!
+//! Every core builds its own model over the same tensors at each step, and a recurrence multiplies
+//! by them many times, so their packed forms are shared here. A model from a bundle does not come
+//! here: its layers each own a [`super::PackedWeight`].
 
 use std::{
     cell::Cell,

@@ -15,10 +15,11 @@ use crate::nn::{attention::Attended, recurrence::Recurrence};
 
 pub fn unroll(
     recurrence: Recurrence,
+    [recurrent, query]: [&Tensor<2>; 2],
     word_gates: Tensor<3>,
     start: Tensor<3>,
 ) -> (Tensor<3>, Attended) {
-    let Recurrence { recurrent, attention, target } = recurrence;
+    let Recurrence { attention, target, .. } = recurrence;
     let [rows, words, units] = target.values.dims();
     let [_, steps, _] = word_gates.dims();
     let [_, width] = attention.score.dims();
@@ -26,7 +27,7 @@ pub fn unroll(
         word_gates.into(),
         start.into(),
         recurrent.clone().into(),
-        attention.query.clone().into(),
+        query.clone().into(),
         attention.score.clone().into(),
         target.keys.clone().into(),
         target.values.clone().into(),

@@ -1,15 +1,11 @@
 use burn::tensor::{Int, Tensor};
 
 use super::{
-    kernel::{Array, Kernel, run},
+    kernel::{Array, Kernel, read_ids, run},
     math::{exp, softmax_in_place, sum},
     simd::vectorised,
 };
 use crate::nn::{mixture::Pointers, tensors::floats};
-
-fn ids(tensor: Tensor<2, Int>) -> Vec<usize> {
-    tensor.into_data().iter::<i32>().map(|id| id as usize).collect()
-}
 
 pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
     let classes = logits.dims()[2];
@@ -32,7 +28,7 @@ pub fn mixture(
     let [_, pointed] = pointers.ids.dims();
     let device = logits.device();
     let [logits, share, probabilities] = [logits, share, pointers.probabilities].map(Array::of);
-    let ids = ids(pointers.ids);
+    let ids = read_ids(pointers.ids);
     let mut mixed = Vec::with_capacity(rows * steps * outputs);
     for (at, (logits, probabilities)) in
         logits.chunks_exact(classes).zip(probabilities.chunks_exact(pointed)).enumerate()
@@ -50,7 +46,7 @@ pub fn mixture(
 
 pub fn log_probabilities(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<3> {
     let [rows, steps, classes] = logits.dims();
-    run(LogProbabilities { targets: ids(targets), classes }, [logits.into()], [rows, steps, 2])
+    run(LogProbabilities { targets: read_ids(targets), classes }, [logits.into()], [rows, steps, 2])
 }
 
 struct LogProbabilities {

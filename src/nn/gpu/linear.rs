@@ -7,6 +7,7 @@ use super::{
     kernel::{Input, Kernel, run},
     product::{LeftOperand, Matrix, Product},
     rows::column_sums,
+    weight::GpuMatrix,
 };
 use crate::nn::linear::Linear;
 
@@ -18,6 +19,22 @@ pub fn affine(input: Tensor<3>, weight: Tensor<2>, addend: Option<Input>) -> Ten
         None => run(Affine, [input.into(), weight.into()]),
     };
     output
+}
+
+/// Does what [`affine`] does with a stored weight, and so has no backward pass.
+pub fn affine_untracked<const D: usize>(
+    input: Tensor<3>,
+    weight: &GpuMatrix,
+    addend: Option<Tensor<D>>,
+) -> Tensor<3> {
+    assert!(!input.is_autodiff(), "a stored weight has no backward pass");
+    let [rows, steps, _] = input.dims();
+    let [outputs, _] = weight.dims();
+    let input = Buffer::of(input);
+    let addend = addend.map(Buffer::of);
+    Product { addend: addend.as_ref(), ..Product::with_weight(Matrix::whole(&input), weight) }
+        .into_buffer([rows, steps, outputs])
+        .into_tensor()
 }
 
 #[derive(Debug)]
@@ -80,8 +97,9 @@ fn apply(
     [rows, steps]: [usize; 2],
     operand: LeftOperand,
 ) -> Tensor<3> {
-    let [weight, bias] = [&layer.weight, &layer.bias].map(|matrix| Buffer::of(matrix.clone()));
-    let product = Product::of(Matrix::whole(input), Matrix::whole(&weight).transposed());
+    let weight = GpuMatrix::of_weight(&layer.weight);
+    let bias = Buffer::of(layer.bias.clone());
+    let product = Product::with_weight(Matrix::whole(input), &weight);
     Product { addend: Some(&bias), operand, ..product }
         .into_buffer([rows, steps, bias.len()])
         .into_tensor()

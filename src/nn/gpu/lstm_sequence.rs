@@ -7,7 +7,7 @@
 
 use burn::{
     cubecl::{self, prelude::*},
-    tensor::Tensor,
+    tensor::{Device, Tensor},
 };
 
 use super::{
@@ -15,6 +15,7 @@ use super::{
     kernel::{Kernel, run},
     lstm_cell::Gates,
     product::{Matrix, Product},
+    weight::GpuMatrix,
 };
 use crate::nn::{lstm::Direction, tensors::indices};
 
@@ -26,9 +27,20 @@ pub fn lstm_sequence(
     lengths: &[usize],
     direction: Direction,
 ) -> Tensor<3> {
-    let lengths = Buffer::of_ids(indices(lengths.iter().copied(), &gates.device()));
-    let [states] = run(Walk { lengths, direction, trace: None }, [gates.into(), recurrent.into()]);
+    let walk = Walk::new(lengths, direction, &gates.device());
+    let [states] = run(walk, [gates.into(), recurrent.into()]);
     states
+}
+
+/// Does what [`lstm_sequence`] does with a stored weight, and so has no backward pass.
+pub fn lstm_sequence_untracked(
+    gates: Tensor<3>,
+    recurrent: &GpuMatrix,
+    lengths: &[usize],
+    direction: Direction,
+) -> Tensor<3> {
+    let mut walk = Walk::new(lengths, direction, &gates.device());
+    walk.states(&Buffer::of(gates), recurrent).into_tensor()
 }
 
 #[derive(Debug)]
@@ -40,36 +52,46 @@ struct Walk {
 }
 
 impl Walk {
-    fn course(&self, states: &Buffer) -> CourseLaunch {
-        let [rows, words, units] = states.dims();
-        CourseLaunch::new(rows, words, units, (self.direction == Direction::Leftward).into())
+    fn new(lengths: &[usize], direction: Direction, device: &Device) -> Self {
+        let lengths = Buffer::of_ids(indices(lengths.iter().copied(), device));
+        Self { lengths, direction, trace: None }
     }
-}
 
-impl Kernel<2, 1> for Walk {
-    fn forward(&mut self, [input_gates, recurrent]: &[Buffer; 2]) -> [Buffer; 1] {
+    fn sizes(&self, states: &Buffer) -> SizesLaunch {
+        let [rows, words, units] = states.dims();
+        SizesLaunch::new(rows, words, units, (self.direction == Direction::Leftward).into())
+    }
+
+    /// Takes the input's gates [B, S, 4H] to the states [B, S, H], and keeps the trace.
+    fn states(&mut self, input_gates: &Buffer, recurrent: &GpuMatrix) -> Buffer {
         let [rows, words, _] = input_gates.dims();
-        let units = recurrent.width();
+        let [_, units] = recurrent.dims();
         let [states, given_cells, given_states] =
-            [(); 3].map(|()| recurrent.blank([rows, words, units]));
-        let gates = recurrent.blank(input_gates.shape());
+            [(); 3].map(|()| input_gates.blank([rows, words, units]));
+        let gates = input_gates.blank(input_gates.shape());
         let (grid, group) = group_each(rows, THREADS);
         walk::launch(
             states.client(),
             grid,
             group,
             input_gates.arg(),
-            // So that neighbouring threads read neighbouring weights.
-            Buffer::of(recurrent.clone().into_tensor::<2>().transpose()).arg(),
+            // In the transpose, neighbouring threads read neighbouring weights.
+            recurrent.transposed().arg(),
             self.lengths.arg(),
             gates.arg(),
             given_cells.arg(),
             given_states.arg(),
             states.arg(),
-            self.course(&states),
+            self.sizes(&states),
         );
         self.trace = Some([gates, given_cells, given_states]);
-        [states]
+        states
+    }
+}
+
+impl Kernel<2, 1> for Walk {
+    fn forward(&mut self, [input_gates, recurrent]: &[Buffer; 2]) -> [Buffer; 1] {
+        [self.states(input_gates, &GpuMatrix::of_floats(recurrent.clone()))]
     }
 
     fn backward(
@@ -93,7 +115,7 @@ impl Kernel<2, 1> for Walk {
             to_states.arg(),
             to_gates.arg(),
             gates.blank([rows, recurrent.width()]).arg(),
-            self.course(&to_states),
+            self.sizes(&to_states),
         );
         let to_recurrent =
             Product::of(Matrix::whole(&to_gates).transposed(), Matrix::whole(given_states));
@@ -102,7 +124,7 @@ impl Kernel<2, 1> for Walk {
 }
 
 #[derive(CubeLaunch, CubeType)]
-struct Course {
+struct Sizes {
     rows: usize,
     words: usize,
     units: usize,
@@ -110,7 +132,7 @@ struct Course {
 }
 
 #[cube]
-impl Course {
+impl Sizes {
     /// Where this workgroup's `step` is in [B, S]. Steps past the `length` stand for the padding.
     fn place(&self, step: usize, length: usize) -> usize {
         CUBE_POS * self.words + select(self.leftward == 1 && step < length, length - 1 - step, step)
@@ -126,18 +148,18 @@ fn walk(
     given_cells: &mut [f32],
     given_states: &mut [f32],
     states: &mut [f32],
-    course: Course,
+    sizes: Sizes,
 ) {
-    if CUBE_POS >= course.rows {
+    if CUBE_POS >= sizes.rows {
         terminate!();
     }
-    let units = course.units;
+    let units = sizes.units;
     let length = lengths[CUBE_POS] as usize;
     let thread = UNIT_POS as usize;
     let mut tile = Shared::<[f32]>::new_slice(THREADS);
-    for step in 0..course.words {
-        let here = course.place(step, length) * units;
-        let last = course.place(max(step, 1) - 1, length) * units;
+    for step in 0..sizes.words {
+        let here = sizes.place(step, length) * units;
+        let last = sizes.place(max(step, 1) - 1, length) * units;
         let follows = step > 0 && step < length;
         // Every thread must reach each barrier, even one that has no unit.
         for first_unit in range_stepped(0usize, units, THREADS) {
@@ -194,19 +216,19 @@ fn walk_back(
     to_states: &[f32],
     to_gates: &mut [f32],
     to_cells: &mut [f32],
-    course: Course,
+    sizes: Sizes,
 ) {
-    if CUBE_POS >= course.rows {
+    if CUBE_POS >= sizes.rows {
         terminate!();
     }
-    let units = course.units;
+    let units = sizes.units;
     let length = lengths[CUBE_POS] as usize;
     let thread = UNIT_POS as usize;
     let mut tile = Shared::<[f32]>::new_slice(4 * THREADS);
-    for done in 0..course.words {
-        let step = course.words - 1 - done;
-        let here = course.place(step, length) * units;
-        let next = course.place(step + 1, length) * units;
+    for done in 0..sizes.words {
+        let step = sizes.words - 1 - done;
+        let here = sizes.place(step, length) * units;
+        let next = sizes.place(step + 1, length) * units;
         let is_followed = step + 1 < length;
         for first_unit in range_stepped(0usize, units, THREADS) {
             let unit = first_unit + thread;

@@ -24,18 +24,20 @@ mod rows;
 #[cfg(test)]
 mod tests;
 mod update;
+mod weight;
 
 pub use attention::attend;
 pub use beam::{Beams, Record, Rules};
 use burn::tensor::Tensor;
 pub use dropout::dropout;
-pub use linear::{affine, affine_of_joined, affine_of_maxout, matmul};
+pub use linear::{affine, affine_of_joined, affine_of_maxout, affine_untracked, matmul};
 pub use lstm_cell::lstm_cell;
-pub use lstm_sequence::lstm_sequence;
+pub use lstm_sequence::{lstm_sequence, lstm_sequence_untracked};
 pub use math::tanh_of_each;
 pub use mixture::mixture;
 pub use rows::{join, look_up};
 pub use update::{adam, sum_of_squares};
+pub use weight::GpuMatrix;
 
 pub fn holds<const D: usize>(tensor: &Tensor<D>) -> bool {
     !super::device::is_cpu(&tensor.device())

@@ -5,7 +5,10 @@ use burn::{
     tensor::Shape,
 };
 
-use super::buffer::{Buffer, Steps, StepsLaunch};
+use super::{
+    buffer::{Buffer, Steps, StepsLaunch},
+    weight::{GpuMatrix, MatrixArg, MatrixArgLaunch},
+};
 
 /// A workgroup makes a tile of 32 rows and 64 columns, 16 terms at a time. Each thread makes four
 /// by four of it.
@@ -73,22 +76,29 @@ pub struct Product<'a> {
     pub left: Matrix<'a>,
     pub operand: LeftOperand<'a>,
     pub right: Matrix<'a>,
+    /// If `right` is 8-bit integers, each of its columns has a scale.
+    pub right_scales: Option<&'a Buffer>,
     /// One row, or all.
     pub addend: Option<&'a Buffer>,
 }
 
 impl<'a> Product<'a> {
     pub fn of(left: Matrix<'a>, right: Matrix<'a>) -> Self {
-        Self { left, operand: LeftOperand::PLAIN, right, addend: None }
+        Self { left, operand: LeftOperand::PLAIN, right, right_scales: None, addend: None }
     }
 
+    /// Describes `left` times the transpose of `weight` [outputs, inputs].
+    pub fn with_weight(left: Matrix<'a>, weight: &'a GpuMatrix) -> Self {
+        let [outputs, inputs] = weight.dims();
+        let right =
+            Matrix { buffer: &weight.words, sizes: [1, inputs, outputs], steps: [0, 1, inputs] };
+        Self { right_scales: weight.scales.as_ref(), ..Self::of(left, right) }
+    }
+
+    /// Runs the product, and gives its result the `shape`.
     pub fn into_buffer(self, shape: impl Into<Shape>) -> Buffer {
-        let Self {
-            left,
-            operand: LeftOperand { beside, repeats, is_maxout, scale },
-            right,
-            addend,
-        } = self;
+        let Self { left, operand, right, right_scales, addend } = self;
+        let LeftOperand { beside, repeats, is_maxout, scale } = operand;
         let [batches, rows, own] = left.sizes;
         let [_, terms, columns] = right.sizes;
         let rows = rows * repeats;
@@ -106,7 +116,11 @@ impl<'a> Product<'a> {
             left.buffer.arg(),
             or_any(beside.first()),
             or_any(beside.get(1)),
-            right.buffer.arg(),
+            MatrixArgLaunch::new(
+                right.buffer.arg(),
+                or_any(right_scales),
+                right_scales.is_some().into(),
+            ),
             or_any(addend),
             output.arg(),
             left.steps(),
@@ -165,7 +179,7 @@ fn multiply(
     first: &[f32],
     second: &[f32],
     third: &[f32],
-    right: &[f32],
+    right: MatrixArg,
     addend: &[f32],
     output: &mut [f32],
     left_steps: Steps,
@@ -237,8 +251,13 @@ fn multiply(
         #[unroll]
         for half in 0..COLUMN_QUADS / ROW_QUADS {
             let place = half * ROW_QUADS + right_quad;
-            right_tile[right_term * (COLUMN_QUADS + 1) + place] =
-                quad(right, start, right_steps.column, edge + 4 * place, sizes.columns - 1, 1usize);
+            let mut numbers = Quad::new(0.0f32);
+            #[unroll]
+            for line in 0..4usize {
+                let column = min(edge + 4 * place + line, sizes.columns - 1);
+                numbers.insert(line, right.unscaled(start + column * right_steps.column));
+            }
+            right_tile[right_term * (COLUMN_QUADS + 1) + place] = numbers;
         }
         sync_cube();
 
@@ -263,7 +282,7 @@ fn multiply(
             let column = edge + 4 * column_quad + place;
             if row < sizes.rows && column < sizes.columns {
                 let at = (batch * sizes.rows + row) * sizes.columns + column;
-                let mut value = scale * sums[line].extract(place);
+                let mut value = right.scaled(scale * sums[line].extract(place), column);
                 if sizes.addends > 0 {
                     value += addend[at % sizes.addends];
                 }

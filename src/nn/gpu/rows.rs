@@ -5,51 +5,54 @@ use burn::{
     tensor::{Int, Shape, Tensor},
 };
 
-use super::buffer::{Buffer, thread_each};
+use super::{
+    buffer::{Buffer, thread_each},
+    weight::{GpuMatrix, MatrixArg},
+};
+use crate::nn::lookup::Table;
 
-/// [B, T, width]: the rows for `ids` [B, T], which run on from one of at most two `tables` to the
-/// next.
-pub fn look_up(tables: &[Tensor<2>], ids: Tensor<2, Int>) -> Tensor<3> {
+/// Gathers the rows [B, T, width] for `ids` [B, T], which run on from one of at most two `tables` to
+/// the next.
+pub fn look_up(tables: &[Table], ids: Tensor<2, Int>) -> Tensor<3> {
     assert!(tables.len() <= 2);
-    let [first, last] = [0, tables.len() - 1].map(|at| Buffer::of(tables[at].clone()));
+    let [first, last] = [0, tables.len() - 1].map(|at| GpuMatrix::of_table(&tables[at]));
     let ids = Buffer::of_ids(ids);
     let [rows, steps] = ids.dims();
-    let width = first.width();
-    let output = first.blank([rows, steps, width]);
+    let [first_rows, width] = first.dims();
+    let output = ids.blank([rows, steps, width]);
     let (grid, group) = thread_each(output.len());
-    let client = output.client();
-    let count = output.len();
     pick::launch(
-        client,
+        output.client(),
         grid,
         group,
         first.arg(),
         last.arg(),
         ids.arg(),
         output.arg(),
-        first.len(),
+        first_rows,
         width,
-        count,
+        output.len(),
     );
     output.into_tensor()
 }
 
 #[cube(launch)]
 fn pick(
-    first: &[f32],
-    last: &[f32],
+    first: MatrixArg,
+    last: MatrixArg,
     ids: &[i32],
     output: &mut [f32],
-    first_size: usize,
+    first_rows: usize,
     width: usize,
     count: usize,
 ) {
     if ABSOLUTE_POS < count {
-        let at = ids[ABSOLUTE_POS / width] as usize * width + ABSOLUTE_POS % width;
-        if at < first_size {
-            output[ABSOLUTE_POS] = first[at];
+        let id = ids[ABSOLUTE_POS / width] as usize;
+        let column = ABSOLUTE_POS % width;
+        if id < first_rows {
+            output[ABSOLUTE_POS] = first.get(id, column, width);
         } else {
-            output[ABSOLUTE_POS] = last[at - first_size];
+            output[ABSOLUTE_POS] = last.get(id - first_rows, column, width);
         }
     }
 }

@@ -22,7 +22,7 @@ fn matrix(tensor: &Tensor<3>) -> Tensor<2> {
 }
 
 fn layer(x: &[Tensor<3>]) -> Linear {
-    Linear { weight: matrix(&x[0]), bias: matrix(&x[1]) }
+    Linear { weight: matrix(&x[0]).into(), bias: matrix(&x[1]) }
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn layers_of_sizes_on_both_sides_of_a_tile() {
         assert_same_on_gpu(&[weight, [1, 1, outputs], input], |x| layer(x).forward(x[2].clone()));
         assert_same_on_gpu(&[weight, input], |x| project(x[1].clone(), &matrix(&x[0])));
         assert_same_on_gpu(&[weight, input, [2, rows, outputs]], |x| {
-            project_onto(x[2].clone(), x[1].clone(), &matrix(&x[0]))
+            project_onto(x[2].clone(), x[1].clone(), &matrix(&x[0]).into())
         });
     }
 }
@@ -119,7 +119,7 @@ fn a_beam_step_bans_favours_and_picks_words_that_one_thread_or_several_look_afte
 fn attention(x: &[Tensor<3>], coverage: Option<&Tensor<3>>) -> Attention {
     Attention {
         key: layer(x),
-        query: matrix(&x[0]),
+        query: matrix(&x[0]).into(),
         score: matrix(&x[1]),
         coverage: coverage.map(matrix),
     }
@@ -158,7 +158,7 @@ fn the_decoder_s_loop_with_and_without_coverage() {
                 lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()),
             };
             let recurrence = Recurrence {
-                recurrent: &matrix(&x[6]),
+                recurrent: &matrix(&x[6]).into(),
                 attention: &attention(x, x.get(7)),
                 target,
             };

@@ -8,7 +8,7 @@ use crate::{
     models::{
         Design, Scores,
         generator::Prompt,
-        hybrid::{Adaptable, Hybrid, HybridConfig, SourceIds, Target},
+        hybrid::{Adaptable, Hybrid, HybridConfig, SourceIds, Target, Trainable},
     },
     nn::{dropout::Dropout, tensors::read, weights::Weights},
     train::Task,
@@ -24,7 +24,7 @@ pub type TuningExample = (Prompt, Vec<String>);
 pub struct TuningTask {
     design: Design<HybridConfig>,
     /// Without a base, the weights are a whole model's.
-    base: Option<Adaptable>,
+    base: Option<Trainable>,
     examples: Vec<(SourceIds, Target)>,
     held_out: Vec<TuningExample>,
 }
@@ -34,7 +34,7 @@ impl TuningTask {
         Self {
             examples: encode(&base.design, examples),
             design: base.design.clone(),
-            base: Some(base),
+            base: Some(base.into_trainable()),
             held_out,
         }
     }
@@ -103,7 +103,7 @@ impl Task for TuningTask {
 
     fn build(&self, weights: &Weights) -> Result<Hybrid> {
         match &self.base {
-            Some(base) => base.changed(&changes(weights))?.build(),
+            Some(base) => base.build(&changes(weights)),
             None => self.design.build(weights),
         }
     }

@@ -1,15 +1,18 @@
-//! Matrix multiplication with the right-hand side packed ahead of time, in floats or in 16-bit
-//! integers.
+//! Matrix multiplication with the right-hand side packed ahead of time.
 //!
 //! A recurrence multiplies a few rows by the same large weight at every step. The GEMM crates pack
 //! that weight anew in each call, which then costs as much as the arithmetic.
 //!
 //! Two 16-bit integers fill the 32-bit word of one float, and x86 and wasm multiply such pairs
 //! twice as fast. So both kinds of number share one layout of words, and one loop over tiles.
+//!
+//! A bundle's 8-bit weights are packed in that layout too, but at one byte a number. They become
+//! words only in the cache, one panel at a time.
 
 mod arithmetic;
 mod matrix;
 mod packed;
+mod panel;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -19,13 +22,14 @@ pub use matrix::Matrix;
 pub use packed::{Packed, Precision};
 pub use tiles::add_product;
 
+/// Returns `left · right`, row by row.
 pub fn product(left: Matrix, right: &Packed) -> Vec<f32> {
     let mut total = vec![0.0; left.rows() * right.columns];
     add_product(&mut total, right.columns, left, right);
     total
 }
 
-/// Operations a second in the best of some large products of floats, on this thread.
+/// Measures the operations a second in the best of some large products of floats, on this thread.
 #[cfg(feature = "cli")]
 pub fn sgemm_rate() -> f64 {
     const SIZE: usize = 1536;

@@ -13,18 +13,23 @@ pub const MAX_ROWS: usize = 192;
 /// of the cache.
 pub const STRIDE: usize = MAX_DEPTH + 16;
 
+/// A row whose numbers are all below this counts as zero. Two smaller scales would multiply to a
+/// slow subnormal number.
+pub const NEGLIGIBLE: f32 = 1e-14;
+
 /// A block's words, with its lines running the same way as its matrix's.
 pub struct Stage {
     pub words: Vec<f32>,
+    /// Each row has a scale, which stays 1 while the words are floats.
     pub scales: [f32; MAX_ROWS],
 }
 
 impl Stage {
-    /// Room for any block of `matrix`, with its rows rounded up to a multiple of `tile`.
+    /// Makes room for any block of `matrix`, with its rows rounded up to a multiple of `tile`.
     pub fn new(matrix: Matrix, tile: usize) -> Self {
         let rows = matrix.rows().next_multiple_of(tile).min(MAX_ROWS);
         let lines = if matrix.is_transposed { matrix.columns().min(MAX_DEPTH) } else { rows };
-        Self { words: vec![0.0; (lines + 1) * STRIDE], scales: [0.0; MAX_ROWS] }
+        Self { words: vec![0.0; (lines + 1) * STRIDE], scales: [1.0; MAX_ROWS] }
     }
 
     #[inline(always)]
@@ -49,14 +54,14 @@ impl Stage {
                     staged.iter_mut().zip(low).zip(high).zip(&factors)
                 {
                     *word = f32::from_bits(
-                        rounded(low * factor) & 0xffff | rounded(high * factor) << 16,
+                        (rounded(low * factor) & 0xffff) | (rounded(high * factor) << 16),
                     );
                 }
             }
         } else {
             for ((staged, line), &scale) in staged.zip(block.lines()).zip(&self.scales) {
-                let (halves, factor) =
-                    (bytemuck::cast_slice_mut::<f32, u16>(staged), factor(scale));
+                let halves = bytemuck::cast_slice_mut::<f32, u16>(staged);
+                let factor = factor(scale);
                 for (half, value) in halves.iter_mut().zip(line) {
                     *half = rounded(value * factor) as u16;
                 }
@@ -66,7 +71,8 @@ impl Stage {
     }
 }
 
-/// The scales that make the largest number of each row `limit`. A NaN in a row becomes its scale.
+/// Finds the scales that make the largest number of each row `limit`. A NaN in a row becomes its
+/// scale.
 #[inline(always)]
 pub fn fit_scales(matrix: Matrix, limit: f32, scales: &mut [f32]) {
     // Without their signs, floats order as their bits do, and NaN comes last.
@@ -85,13 +91,12 @@ pub fn fit_scales(matrix: Matrix, limit: f32, scales: &mut [f32]) {
         }
     }
     for scale in &mut scales[..matrix.rows()] {
-        // Two smaller scales would multiply to a slow subnormal number.
-        *scale = if *scale < 1e-14 { 0.0 } else { *scale / limit };
+        *scale = if *scale < NEGLIGIBLE { 0.0 } else { *scale / limit };
     }
 }
 
 /// Adding 1.5 · 2²³ rounds to a whole number, and leaves its two's complement in the low bits.
 #[inline(always)]
-pub fn rounded(value: f32) -> u32 {
+fn rounded(value: f32) -> u32 {
     (value + 12_582_912.0).to_bits()
 }

@@ -19,12 +19,14 @@ fn numbers([rows, columns]: [usize; 2], random: &mut Rng) -> Vec<f32> {
         .collect()
 }
 
-fn in_eight_bits(values: &[f32], columns: usize) -> Vec<f32> {
-    let round = |row: &[f32]| {
-        let scale = row.iter().fold(0.0, |largest, value| value.abs().max(largest)) / 127.0;
-        row.iter().map(|value| (value / scale).round() * scale).collect::<Vec<_>>()
-    };
-    values.chunks(columns).flat_map(round).collect()
+/// Every 8-bit integer, -128 included, with row scales of very unlike sizes.
+fn int8_weight([rows, columns]: [usize; 2], random: &mut Rng) -> (Vec<i8>, Vec<f32>) {
+    ((0..rows * columns).map(|_| random.i8(..)).collect(), numbers([rows, 1], random))
+}
+
+/// Each instruction set with floats, which is how NEON multiplies, and with pairs if it has them.
+fn int8_forms() -> impl Iterator<Item = (Arch, bool)> {
+    archs().flat_map(|arch| [(arch, false), (arch, arithmetic::has_integer_pairs(arch))])
 }
 
 fn transpose(values: &[f32], columns: usize) -> Vec<f32> {
@@ -59,12 +61,8 @@ fn every_instruction_set_precision_and_layout_gives_the_product() {
     for [rows, depth, columns] in SHAPES {
         let left = numbers([rows, depth], &mut random);
         let weight = numbers([columns, depth], &mut random);
-        let stored = in_eight_bits(&weight, depth);
-        let cases = [
-            (&weight, Precision::Full, 1e-6),
-            (&stored, Precision::Full, 2e-5),
-            (&weight, Precision::Mixed, 4e-4),
-        ];
+
+        let cases = [(&weight, Precision::Full, 1e-6), (&weight, Precision::Mixed, 4e-4)];
         for (arch, (weight, precision, tolerance)) in
             archs().flat_map(|arch| cases.map(|case| (arch, case)))
         {
@@ -81,15 +79,33 @@ fn every_instruction_set_precision_and_layout_gives_the_product() {
 }
 
 #[test]
-fn only_a_weight_from_eight_bits_is_multiplied_as_integers() {
-    let weight = numbers([9, 40], &mut Rng::with_seed(2));
-    let is_integer = |weight: &[f32]| {
-        Packed::new(Matrix::new(weight, 40).transposed(), Precision::Full).left_limit
-    };
-    let mut stored = in_eight_bits(&weight, 40);
-    assert_eq!(is_integer(&stored).is_some(), arithmetic::has_integer_pairs(simd::chosen()));
-    stored[333] *= 1.001;
-    assert_eq!([is_integer(&weight), is_integer(&stored)], [None, None]);
+fn an_8_bit_weight_gives_the_product_on_every_instruction_set() {
+    let mut random = Rng::with_seed(2);
+    for [rows, depth, columns] in SHAPES {
+        let left = numbers([rows, depth], &mut random);
+        let (integers, scales) = int8_weight([columns, depth], &mut random);
+        let value = |(at, &integer): (usize, &i8)| f32::from(integer) * scales[at / depth];
+        let weight = Vec::from_iter(integers.iter().enumerate().map(value));
+        for (arch, has_pairs) in int8_forms() {
+            let right = Packed::of_int8_for_arch(arch, has_pairs, &integers, &scales);
+            let found = product(Matrix::new(&left, depth), &right);
+            assert_product(&found, &left, &weight, depth, if has_pairs { 2e-5 } else { 1e-6 });
+        }
+    }
+}
+
+#[test]
+fn an_8_bit_weight_takes_one_byte_a_number_and_its_largest_sums_do_not_overflow() {
+    const DEPTH: usize = 1024;
+    let integers = vec![i8::MIN; 64 * DEPTH];
+    let mut left = vec![-1.0; 2 * DEPTH];
+    left[DEPTH + 5] = f32::NAN;
+    for (arch, has_pairs) in int8_forms() {
+        let right = Packed::of_int8_for_arch(arch, has_pairs, &integers, &[0.5; 64]);
+        assert!(matches!(&right.panels, packed::Panels::Bytes(bytes) if bytes.len() == 64 * DEPTH));
+        let found = product(Matrix::new(&left, DEPTH), &right);
+        assert!((found[0] - 65_536.0).abs() < 0.1 && found[64].is_nan(), "{found:?}");
+    }
 }
 
 #[test]
@@ -119,6 +135,13 @@ fn avx_512_gives_the_same_integers_without_vnni() {
     let left = Matrix::new(&values, 90);
     let right = Packed::for_arch(Arch::V4(simd), left.transposed(), Precision::Mixed);
     let mut total = vec![0.0; 4900];
+    tiles::Product { total: &mut total, stride: 70, left, right: &right }
+        .run(simd, arithmetic::Pairs(simd));
+    assert_eq!(total, product(left, &right));
+
+    let (integers, scales) = int8_weight([70, 90], &mut Rng::with_seed(4));
+    let right = Packed::of_int8_for_arch(Arch::V4(simd), true, &integers, &scales);
+    total.fill(0.0);
     tiles::Product { total: &mut total, stride: 70, left, right: &right }
         .run(simd, arithmetic::Pairs(simd));
     assert_eq!(total, product(left, &right));
