@@ -23,9 +23,10 @@ use crate::{
 
 pub const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
-/// Leaves room for a header within 16 MiB.
+/// A shard of this size leaves room for a header within 16 MiB.
 const MAX_SHARD_BYTES: usize = 16_000_000;
 
+/// What a bundle's `manifest.json` holds.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Manifest {
     version: u32,
@@ -36,6 +37,7 @@ pub struct Manifest {
     pub training: Training,
 }
 
+/// One file that a manifest lists.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,
@@ -54,12 +56,12 @@ pub struct Training {
     pub tagger: Option<String>,
     pub data: Vec<String>,
     pub steps: usize,
-    /// Measured before the weights were cut to 8 bits.
+    /// The dev scores were measured before the weights were cut to 8 bits.
     pub dev: Scores,
 }
 
 impl Manifest {
-    /// `folder` names the bundle in errors.
+    /// Reads a manifest. `folder` names the bundle in errors.
     pub fn parse(folder: &str, bytes: &[u8]) -> Result<Self> {
         let file = format!("{folder}/{MANIFEST}");
         let manifest: Self = versioned::parse(&file, bytes, VERSION)?;
@@ -79,15 +81,15 @@ impl Manifest {
         std::iter::once(&self.vocabulary).chain(&self.weights)
     }
 
-    /// A hash of the vocabulary and weights.
+    /// Gives a hash of the vocabulary and weights.
     pub fn id(&self) -> String {
         sha256(self.files().map(|entry| entry.sha256.as_str()).collect::<String>().as_bytes())
     }
 }
 
 impl Entry {
-    /// The name holds the hash, so that no cache serves an old file and no save overwrites a live
-    /// one.
+    /// Describes a file. Its name holds the hash, so that no cache serves an old file and no save
+    /// overwrites a live one.
     fn describing(stem: &str, extension: &str, contents: &[u8]) -> Self {
         let sha256 = sha256(contents);
         Self {
@@ -113,12 +115,12 @@ impl Entry {
     }
 }
 
-/// A bundle whose files match its manifest.
+/// A bundle whose files match its manifest. A clone shares their bytes.
 #[derive(Clone)]
 pub struct Bundle {
     pub folder: String,
     pub manifest: Manifest,
-    /// In the order of [`Manifest::files`].
+    /// The contents are in the order of [`Manifest::files`].
     contents: Vec<SharedBytes>,
 }
 
@@ -131,6 +133,7 @@ impl Bundle {
         }
     }
 
+    /// Makes a bundle of trained `weights`, with the large ones cut to 8 bits.
     pub async fn pack<A: Architecture>(
         design: &Design<A>,
         weights: &Weights,
@@ -221,7 +224,7 @@ impl Bundle {
         Ok((design, StoredWeights { matrices, device: device.clone() }))
     }
 
-    /// The files that the manifest lists, by name.
+    /// Lists the name and contents of each file in the manifest.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.manifest
             .files()

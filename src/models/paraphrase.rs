@@ -31,7 +31,7 @@ pub struct ParaphraseConfig {
 
 pub struct Network {
     bert: Bert,
-    judge: Linear,
+    head: Linear,
 }
 
 impl Architecture for ParaphraseConfig {
@@ -49,13 +49,13 @@ impl Architecture for ParaphraseConfig {
 
     fn network(&self, vocabulary: &Vocabulary, source: &mut dyn WeightSource) -> Result<Network> {
         self.encoder.check_pieces(&vocabulary.pieces)?;
-        let judge = Linear::new(source, "judge", self.encoder.width, 2)?;
-        Ok(Network { bert: Bert::new(&self.encoder, source)?, judge })
+        let head = Linear::new(source, "judge", self.encoder.width, 2)?;
+        Ok(Network { bert: Bert::new(&self.encoder, source)?, head })
     }
 }
 
 impl Design<ParaphraseConfig> {
-    /// Two questions' words. They are folded, as a generator's are.
+    /// Makes BERT's input from two questions' words. They are folded, as a generator's are.
     pub fn pair(&self, questions: [&[String]; 2]) -> Sequence {
         let pieces = &self.vocabulary.pieces;
         let [first, second] = questions.map(|words| {
@@ -69,17 +69,23 @@ impl Design<ParaphraseConfig> {
 }
 
 impl Classifier {
-    /// [B, 1, 2]: for different, and for the same.
+    /// Gives the logits [B, 1, 2] that a pair asks different things, and that it asks the same.
     pub fn logits(&self, pairs: &[&Sequence], dropout: &mut Dropout) -> Tensor<3> {
-        self.network.judge.forward(self.network.bert.forward(pairs, None, dropout).narrow(1, 0, 1))
+        self.network.head.forward(self.network.bert.forward(pairs, None, dropout).narrow(1, 0, 1))
     }
 
-    /// The probability that each pair asks the same.
+    /// Gives the probability that each pair asks the same.
     pub async fn sameness(&self, pairs: &[Sequence]) -> Result<Vec<f32>> {
-        let judge = async |batch: &[&Sequence]| {
+        let classify = async |batch: &[&Sequence]| {
             read(softmax(self.logits(batch, &mut Dropout::off())).narrow(2, 1, 1)).await
         };
-        map_by_length(&self.network.bert.device(), pairs, BATCH_SIZE, |pair| pair.ids.len(), judge)
-            .await
+        map_by_length(
+            &self.network.bert.device(),
+            pairs,
+            BATCH_SIZE,
+            |pair| pair.ids.len(),
+            classify,
+        )
+        .await
     }
 }

@@ -14,10 +14,11 @@ pub const SYMBOLS: [&str; 4] = ["<pad>", "<unk>", "<s>", "</s>"];
 /// The standard deviation of a word vector's numbers, whether random or pretrained.
 pub const WORD_SPREAD: f32 = 0.4;
 
+/// The words of a model, by id. They are looked up by their folded form.
 pub struct Vocabulary {
     spellings: Vec<String>,
     ids: HashMap<String, usize>,
-    /// Of the model's BERT, if it has one.
+    /// The pieces are those of the model's BERT, if it has one.
     pub pieces: WordPieces,
 }
 
@@ -31,7 +32,7 @@ impl Vocabulary {
         Self { pieces, ..self }
     }
 
-    /// As it is stored: the words and then, after an empty line, any pieces.
+    /// Gives the lines that are stored: the words and then, after an empty line, any pieces.
     pub fn to_lines(&self) -> Vec<String> {
         let gap = (!self.pieces.spellings().is_empty()).then(String::new);
         self.spellings
@@ -48,7 +49,8 @@ impl Vocabulary {
         Self::new(words).with_pieces(WordPieces::new(lines.collect()))
     }
 
-    /// [`SYMBOLS`], then the distinct words of `ranked` (folded), up to `size` in all.
+    /// Makes a vocabulary of [`SYMBOLS`] and then the distinct words of `ranked` (folded), up to
+    /// `size` in all.
     pub fn ranked<'a>(
         ranked: impl IntoIterator<Item = &'a str>,
         size: usize,
@@ -80,13 +82,14 @@ impl Vocabulary {
     }
 }
 
+/// How often each folded word is used, and in which spellings.
 #[derive(Default)]
 pub struct WordCounts(HashMap<String, Usage>);
 
 #[derive(Default)]
 struct Usage {
     count: usize,
-    /// Of uses that did not begin a sentence.
+    /// Only the uses that did not begin a sentence count for a spelling.
     spellings: HashMap<String, usize>,
 }
 
@@ -114,7 +117,7 @@ impl WordCounts {
         self.0.get(folded).map_or(0, |usage| usage.count)
     }
 
-    /// Folded words, commonest first.
+    /// Lists the folded words, commonest first.
     pub fn ranking(&self) -> Vec<&str> {
         let mut words: Vec<_> = self
             .0
@@ -125,8 +128,8 @@ impl WordCounts {
         words.into_iter().map(|(_, word)| word).filter(|word| !word.is_empty()).collect()
     }
 
-    /// Titles and names lend capitals to many common words, so lower case wins with a fifth of the
-    /// uses.
+    /// Gives a word's commonest spelling. Titles and names lend capitals to many common words, so
+    /// lower case wins with a fifth of the uses.
     pub fn usual_spelling<'a>(&'a self, folded: &'a str) -> &'a str {
         let spellings = self.0.get(folded).into_iter().flat_map(|usage| &usage.spellings);
         let weighed = spellings.map(|(spelling, &count)| {

@@ -13,20 +13,21 @@ use super::{
 };
 use crate::error::Result;
 
+/// The parameters of one additive attention.
 pub struct Attention {
-    /// Applied to the source once, not at each step.
+    /// The key layer is applied to the source once, not at each step.
     pub key: Linear,
-    /// [A, H]
+    /// The query weight is [A, H].
     pub query: Weight,
-    /// [1, A]
+    /// The score vector v is [1, A].
     pub score: Tensor<2>,
-    /// [1, A]: the w of coverage.
+    /// The coverage vector w is [1, A].
     pub coverage: Option<Tensor<2>>,
 }
 
-/// What an attention looks at.
+/// The encoded source that an attention looks at.
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct KeyValues<'a> {
     /// [B, S, A]
     pub keys: &'a Tensor<3>,
     /// [B, S, H]
@@ -34,25 +35,28 @@ pub struct Target<'a> {
     pub lengths: &'a Lengths,
 }
 
+/// The result of attending.
 #[derive(Clone)]
 pub struct Attended {
-    /// [B, T, S], zero at padding.
+    /// The weights [B, T, S] are zero at padding.
     pub weights: Tensor<3>,
-    /// [B, T, H]
+    /// The context [B, T, H] is the weighted sum of the values.
     pub context: Tensor<3>,
 }
 
 impl Attention {
+    /// Makes an attention of `width` A, whose keys are made from `key_inputs` numbers and whose
+    /// queries from `query_inputs`.
     pub fn new(
         source: &mut dyn WeightSource,
         name: &str,
-        keyed: usize,
-        queried: usize,
+        key_inputs: usize,
+        query_inputs: usize,
         width: usize,
     ) -> Result<Self> {
         Ok(Self {
-            key: Linear::new(source, &format!("{name}.key"), keyed, width)?,
-            query: source.weight(&format!("{name}.query"), [width, queried], Init::FanIn)?,
+            key: Linear::new(source, &format!("{name}.key"), key_inputs, width)?,
+            query: source.weight(&format!("{name}.query"), [width, query_inputs], Init::FanIn)?,
             score: source.matrix(&format!("{name}.score"), [1, width], Init::FanIn)?,
             coverage: None,
         })
@@ -74,37 +78,44 @@ impl Attention {
     pub fn forward(
         &self,
         states: Tensor<3>,
-        target: Target,
+        key_values: KeyValues,
         covered: Option<Tensor<3>>,
     ) -> Attended {
-        let keys = target.keys.clone();
+        let keys = key_values.keys.clone();
         let queries = project(states, &self.query);
         let score = self.score.clone();
-        let covered = covered.zip(self.coverage.clone());
+        let covered = covered
+            .zip(self.coverage.clone())
+            .map(|(received, vector)| Coverage { received, vector });
         if gpu::holds(&keys) {
-            return gpu::attend(queries, score, target, covered);
+            return gpu::attend(queries, score, key_values, covered);
         }
         let weights = match covered {
-            None => cpu::attention_weights(keys, queries, score, &target.lengths.list),
+            None => cpu::attention_weights(keys, queries, score, &key_values.lengths.list),
             Some(covered) if cpu::holds_untracked(&queries) => {
-                cpu::covered_weights(keys, queries, score, &target.lengths.list, covered)
+                cpu::covered_weights(keys, queries, score, &key_values.lengths.list, covered)
             }
-            covered => plain_weights(keys, queries, score, &target.lengths.list, covered),
+            covered => plain_weights(keys, queries, score, &key_values.lengths.list, covered),
         };
-        Attended { context: cpu::weighted_sum(weights.clone(), target.values.clone()), weights }
+        Attended { context: cpu::weighted_sum(weights.clone(), key_values.values.clone()), weights }
     }
 }
 
-/// The weight [B, T, S] that each word has had, and the w [1, A] of coverage.
-pub type Covered = (Tensor<3>, Tensor<2>);
+/// What coverage adds to the keys.
+pub struct Coverage {
+    /// [B, T, S]: all the attention that each word has received so far.
+    pub received: Tensor<3>,
+    /// [1, A]: the learned w.
+    pub vector: Tensor<2>,
+}
 
-/// `keys` [B, S, A] and `queries` [B, T, A] to weights [B, T, S].
+/// Takes `keys` [B, S, A] and `queries` [B, T, A] to weights [B, T, S].
 fn plain_weights(
     keys: Tensor<3>,
     queries: Tensor<3>,
     score: Tensor<2>,
     lengths: &[usize],
-    covered: Option<Covered>,
+    covered: Option<Coverage>,
 ) -> Tensor<3> {
     let [rows, words, _] = keys.dims();
     let [_, steps, _] = queries.dims();
@@ -112,7 +123,9 @@ fn plain_weights(
     let sums = keys.unsqueeze_dim::<4>(1) + queries.unsqueeze_dim(2); // [B, T, S, A]
     let matches = covered
         .into_iter()
-        .fold(sums, |sums, (had, w)| sums + had.unsqueeze_dim(3) * w.unsqueeze())
+        .fold(sums, |sums, Coverage { received, vector }| {
+            sums + received.unsqueeze_dim(3) * vector.unsqueeze()
+        })
         .tanh();
     softmax((matches * score.unsqueeze()).sum_dim(3).reshape([rows, steps, words]) + padding, 2)
 }
@@ -161,14 +174,14 @@ mod tests {
 
     #[test]
     fn coverage_moves_attention_as_worked_by_hand() {
-        // The scores are 2 tanh(0.5 + 0.25 - 1 × had), with had at 0.75, 0 and 0.25: 0, 1.2703 and
+        // The scores are 2 tanh(0.5 + 0.25 - 1 × r), with r at 0.75, 0 and 0.25: 0, 1.2703 and
         // 0.9242.
         let numbers = |values: &[f32], shape| floats(values.into(), shape, &device::cpu());
         let [fused, plain] = [true, false].map(|is_fused| {
             let keys = numbers(&[0.5; 3], [1, 3, 1]);
             let queries = numbers(&[0.25], [1, 1, 1]);
             let [score, w] = [2.0, -1.0].map(|value| numbers(&[value], [1, 1, 1]).squeeze_dim(0));
-            let covered = (numbers(&[0.75, 0.0, 0.25], [1, 1, 3]), w);
+            let covered = Coverage { received: numbers(&[0.75, 0.0, 0.25], [1, 1, 3]), vector: w };
             values(match is_fused {
                 true => cpu::covered_weights(keys, queries, score, &[3], covered),
                 false => plain_weights(keys, queries, score, &[3], Some(covered)),

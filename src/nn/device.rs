@@ -22,14 +22,14 @@ pub fn cpu_name() -> String {
     }
 }
 
-/// The GPU that `choice` asks for, if it is to be had. A process can open a GPU only once.
+/// Opens the GPU that `choice` asks for, if it is to be had. A process can open a GPU only once.
 pub async fn gpu(choice: DeviceChoice) -> Result<Option<Device>> {
     Ok(Some(open(choice).await?.0).filter(|device| !is_cpu(device)))
 }
 
-/// The device for `choice`, and what to call it: if `Auto` gets the CPU, that says why. `Auto`
-/// passes over software adapters, which are far slower than the CPU kernels. A choice of a GPU
-/// never gets the CPU.
+/// Opens the device for `choice`, and says what to call it: if `Auto` gets the CPU, the name says
+/// why. `Auto` passes over software adapters, which are far slower than the CPU kernels. A choice
+/// of a GPU never gets the CPU.
 pub async fn open(choice: DeviceChoice) -> Result<(Device, String)> {
     const ADVICE: &str = "A GPU needs its maker's driver for Vulkan, Metal or DirectX 12";
     let on_cpu = |why: String| Ok((cpu(), cpu_name() + &why));
@@ -59,7 +59,7 @@ pub async fn open(choice: DeviceChoice) -> Result<(Device, String)> {
     }
 }
 
-/// How many batches `device` works on at once.
+/// Counts the batches that `device` works on at once.
 pub fn workers(device: &Device) -> usize {
     if is_cpu(device) && !cfg!(target_arch = "wasm32") { rayon::current_num_threads() } else { 1 }
 }

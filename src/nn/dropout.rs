@@ -1,3 +1,5 @@
+//! Dropout (Srivastava et al. 2014) that gives the same masks on every device.
+
 use burn::tensor::Tensor;
 use fastrand::Rng;
 
@@ -21,11 +23,11 @@ impl Dropout {
 
     pub fn apply(&mut self, input: Tensor<3>, rate: f32) -> Tensor<3> {
         let Some(random) = self.0.as_mut().filter(|_| rate > 0.0) else { return input };
-        let mask = Mask::new(random.i32(..), rate);
+        let mask = DropoutMask::new(random.i32(..), rate);
         if cpu::holds(&input) { cpu::dropout(input, mask) } else { gpu::dropout(input, mask) }
     }
 
-    /// Whether to drop one thing, such as a whole word.
+    /// Decides whether to drop one thing, such as a whole word.
     pub fn drops(&mut self, rate: f32) -> bool {
         self.0.as_mut().is_some_and(|random| random.f32() < rate)
     }
@@ -34,15 +36,15 @@ impl Dropout {
 /// A hash of each number's place decides whether it is dropped, so a mask is never stored or sent
 /// to a device.
 #[derive(Clone, Copy, Debug)]
-pub struct Mask {
+pub struct DropoutMask {
     pub seed: i32,
-    /// The least hash that is kept.
+    /// A number is kept if its hash is at least this.
     pub threshold: i32,
-    /// What keeps the mean.
+    /// Kept numbers are multiplied by this, which keeps the mean.
     pub gain: f32,
 }
 
-impl Mask {
+impl DropoutMask {
     pub const MULTIPLIERS: [i32; 3] = [0x2c1b_3c6d, 0x297a_2d39, 0x7feb_352d];
     pub const SHIFT: i32 = 15;
 
@@ -72,7 +74,7 @@ mod tests {
     use super::*;
     use crate::nn::testing::{assert_twins, values};
 
-    impl Mask {
+    impl DropoutMask {
         fn plain_apply(self, input: Tensor<3>) -> Tensor<3> {
             let [first, rest @ ..] = Self::MULTIPLIERS;
             let places = Tensor::<1, Int>::arange(
@@ -105,7 +107,7 @@ mod tests {
 
     #[test]
     fn the_fused_mask_equals_the_plain_one() {
-        let mask = Mask::new(-77, 0.4);
+        let mask = DropoutMask::new(-77, 0.4);
         assert_twins(
             &[[3, 5, 41]],
             |x| cpu::dropout(x[0].clone(), mask),

@@ -9,7 +9,7 @@ use super::{
 use crate::error::Result;
 
 pub struct LayerNorm {
-    /// [1, H] each.
+    /// The gain and the bias are [1, H] each.
     gain: Tensor<2>,
     bias: Tensor<2>,
     epsilon: f32,
@@ -29,7 +29,7 @@ impl LayerNorm {
         })
     }
 
-    /// Of the sum of two `terms` [B, S, H].
+    /// Normalises the sum of two `terms` [B, S, H].
     pub fn forward(&self, terms: [Tensor<3>; 2]) -> Tensor<3> {
         let layer_norm = if cpu::holds(&terms[0]) { cpu::layer_norm } else { plain_layer_norm };
         layer_norm(terms, self.gain.clone(), self.bias.clone(), self.epsilon)
@@ -44,8 +44,8 @@ fn plain_layer_norm(
 ) -> Tensor<3> {
     let sum = one + other;
     let centred = sum.clone() - sum.mean_dim(2);
-    let spread = (centred.clone().square().mean_dim(2) + epsilon).sqrt();
-    centred / spread * gain.unsqueeze() + bias.unsqueeze()
+    let deviation = (centred.clone().square().mean_dim(2) + epsilon).sqrt();
+    centred / deviation * gain.unsqueeze() + bias.unsqueeze()
 }
 
 #[cfg(test)]

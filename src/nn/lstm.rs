@@ -10,10 +10,11 @@ use super::{
 };
 use crate::error::Result;
 
+/// An LSTM's parameters.
 pub struct Lstm {
-    /// The input's share of the gates, which needs no loop.
+    /// The input layer gives the input's share of the gates, which needs no loop.
     pub input: Linear,
-    /// [4H, what is carried from step to step]
+    /// The recurrent weight is [4H, what is carried from step to step].
     pub recurrent: Weight,
 }
 
@@ -65,7 +66,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// The places of a sequence, in the order in which they are read.
+    /// Lists the places of a sequence in the order in which they are read.
     pub fn order(self, length: usize) -> Vec<usize> {
         (0..length)
             .map(|step| if self == Self::Rightward { step } else { length - 1 - step })
@@ -73,6 +74,7 @@ impl Direction {
     }
 }
 
+/// Two LSTMs that read a sequence from opposite ends.
 pub struct BiLstm {
     rightward: Lstm,
     leftward: Lstm,
@@ -91,8 +93,8 @@ impl BiLstm {
         Ok(Self { rightward: half("rightward")?, leftward: half("leftward")? })
     }
 
-    /// [B, S, inputs] to [B, S, outputs]: the rightward states, then the leftward ones; zero at
-    /// padding.
+    /// Takes `input` [B, S, inputs] to [B, S, outputs]: the rightward states, then the leftward
+    /// ones. They are zero at padding.
     pub fn forward(&self, input: Tensor<3>, lengths: &[usize]) -> Tensor<3> {
         let halves =
             [(&self.rightward, Direction::Rightward), (&self.leftward, Direction::Leftward)];
@@ -101,7 +103,7 @@ impl BiLstm {
     }
 }
 
-/// One step: `gates` [B, T, 4H] and `cell` [B, T, H] to the new state and cell.
+/// Takes one step, from `gates` [B, T, 4H] and `cell` [B, T, H] to the new state and cell.
 pub fn cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
     match gpu::holds(&gates) {
         true => gpu::lstm_cell(gates, cell),

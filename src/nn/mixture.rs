@@ -1,5 +1,8 @@
-//! A switch between ways to choose a word: from a vocabulary of V, by copying one of S, or from a
-//! favoured few.
+//! The switch of a pointer-generator (See et al. 2017), between modes of choosing a word.
+//!
+//! A word is generated from a vocabulary of V, copied from S source words, or taken from a favoured
+//! few. Its probability is the sum over the modes, each weighted by the switch's softmax. So a
+//! model can write names that it has never seen, and still learn from one loss.
 
 use burn::tensor::{Int, Tensor};
 
@@ -9,11 +12,11 @@ use super::{
     tensors::indices,
 };
 
-/// What each way would choose at each of T steps, and how far each is trusted.
+/// What each mode would choose at each of T steps, and how far each is trusted.
 pub struct Mixture {
-    /// Logits [B, T, 2 or 3], in the order of the other fields.
+    /// The switch's logits [B, T, 2 or 3] are in the order of the other fields.
     pub switch: Tensor<3>,
-    /// [B, T, V]
+    /// The vocabulary's logits are [B, T, V].
     pub logits: Tensor<3>,
     pub copied: Pointers,
     pub favoured: Option<Favoured>,
@@ -26,7 +29,7 @@ pub struct Pointers {
     pub probabilities: Tensor<3>,
 }
 
-/// `logits` [B, T, F] for the F outputs from the `first` on.
+/// The `logits` [B, T, F] of the F outputs from the `first` on.
 #[derive(Clone)]
 pub struct Favoured {
     pub first: usize,
@@ -34,12 +37,12 @@ pub struct Favoured {
 }
 
 impl Mixture {
-    /// [B, T, 1]: how far the vocabulary is trusted.
+    /// Gives the vocabulary mode's weight [B, T, 1] in the switch.
     pub fn vocabulary_share(&self) -> Tensor<3> {
         softmax(self.switch.clone()).narrow(2, 0, 1)
     }
 
-    /// The ways that point at a few words, in their order.
+    /// Lists the modes that point at a few words, in their order.
     fn pointers(&self) -> impl Iterator<Item = Pointers> {
         let favoured = self.favoured.clone().map(|Favoured { first, logits }| {
             let [rows, _, words] = logits.dims();
@@ -65,16 +68,16 @@ impl Mixture {
         }
     }
 
-    /// [B, T, V + S]: every output's probability. It has no backward pass.
+    /// Gives every output's probability [B, T, V + S]. It has no backward pass.
     pub fn distribution(self) -> Tensor<3> {
         if gpu::holds(&self.logits) {
             return gpu::mixture(self);
         }
         let shares = softmax(self.switch.clone());
-        let share = |way: usize| shares.clone().narrow(2, way, 1);
+        let share = |mode: usize| shares.clone().narrow(2, mode, 1);
         let (ids, probabilities) = (1..)
             .zip(self.pointers())
-            .map(|(way, part)| (part.ids, part.probabilities * share(way)))
+            .map(|(mode, part)| (part.ids, part.probabilities * share(mode)))
             .unzip();
         let pointers =
             Pointers { ids: Tensor::cat(ids, 1), probabilities: Tensor::cat(probabilities, 2) };
@@ -82,16 +85,16 @@ impl Mixture {
         cpu::mixture(self.logits, share(0), pointers, outputs)
     }
 
-    /// What each way adds [B, T, 2 or 3] to the probability of the outputs `words` [B, T] alone,
-    /// which spares training the whole distribution. Also returns the vocabulary's mean
+    /// Gives what each mode adds [B, T, 2 or 3] to the probability of the outputs `words` [B, T]
+    /// alone, which spares training the whole distribution. It also returns the vocabulary's mean
     /// log-probability [B, T].
     pub fn terms(&self, words: Tensor<2, Int>) -> (Tensor<3>, Tensor<2>) {
         let written = self.logits.dims()[2] as i32;
         let (generated, mean) =
             log_probability_and_mean(self.logits.clone(), words.clone().clamp_max(written - 1));
-        let mut by_way =
+        let mut by_mode =
             vec![(generated.exp() * words.clone().lower_elem(written).float()).unsqueeze_dim(2)];
-        by_way.extend(self.pointers().map(|Pointers { ids, probabilities }| {
+        by_mode.extend(self.pointers().map(|Pointers { ids, probabilities }| {
             let shape = probabilities.dims();
             let is_word = ids
                 .unsqueeze_dim::<3>(1)
@@ -99,7 +102,7 @@ impl Mixture {
                 .equal(words.clone().unsqueeze_dim::<3>(2).expand(shape));
             (probabilities * is_word.float()).sum_dim(2)
         }));
-        (Tensor::cat(by_way, 2) * softmax(self.switch.clone()), mean)
+        (Tensor::cat(by_mode, 2) * softmax(self.switch.clone()), mean)
     }
 }
 

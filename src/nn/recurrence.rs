@@ -1,21 +1,24 @@
-//! A decoder's loop: an LSTM that is fed its own attention's last context.
+//! A decoder's loop: an LSTM that is fed its own attention's last context (input feeding, Luong et
+//! al. 2015).
 
 use burn::tensor::Tensor;
 
 use super::{
-    attention::{Attended, Attention, Target},
+    attention::{Attended, Attention, KeyValues},
     cpu,
     linear::{Weight, project_onto},
     lstm,
     tensors::{floats, join},
 };
 
+/// The parts of a decoder that each step needs from the one before, and the source that they attend
+/// to.
 #[derive(Clone, Copy)]
 pub struct Recurrence<'a> {
     /// [4H, 2H]: the gates' weights for the last state and context.
     pub recurrent: &'a Weight,
     pub attention: &'a Attention,
-    pub target: Target<'a>,
+    pub key_values: KeyValues<'a>,
 }
 
 /// What one step hands to the next.
@@ -24,21 +27,21 @@ pub struct Carry {
     pub carried: [Tensor<3>; 2],
     /// [B, T, H]
     pub cell: Tensor<3>,
-    /// [B, T, S]: the sum of all steps' attention, if the attention heeds it.
+    /// [B, T, S]: the sum of all steps' attention, if the attention has coverage.
     pub covered: Option<Tensor<3>>,
 }
 
 impl Carry {
     pub fn starting_at(state: Tensor<3>) -> Self {
-        // Sent, since filling them in would need a shader for each shape.
+        // The zeros are sent, since filling them in would need a shader for each shape.
         let zeros = floats(vec![0.0; state.shape().num_elements()], state.dims(), &state.device());
         Self { carried: [state, zeros.clone()], cell: zeros, covered: None }
     }
 }
 
 impl Recurrence<'_> {
-    /// One step, from the sum of the last word's gates and the carried ones. Returns the state [B,
-    /// T, H] too.
+    /// Takes one step. `gates` [B, T, 4H] is the sum of the last word's gates and the carried ones.
+    /// It returns the new state [B, T, H], what that attended to, and the next step's carry.
     pub fn step(
         self,
         gates: Tensor<3>,
@@ -46,15 +49,15 @@ impl Recurrence<'_> {
         covered: Option<Tensor<3>>,
     ) -> (Tensor<3>, Attended, Carry) {
         let (state, cell) = lstm::cell(gates, cell);
-        let attended = self.attention.forward(state.clone(), self.target, covered.clone());
+        let attended = self.attention.forward(state.clone(), self.key_values, covered.clone());
         let sum = || covered.into_iter().fold(attended.weights.clone(), |now, before| now + before);
         let covered = self.attention.coverage.is_some().then(sum);
         let carried = [state.clone(), attended.context.clone()];
         (state, attended, Carry { carried, cell, covered })
     }
 
-    /// All steps from the state `start` [B, 1, H], when every word's gates [B, T, 4H] are known.
-    /// Returns the states [B, T, H] and what they attended to.
+    /// Takes all steps from the state `start` [B, 1, H], when every word's gates [B, T, 4H] are
+    /// known. It returns the states [B, T, H] and what they attended to.
     pub fn unroll(self, word_gates: Tensor<3>, start: Tensor<3>) -> (Tensor<3>, Attended) {
         // The fused loop is there for its backward pass, which only tensors have.
         match (self.recurrent, &self.attention.query) {
@@ -103,7 +106,7 @@ mod tests {
                     score: matrix(4),
                     coverage: (x.len() > 7).then(|| matrix(7) * 3.0),
                 },
-                target: Target {
+                key_values: KeyValues {
                     keys: &x[5],
                     values: &x[6],
                     lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()),

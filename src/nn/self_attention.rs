@@ -19,32 +19,33 @@ use crate::error::Result;
 #[derive(Clone)]
 pub struct AttentionMask {
     pub lengths: Vec<usize>,
-    /// For each row, [length, length]: whether a place sees another. With none, it sees all.
+    /// Each row has a mask [length, length] of whether one place sees another. Without masks, every
+    /// place sees all of its row.
     pub masks: Option<Arc<[Vec<bool>]>>,
 }
 
 impl AttentionMask {
-    pub fn mask(&self, row: usize) -> Option<&[bool]> {
+    pub fn of_row(&self, row: usize) -> Option<&[bool]> {
         self.masks.as_ref().map(|masks| &masks[row][..])
     }
 
-    /// [B, 1 or S, S], to be added to scores.
-    fn penalty(&self, like: &Tensor<3>) -> Tensor<3> {
+    /// Makes the bias [B, 1 or S, S] that rules out the hidden places when it is added to scores.
+    fn bias(&self, like: &Tensor<3>) -> Tensor<3> {
         let [rows, longest, _] = like.dims();
         let device = like.device();
         let Some(masks) = &self.masks else { return padding_bias(&self.lengths, longest, &device) };
-        let mut penalty = vec![MASKED_LOGIT; rows * longest * longest];
+        let mut bias = vec![MASKED_LOGIT; rows * longest * longest];
         for (row, (mask, length)) in masks.iter().zip(&self.lengths).enumerate() {
             for pair in (0..mask.len()).filter(|&pair| mask[pair]) {
-                penalty[(row * longest + pair / length) * longest + pair % length] = 0.0;
+                bias[(row * longest + pair / length) * longest + pair % length] = 0.0;
             }
         }
-        floats(penalty, [rows, longest, longest], &device)
+        floats(bias, [rows, longest, longest], &device)
     }
 }
 
 pub struct SelfAttention {
-    /// To the queries, keys and values.
+    /// These layers make the queries, the keys and the values.
     inputs: [Linear; 3],
     output: Linear,
     norm: LayerNorm,
@@ -68,7 +69,8 @@ impl SelfAttention {
         })
     }
 
-    /// [B, S, H] to the same.
+    /// Takes `states` [B, S, H] to new ones: the attention, its output layer, and the LayerNorm of
+    /// that plus `states`.
     pub fn forward(
         &self,
         states: Tensor<3>,
@@ -86,12 +88,12 @@ impl SelfAttention {
     }
 }
 
-/// Queries, keys and values [B, S, H] to the heads' results side by side, which are zero at
+/// Takes queries, keys and values [B, S, H] to the heads' results side by side, which are zero at
 /// padding.
 fn plain_attend(inputs: [Tensor<3>; 3], heads: usize, mask: &AttentionMask) -> Tensor<3> {
     let shape @ [rows, longest, width] = inputs[0].dims();
-    let penalty = mask.penalty(&inputs[0]);
-    let present = padding_mask(&mask.lengths, longest, &penalty.device()).unsqueeze_dim(2);
+    let bias = mask.bias(&inputs[0]);
+    let present = padding_mask(&mask.lengths, longest, &bias.device()).unsqueeze_dim(2);
     let head_width = width / heads;
     let pairs = [rows * heads, longest, longest];
     let [queries, keys, values] = inputs.map(|input| {
@@ -103,7 +105,7 @@ fn plain_attend(inputs: [Tensor<3>; 3], heads: usize, mask: &AttentionMask) -> T
     });
     let scores = matmul(queries, keys.transpose()).reshape([rows, heads, longest, longest])
         / (head_width as f32).sqrt();
-    let weights = softmax(scores + penalty.unsqueeze_dim(1), 3).reshape(pairs);
+    let weights = softmax(scores + bias.unsqueeze_dim(1), 3).reshape(pairs);
     matmul(weights, values)
         .reshape([rows, heads, longest, head_width])
         .swap_dims(1, 2)

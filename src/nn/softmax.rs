@@ -12,12 +12,13 @@ pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
     }
 }
 
-/// The log-probability [B, T] that `logits` [B, T, V] give to `targets` [B, T].
+/// Gives the log-probability [B, T] that `logits` [B, T, V] give to `targets` [B, T].
 pub fn log_probability(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<2> {
     log_probability_and_mean(logits, targets).0
 }
 
-/// With the mean log-probability [B, T] of all V classes, which label smoothing raises.
+/// Gives [`log_probability`], and the mean log-probability [B, T] of all V classes, which label
+/// smoothing raises.
 pub fn log_probability_and_mean(
     logits: Tensor<3>,
     targets: Tensor<2, Int>,
@@ -28,7 +29,7 @@ pub fn log_probability_and_mean(
     (both.clone().narrow(2, 0, 1).squeeze_dim(2), both.narrow(2, 1, 1).squeeze_dim(2))
 }
 
-/// [B, T, 2]: the targets', and the mean.
+/// Returns [B, T, 2]: the targets' log-probability, and the mean one.
 fn plain_log_probabilities(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<3> {
     let all = activation::log_softmax(logits, 2);
     Tensor::cat(vec![all.clone().gather(2, targets.unsqueeze_dim(2)), all.mean_dim(2)], 2)

@@ -1,4 +1,4 @@
-//! Moving numbers to and from a device.
+//! Making, rearranging and reading tensors.
 
 use std::task::{Context, Poll, Waker};
 
@@ -7,7 +7,7 @@ use burn::tensor::{Device, Int, Tensor, TensorData};
 use super::{gpu, lookup::Table};
 use crate::error::{Error, Result};
 
-/// Added to a score to rule it out. It is finite because WGSL has no infinities.
+/// This is added to a score to rule it out. It is finite because WGSL has no infinities.
 pub const MASKED_LOGIT: f32 = -1e9;
 
 pub fn floats<const D: usize>(values: Vec<f32>, shape: [usize; D], device: &Device) -> Tensor<D> {
@@ -20,7 +20,7 @@ pub fn indices(values: impl IntoIterator<Item = usize>, device: &Device) -> Tens
     Tensor::from_data(TensorData::new(values, [length]), device)
 }
 
-/// Rows of unlike lengths as one [B, longest] tensor, with zeros after the shorter ones.
+/// Makes one [B, longest] tensor of rows of unlike lengths, with zeros after the shorter ones.
 pub fn padded<R: AsRef<[usize]>>(
     rows: impl IntoIterator<Item = R>,
     device: &Device,
@@ -33,8 +33,8 @@ pub fn padded<R: AsRef<[usize]>>(
     indices(values, device).reshape([rows.len(), longest])
 }
 
-/// How many words each row has. Sending them to a GPU at each step would cut its work into small
-/// pieces.
+/// How many words each row has, on the host and on the device. Sending them to a GPU at each step
+/// would cut its work into small pieces.
 pub struct Lengths {
     pub list: Vec<usize>,
     pub on_device: Tensor<1, Int>,
@@ -46,14 +46,14 @@ impl Lengths {
     }
 }
 
-/// [B, width]: 1 at each row's words and 0 at its padding.
+/// Makes a mask [B, width] that is 1 at each row's words and 0 at its padding.
 pub fn padding_mask(lengths: &[usize], width: usize, device: &Device) -> Tensor<2> {
     let values =
         lengths.iter().flat_map(|&length| (0..width).map(move |place| f32::from(place < length)));
     floats(values.collect(), [lengths.len(), width], device)
 }
 
-/// [B, 1, width]: added to scores, it rules out each row's padding.
+/// Makes a bias [B, 1, width] that rules out each row's padding when it is added to scores.
 pub fn padding_bias(lengths: &[usize], width: usize, device: &Device) -> Tensor<3> {
     ((padding_mask(lengths, width, device) - 1.0) * -MASKED_LOGIT).unsqueeze_dim(1)
 }
@@ -63,7 +63,7 @@ pub fn embed(table: &(impl Clone + Into<Table>), ids: Tensor<2, Int>) -> Tensor<
     table.clone().into().gather(ids)
 }
 
-/// `parts` [B, T, *] side by side.
+/// Sets `parts` [B, T, *] side by side.
 pub fn join(parts: Vec<Tensor<3>>) -> Tensor<3> {
     if !parts.iter().all(gpu::holds_untracked) {
         return Tensor::cat(parts, 2);
@@ -71,14 +71,14 @@ pub fn join(parts: Vec<Tensor<3>>) -> Tensor<3> {
     parts.into_iter().reduce(|left, right| gpu::join([left, right], None)).expect("a part")
 }
 
-/// The given `rows` of `values` [B, S, H].
+/// Takes the given `rows` of `values` [B, S, H].
 pub fn select_rows(values: Tensor<3>, rows: Tensor<1, Int>) -> Tensor<3> {
     let [_, words, width] = values.dims();
-    // As a matrix, whose rows the CPU copies whole.
+    // The CPU copies a matrix's rows whole.
     values.flatten::<2>(1, 2).select(0, rows).reshape([-1, words as i32, width as i32])
 }
 
-/// From `states` [B, S, H], the states at B lists of `places`, as [B, longest, H].
+/// Gathers [B, longest, H] from `states` [B, S, H], at B lists of `places`.
 pub fn states_at<R: AsRef<[usize]>>(
     states: Tensor<3>,
     places: impl IntoIterator<Item = R>,
@@ -100,8 +100,8 @@ pub async fn read<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
     data.try_into_vec().map_err(|fault| Error::Gpu(fault.to_string()))
 }
 
-/// Like [`read`], but queues the copy at once, so that it does not wait for work that is queued
-/// later.
+/// Does what [`read`] does, but queues the copy at once, so that it does not wait for work that is
+/// queued later.
 pub fn begin_read(tensor: Tensor<1>) -> impl Future<Output = Result<Vec<f32>>> {
     let mut reading = Box::pin(read(tensor));
     let first_try = reading.as_mut().poll(&mut Context::from_waker(Waker::noop()));

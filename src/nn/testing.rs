@@ -13,8 +13,8 @@ use super::{
     weights::uniform,
 };
 
-/// A GPU that is held to WebGPU's default limits. `scripts/test` provides a software one, and sets
-/// `ASKWRIGHT_REQUIRE_GPU` so that its tests cannot be skipped.
+/// Returns a GPU that is held to WebGPU's default limits. `scripts/test` provides a software one,
+/// and sets `ASKWRIGHT_REQUIRE_GPU` so that its tests cannot be skipped.
 pub fn gpu() -> Option<Device> {
     static GPU: LazyLock<Option<Device>> = LazyLock::new(|| pollster::block_on(open_gpu()));
     assert!(
@@ -30,11 +30,11 @@ async fn open_gpu() -> Option<Device> {
     // Burn goes by the adapter's features. The browser tests take those away too.
     let unsafe_to_ask =
         wgpu::Features::MAPPABLE_PRIMARY_BUFFERS | wgpu::Features::all_experimental_mask();
-    let wishes = wgpu::DeviceDescriptor {
+    let descriptor = wgpu::DeviceDescriptor {
         required_features: adapter.features() - unsafe_to_ask,
         ..Default::default()
     };
-    let (device, queue) = adapter.request_device(&wishes).await.ok()?;
+    let (device, queue) = adapter.request_device(&descriptor).await.ok()?;
     let backend = adapter.get_info().backend;
     Device::wgpu_options()
         .setup(WgpuSetup { instance, adapter, device, queue, backend })
@@ -42,7 +42,7 @@ async fn open_gpu() -> Option<Device> {
         .ok()
 }
 
-/// The CPU, and the GPU if there is one.
+/// Lists the CPU, and the GPU if there is one.
 pub fn devices() -> impl Iterator<Item = Device> {
     std::iter::once(Device::flex()).chain(gpu())
 }
@@ -102,7 +102,7 @@ fn inputs(shapes: &[[usize; 3]], device: &Device) -> Vec<Tensor<3>> {
     (1..).zip(shapes).map(|(seed, &shape)| random(shape, seed).to_device(device)).collect()
 }
 
-/// The output's values, then each input's gradient.
+/// Returns the output's values, and then each input's gradient.
 fn results(shapes: &[[usize; 3]], operation: Operation, device: &Device) -> Vec<f32> {
     let inputs = Vec::from_iter(
         inputs(shapes, device).into_iter().map(|input| input.autodiff().require_grad()),
@@ -110,6 +110,6 @@ fn results(shapes: &[[usize; 3]], operation: Operation, device: &Device) -> Vec<
     let output = operation(&inputs);
     let gradients =
         (output.clone() * random(output.dims(), 0).to_device(device).autodiff()).sum().backward();
-    let to_inputs = inputs.iter().map(|input| input.grad(&gradients).unwrap());
-    std::iter::once(output).chain(to_inputs).flat_map(values).collect()
+    let grad_inputs = inputs.iter().map(|input| input.grad(&gradients).unwrap());
+    std::iter::once(output).chain(grad_inputs).flat_map(values).collect()
 }

@@ -1,3 +1,5 @@
+//! The hybrid's settings and presets.
+
 use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +65,7 @@ pub struct HybridConfig {
     pub word_size: usize,
     pub feature_size: usize,
     pub position_size: usize,
-    /// Of the decoder, and of the encoder's two directions together.
+    /// The hidden size is the decoder's, and that of the encoder's two directions together.
     pub hidden_size: usize,
     pub attention_size: usize,
     pub question_readout_size: usize,
@@ -83,7 +85,7 @@ pub struct HybridConfig {
     pub label_smoothing: f32,
     #[serde(default)]
     pub coverage_weight: f32,
-    /// Whether the attention that feeds the next step knows where it has been.
+    /// Whether the attention that feeds the next step has coverage.
     #[serde(default)]
     pub coverage_attention: bool,
     /// Whether a question's content words that are in its sentence count only when copied.
@@ -132,7 +134,7 @@ impl HybridConfig {
         beams: 5,
     };
 
-    /// Section 4.1 of the paper.
+    /// These are the settings of the paper's section 4.1.
     pub const PAPER: Self = Self {
         written_words: 20_000,
         question_readout_size: 256,
@@ -159,6 +161,7 @@ impl HybridConfig {
         ..Self::BASELINE
     };
 
+    /// Counts the words that can be generated, out of a vocabulary of this size.
     pub fn written(&self, vocabulary_size: usize) -> usize {
         self.written_words.min(vocabulary_size)
     }

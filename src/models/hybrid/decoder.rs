@@ -1,5 +1,8 @@
-//! From an encoder's states to words. V is the written vocabulary, E a word vector's width, and H
-//! the hidden size.
+//! The decoder: from an encoder's states to a distribution over the next word.
+//!
+//! An LSTM carries the question so far, and attends to the source. From its state and context, the
+//! vocabulary mode, the copy mode and the question-word mode each propose words, and a switch mixes
+//! them. V is the written vocabulary, E a word vector's width, and H the hidden size.
 
 use burn::tensor::{Device, Tensor};
 
@@ -27,22 +30,24 @@ use crate::{
     },
 };
 
-/// The vectors of the words that can be generated, and of those that are only read. Apart, the
-/// second and larger table can stay frozen, which saves most of the optimiser's work.
+/// This table has the vectors of the words that can be generated.
 pub const WRITTEN_WORDS: &str = "words.written";
+/// This table has the vectors of the words that are only read. Being apart, it can stay frozen,
+/// which saves most of the optimiser's work.
 pub const READ_WORDS: &str = "words.read";
 /// Word vectors are long for an output layer: unscaled, the first logits would be far from even.
 const TIED_SCALE: f32 = 0.25;
 
 pub struct Decoder {
     config: HybridConfig,
-    /// The written words' vectors, then those of any that are only read.
+    /// The tables hold the written words' vectors, then those of any that are only read.
     pub word_tables: Vec<Table>,
+    /// The bridge makes the LSTM's first state from the encoder's.
     bridge: Linear,
     pub lstm: Lstm,
-    /// The attention whose context feeds the next step and the switch.
+    /// This attention's context feeds the next step and the switch.
     feeding: SourceAttention,
-    /// The hybrid's other attention. Nothing in the loop needs it.
+    /// The `hybrid` variant has a second attention, which nothing in the loop needs.
     beside: Option<SourceAttention>,
     vocabulary_mode: Readout,
     question_mode: Option<Readout>,
@@ -52,7 +57,8 @@ pub struct Decoder {
 /// An attention over the source: plain (equation 5), or aware of distances to the answer (equation
 /// 12).
 struct SourceAttention {
-    attention: Attention,
+    layer: Attention,
+    /// The position-aware attention has a vector for each distance.
     distances: Option<Table>,
 }
 
@@ -94,7 +100,7 @@ impl Decoder {
             _ => (SourceAttention::plain(config, source)?, None),
         };
         if config.coverage_attention {
-            feeding.attention = feeding.attention.with_coverage(source, "feeding_attention")?;
+            feeding.layer = feeding.layer.with_coverage(source, "feeding_attention")?;
         }
         let vocabulary_mode = if config.tied_output {
             let weight = source.weight(WRITTEN_WORDS, [written, word_size], spread)?;
@@ -134,28 +140,30 @@ impl Decoder {
         self.word_tables[0].device()
     }
 
+    /// Counts the words that can be generated.
     pub fn written(&self) -> usize {
         self.word_tables[0].dims()[0]
     }
 
-    /// The vectors of these input ids.
+    /// Gathers the vectors of these input ids, and of the unknown word.
     pub fn look_up(&self, ids: impl Iterator<Item = usize>) -> Lookup {
         Lookup::new(&self.word_tables, ids.chain([UNKNOWN]))
     }
 
-    /// Lists of input ids to [B, longest, E].
+    /// Takes lists of input ids to their vectors [B, longest, E], with word dropout.
     pub fn embed_words<'a>(
         &self,
         lists: impl Iterator<Item = &'a Vec<usize>>,
         vectors: &Lookup,
         dropout: &mut Dropout,
     ) -> Tensor<3> {
-        let mut see =
+        let mut drop_word =
             |&id: &usize| if dropout.drops(self.config.word_dropout) { UNKNOWN } else { id };
-        vectors.get(lists.map(|ids| ids.iter().map(&mut see).collect::<Vec<_>>()))
+        vectors.get(lists.map(|ids| ids.iter().map(&mut drop_word).collect::<Vec<_>>()))
     }
 
-    /// From an encoder's `states` [B, S, H]. Also returns the decoder's first state [B, 1, H].
+    /// Makes what every step attends to from an encoder's `states` [B, S, H]. It also returns the
+    /// LSTM's first state [B, 1, H].
     pub fn build_memory(
         &self,
         sources: &[&SourceIds],
@@ -193,7 +201,7 @@ impl Decoder {
                 .as_ref()
                 .map(|table| embed(table, column(SourceIds::distances)));
             attention
-                .attention
+                .layer
                 .key
                 .forward(join(std::iter::once(states.clone()).chain(distances).collect()))
         };
@@ -206,17 +214,17 @@ impl Decoder {
         )
     }
 
-    /// Equations 2 to 5.
+    /// Gives the loop of equations 2 to 5.
     pub fn recurrence<'a>(&'a self, memory: &'a Memory) -> Recurrence<'a> {
         Recurrence {
             recurrent: &self.lstm.recurrent,
-            attention: &self.feeding.attention,
-            target: memory.target(&memory.feeding_keys),
+            attention: &self.feeding.layer,
+            key_values: memory.key_values(&memory.feeding_keys),
         }
     }
 
-    /// Equations 9, 10 and 14, from the decoder's input `words` [B, T, E], its `states` [B, T, H]
-    /// and what they attended to.
+    /// Computes equations 9, 10 and 14, from the decoder's input `words` [B, T, E], its `states`
+    /// [B, T, H] and what they attended to.
     pub fn modes(
         &self,
         memory: &Memory,
@@ -229,7 +237,7 @@ impl Decoder {
         let beside = beside.map_or_else(
             || fed.clone(),
             |(attention, keys)| {
-                attention.attention.forward(states.clone(), memory.target(keys), None)
+                attention.layer.forward(states.clone(), memory.key_values(keys), None)
             },
         );
         let switch = self.switch.of_joined(vec![fed.context.clone(), states.clone(), words]);
@@ -254,7 +262,7 @@ impl Decoder {
         Modes { mixture: Mixture { switch, logits, copied, favoured }, plain: plain.weights }
     }
 
-    /// The modes at every step, when each step's `previous` word is known.
+    /// Computes the modes at every step at once, when each step's `previous` word is given.
     pub fn teacher_force(
         &self,
         memory: &Memory,
@@ -273,14 +281,14 @@ impl Decoder {
 
 impl SourceAttention {
     fn plain(config: &HybridConfig, source: &mut dyn weights::WeightSource) -> Result<Self> {
-        let attention = Attention::new(
+        let layer = Attention::new(
             source,
             "plain_attention",
             config.hidden_size,
             config.hidden_size,
             config.attention_size,
         )?;
-        Ok(Self { attention, distances: None })
+        Ok(Self { layer, distances: None })
     }
 
     fn position_aware(
@@ -289,7 +297,7 @@ impl SourceAttention {
     ) -> Result<Self> {
         let &HybridConfig { hidden_size, position_size, attention_size, .. } = config;
         Ok(Self {
-            attention: Attention::new(
+            layer: Attention::new(
                 source,
                 "position_attention",
                 hidden_size + position_size,

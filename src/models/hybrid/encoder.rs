@@ -16,6 +16,7 @@ use crate::{
     text::tags::{Entity, Pos},
 };
 
+/// Gives one id for each word of a source.
 type Feature = fn(&SourceIds) -> Vec<usize>;
 
 pub struct Encoder {
@@ -51,7 +52,7 @@ impl Encoder {
         Ok(Self { features, lstm, dropout: config.encoder_dropout })
     }
 
-    /// The vectors [B, S, E] of the sources' `words` to their states [B, S, H].
+    /// Takes the vectors [B, S, E] of the sources' `words` to their states [B, S, H].
     pub fn forward(
         &self,
         sources: &[&SourceIds],

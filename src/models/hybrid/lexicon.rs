@@ -10,11 +10,12 @@ use crate::{
 
 /// The ids of the 20 words of the question-word mode.
 pub const QUESTION_WORDS: Range<usize> = SYMBOLS.len()..SYMBOLS.len() + 20;
-/// The first of them, which are the wh-words.
+/// The first of the question words are the wh-words.
 pub const WH_WORD_IDS: Range<usize> = SYMBOLS.len()..SYMBOLS.len() + WH_WORDS.len();
 
-/// From (source, question) pairs: the question words; then, up to `written_words`, those that
-/// questions most often use without copying; then the commonest of the rest.
+/// Learns a vocabulary from (source, question) pairs. It has the question words; then, up to
+/// `written_words`, those that questions most often use without copying; then the commonest of the
+/// rest.
 pub fn learn_vocabulary<'a>(
     config: &HybridConfig,
     pairs: impl Iterator<Item = (&'a [String], &'a [String])>,

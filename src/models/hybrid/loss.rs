@@ -1,4 +1,4 @@
-//! What training asks of the network, word by word.
+//! A generator's training losses, word by word.
 
 use burn::tensor::Tensor;
 
@@ -11,14 +11,15 @@ use crate::{
     },
 };
 
-/// Keeps a logarithm finite where no mode can write a word.
+/// This keeps a logarithm finite where no mode can write a word.
 const FLOOR: f32 = 1e-12;
 
-/// [B, T] each, and zero at padding.
+/// The losses of each target word. Both are [B, T], and zero at padding.
 pub struct Losses {
-    /// Of each word of the targets, given the words before it.
+    /// The log-likelihood is each word's, given the words before it.
     pub log_likelihood: Tensor<2>,
-    /// Label smoothing and the coverage loss, at the weights that the settings give them.
+    /// The penalty is label smoothing and the coverage loss, at the weights that the settings give
+    /// them.
     pub penalty: Tensor<2>,
 }
 
@@ -39,6 +40,7 @@ impl<A: PointerEncoder> Model<A> {
             mixture.terms(padded(targets.iter().map(|target| &target.next), &device));
         let shape @ [_, steps, _] = terms.dims();
         if config.supervised_copying {
+            // Of a word that must be copied, only the term of mode 1, the copy mode, counts.
             let counts = |target: &Target, at: usize| {
                 at % shape[2] == 1 || !target.copied.contains(&(at / shape[2]))
             };
@@ -68,8 +70,8 @@ impl<A: PointerEncoder> Model<A> {
     }
 }
 
-/// See et al.'s coverage loss [B, T]: how much of `attention` [B, T, S] falls where earlier steps'
-/// has fallen.
+/// Computes See et al.'s coverage loss [B, T]: how much of `attention` [B, T, S] falls where
+/// earlier steps' has fallen.
 fn repeated_attention(attention: Tensor<3>) -> Tensor<2> {
     let coverage = attention.clone().cumsum(1) - attention.clone();
     attention.min_pair(coverage).sum_dim(2).squeeze_dim(2)

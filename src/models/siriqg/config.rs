@@ -1,3 +1,5 @@
+//! SiriQG's settings and presets.
+
 use serde::{Deserialize, Serialize};
 
 use super::network::Network;
@@ -54,7 +56,7 @@ impl SiriConfig {
     pub const TINY: Self = Self { decoder: with_coverage(HybridConfig::TINY), ..Self::SHIPPED };
 }
 
-/// One attention, which heeds coverage, and two modes.
+/// Gives `hybrid` two modes, and one attention, which has coverage.
 const fn with_coverage(hybrid: HybridConfig) -> HybridConfig {
     HybridConfig {
         variant: Variant::PositionAware,

@@ -16,8 +16,8 @@ use crate::{
     },
 };
 
-/// A piece then matches its own masked state best, yet not so well that nothing else gets a
-/// gradient.
+/// With this first weight a piece matches its own masked state best, yet not so well that nothing
+/// else gets a gradient.
 const FIRST_MATCH_WEIGHT: f32 = 0.4;
 
 pub struct Fusion {
@@ -57,7 +57,8 @@ impl Fusion {
         })
     }
 
-    /// BERT's `states` [B, S, H] to the same. `syntax` is what the masked attention may see.
+    /// Takes BERT's `states` [B, S, H] to fused ones. `syntax` is what the masked attention may
+    /// see.
     pub fn forward(
         &self,
         states: Tensor<3>,
@@ -71,7 +72,8 @@ impl Fusion {
         self.norm.forward([dropout.apply(self.merge.forward(flow), self.dropout), states])
     }
 
-    /// [B, S, H] each to [B, S, 4H].
+    /// Joins two sets of states [B, S, H] into [B, S, 4H]. Each plain state attends to the masked
+    /// ones, and all share a summary of the plain states that match best.
     fn flow(&self, plain: Tensor<3>, syntactic: Tensor<3>, lengths: &[usize]) -> Tensor<3> {
         let [_, longest, width] = plain.dims();
         let padding = padding_bias(lengths, longest, &plain.device()); // [B, 1, S]
@@ -84,9 +86,10 @@ impl Fusion {
         let similarity = (matches + alone) / (width as f32).sqrt() + padding.clone(); // [B, plain, syntactic]
 
         let attended = matmul(softmax(similarity.clone(), 2), syntactic);
-        let gist = matmul(softmax(similarity.max_dim(2).transpose() + padding, 2), plain.clone()); // [B, 1, H]
+        let summary =
+            matmul(softmax(similarity.max_dim(2).transpose() + padding, 2), plain.clone()); // [B, 1, H]
         Tensor::cat(
-            vec![plain.clone(), attended.clone(), plain.clone() * attended, plain * gist],
+            vec![plain.clone(), attended.clone(), plain.clone() * attended, plain * summary],
             2,
         )
     }

@@ -10,11 +10,12 @@ use crate::{
 };
 
 const MAX_ANSWER_PIECES: usize = 25;
-const MARKS: usize = 3;
+/// A sequence has a `[CLS]` and two `[SEP]`s.
+const SPECIAL_TOKENS: usize = 3;
 
 pub struct Input {
     pub source: SourceIds,
-    /// `[CLS] sentence [SEP] answer [SEP]`
+    /// The sequence is `[CLS] sentence [SEP] answer [SEP]`.
     pub sequence: Sequence,
     /// Where each word's pieces begin in `sequence`, and then where the last word's end.
     pub offsets: Vec<usize>,
@@ -27,13 +28,13 @@ impl Input {
         assert_eq!(prompt.heads.len(), prompt.words.len(), "a prompt that was parsed");
         let known = &design.vocabulary.pieces;
         let encoder = &design.config.encoder;
-        let cut = |word: &String| {
+        let tokenize = |word: &String| {
             let ids = known.tokenize(&straightened(word), encoder.cased);
             if ids.is_empty() { vec![known.special(SpecialToken::Unk)] } else { ids }
         };
-        let mut words: Vec<Vec<usize>> = prompt.words.iter().map(cut).collect();
+        let mut words: Vec<Vec<usize>> = prompt.words.iter().map(tokenize).collect();
         // Every word needs a state, so the longest ones make room.
-        while words.iter().map(Vec::len).sum::<usize>() + MAX_ANSWER_PIECES + MARKS
+        while words.iter().map(Vec::len).sum::<usize>() + MAX_ANSWER_PIECES + SPECIAL_TOKENS
             > encoder.positions
         {
             words.iter_mut().max_by_key(|word| word.len()).and_then(Vec::pop);
@@ -46,14 +47,14 @@ impl Input {
         Self { source: design.source(prompt), sequence, offsets, heads: prompt.heads.clone() }
     }
 
-    /// For each piece, 1 if it is the answer's in the sentence, and otherwise 0.
+    /// Gives 1 for each piece of the answer in the sentence, and 0 for every other piece.
     pub fn answer_marks(&self) -> Vec<usize> {
         let answer = self.offsets[self.source.answer.start]..self.offsets[self.source.answer.end];
         (0..self.sequence.ids.len()).map(|place| answer.contains(&place).into()).collect()
     }
 
-    /// Equation 2's D, [pieces, pieces]. A word's pieces see that word and its ancestors, the
-    /// answer's copy sees itself whole, and a mark sees only itself.
+    /// Makes equation 2's D, [pieces, pieces]. A word's pieces see that word and its ancestors, the
+    /// answer's copy sees itself whole, and a special token sees only itself.
     pub fn syntax_mask(&self) -> Vec<bool> {
         let length = self.sequence.ids.len();
         let pieces_of = |word: usize| self.offsets[word]..self.offsets[word + 1];

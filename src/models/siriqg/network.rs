@@ -23,13 +23,14 @@ use crate::{
 
 pub struct Network {
     bert: Bert,
-    /// [2, W]: outside the answer, and inside it.
+    /// [2, W]: an embedding for pieces outside the answer, and one for those inside it.
     answer_marks: Option<Tensor<2>>,
     fusion: Fusion,
     syntax_mask: bool,
-    /// The hybrid's BiLSTM, and what adds the fused states to its word vectors.
+    /// The modelling layer is the hybrid's BiLSTM, with the layer that adds the fused states to its
+    /// word vectors.
     modelling: Option<(Encoder, Linear)>,
-    to_writer: Linear,
+    to_decoder: Linear,
     decoder: Decoder,
 }
 
@@ -48,9 +49,9 @@ impl Network {
             )),
             false => None,
         };
-        // Beside the BiLSTM, BERT starts silent, so that what a trained hybrid knows is not
+        // Beside the BiLSTM, BERT's share starts at zero, so that what a trained hybrid knows is not
         // drowned.
-        let to_writer = if config.modelling_layer { Linear::silent } else { Linear::new };
+        let to_decoder = if config.modelling_layer { Linear::silent } else { Linear::new };
         Ok(Self {
             bert: Bert::new(&config.encoder, source)?,
             answer_marks: config
@@ -60,12 +61,12 @@ impl Network {
             fusion: Fusion::new(&config.encoder, source)?,
             syntax_mask: config.syntax_mask,
             modelling,
-            to_writer: to_writer(source, "to_writer", width, hidden_size)?,
+            to_decoder: to_decoder(source, "to_writer", width, hidden_size)?,
             decoder: Decoder::new(&config.decoder, vocabulary_size, source)?,
         })
     }
 
-    /// Equations 1 to 4. A word's state [B, S, W] is its first piece's.
+    /// Computes equations 1 to 4. A word's state [B, S, W] is its first piece's.
     fn fused(&self, inputs: &[&Input], dropout: &mut Dropout) -> Tensor<3> {
         let device = self.bert.device();
         let sequences = Vec::from_iter(inputs.iter().map(|input| &input.sequence));
@@ -115,7 +116,7 @@ impl PointerEncoder for SiriConfig {
         dropout: &mut Dropout,
     ) -> Tensor<3> {
         let fused = network.fused(inputs, dropout);
-        let states = network.to_writer.forward(fused.clone());
+        let states = network.to_decoder.forward(fused.clone());
         let Some((lstm, to_lstm)) = &network.modelling else { return states };
         let sources: Vec<&SourceIds> = inputs.iter().map(|input| &input.source).collect();
         let words = network.decoder.embed_words(

@@ -1,3 +1,5 @@
+//! The tagger's settings and presets.
+
 use serde::{Deserialize, Serialize};
 
 use super::network::{Network, WORDS};
@@ -16,11 +18,11 @@ pub struct TaggerConfig {
     /// The most words that have a vector of their own.
     pub words: usize,
     pub word_size: usize,
-    /// Rows of the table that hashed spellings, affixes and shapes share.
+    /// Hashed spellings, affixes and shapes share a table of so many rows.
     pub buckets: usize,
     pub bucket_size: usize,
     pub layers: usize,
-    /// Of a layer's two directions together.
+    /// The hidden size is that of a layer's two directions together.
     pub hidden_size: usize,
     pub arc_size: usize,
     pub dropout: f32,
@@ -28,7 +30,8 @@ pub struct TaggerConfig {
     pub word_dropout: f32,
     /// An epoch has every sentence with a tree, and this many times as many without one.
     pub unparsed_ratio: f32,
-    /// Of the entity loss against the others. Entities are rare, so their gradient is small.
+    /// The entity loss has this weight against the others. Entities are rare, so their gradient is
+    /// small.
     pub entity_weight: f32,
 }
 

@@ -13,9 +13,10 @@ pub struct Features {
 }
 
 impl Features {
-    /// As if the word had never been seen.
+    /// Makes the features that the word would have if it had never been seen.
     pub fn unknown(mut self) -> Self {
-        (self.word, self.buckets[0]) = (UNKNOWN as u32, 0);
+        self.word = UNKNOWN as u32;
+        self.buckets[0] = 0;
         self
     }
 }
@@ -44,7 +45,8 @@ impl Design<TaggerConfig> {
     }
 }
 
-/// "Tarn-99" is "Xxx-00". Runs of digits are kept up to five long, so that a year stands out.
+/// Gives a word's shape: "Tarn-99" is "Xxx-00". Runs of digits are kept up to five long, so that a
+/// year stands out.
 fn shape(word: &str) -> Vec<char> {
     let mut shape: Vec<char> = Vec::new();
     for letter in word.chars() {
@@ -63,7 +65,7 @@ fn shape(word: &str) -> Vec<char> {
     shape
 }
 
-/// FNV-1a over code points: the standard library's hash may change between releases.
+/// Hashes code points by FNV-1a, since the standard library's hash may change between releases.
 fn hash(kind: usize, letters: &[char]) -> u32 {
     let values = std::iter::once(kind as u32).chain(letters.iter().map(|&letter| letter as u32));
     let hash = values.fold(0x811c_9dc5_u32, |hash, value| (hash ^ value).wrapping_mul(0x0100_0193));

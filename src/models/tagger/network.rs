@@ -73,7 +73,7 @@ impl Network {
         self.words.device()
     }
 
-    /// Sentences to states [B, S, H].
+    /// Takes sentences to their states [B, S, H].
     pub fn encode(&self, sentences: &[Vec<Features>], dropout: &mut Dropout) -> Tensor<3> {
         let device = self.device();
         let lengths = sentences.iter().map(Vec::len).collect::<Vec<_>>();
@@ -85,7 +85,7 @@ impl Network {
                 &device,
             )
         };
-        // One look-up for all hashes, since each makes a gradient the size of the table.
+        // All hashes share one look-up, since each makes a gradient the size of the table.
         let buckets = Tensor::cat(
             (0..HASHES_PER_WORD).map(|kind| column(&|word| word.buckets[kind])).collect(),
             0,
@@ -99,7 +99,7 @@ impl Network {
         })
     }
 
-    /// Logits [B, S, S] for each word's head. The root points at itself.
+    /// Gives the logits [B, S, S] of each word's head. The root points at itself.
     pub fn head_logits(
         &self,
         states: Tensor<3>,
@@ -123,7 +123,7 @@ impl Network {
             + padding_bias(lengths, words, &device)
     }
 
-    /// Logits [B, S, relations] for each word's relation to its head in `heads`.
+    /// Gives the logits [B, S, relations] of each word's relation to its head in `heads`.
     pub fn relation_logits(&self, states: Tensor<3>, heads: &[Vec<usize>]) -> Tensor<3> {
         let pairs = Tensor::cat(vec![states.clone(), states_at(states, heads)], 2);
         self.relation.forward(relu(self.relation_hidden.forward(pairs)))

@@ -12,7 +12,7 @@ use crate::{
 const BATCH_SIZE: usize = 48;
 
 impl Tagger {
-    /// No sentence may be empty.
+    /// Tags each word. No sentence may be empty.
     pub async fn tag(&self, sentences: &[Vec<&str>]) -> Result<Vec<Vec<Tag>>> {
         let tag_batch = async |batch: &[&Vec<&str>]| {
             let (states, lengths) = self.encode(batch);
@@ -21,7 +21,8 @@ impl Tagger {
         map_by_length(&self.network.device(), sentences, BATCH_SIZE, Vec::len, tag_batch).await
     }
 
-    /// Tags and a projective tree for each sentence. The time is cubic in a sentence's length.
+    /// Gives each sentence its tags and a projective tree. The time is cubic in a sentence's
+    /// length.
     pub async fn parse(&self, sentences: &[Vec<&str>]) -> Result<Vec<(Vec<Tag>, Vec<Dependency>)>> {
         let parse_batch = async |batch: &[&Vec<&str>]| {
             let (states, lengths) = self.encode(batch);
@@ -91,8 +92,9 @@ fn best_labels(words: &[&[f32]]) -> Vec<usize> {
     words.iter().map(|logits| argmax(logits)).collect()
 }
 
-/// The best run of tags in which every `Inside` continues an entity of its own type (Viterbi's
-/// algorithm).
+/// Finds the best run of tags in which every `Inside` continues an entity of its own type, by
+/// Viterbi's algorithm. Only an `Inside` is constrained, so every other tag follows the best tag so
+/// far.
 fn best_entity_tags(words: &[&[f32]]) -> Vec<EntityTag> {
     let mut totals = [f32::NEG_INFINITY; EntityTag::COUNT];
     totals[EntityTag::Outside.index()] = 0.0;

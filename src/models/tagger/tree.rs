@@ -1,4 +1,9 @@
-//! Eisner's algorithm. Its trees have no crossing arcs, so every subtree is one unbroken phrase.
+//! Eisner's algorithm (1996) for the best projective dependency tree.
+//!
+//! Taking each word's best head by itself can give cycles and crossing arcs. This builds the best
+//! span of every width from narrower ones, each with its head at one end, in cubic time. Its trees
+//! have no crossing arcs, so every subtree is one unbroken phrase, which can be cut out as an
+//! answer.
 
 /// The best way found to build a span, and where it was split.
 #[derive(Clone, Copy, Default)]
@@ -12,7 +17,8 @@ fn best(splits: impl Iterator<Item = usize>, score: impl Fn(usize) -> f32) -> Be
     options.max_by(|left, right| left.score.total_cmp(&right.score)).unwrap_or_default()
 }
 
-/// Each word's head in the best tree, given `score(word, head)`. The one root is its own head.
+/// Gives each word's head in the best tree, given `score(word, head)`. The one root is its own
+/// head.
 pub fn best_tree(length: usize, score: impl Fn(usize, usize) -> f32) -> Vec<usize> {
     // Both are indexed [head][far end]. An arc's span ends in the head's dependent; a whole span
     // needs no more.

@@ -10,9 +10,9 @@ use crate::{
     nn::{tensors::floats, weights::Weights},
 };
 
-/// `config.json`
+/// The sizes in `config.json`.
 #[derive(Deserialize)]
-struct Stated {
+struct TransformersConfig {
     vocab_size: usize,
     max_position_embeddings: usize,
     hidden_size: usize,
@@ -22,7 +22,7 @@ struct Stated {
     layer_norm_eps: Option<f32>,
 }
 
-/// From the text of `config.json`. `file` names it in errors.
+/// Reads the text of `config.json`. `file` names it in errors.
 pub fn config(file: &str, json: &str, cased: bool, dropout: f32) -> Result<BertConfig> {
     let all: serde_json::Value =
         serde_json::from_str(json).map_err(|fault| Error::file(file, fault))?;
@@ -36,7 +36,7 @@ pub fn config(file: &str, json: &str, cased: bool, dropout: f32) -> Result<BertC
             ));
         }
     }
-    let stated = Stated::deserialize(all).map_err(|fault| Error::file(file, fault))?;
+    let stated = TransformersConfig::deserialize(all).map_err(|fault| Error::file(file, fault))?;
     let config = BertConfig {
         pieces: stated.vocab_size,
         positions: stated.max_position_embeddings,
@@ -58,7 +58,7 @@ pub fn fill(weights: &mut Weights, file: &str, bytes: &[u8]) -> Result<()> {
     for (name, weight) in weights.iter_mut().filter(|(name, _)| name.starts_with(PREFIX)) {
         let fault = |fault: &str| Error::file(file, format!("the weight `{name}` {fault}"));
         // A bare encoder is saved without the prefix, and Google's own have TensorFlow's names for
-        // normalisers.
+        // LayerNorm.
         let older = name
             .replace("LayerNorm.weight", "LayerNorm.gamma")
             .replace("LayerNorm.bias", "LayerNorm.beta");

@@ -20,10 +20,10 @@ use super::{
 };
 use crate::error::{Error, Result};
 
-/// What every weight's name begins with.
+/// Every weight's name begins with this.
 pub const PREFIX: &str = "bert.";
 pub const PIECE_TABLE: &str = "bert.embeddings.word_embeddings.weight";
-/// Holds a whole window at one piece a word, and its answer.
+/// So many positions hold a whole window at one piece a word, and its answer.
 pub const MIN_POSITIONS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +38,8 @@ pub struct BertConfig {
     pub epsilon: f32,
     /// Whether words keep their capitals and accents.
     pub cased: bool,
-    /// Of the embeddings and of each layer's output, but not of the attention's weights.
+    /// The dropout applies to the embeddings and to each layer's output, but not to the attention's
+    /// weights.
     pub dropout: f32,
 }
 
@@ -87,7 +88,7 @@ impl BertConfig {
     }
 
     pub fn check_pieces(&self, pieces: &WordPieces) -> Result<()> {
-        let fits = pieces.has_marks() && pieces.spellings().len() <= self.pieces;
+        let fits = pieces.has_special_tokens() && pieces.spellings().len() <= self.pieces;
         let fault = format!(
             "the encoder needs at most {} word pieces, with [UNK], [CLS] and [SEP]",
             self.pieces
@@ -96,28 +97,25 @@ impl BertConfig {
     }
 }
 
-/// `[CLS] first [SEP] second [SEP]`, as ids.
+/// The ids of `[CLS] first [SEP] second [SEP]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sequence {
     pub ids: Vec<usize>,
-    /// Where the second text begins.
+    /// The second text begins at this place.
     pub second: usize,
 }
 
 impl Sequence {
     pub fn new(pieces: &WordPieces, first: &[usize], second: &[usize]) -> Self {
-        let [opening, separator] =
-            [SpecialToken::Cls, SpecialToken::Sep].map(|mark| [pieces.special(mark)]);
-        Self {
-            ids: [&opening, first, &separator, second, &separator].concat(),
-            second: first.len() + 2,
-        }
+        let [cls, sep] =
+            [SpecialToken::Cls, SpecialToken::Sep].map(|token| [pieces.special(token)]);
+        Self { ids: [&cls, first, &sep, second, &sep].concat(), second: first.len() + 2 }
     }
 }
 
 pub struct Bert {
     config: BertConfig,
-    /// [pieces, H], [positions, H] and [2, H].
+    /// The three embedding tables are [pieces, H], [positions, H] and [2, H].
     pieces: Table,
     positions: Table,
     segments: Table,
@@ -125,10 +123,12 @@ pub struct Bert {
     layers: Vec<Layer>,
 }
 
+/// One transformer layer: self-attention, then a feed-forward network, each with a LayerNorm after
+/// its residual sum.
 struct Layer {
     attention: SelfAttention,
-    inner: Linear,
-    outer: Linear,
+    intermediate: Linear,
+    output: Linear,
     norm: LayerNorm,
 }
 
@@ -139,8 +139,8 @@ impl Bert {
             let name = |part| format!("{PREFIX}encoder.layer.{number}.{part}");
             Ok(Layer {
                 attention: SelfAttention::new(source, &name("attention"), width, heads, epsilon)?,
-                inner: Linear::new(source, &name("intermediate.dense"), width, inner_width)?,
-                outer: Linear::new(source, &name("output.dense"), inner_width, width)?,
+                intermediate: Linear::new(source, &name("intermediate.dense"), width, inner_width)?,
+                output: Linear::new(source, &name("output.dense"), inner_width, width)?,
                 norm: LayerNorm::new(source, &name("output.LayerNorm"), width, epsilon)?,
             })
         };
@@ -166,11 +166,12 @@ impl Bert {
         self.pieces.device()
     }
 
-    /// The last layer's states [B, S, H]. Any `marking` [B, S, H] is added to the embeddings.
+    /// Returns the last layer's states [B, S, H]. Any `extra_embeddings` [B, S, H] are added to
+    /// BERT's own.
     pub fn forward(
         &self,
         batch: &[&Sequence],
-        marking: Option<Tensor<3>>,
+        extra_embeddings: Option<Tensor<3>>,
         dropout: &mut Dropout,
     ) -> Tensor<3> {
         let device = self.device();
@@ -183,7 +184,9 @@ impl Bert {
         };
         let places = embed(&self.positions, column(|_, at| at))
             + embed(&self.segments, column(|row, at| usize::from(at >= row.second)));
-        let places = marking.into_iter().fold(places, |places, marking| places + marking);
+        let places = extra_embeddings
+            .into_iter()
+            .fold(places, |places, extra_embeddings| places + extra_embeddings);
         let embedded =
             self.norm.forward([embed(&self.pieces, column(|row, at| row.ids[at])), places]);
 
@@ -191,8 +194,9 @@ impl Bert {
             AttentionMask { lengths: batch.iter().map(|row| row.ids.len()).collect(), masks: None };
         self.layers.iter().fold(dropout.apply(embedded, rate), |states, layer| {
             let attended = layer.attention.forward(states, &mask, dropout, rate);
-            let worked = layer.outer.forward(gelu(layer.inner.forward(attended.clone())));
-            layer.norm.forward([dropout.apply(worked, rate), attended])
+            let fed_forward =
+                layer.output.forward(gelu(layer.intermediate.forward(attended.clone())));
+            layer.norm.forward([dropout.apply(fed_forward, rate), attended])
         })
     }
 }

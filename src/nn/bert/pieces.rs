@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-/// What a piece begins with if it does not begin its word.
-const INSIDE: &str = "##";
+/// A piece begins with this if it does not begin its word.
+const CONTINUATION: &str = "##";
 const MAX_WORD_CHARS: usize = 100;
 
 #[derive(Clone, Copy)]
@@ -35,36 +35,37 @@ impl WordPieces {
         Self { ids: spellings.iter().cloned().zip(0..).collect(), spellings }
     }
 
-    /// For an encoder that is not pretrained: letters and digits, then the `ranked` words whole, up
-    /// to `size` in all.
+    /// Makes pieces for an encoder that is not pretrained: letters and digits, then the `ranked`
+    /// words whole, up to `size` in all.
     pub fn of_words(ranked: impl IntoIterator<Item = String>, size: usize) -> Self {
         let letters = ('a'..='z')
             .chain('0'..='9')
-            .flat_map(|letter| [letter.into(), format!("{INSIDE}{letter}")]);
+            .flat_map(|letter| [letter.into(), format!("{CONTINUATION}{letter}")]);
         let words = ranked
             .into_iter()
             .filter(|word| !matches!(word.as_bytes(), [b'a'..=b'z' | b'0'..=b'9']));
-        let marks = SpecialToken::ALL.map(|mark| mark.spelling().to_string());
-        Self::new(marks.into_iter().chain(letters).chain(words).take(size).collect())
+        let special = SpecialToken::ALL.map(|token| token.spelling().to_string());
+        Self::new(special.into_iter().chain(letters).chain(words).take(size).collect())
     }
 
     pub fn spellings(&self) -> &[String] {
         &self.spellings
     }
 
-    pub fn has_marks(&self) -> bool {
-        SpecialToken::ALL.iter().all(|mark| self.ids.contains_key(mark.spelling()))
+    pub fn has_special_tokens(&self) -> bool {
+        SpecialToken::ALL.iter().all(|token| self.ids.contains_key(token.spelling()))
     }
 
-    pub fn special(&self, mark: SpecialToken) -> usize {
-        self.ids[mark.spelling()]
+    pub fn special(&self, token: SpecialToken) -> usize {
+        self.ids[token.spelling()]
     }
 
-    /// The ids of `word`'s pieces. Brackets are pieces of their own, so a typed `[SEP]` stays text.
+    /// Returns the ids of `word`'s pieces. Brackets are pieces of their own, so a typed `[SEP]`
+    /// stays text.
     pub fn tokenize(&self, word: &str, cased: bool) -> Vec<usize> {
         let is_accent =
             |letter: &char| letter.general_category() == GeneralCategory::NonspacingMark;
-        let mut plain: Vec<char> = word.chars().filter(|&letter| !is_unseen(letter)).collect();
+        let mut plain: Vec<char> = word.chars().filter(|&letter| !is_dropped(letter)).collect();
         if !cased {
             plain = plain
                 .into_iter()
@@ -87,7 +88,7 @@ impl WordPieces {
         let mut ids = Vec::new();
         let mut rest = Some(run).filter(|run| run.len() <= MAX_WORD_CHARS)?;
         while !rest.is_empty() {
-            let prefix = if ids.is_empty() { "" } else { INSIDE };
+            let prefix = if ids.is_empty() { "" } else { CONTINUATION };
             let known = |length| {
                 Some((
                     *self.ids.get(
@@ -104,13 +105,14 @@ impl WordPieces {
     }
 }
 
-fn is_unseen(letter: char) -> bool {
+/// Tells whether BERT drops `letter` before it cuts a word.
+fn is_dropped(letter: char) -> bool {
     let is_control = letter.general_category_group() == GeneralCategoryGroup::Other
         && !"\t\n\r".contains(letter);
     is_control || letter == char::REPLACEMENT_CHARACTER
 }
 
-/// Punctuation, and Chinese characters.
+/// Tells whether `letter` is a word by itself, as punctuation and Chinese characters are.
 fn stands_alone(letter: char) -> bool {
     letter.is_ascii_punctuation()
         || letter.general_category_group() == GeneralCategoryGroup::Punctuation

@@ -1,3 +1,6 @@
+//! GELU (Hendrycks and Gimpel 2016) on the CPU, in its exact form and not the tanh one, as BERT has
+//! it.
+
 use burn::tensor::Tensor;
 
 use super::{
@@ -11,7 +14,7 @@ pub fn gelu(input: Tensor<3>) -> Tensor<3> {
     run(Gelu, [input.into()], shape)
 }
 
-/// The normal distribution and its density at `x`, to 1e-7 (Abramowitz and Stegun, 26.2.17).
+/// Gives the normal distribution and its density at `x`, to 1e-7 (Abramowitz and Stegun, 26.2.17).
 #[inline(always)]
 fn normal(x: f32) -> (f32, f32) {
     let density = 0.398_942_3 * exp(-0.5 * x * x);
@@ -37,11 +40,11 @@ impl Kernel<1> for Gelu {
     }
 
     fn backward(&self, [input]: &[Array; 1], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 1] {
-        let mut to_input = gradient.to_vec();
-        vectorised!(for (to_value, &value) in to_input.iter_mut().zip(input.iter()) {
+        let mut grad_input = gradient.to_vec();
+        vectorised!(for (grad_value, &value) in grad_input.iter_mut().zip(input.iter()) {
             let (share, density) = normal(value);
-            *to_value *= share + value * density;
+            *grad_value *= share + value * density;
         });
-        [to_input]
+        [grad_input]
     }
 }

@@ -31,7 +31,7 @@ impl Array {
         let layout = tensor.layout();
         match (&layout.shape()[..], layout.strides()) {
             _ if layout.is_contiguous() => Self(tensor),
-            // Some of each row's columns, which Burn would copy one number at a time.
+            // The view is some of each row's columns, which Burn would copy one number at a time.
             (&[rows, words, width], &[row_stride @ (0..), word_stride @ (0..), 1]) => {
                 let all = tensor.storage::<f32>();
                 let mut values = Vec::with_capacity(rows * words * width);
@@ -54,7 +54,7 @@ impl Array {
         self.0.layout().shape().dims()
     }
 
-    /// Copies only if another tensor shares the numbers.
+    /// Gives the numbers to be changed. They are copied only if another tensor shares them.
     pub fn make_mut(&mut self) -> &mut [f32] {
         let (start, end) = self.0.layout().contiguous_offsets().expect("a contiguous tensor");
         &mut self.0.storage_mut()[start..end]
@@ -102,7 +102,7 @@ pub trait Kernel<const N: usize>: Send + Sync + 'static {
 
     fn forward(&self, inputs: &[Array; N]) -> (Vec<f32>, Self::Saved);
 
-    /// Each input's gradient, given the output's.
+    /// Returns each input's gradient, given the output's.
     fn backward(
         &self,
         inputs: &[Array; N],
@@ -112,6 +112,8 @@ pub trait Kernel<const N: usize>: Send + Sync + 'static {
     ) -> [Vec<f32>; N];
 }
 
+/// Runs `kernel`, and records its backward pass if any of `inputs` is tracked. The output has the
+/// `shape`.
 pub fn run<K: Kernel<N>, const N: usize, const D: usize>(
     kernel: K,
     inputs: [Input; N],

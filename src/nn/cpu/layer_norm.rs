@@ -1,3 +1,5 @@
+//! LayerNorm of a sum on the CPU, one row at a time.
+
 use burn::tensor::Tensor;
 
 use super::{
@@ -6,6 +8,7 @@ use super::{
     simd::vectorised,
 };
 
+/// Normalises the sum of two terms [B, S, H], and applies `gain` and `bias` [1, H].
 pub fn layer_norm(
     [one, other]: [Tensor<3>; 2],
     gain: Tensor<2>,
@@ -13,32 +16,32 @@ pub fn layer_norm(
     epsilon: f32,
 ) -> Tensor<3> {
     let shape = one.dims();
-    run(Normalise { epsilon }, [one.into(), other.into(), gain.into(), bias.into()], shape)
+    run(LayerNorm { epsilon }, [one.into(), other.into(), gain.into(), bias.into()], shape)
 }
 
-struct Normalise {
+struct LayerNorm {
     epsilon: f32,
 }
 
 struct Saved {
     /// The rows before their gain and bias.
-    standard: Vec<f32>,
+    normalised: Vec<f32>,
     /// One over each row's standard deviation.
     scales: Vec<f32>,
 }
 
-impl Kernel<4> for Normalise {
+impl Kernel<4> for LayerNorm {
     type Saved = Saved;
 
     fn forward(&self, [one, other, gain, bias]: &[Array; 4]) -> (Vec<f32>, Saved) {
         let width = gain.len();
         let gain = &gain[..width];
         let bias = &bias[..width];
-        let mut standard = one.to_vec();
+        let mut normalised = one.to_vec();
         let mut output = other.to_vec();
         let mut scales = Vec::new();
         vectorised!(for (row, output) in
-            standard.chunks_exact_mut(width).zip(output.chunks_exact_mut(width))
+            normalised.chunks_exact_mut(width).zip(output.chunks_exact_mut(width))
         {
             for unit in 0..width {
                 row[unit] += output[unit];
@@ -54,7 +57,7 @@ impl Kernel<4> for Normalise {
             }
             scales.push(scale);
         });
-        (output, Saved { standard, scales })
+        (output, Saved { normalised, scales })
     }
 
     fn backward(
@@ -65,28 +68,28 @@ impl Kernel<4> for Normalise {
         gradient: &[f32],
     ) -> [Vec<f32>; 4] {
         let width = gain.len();
-        let mut to_sum = gradient.to_vec();
-        let mut to_gain = vec![0.0; width];
-        let mut to_bias = vec![0.0; width];
-        let rows = to_sum
+        let mut grad_sum = gradient.to_vec();
+        let mut grad_gain = vec![0.0; width];
+        let mut grad_bias = vec![0.0; width];
+        let rows = grad_sum
             .chunks_exact_mut(width)
-            .zip(saved.standard.chunks_exact(width))
+            .zip(saved.normalised.chunks_exact(width))
             .zip(&saved.scales);
-        vectorised!(for ((to_row, row), scale) in rows {
+        vectorised!(for ((grad_row, row), scale) in rows {
             let gain = &gain[..width];
-            let to_gain = &mut to_gain[..width];
-            let to_bias = &mut to_bias[..width];
+            let grad_gain = &mut grad_gain[..width];
+            let grad_bias = &mut grad_bias[..width];
             for unit in 0..width {
-                to_gain[unit] += to_row[unit] * row[unit];
-                to_bias[unit] += to_row[unit];
-                to_row[unit] *= gain[unit];
+                grad_gain[unit] += grad_row[unit] * row[unit];
+                grad_bias[unit] += grad_row[unit];
+                grad_row[unit] *= gain[unit];
             }
-            let mean = sum(to_row) / width as f32;
-            let slope = dot(to_row, row) / width as f32;
+            let mean = sum(grad_row) / width as f32;
+            let slope = dot(grad_row, row) / width as f32;
             for unit in 0..width {
-                to_row[unit] = scale * (to_row[unit] - mean - slope * row[unit]);
+                grad_row[unit] = scale * (grad_row[unit] - mean - slope * row[unit]);
             }
         });
-        [to_sum.clone(), to_sum, to_gain, to_bias]
+        [grad_sum.clone(), grad_sum, grad_gain, grad_bias]
     }
 }

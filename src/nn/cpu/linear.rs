@@ -1,3 +1,5 @@
+//! Linear layers, batched products and maxout on the CPU, for tensors that may need gradients.
+
 use burn::tensor::Tensor;
 
 use super::{
@@ -8,6 +10,8 @@ use super::{
     simd::vectorised,
 };
 
+/// Multiplies `input` [B, T, inputs] by the transpose of `weight` [outputs, inputs], and adds
+/// `bias` [1, outputs].
 pub fn affine(input: Tensor<3>, weight: Tensor<2>, bias: Tensor<2>) -> Tensor<3> {
     let [rows, words, _] = input.dims();
     let [outputs, _] = weight.dims();
@@ -99,6 +103,8 @@ fn products<'a>(
         .collect()
 }
 
+/// Takes `input` [B, T, 2H] to [B, T, H], by the larger of each unit of the first half and its
+/// partner in the second.
 pub fn maxout(input: Tensor<3>) -> Tensor<3> {
     let [rows, words, width] = input.dims();
     run(Maxout { half: width / 2 }, [input.into()], [rows, words, width / 2])
@@ -126,17 +132,17 @@ impl Kernel<1> for Maxout {
     }
 
     fn backward(&self, [input]: &[Array; 1], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 1] {
-        let mut to_input = Vec::with_capacity(input.len());
+        let mut grad_input = Vec::with_capacity(input.len());
         for (row, gradient) in
             input.chunks_exact(2 * self.half).zip(gradient.chunks_exact(self.half))
         {
             for is_second in [false, true] {
                 let units = row.iter().zip(&row[self.half..]).zip(gradient);
-                to_input.extend(units.map(
-                    |((first, second), &to)| if (first < second) == is_second { to } else { 0.0 },
-                ));
+                grad_input.extend(units.map(|((first, second), &grad)| {
+                    if (first < second) == is_second { grad } else { 0.0 }
+                }));
             }
         }
-        [to_input]
+        [grad_input]
     }
 }

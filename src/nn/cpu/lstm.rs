@@ -1,3 +1,8 @@
+//! The LSTM on the CPU: one cell, and a whole sequence as one kernel.
+//!
+//! The input's share of the gates is made beforehand, for all words at once. So a step is only one
+//! product with the last states, and the activations.
+
 use burn::tensor::Tensor;
 
 use super::{
@@ -10,6 +15,8 @@ use super::{
 };
 use crate::nn::{lstm::Direction, tensors::floats};
 
+/// Takes `gates` [B, T, 4H] and `cell` [B, T, H] to the new state and cell. It has no backward
+/// pass.
 pub fn lstm_cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
     let shape @ [_, _, units] = cell.dims();
     let device = cell.device();
@@ -24,6 +31,8 @@ pub fn lstm_cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
     (floats(state, shape, &device), cell.into_tensor())
 }
 
+/// Takes the input's `gates` [B, S, 4H] to the states [B, S, H], with the `recurrent` weight [4H,
+/// H].
 pub fn lstm_sequence(
     gates: Tensor<3>,
     recurrent: Tensor<2>,
@@ -53,8 +62,8 @@ pub fn lstm_sequence_untracked(
     floats(states, [rows, words, units], &device)
 }
 
-/// One row's step. `gates` are left activated, for the backward pass, and `cell` becomes the new
-/// cell.
+/// Takes one row's step. `gates` are left activated, for the backward pass, and `cell` becomes the
+/// new cell.
 pub fn cell_forward(gates: &mut [f32], cell: &mut [f32], state: &mut [f32]) {
     vectorised!({
         let units = cell.len();
@@ -76,7 +85,7 @@ pub fn cell_forward(gates: &mut [f32], cell: &mut [f32], state: &mut [f32]) {
 
 /// What a sequence's cells leave for the backward pass, by row and place.
 pub struct Trace {
-    /// [B, S, 4H], activated.
+    /// The gates [B, S, 4H] are activated.
     pub gates: Vec<f32>,
     /// [B, S, H]: the cell that each step was given.
     cells: Vec<f32>,
@@ -112,24 +121,25 @@ impl Trace {
                 &gates[2 * units..][..units],
                 &gates[3 * units..][..units],
             ];
-            let (to_input, rest) = gate_gradients[at * 4 * units..].split_at_mut(units);
-            let (to_forget, rest) = rest.split_at_mut(units);
-            let (to_output, rest) = rest.split_at_mut(units);
-            let to_candidate = &mut rest[..units];
-            let to_state = &state_gradient[..units];
-            let to_cell = &mut cell_gradient[..units];
+            let (grad_input, rest) = gate_gradients[at * 4 * units..].split_at_mut(units);
+            let (grad_forget, rest) = rest.split_at_mut(units);
+            let (grad_output, rest) = rest.split_at_mut(units);
+            let grad_candidate = &mut rest[..units];
+            let grad_state = &state_gradient[..units];
+            let grad_cell = &mut cell_gradient[..units];
             for unit in 0..units {
                 let input = input[unit];
                 let forget = forget[unit];
                 let output = output[unit];
                 let candidate = candidate[unit];
-                let shown = tanh(forget * before[unit] + input * candidate);
-                let total = to_cell[unit] + to_state[unit] * output * (1.0 - shown * shown);
-                to_input[unit] = total * candidate * input * (1.0 - input);
-                to_forget[unit] = total * before[unit] * forget * (1.0 - forget);
-                to_output[unit] = to_state[unit] * shown * output * (1.0 - output);
-                to_candidate[unit] = total * input * (1.0 - candidate * candidate);
-                to_cell[unit] = total * forget;
+                let squashed_cell = tanh(forget * before[unit] + input * candidate);
+                let total = grad_cell[unit]
+                    + grad_state[unit] * output * (1.0 - squashed_cell * squashed_cell);
+                grad_input[unit] = total * candidate * input * (1.0 - input);
+                grad_forget[unit] = total * before[unit] * forget * (1.0 - forget);
+                grad_output[unit] = grad_state[unit] * squashed_cell * output * (1.0 - output);
+                grad_candidate[unit] = total * input * (1.0 - candidate * candidate);
+                grad_cell[unit] = total * forget;
             }
         });
     }
@@ -142,7 +152,7 @@ struct Sequence {
 }
 
 impl Sequence {
-    /// The rows that have a word at `place`, each with that word's index in [B, S].
+    /// Lists the rows that have a word at `place`, each with that word's index in [B, S].
     fn present(&self, place: usize) -> impl Iterator<Item = (usize, usize)> {
         let rows = (0..self.lengths.len()).filter(move |&row| place < self.lengths[row]);
         rows.map(move |row| (row, row * self.order.len() + place))
@@ -197,35 +207,35 @@ impl Kernel<2> for Sequence {
         let words = self.order.len();
         let units = self.units;
         let recurrent = packing::for_backward(recurrent);
-        let mut to_states = gradient.to_vec();
-        let mut to_cells = vec![0.0; rows * units];
-        let mut to_gates = vec![0.0; trace.gates.len()];
+        let mut grad_states = gradient.to_vec();
+        let mut grad_cells = vec![0.0; rows * units];
+        let mut grad_gates = vec![0.0; trace.gates.len()];
         let mut last_states = vec![0.0; states.len()];
         for (step, &place) in self.order.iter().enumerate().rev() {
             for (row, at) in self.present(place) {
                 trace.backward(
                     at,
-                    &to_states[at * units..],
-                    &mut to_cells[row * units..],
-                    &mut to_gates,
+                    &grad_states[at * units..],
+                    &mut grad_cells[row * units..],
+                    &mut grad_gates,
                 );
             }
             if step > 0 {
                 let last = self.order[step - 1];
                 let here = Matrix::strided(
-                    &to_gates[place * 4 * units..],
+                    &grad_gates[place * 4 * units..],
                     [rows, 4 * units],
                     words * 4 * units,
                 );
-                add_product(&mut to_states[last * units..], words * units, here, &recurrent);
+                add_product(&mut grad_states[last * units..], words * units, here, &recurrent);
                 for (row, at) in self.present(place) {
                     last_states[at * units..][..units]
                         .copy_from_slice(&states[(row * words + last) * units..][..units]);
                 }
             }
         }
-        let to_recurrent =
-            weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&last_states, units));
-        [to_gates, to_recurrent]
+        let grad_recurrent =
+            weight_gradient(Matrix::new(&grad_gates, 4 * units), Matrix::new(&last_states, units));
+        [grad_gates, grad_recurrent]
     }
 }

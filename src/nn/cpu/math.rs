@@ -1,9 +1,10 @@
 //! Arithmetic that the compiler can vectorise, when it is inlined into `vectorised!`.
 
-/// Independent sums, so that a reduction fills a register.
+/// A reduction keeps so many independent sums, which fill a register.
 const LANES: usize = 16;
 
-/// eˣ = 2ⁿ · eʳ with |r| ≤ ln(2)/2, and a Taylor series for eʳ. The relative error is about 2e-7.
+/// Computes eˣ as 2ⁿ · eʳ with |r| ≤ ln(2)/2, and a Taylor series for eʳ. The relative error is
+/// about 2e-7.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
     // Adding 1.5 · 2²³ rounds to a whole number and leaves it in the low bits.
@@ -61,7 +62,7 @@ pub fn sum(values: &[f32]) -> f32 {
 
 #[inline(always)]
 fn sum_lanes(sums: [f32; LANES]) -> f32 {
-    // Opaque, or the compiler narrows the loop before it to suit these few additions.
+    // The sums are opaque, or the compiler narrows the loop before them to suit these additions.
     let sums = std::hint::black_box(sums);
     let quarters: [f32; 4] =
         std::array::from_fn(|at| (sums[at] + sums[at + 4]) + (sums[at + 8] + sums[at + 12]));
@@ -70,8 +71,8 @@ fn sum_lanes(sums: [f32; LANES]) -> f32 {
 
 #[inline(always)]
 pub fn largest(values: &[f32]) -> f32 {
-    // As integers that order as the floats do, since the compiler may reorder only those. The map
-    // undoes itself.
+    // The floats are compared as integers that order as they do, since the compiler may reorder
+    // only those. The map undoes itself.
     let flip = |bits: i32| bits ^ ((bits >> 31) & i32::MAX);
     let mut largest = i32::MIN;
     for value in values {
@@ -80,7 +81,7 @@ pub fn largest(values: &[f32]) -> f32 {
     f32::from_bits(flip(largest) as u32)
 }
 
-/// `total += scale · values`
+/// Does `total += scale · values`.
 #[inline(always)]
 pub fn add_scaled(total: &mut [f32], scale: f32, values: &[f32]) {
     for (total, value) in total.iter_mut().zip(values) {
@@ -88,7 +89,7 @@ pub fn add_scaled(total: &mut [f32], scale: f32, values: &[f32]) {
     }
 }
 
-/// `total += Σ weight · row`, over rows of `values` that lie `stride` apart. A part of `total`
+/// Does `total += Σ weight · row`, over rows of `values` that lie `stride` apart. A part of `total`
 /// stays in registers.
 #[inline(always)]
 pub fn add_weighted(total: &mut [f32], weights: &[f32], values: &[f32], stride: usize) {

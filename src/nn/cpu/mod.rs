@@ -1,4 +1,8 @@
 //! Fused CPU kernels with their own backward passes. Their plain twins are in the parent module.
+//!
+//! Plain tensor operations allocate and traverse a tensor for each step of a formula, and record
+//! each in the graph. A fused kernel does the whole formula in one pass over slices. In a backward
+//! pass, `grad_x` is the gradient of the loss with respect to `x`.
 
 mod attention;
 mod dropout;
@@ -35,11 +39,13 @@ pub use self_attention::attend_to_self;
 pub use softmax::{log_probabilities, mixture, softmax};
 pub use update::{AdamStep, adam, add, sum_of_squares};
 
+/// Tells whether `tensor` is on the CPU.
 pub fn holds<const D: usize>(tensor: &Tensor<D>) -> bool {
     super::device::is_cpu(&tensor.device())
 }
 
-/// For the kernels that serve only to decode, and have no backward pass.
+/// Tells whether `tensor` is on the CPU and needs no gradient, so that a kernel without a backward
+/// pass can take it.
 pub fn holds_untracked<const D: usize>(tensor: &Tensor<D>) -> bool {
     holds(tensor) && !tensor.is_autodiff()
 }

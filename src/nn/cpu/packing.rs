@@ -40,17 +40,18 @@ pub fn with_precision<T>(precision: Precision, work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// The gradient [outputs, inputs] of a weight, from its layer's inputs and its outputs' gradient.
+/// Computes a weight's gradient [outputs, inputs] from its layer's inputs and its outputs'
+/// gradient.
 pub fn weight_gradient(output_gradient: Matrix, input: Matrix) -> Vec<f32> {
     product(output_gradient.transposed(), &Packed::new(input, PRECISION.get()))
 }
 
-/// `weight` [outputs, inputs] as the right-hand side that takes inputs to outputs.
+/// Packs `weight` [outputs, inputs] as the right-hand side that takes inputs to outputs.
 pub fn for_forward(weight: &Array) -> Arc<Packed> {
     packed(weight, true)
 }
 
-/// `weight` as the right-hand side that takes the outputs' gradient to the inputs'.
+/// Packs `weight` as the right-hand side that takes the outputs' gradient to the inputs'.
 pub fn for_backward(weight: &Array) -> Arc<Packed> {
     packed(weight, false)
 }

@@ -1,9 +1,15 @@
+//! A decoder's whole teacher-forced loop as one kernel.
+//!
+//! Each step needs the last one's state and context, so the steps cannot be batched. As tensor
+//! operations, each would add a dozen nodes to the graph and a gradient the size of every weight.
+//! Here the loop is one node, and each weight's gradient is one product over all steps.
+
 use std::borrow::Cow;
 
 use burn::tensor::Tensor;
 
 use super::{
-    attention::{Gradients, add_value_gradient, cover, weigh, weigh_backward},
+    attention::{Gradients, Strided, add_value_gradient, cover, weigh, weigh_backward},
     gemm::{Matrix, add_product},
     kernel::{Array, Kernel, run},
     lstm::Trace,
@@ -13,14 +19,16 @@ use super::{
 };
 use crate::nn::{attention::Attended, recurrence::Recurrence};
 
+/// Runs [`Recurrence::unroll`], whose two weights are the tensors `recurrent` [4H, 2H] and `query`
+/// [A, H].
 pub fn unroll(
     recurrence: Recurrence,
     [recurrent, query]: [&Tensor<2>; 2],
     word_gates: Tensor<3>,
     start: Tensor<3>,
 ) -> (Tensor<3>, Attended) {
-    let Recurrence { attention, target, .. } = recurrence;
-    let [rows, words, units] = target.values.dims();
+    let Recurrence { attention, key_values, .. } = recurrence;
+    let [rows, words, units] = key_values.values.dims();
     let [_, steps, _] = word_gates.dims();
     let [_, width] = attention.score.dims();
     let inputs = [
@@ -29,17 +37,24 @@ pub fn unroll(
         recurrent.clone().into(),
         query.clone().into(),
         attention.score.clone().into(),
-        target.keys.clone().into(),
-        target.values.clone().into(),
+        key_values.keys.clone().into(),
+        key_values.values.clone().into(),
         attention
             .coverage
             .clone()
             .unwrap_or_else(|| Tensor::zeros([1, width], &recurrent.device()))
             .into(),
     ];
-    let covers = attention.coverage.is_some();
-    let kernel =
-        Unroll { lengths: target.lengths.list.clone(), rows, steps, words, units, width, covers };
+    let has_coverage = attention.coverage.is_some();
+    let kernel = Unroll {
+        lengths: key_values.lengths.list.clone(),
+        rows,
+        steps,
+        words,
+        units,
+        width,
+        has_coverage,
+    };
     // A node has one output, so each step's record is its state, its context and its weights.
     let records: Tensor<3> = run(kernel, inputs, [rows, steps, 2 * units + words]);
     let part = |start, length| {
@@ -67,25 +82,25 @@ impl Kernel<1> for Columns {
     }
 
     fn backward(&self, [all]: &[Array; 1], _: &[f32], _: &(), gradient: &[f32]) -> [Vec<f32>; 1] {
-        let mut to_all = vec![0.0; all.len()];
+        let mut grad_all = vec![0.0; all.len()];
         for (row, part) in
-            to_all.chunks_exact_mut(all.dims::<3>()[2]).zip(gradient.chunks_exact(self.length))
+            grad_all.chunks_exact_mut(all.dims::<3>()[2]).zip(gradient.chunks_exact(self.length))
         {
             row[self.start..][..self.length].copy_from_slice(part);
         }
-        [to_all]
+        [grad_all]
     }
 }
 
+/// The sizes of the loop: B `rows`, T `steps`, S `words`, H `units` and the attention's `width` A.
 struct Unroll {
     lengths: Vec<usize>,
     rows: usize,
     steps: usize,
     words: usize,
     units: usize,
-    /// Of the attention.
     width: usize,
-    covers: bool,
+    has_coverage: bool,
 }
 
 struct Saved {
@@ -99,7 +114,7 @@ struct Saved {
 }
 
 impl Unroll {
-    /// The first `columns` of every row at one step of `values` [B, T, size].
+    /// Views the first `columns` of every row at one step of `values` [B, T, size].
     fn at_step<'a>(
         &self,
         values: &'a [f32],
@@ -158,7 +173,7 @@ impl Kernel<8> for Unroll {
                     &values[row * words * units..],
                     units
                 ));
-                if self.covers {
+                if self.has_coverage {
                     cover(&mut keys.to_mut()[row * words * width..], weights, 1.0, coverage);
                 }
                 if step + 1 < steps {
@@ -168,7 +183,12 @@ impl Kernel<8> for Unroll {
         }
         (
             records,
-            Saved { trace, carried, queries, covered_keys: self.covers.then(|| keys.into_owned()) },
+            Saved {
+                trace,
+                carried,
+                queries,
+                covered_keys: self.has_coverage.then(|| keys.into_owned()),
+            },
         )
     }
 
@@ -185,83 +205,102 @@ impl Kernel<8> for Unroll {
         let record = 2 * units + words;
         let recurrent = packing::for_backward(recurrent);
         let query = packing::for_backward(query);
-        let mut to_records = gradient.to_vec();
-        let [mut to_gates, mut to_score, mut to_keys, mut to_values, mut to_coverage] =
+        let mut grad_records = gradient.to_vec();
+        let [mut grad_gates, mut grad_score, mut grad_keys, mut grad_values, mut grad_coverage] =
             [word_gates, score, keys, values, coverage].map(|input| vec![0.0; input.len()]);
         let mut keys = Cow::from(saved.covered_keys.as_deref().unwrap_or(keys));
-        let [mut to_queries, mut to_cells, mut to_first] =
+        let [mut grad_queries, mut grad_cells, mut grad_first] =
             [steps * width, units, carry].map(|size| vec![0.0; rows * size]);
         for step in (0..steps).rev() {
             for (row, &length) in self.lengths.iter().enumerate() {
                 let at = row * steps + step;
                 let first_key = row * words * width;
-                let (to_context, to_weights) =
-                    to_records[at * record + units..][..units + length].split_at_mut(units);
+                let (grad_context, grad_weights) =
+                    grad_records[at * record + units..][..units + length].split_at_mut(units);
                 let values = values[row * words * units..].chunks_exact(units);
-                vectorised!(for (to_weight, value) in to_weights.iter_mut().zip(values) {
-                    *to_weight += dot(to_context, value);
+                vectorised!(for (grad_weight, value) in grad_weights.iter_mut().zip(values) {
+                    *grad_weight += dot(grad_context, value);
                 });
                 let weights = &records[at * record + carry..][..length];
-                if self.covers {
-                    // So far `to_keys` holds the later steps alone, which are the ones that these
+                if self.has_coverage {
+                    // So far `grad_keys` holds the later steps alone, which are the ones that these
                     // weights moved.
-                    let later = to_keys[first_key..].chunks_exact(width);
-                    vectorised!(for ((to_weight, &weight), to_key) in
-                        to_weights.iter_mut().zip(weights).zip(later)
+                    let later = grad_keys[first_key..].chunks_exact(width);
+                    vectorised!(for ((grad_weight, &weight), grad_key) in
+                        grad_weights.iter_mut().zip(weights).zip(later)
                     {
-                        *to_weight += dot(to_key, coverage);
-                        add_scaled(&mut to_coverage, weight, to_key);
+                        *grad_weight += dot(grad_key, coverage);
+                        add_scaled(&mut grad_coverage, weight, grad_key);
                     });
                     cover(&mut keys.to_mut()[first_key..], weights, -1.0, coverage);
                 }
-                let to = Gradients {
-                    keys: &mut to_keys[first_key..],
-                    query: &mut to_queries[at * width..],
-                    score: &mut to_score,
+                let grads = Gradients {
+                    keys: &mut grad_keys[first_key..],
+                    query: &mut grad_queries[at * width..],
+                    score: &mut grad_score,
                 };
                 weigh_backward(
                     &keys[first_key..],
                     &saved.queries[at * width..],
                     score,
                     weights,
-                    to_weights,
-                    to,
+                    grad_weights,
+                    grads,
                 );
             }
             add_product(
-                &mut to_records[step * record..],
+                &mut grad_records[step * record..],
                 steps * record,
-                self.at_step(&to_queries, step, width, width),
+                self.at_step(&grad_queries, step, width, width),
                 &query,
             );
-            for (row, to_cell) in to_cells.chunks_exact_mut(units).enumerate() {
+            for (row, grad_cell) in grad_cells.chunks_exact_mut(units).enumerate() {
                 let at = row * steps + step;
-                saved.trace.backward(at, &to_records[at * record..], to_cell, &mut to_gates);
+                saved.trace.backward(at, &grad_records[at * record..], grad_cell, &mut grad_gates);
             }
-            let here = self.at_step(&to_gates, step, 4 * units, 4 * units);
+            let here = self.at_step(&grad_gates, step, 4 * units, 4 * units);
             match step.checked_sub(1) {
-                Some(last) => {
-                    add_product(&mut to_records[last * record..], steps * record, here, &recurrent)
-                }
-                None => add_product(&mut to_first, carry, here, &recurrent),
+                Some(last) => add_product(
+                    &mut grad_records[last * record..],
+                    steps * record,
+                    here,
+                    &recurrent,
+                ),
+                None => add_product(&mut grad_first, carry, here, &recurrent),
             }
         }
         // Outside the loop, one row's values stay in the cache for all of its steps.
         for (row, &length) in self.lengths.iter().enumerate() {
-            let to_values = &mut to_values[row * words * units..][..length * units];
+            let grad_values = &mut grad_values[row * words * units..][..length * units];
             let first = row * steps * record;
             let weights = &records[first + carry..];
-            let to_contexts = &to_records[first + units..];
-            add_value_gradient(to_values, [steps, units], (weights, record), (to_contexts, record));
+            let grad_contexts = &grad_records[first + units..];
+            add_value_gradient(
+                grad_values,
+                [steps, units],
+                Strided { values: weights, stride: record },
+                Strided { values: grad_contexts, stride: record },
+            );
         }
-        let to_start =
-            to_first.chunks_exact(carry).flat_map(|row| &row[..units]).copied().collect();
-        let to_recurrent =
-            weight_gradient(Matrix::new(&to_gates, 4 * units), Matrix::new(&saved.carried, carry));
-        let to_query = weight_gradient(
-            Matrix::new(&to_queries, width),
+        let grad_start =
+            grad_first.chunks_exact(carry).flat_map(|row| &row[..units]).copied().collect();
+        let grad_recurrent = weight_gradient(
+            Matrix::new(&grad_gates, 4 * units),
+            Matrix::new(&saved.carried, carry),
+        );
+        let grad_query = weight_gradient(
+            Matrix::new(&grad_queries, width),
             Matrix::strided(records, [rows * steps, units], record),
         );
-        [to_gates, to_start, to_recurrent, to_query, to_score, to_keys, to_values, to_coverage]
+        [
+            grad_gates,
+            grad_start,
+            grad_recurrent,
+            grad_query,
+            grad_score,
+            grad_keys,
+            grad_values,
+            grad_coverage,
+        ]
     }
 }

@@ -1,3 +1,8 @@
+//! Multi-head self-attention on the CPU.
+//!
+//! Each head of each row is worked out by itself, as a strided view without its padding. That
+//! spares the plain form's transposed copies, and all products with padding.
+
 use burn::tensor::Tensor;
 
 use super::{
@@ -8,6 +13,8 @@ use super::{
 };
 use crate::nn::{self_attention::AttentionMask, tensors::MASKED_LOGIT};
 
+/// Takes queries, keys and values [B, S, H] to the heads' results side by side, which are zero at
+/// padding.
 pub fn attend_to_self(inputs: [Tensor<3>; 3], heads: usize, mask: &AttentionMask) -> Tensor<3> {
     let shape @ [_, longest, width] = inputs[0].dims();
     run(Heads { mask: mask.clone(), heads, longest, width }, inputs.map(Into::into), shape)
@@ -34,12 +41,13 @@ impl Head {
         Matrix::strided(&values[self.start..], self.shape, self.stride)
     }
 
-    /// [length, length]: each of its rows in `left` times each in `right`.
-    fn matches(&self, left: &[f32], right: &[f32]) -> Vec<f32> {
+    /// Returns the dot products [length, length] of each of the head's rows in `left` with each in
+    /// `right`.
+    fn dot_products(&self, left: &[f32], right: &[f32]) -> Vec<f32> {
         product(self.of(left), &Packed::new(self.of(right).transposed(), Precision::Full))
     }
 
-    fn add_mixture(&self, total: &mut [f32], weights: Matrix, values: &[f32]) {
+    fn add_weighted_sum(&self, total: &mut [f32], weights: Matrix, values: &[f32]) {
         add_product(
             &mut total[self.start..],
             self.stride,
@@ -76,14 +84,14 @@ impl Kernel<3> for Heads {
         let mut output = vec![0.0; queries.len()];
         let scale = self.scale();
         let attend = |head: Head| {
-            let mut weights = head.matches(queries, keys);
+            let mut weights = head.dot_products(queries, keys);
             let length = head.shape[0];
             vectorised!({
                 for score in weights.iter_mut() {
                     *score *= scale;
                 }
                 for (score, &is_seen) in
-                    weights.iter_mut().zip(self.mask.mask(head.row).unwrap_or_default())
+                    weights.iter_mut().zip(self.mask.of_row(head.row).unwrap_or_default())
                 {
                     *score = if is_seen { *score } else { MASKED_LOGIT };
                 }
@@ -91,7 +99,7 @@ impl Kernel<3> for Heads {
                     softmax_in_place(scores, 1.0);
                 }
             });
-            head.add_mixture(&mut output, Matrix::new(&weights, length), values);
+            head.add_weighted_sum(&mut output, Matrix::new(&weights, length), values);
             weights
         };
         let weights = self.each().map(attend).collect();
@@ -107,24 +115,28 @@ impl Kernel<3> for Heads {
     ) -> [Vec<f32>; 3] {
         let [queries, keys, values] = inputs;
         let scale = self.scale();
-        let [mut to_queries, mut to_keys, mut to_values] =
+        let [mut grad_queries, mut grad_keys, mut grad_values] =
             [(); 3].map(|()| vec![0.0; gradient.len()]);
         for (head, weights) in self.each().zip(saved) {
-            let mut to_scores = head.matches(gradient, values);
+            let mut grad_scores = head.dot_products(gradient, values);
             let length = head.shape[0];
-            vectorised!(for (to_row, weights) in
-                to_scores.chunks_exact_mut(length).zip(weights.chunks_exact(length))
+            vectorised!(for (grad_row, weights) in
+                grad_scores.chunks_exact_mut(length).zip(weights.chunks_exact(length))
             {
-                let mean = dot(to_row, weights);
-                for (to_score, weight) in to_row.iter_mut().zip(weights) {
-                    *to_score = scale * weight * (*to_score - mean);
+                let mean = dot(grad_row, weights);
+                for (grad_score, weight) in grad_row.iter_mut().zip(weights) {
+                    *grad_score = scale * weight * (*grad_score - mean);
                 }
             });
-            let to_scores = Matrix::new(&to_scores, length);
-            head.add_mixture(&mut to_values, Matrix::new(weights, length).transposed(), gradient);
-            head.add_mixture(&mut to_queries, to_scores, keys);
-            head.add_mixture(&mut to_keys, to_scores.transposed(), queries);
+            let grad_scores = Matrix::new(&grad_scores, length);
+            head.add_weighted_sum(
+                &mut grad_values,
+                Matrix::new(weights, length).transposed(),
+                gradient,
+            );
+            head.add_weighted_sum(&mut grad_queries, grad_scores, keys);
+            head.add_weighted_sum(&mut grad_keys, grad_scores.transposed(), queries);
         }
-        [to_queries, to_keys, to_values]
+        [grad_queries, grad_keys, grad_values]
     }
 }

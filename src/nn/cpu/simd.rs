@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use pulp::Arch;
 
-/// The widest SIMD that this machine has. `ASKWRIGHT_SIMD=avx2` narrows it, to measure what older
-/// machines run.
+/// Returns the widest SIMD that this machine has. `ASKWRIGHT_SIMD=avx2` narrows it, to measure what
+/// older machines run.
 pub fn chosen() -> Arch {
     static CHOSEN: LazyLock<Arch> = LazyLock::new(|| {
         let is_narrowed =

@@ -1,3 +1,5 @@
+//! Softmax, the mixture of modes and log-probabilities on the CPU.
+
 use burn::tensor::{Int, Tensor};
 
 use super::{
@@ -7,6 +9,7 @@ use super::{
 };
 use crate::nn::{mixture::Pointers, tensors::floats};
 
+/// Takes the softmax over the last dimension of `logits` [B, T, V]. It has no backward pass.
 pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
     let classes = logits.dims()[2];
     let mut logits = Array::of(logits);
@@ -16,8 +19,8 @@ pub fn softmax(logits: Tensor<3>) -> Tensor<3> {
     logits.into_tensor()
 }
 
-/// [B, T, outputs]: `share` [B, T, 1] times the softmax of `logits` [B, T, V ≤ outputs], plus the
-/// `pointers`.
+/// Makes a distribution [B, T, outputs]: `share` [B, T, 1] times the softmax of `logits` [B, T, V ≤
+/// outputs], plus the `pointers`.
 pub fn mixture(
     logits: Tensor<3>,
     share: Tensor<3>,
@@ -44,6 +47,8 @@ pub fn mixture(
     floats(mixed, [rows, steps, outputs], &device)
 }
 
+/// Takes `logits` [B, T, V] to [B, T, 2]: the log-probability of `targets` [B, T], and the mean
+/// log-probability of all classes.
 pub fn log_probabilities(logits: Tensor<3>, targets: Tensor<2, Int>) -> Tensor<3> {
     let [rows, steps, classes] = logits.dims();
     run(LogProbabilities { targets: read_ids(targets), classes }, [logits.into()], [rows, steps, 2])
@@ -79,22 +84,22 @@ impl Kernel<1> for LogProbabilities {
         log_sums: &Vec<f32>,
         gradient: &[f32],
     ) -> [Vec<f32>; 1] {
-        let mut to_logits = Vec::with_capacity(logits.len());
+        let mut grad_logits = Vec::with_capacity(logits.len());
         for (at, (logits, gradient)) in
             logits.chunks_exact(self.classes).zip(gradient.as_chunks().0).enumerate()
         {
             // A vanishing gradient would fill the next multiplications with slow subnormal numbers.
-            let [to_target, to_mean]: [f32; 2] =
+            let [grad_target, grad_mean]: [f32; 2] =
                 gradient.map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
-            to_logits.extend_from_slice(logits);
-            let row = &mut to_logits[at * self.classes..];
+            grad_logits.extend_from_slice(logits);
+            let row = &mut grad_logits[at * self.classes..];
             let log_sum = log_sums[at];
-            let spread = to_mean / self.classes as f32;
+            let spread = grad_mean / self.classes as f32;
             vectorised!(for value in row.iter_mut() {
-                *value = spread - (to_target + to_mean) * exp(*value - log_sum);
+                *value = spread - (grad_target + grad_mean) * exp(*value - log_sum);
             });
-            row[self.targets[at]] += to_target;
+            row[self.targets[at]] += grad_target;
         }
-        [to_logits]
+        [grad_logits]
     }
 }

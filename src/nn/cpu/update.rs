@@ -18,7 +18,7 @@ pub struct AdamStep {
     pub betas: [f32; 2],
     pub rate: f32,
     pub epsilon: f32,
-    /// What weight decay leaves of a weight.
+    /// Weight decay leaves this share of a weight.
     pub kept: f32,
 }
 
@@ -64,7 +64,7 @@ pub fn add(total: Tensor<2>, part: Tensor<2>) -> Tensor<2> {
 pub fn sum_of_squares(tensor: Tensor<2>) -> Tensor<1> {
     let device = tensor.device();
     let values = Array::of(tensor);
-    // Summed in order, so that the result does not depend on the threads.
+    // The chunks are summed in order, so that the result does not depend on the threads.
     let sums: Vec<f32> =
         values.par_chunks(CHUNK).map(|chunk| vectorised!(dot(chunk, chunk))).collect();
     floats(vec![sums.iter().sum()], [1], &device)

@@ -12,29 +12,30 @@ use super::{
     product::{Matrix, Product},
     rows::column_sums,
 };
-use crate::nn::attention::{Attended, Covered, Target};
+use crate::nn::attention::{Attended, Coverage, KeyValues};
 
-/// With coverage and a backward pass, there must be one query for each row.
+/// Attends from `queries` [B, T, A]. With coverage and a backward pass, T must be 1.
 pub fn attend(
     queries: Tensor<3>,
     score: Tensor<2>,
-    target: Target,
-    covered: Option<Covered>,
+    key_values: KeyValues,
+    covered: Option<Coverage>,
 ) -> Attended {
-    let keys = target.keys;
-    let values = target.values;
-    let lengths = Buffer::of_ids(target.lengths.on_device.clone());
+    let keys = key_values.keys;
+    let values = key_values.values;
+    let lengths = Buffer::of_ids(key_values.lengths.on_device.clone());
     let [weights, context] = match covered {
-        Some((had, w)) if !queries.is_autodiff() => {
+        Some(Coverage { received, vector }) if !queries.is_autodiff() => {
             let [keys, queries, values] = [keys.clone(), queries, values.clone()].map(Buffer::of);
-            let covered = [Buffer::of(had), Buffer::of(w)];
+            let covered = [Buffer::of(received), Buffer::of(vector)];
             forward(&[keys, queries, Buffer::of(score), values], &lengths, Some(&covered))
                 .map(Buffer::into_tensor)
         }
         _ => {
-            let keys = covered
-                .into_iter()
-                .fold(keys.clone(), |keys, (had, w)| keys + had.transpose() * w.unsqueeze());
+            let keys =
+                covered.into_iter().fold(keys.clone(), |keys, Coverage { received, vector }| {
+                    keys + received.transpose() * vector.unsqueeze()
+                });
             run(
                 Attend { lengths },
                 [keys.into(), queries.into(), score.into(), values.clone().into()],
@@ -44,6 +45,7 @@ pub fn attend(
     Attended { weights, context }
 }
 
+/// Returns the weights [B, T, S] and the contexts [B, T, H].
 fn forward(
     [keys, queries, score, values]: &[Buffer; 4],
     lengths: &Buffer,
@@ -55,7 +57,7 @@ fn forward(
         [words, words, units].map(|size| keys.blank([rows, steps, size]));
     let client = keys.client();
     // A binding that has no use still needs a buffer.
-    let [had, w] = covered.map_or([score; 2], <[Buffer; 2]>::each_ref);
+    let [received, vector] = covered.map_or([score; 2], <[Buffer; 2]>::each_ref);
     let (grid, group) = thread_each(scores.len());
     match_keys::launch(
         client,
@@ -64,8 +66,8 @@ fn forward(
         keys.arg(),
         queries.arg(),
         score.arg(),
-        had.arg(),
-        w.arg(),
+        received.arg(),
+        vector.arg(),
         scores.arg(),
         covered.is_some().into(),
         SizesLaunch::new(rows, steps, words, width),
@@ -103,17 +105,18 @@ impl Kernel<4, 2> for Attend {
         gradients: [Buffer; 2],
     ) -> [Buffer; 4] {
         let [keys, queries, score, values] = inputs;
-        let [to_weights, to_context] = &gradients;
+        let [grad_weights, grad_context] = &gradients;
         let [rows, steps, words] = weights.dims();
         let width = score.len();
         let client = keys.client();
-        let to_values = Product::of(Matrix::batch(weights).transposed(), Matrix::batch(to_context));
+        let grad_values =
+            Product::of(Matrix::batch(weights).transposed(), Matrix::batch(grad_context));
         let through_context =
-            Product::of(Matrix::batch(to_context), Matrix::batch(values).transposed());
-        let to_weights =
-            Product { addend: Some(to_weights), ..through_context }.into_buffer(weights.shape());
+            Product::of(Matrix::batch(grad_context), Matrix::batch(values).transposed());
+        let grad_weights =
+            Product { addend: Some(grad_weights), ..through_context }.into_buffer(weights.shape());
 
-        let [to_scores, to_keys, to_queries] =
+        let [grad_scores, grad_keys, grad_queries] =
             [weights, keys, queries].map(|like| like.blank(like.shape()));
         let (grid, group) = thread_each(weights.len());
         let count = weights.len();
@@ -122,12 +125,12 @@ impl Kernel<4, 2> for Attend {
             grid,
             group,
             weights.arg(),
-            to_weights.arg(),
-            to_scores.arg(),
+            grad_weights.arg(),
+            grad_scores.arg(),
             words,
             count,
         );
-        let to_score_by_row = keys.blank([rows, width]);
+        let grad_score_by_row = keys.blank([rows, width]);
         let (grid, group) = thread_each(rows * width);
         match_keys_back::launch(
             client,
@@ -136,22 +139,22 @@ impl Kernel<4, 2> for Attend {
             keys.arg(),
             queries.arg(),
             score.arg(),
-            to_scores.arg(),
-            to_keys.arg(),
-            to_queries.arg(),
-            to_score_by_row.arg(),
+            grad_scores.arg(),
+            grad_keys.arg(),
+            grad_queries.arg(),
+            grad_score_by_row.arg(),
             SizesLaunch::new(rows, steps, words, width),
         );
         [
-            to_keys,
-            to_queries,
-            column_sums(&to_score_by_row, score.shape()),
-            to_values.into_buffer(values.shape()),
+            grad_keys,
+            grad_queries,
+            column_sums(&grad_score_by_row, score.shape()),
+            grad_values.into_buffer(values.shape()),
         ]
     }
 }
 
-/// B, T, S, and the width of a key or of a value.
+/// The sizes are B, T, S, and the width of a key or of a value.
 #[derive(CubeLaunch, CubeType)]
 struct Sizes {
     rows: usize,
@@ -160,16 +163,16 @@ struct Sizes {
     width: usize,
 }
 
-/// A thread for each score.
+/// Scores each key against each query, with a thread for each score.
 #[cube(launch)]
 fn match_keys(
     keys: &[f32],
     queries: &[f32],
     score: &[f32],
-    had: &[f32],
-    w: &[f32],
+    received: &[f32],
+    vector: &[f32],
     scores: &mut [f32],
-    covers: usize,
+    has_coverage: usize,
     sizes: Sizes,
 ) {
     let query = ABSOLUTE_POS / sizes.words;
@@ -178,8 +181,8 @@ fn match_keys(
         let mut sum = 0.0f32;
         for unit in 0..sizes.width {
             let mut both = keys[key * sizes.width + unit] + queries[query * sizes.width + unit];
-            if covers == 1 {
-                both += had[ABSOLUTE_POS] * w[unit];
+            if has_coverage == 1 {
+                both += received[ABSOLUTE_POS] * vector[unit];
             }
             sum += score[unit] * tanh(both);
         }
@@ -187,8 +190,8 @@ fn match_keys(
     }
 }
 
-/// A thread for each number of the context. A sentence is short, so each works out the softmax for
-/// itself.
+/// Makes the weights and contexts, with a thread for each number of a context. A sentence is short,
+/// so each thread works out the softmax for itself.
 #[cube(launch)]
 fn weigh(
     scores: &[f32],
@@ -226,8 +229,8 @@ fn weigh(
 #[cube(launch)]
 fn softmax_back(
     weights: &[f32],
-    to_weights: &[f32],
-    to_scores: &mut [f32],
+    grad_weights: &[f32],
+    grad_scores: &mut [f32],
     words: usize,
     count: usize,
 ) {
@@ -235,42 +238,43 @@ fn softmax_back(
         let first = ABSOLUTE_POS / words * words;
         let mut mean = 0.0f32;
         for word in first..first + words {
-            mean += weights[word] * to_weights[word];
+            mean += weights[word] * grad_weights[word];
         }
-        to_scores[ABSOLUTE_POS] = weights[ABSOLUTE_POS] * (to_weights[ABSOLUTE_POS] - mean);
+        grad_scores[ABSOLUTE_POS] = weights[ABSOLUTE_POS] * (grad_weights[ABSOLUTE_POS] - mean);
     }
 }
 
-/// A thread for each row and unit, so that no two add to the same number.
+/// Runs the backward pass of the scores, with a thread for each row and unit, so that no two add to
+/// the same number.
 #[cube(launch)]
 fn match_keys_back(
     keys: &[f32],
     queries: &[f32],
     score: &[f32],
-    to_scores: &[f32],
-    to_keys: &mut [f32],
-    to_queries: &mut [f32],
-    to_score_by_row: &mut [f32],
+    grad_scores: &[f32],
+    grad_keys: &mut [f32],
+    grad_queries: &mut [f32],
+    grad_score_by_row: &mut [f32],
     sizes: Sizes,
 ) {
     let row = ABSOLUTE_POS / sizes.width;
     let unit = ABSOLUTE_POS % sizes.width;
     if row < sizes.rows {
-        let mut to_score = 0.0f32;
+        let mut grad_score = 0.0f32;
         for step in 0..sizes.steps {
             let query = row * sizes.steps + step;
-            let mut to_query = 0.0f32;
+            let mut grad_query = 0.0f32;
             for word in 0..sizes.words {
                 let key = (row * sizes.words + word) * sizes.width + unit;
-                let to_sum = to_scores[query * sizes.words + word];
+                let grad_sum = grad_scores[query * sizes.words + word];
                 let matched = tanh(keys[key] + queries[query * sizes.width + unit]);
-                let to_both = to_sum * score[unit] * (1.0 - matched * matched);
-                to_score += to_sum * matched;
-                to_query += to_both;
-                to_keys[key] = select(step == 0, 0.0, to_keys[key]) + to_both;
+                let grad_both = grad_sum * score[unit] * (1.0 - matched * matched);
+                grad_score += grad_sum * matched;
+                grad_query += grad_both;
+                grad_keys[key] = select(step == 0, 0.0, grad_keys[key]) + grad_both;
             }
-            to_queries[query * sizes.width + unit] = to_query;
+            grad_queries[query * sizes.width + unit] = grad_query;
         }
-        to_score_by_row[ABSOLUTE_POS] = to_score;
+        grad_score_by_row[ABSOLUTE_POS] = grad_score;
     }
 }

@@ -22,7 +22,7 @@ impl Buffer {
         )
     }
 
-    /// `ids` must not be a view.
+    /// Takes `ids`, which must not be a view.
     pub fn of_ids<const D: usize>(ids: Tensor<D, Int>) -> Self {
         let ids: CubeTensor =
             ids.without_autodiff().try_into_primitive::<Cube>().expect("a tensor on the GPU");
@@ -30,7 +30,7 @@ impl Buffer {
         Self(ids)
     }
 
-    /// Of at most three dimensions.
+    /// Copies `tensor` if it is a view, which must have at most three dimensions.
     pub fn contiguous(tensor: CubeTensor) -> Self {
         let view = Self(tensor);
         if view.0.is_contiguous() {
@@ -42,17 +42,16 @@ impl Buffer {
         let from_last =
             |values: &[usize], back: usize| values.iter().rev().nth(back).copied().unwrap_or(1);
         let [width, height] = [0, 1].map(|back| from_last(&shape, back));
-        let steps = [2, 1, 0];
-        let [batch, row, column] = steps.map(|back| from_last(strides, back));
+        let [batch, row, column] = [2, 1, 0].map(|back| from_last(strides, back));
         let (grid, group) = thread_each(copy.len());
-        let steps = StepsLaunch::new(batch, row, column);
+        let strides = StridesLaunch::new(batch, row, column);
         copy_view::launch(
             view.client(),
             grid,
             group,
             view.arg(),
             copy.arg(),
-            steps,
+            strides,
             height,
             width,
             copy.len(),
@@ -60,7 +59,7 @@ impl Buffer {
         copy
     }
 
-    /// From the device's pool, holding whatever was there.
+    /// Takes a buffer of floats from the device's pool. It holds whatever was there.
     pub fn blank(&self, shape: impl Into<Shape>) -> Self {
         self.blank_of(DType::F32, shape.into())
     }
@@ -92,7 +91,7 @@ impl Buffer {
         self.shape().num_elements()
     }
 
-    /// The size of the last dimension.
+    /// Gives the size of the last dimension.
     pub fn width(&self) -> usize {
         self.shape().last().copied().unwrap_or(1)
     }
@@ -105,7 +104,8 @@ impl Buffer {
         self.0.clone().into_buffer_arg()
     }
 
-    /// For a kernel to change in place. Copies only if another tensor shares the numbers.
+    /// Returns a buffer that a kernel may change in place. It is a copy only if another tensor
+    /// shares the numbers.
     pub fn into_own(self) -> Self {
         if self.0.can_mut() { self } else { Self(self.0.copy()) }
     }
@@ -119,7 +119,7 @@ impl Buffer {
     }
 }
 
-/// At least `count` threads, which `ABSOLUTE_POS` numbers.
+/// Makes a grid of at least `count` threads, which `ABSOLUTE_POS` numbers.
 pub fn thread_each(count: usize) -> (CubeCount, CubeDim) {
     let groups = count.div_ceil(THREADS);
     let height = groups.div_ceil(GRID_WIDTH);
@@ -129,14 +129,15 @@ pub fn thread_each(count: usize) -> (CubeCount, CubeDim) {
     )
 }
 
-/// `count` workgroups, which `CUBE_POS` numbers. The last few may be beyond it.
+/// Makes a grid of `count` workgroups, which `CUBE_POS` numbers. The last few may be beyond the
+/// count.
 pub fn group_each(count: usize, threads: usize) -> (CubeCount, CubeDim) {
     (thread_each(count * THREADS).0, CubeDim::new_1d(threads as u32))
 }
 
-/// How far apart a view's numbers are.
+/// The strides of a view: how far apart its numbers are.
 #[derive(CubeLaunch, CubeType)]
-pub struct Steps {
+pub struct Strides {
     pub batch: usize,
     pub row: usize,
     pub column: usize,
@@ -146,15 +147,15 @@ pub struct Steps {
 fn copy_view(
     view: &[f32],
     copy: &mut [f32],
-    steps: Steps,
+    strides: Strides,
     height: usize,
     width: usize,
     count: usize,
 ) {
     if ABSOLUTE_POS < count {
         let row = ABSOLUTE_POS / width;
-        copy[ABSOLUTE_POS] = view[row / height * steps.batch
-            + row % height * steps.row
-            + ABSOLUTE_POS % width * steps.column];
+        copy[ABSOLUTE_POS] = view[row / height * strides.batch
+            + row % height * strides.row
+            + ABSOLUTE_POS % width * strides.column];
     }
 }

@@ -1,3 +1,5 @@
+//! Dropout on the GPU, by the same hash as on the CPU.
+
 use burn::{
     cubecl::{self, prelude::*},
     tensor::Tensor,
@@ -7,14 +9,14 @@ use super::{
     buffer::{Buffer, thread_each},
     kernel::{Kernel, run},
 };
-use crate::nn::dropout::Mask;
+use crate::nn::dropout::DropoutMask;
 
-pub fn dropout(input: Tensor<3>, mask: Mask) -> Tensor<3> {
+pub fn dropout(input: Tensor<3>, mask: DropoutMask) -> Tensor<3> {
     let [output] = run(mask, [input.into()]);
     output
 }
 
-impl Kernel<1, 1> for Mask {
+impl Kernel<1, 1> for DropoutMask {
     fn forward(&mut self, [input]: &[Buffer; 1]) -> [Buffer; 1] {
         [masked(input, *self)]
     }
@@ -24,7 +26,7 @@ impl Kernel<1, 1> for Mask {
     }
 }
 
-fn masked(input: &Buffer, Mask { seed, threshold, gain }: Mask) -> Buffer {
+fn masked(input: &Buffer, DropoutMask { seed, threshold, gain }: DropoutMask) -> Buffer {
     let output = input.blank(input.shape());
     let (grid, group) = thread_each(input.len());
     apply::launch(
@@ -44,9 +46,9 @@ fn masked(input: &Buffer, Mask { seed, threshold, gain }: Mask) -> Buffer {
 #[cube(launch)]
 fn apply(input: &[f32], output: &mut [f32], seed: i32, threshold: i32, gain: f32, count: usize) {
     if ABSOLUTE_POS < count {
-        let mut hash = (ABSOLUTE_POS as i32 ^ seed) * comptime!(Mask::MULTIPLIERS[0]);
-        hash = (hash ^ (hash >> Mask::SHIFT)) * comptime!(Mask::MULTIPLIERS[1]);
-        hash = (hash ^ (hash >> Mask::SHIFT)) * comptime!(Mask::MULTIPLIERS[2]);
+        let mut hash = (ABSOLUTE_POS as i32 ^ seed) * comptime!(DropoutMask::MULTIPLIERS[0]);
+        hash = (hash ^ (hash >> DropoutMask::SHIFT)) * comptime!(DropoutMask::MULTIPLIERS[1]);
+        hash = (hash ^ (hash >> DropoutMask::SHIFT)) * comptime!(DropoutMask::MULTIPLIERS[2]);
         output[ABSOLUTE_POS] = select(hash >= threshold, gain * input[ABSOLUTE_POS], 0.0);
     }
 }

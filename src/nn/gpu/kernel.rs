@@ -44,7 +44,7 @@ impl<const D: usize> From<Tensor<D>> for Input {
 pub trait Kernel<const N: usize, const M: usize>: Debug + Send + Sync + 'static {
     fn forward(&mut self, inputs: &[Buffer; N]) -> [Buffer; M];
 
-    /// Each input's gradient, given the outputs'.
+    /// Returns each input's gradient, given the outputs'.
     fn backward(
         &self,
         inputs: &[Buffer; N],
@@ -53,6 +53,7 @@ pub trait Kernel<const N: usize, const M: usize>: Debug + Send + Sync + 'static 
     ) -> [Buffer; N];
 }
 
+/// Runs `kernel`, and records its backward pass if any of `inputs` is tracked.
 pub fn run<const N: usize, const M: usize>(
     mut kernel: impl Kernel<N, M>,
     inputs: [Input; N],
@@ -93,6 +94,7 @@ fn node<const N: usize>(
 /// The outputs' gradients, each with its output's place.
 type Arrived = Arc<Mutex<Vec<(usize, Buffer)>>>;
 
+/// The node of one output, which leaves its gradient for the hub.
 #[derive(Debug)]
 struct Outlet {
     place: usize,
@@ -113,6 +115,7 @@ impl Backward<Cube, 1> for Outlet {
     }
 }
 
+/// The hub: a forward pass that waits for its outputs' gradients.
 #[derive(Debug)]
 struct Pass<K, const N: usize, const M: usize> {
     kernel: K,
@@ -127,13 +130,13 @@ impl<K: Kernel<N, M>, const N: usize, const M: usize> Backward<Cube, N> for Pass
     fn backward(self, step: Ops<(), N>, gradients: &mut Gradients, _: &mut Checkpointer) {
         gradients.consume::<Cube>(&step.node);
         let arrived = std::mem::take(&mut *self.arrived.lock().expect("one thread goes backward"));
-        let to_outputs =
+        let grad_outputs =
             array::from_fn(|output| match arrived.iter().find(|(place, _)| *place == output) {
                 Some((_, gradient)) => gradient.clone(),
                 None => Buffer::of(self.outputs[output].clone().into_tensor::<3>().zeros_like()),
             });
-        let to_inputs = self.kernel.backward(&self.inputs, &self.outputs, to_outputs);
-        for (parent, gradient) in step.parents.into_iter().zip(to_inputs) {
+        let grad_inputs = self.kernel.backward(&self.inputs, &self.outputs, grad_outputs);
+        for (parent, gradient) in step.parents.into_iter().zip(grad_inputs) {
             if let Some(parent) = parent {
                 gradients.register::<Cube>(parent.id, gradient.0);
             }

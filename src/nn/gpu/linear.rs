@@ -1,3 +1,5 @@
+//! Linear layers and batched products on the GPU.
+
 use std::array;
 
 use burn::tensor::Tensor;
@@ -11,8 +13,8 @@ use super::{
 };
 use crate::nn::linear::Linear;
 
-/// `input` [B, T, inputs] times the transpose of `weight`, plus any `addend` [1, outputs] or [B, T,
-/// outputs].
+/// Multiplies `input` [B, T, inputs] by the transpose of `weight`, and adds any `addend` [1,
+/// outputs] or [B, T, outputs].
 pub fn affine(input: Tensor<3>, weight: Tensor<2>, addend: Option<Input>) -> Tensor<3> {
     let [output] = match addend {
         Some(addend) => run(Affine, [input.into(), weight.into(), addend]),
@@ -55,11 +57,11 @@ impl<const N: usize> Kernel<N, 1> for Affine {
         _: &[Buffer; 1],
         [gradient]: [Buffer; 1],
     ) -> [Buffer; N] {
-        let to_output = Matrix::whole(&gradient);
+        let grad_output = Matrix::whole(&gradient);
         array::from_fn(|place| match (place, inputs[place].shape()) {
-            (0, shape) => Product::of(to_output, Matrix::whole(&inputs[1])).into_buffer(shape),
+            (0, shape) => Product::of(grad_output, Matrix::whole(&inputs[1])).into_buffer(shape),
             (1, shape) => {
-                Product::of(to_output.transposed(), Matrix::whole(&inputs[0])).into_buffer(shape)
+                Product::of(grad_output.transposed(), Matrix::whole(&inputs[0])).into_buffer(shape)
             }
             (_, shape) if shape == gradient.shape() => gradient.clone(),
             (_, shape) => column_sums(&gradient, shape),
@@ -67,7 +69,7 @@ impl<const N: usize> Kernel<N, 1> for Affine {
     }
 }
 
-/// Of two or three `parts` [B, T, *] side by side. The first may be [B, 1, *].
+/// Applies `layer` to two or three `parts` [B, T, *] side by side. The first may be [B, 1, *].
 pub fn affine_of_joined(parts: Vec<Tensor<3>>, layer: &Linear) -> Tensor<3> {
     let parts = Vec::from_iter(parts.into_iter().map(Buffer::of));
     let [_, first_steps, _] = parts[0].dims();
@@ -80,7 +82,7 @@ pub fn affine_of_joined(parts: Vec<Tensor<3>>, layer: &Linear) -> Tensor<3> {
     )
 }
 
-/// Of `scale` times the maxout of `input` [B, T, 2 × inputs].
+/// Applies `layer` to `scale` times the maxout of `input` [B, T, 2 × inputs].
 pub fn affine_of_maxout(input: Tensor<3>, scale: f32, layer: &Linear) -> Tensor<3> {
     let [rows, steps, _] = input.dims();
     apply(
@@ -105,7 +107,7 @@ fn apply(
         .into_tensor()
 }
 
-/// [B, M, K] times [B, K, N].
+/// Multiplies [B, M, K] by [B, K, N].
 pub fn matmul(left: Tensor<3>, right: Tensor<3>) -> Tensor<3> {
     let [product] = run(Matmul, [left.into(), right.into()]);
     product

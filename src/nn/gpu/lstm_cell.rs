@@ -1,3 +1,5 @@
+//! The LSTM cell on the GPU, with a thread for each unit.
+
 use burn::{
     cubecl::{self, prelude::*},
     tensor::Tensor,
@@ -9,6 +11,7 @@ use super::{
     math::{sigmoid, tanh},
 };
 
+/// Takes `gates` [B, T, 4H] and `cell` [B, T, H] to the new state and cell.
 pub fn lstm_cell(gates: Tensor<3>, cell: Tensor<3>) -> (Tensor<3>, Tensor<3>) {
     run(Cell, [gates.into(), cell.into()]).into()
 }
@@ -41,10 +44,10 @@ impl Kernel<2, 2> for Cell {
         &self,
         inputs: &[Buffer; 2],
         _: &[Buffer; 2],
-        [to_state, to_cell]: [Buffer; 2],
+        [grad_state, grad_cell]: [Buffer; 2],
     ) -> [Buffer; 2] {
         let [gates, before] = inputs;
-        let [to_gates, to_before] = inputs.each_ref().map(|it| it.blank(it.shape()));
+        let [grad_gates, grad_before] = inputs.each_ref().map(|it| it.blank(it.shape()));
         let (grid, group) = thread_each(before.len());
         step_back::launch(
             gates.client(),
@@ -52,14 +55,14 @@ impl Kernel<2, 2> for Cell {
             group,
             gates.arg(),
             before.arg(),
-            to_state.arg(),
-            to_cell.arg(),
-            to_gates.arg(),
-            to_before.arg(),
+            grad_state.arg(),
+            grad_cell.arg(),
+            grad_gates.arg(),
+            grad_before.arg(),
             before.width(),
             before.len(),
         );
-        [to_gates, to_before]
+        [grad_gates, grad_before]
     }
 }
 
@@ -74,7 +77,7 @@ pub struct Gates {
 
 #[cube]
 impl Gates {
-    /// Those of the unit that has the `place` in [B, T, H].
+    /// Reads and activates the gates of the unit that has the `place` in [B, T, H].
     pub fn at(gates: &[f32], place: usize, units: usize) -> Gates {
         let first = place / units * 4 * units + place % units;
         Gates {
@@ -97,19 +100,21 @@ impl Gates {
     pub fn back(
         &self,
         before: f32,
-        to_state: f32,
-        to_cell: f32,
-        to_gates: &mut [f32],
+        grad_state: f32,
+        grad_cell: f32,
+        grad_gates: &mut [f32],
         place: usize,
         units: usize,
     ) -> f32 {
         let first = place / units * 4 * units + place % units;
-        let shown = tanh(self.cell(before));
-        let total = to_cell + to_state * self.output * (1.0 - shown * shown);
-        to_gates[first] = total * self.candidate * self.input * (1.0 - self.input);
-        to_gates[first + units] = total * before * self.forget * (1.0 - self.forget);
-        to_gates[first + 2 * units] = to_state * shown * self.output * (1.0 - self.output);
-        to_gates[first + 3 * units] = total * self.input * (1.0 - self.candidate * self.candidate);
+        let squashed_cell = tanh(self.cell(before));
+        let total = grad_cell + grad_state * self.output * (1.0 - squashed_cell * squashed_cell);
+        grad_gates[first] = total * self.candidate * self.input * (1.0 - self.input);
+        grad_gates[first + units] = total * before * self.forget * (1.0 - self.forget);
+        grad_gates[first + 2 * units] =
+            grad_state * squashed_cell * self.output * (1.0 - self.output);
+        grad_gates[first + 3 * units] =
+            total * self.input * (1.0 - self.candidate * self.candidate);
         total * self.forget
     }
 }
@@ -135,20 +140,20 @@ fn step(
 fn step_back(
     gates: &[f32],
     before: &[f32],
-    to_states: &[f32],
-    to_cells: &[f32],
-    to_gates: &mut [f32],
-    to_before: &mut [f32],
+    grad_states: &[f32],
+    grad_cells: &[f32],
+    grad_gates: &mut [f32],
+    grad_before: &mut [f32],
     units: usize,
     count: usize,
 ) {
     let at = ABSOLUTE_POS;
     if at < count {
-        to_before[at] = Gates::at(gates, at, units).back(
+        grad_before[at] = Gates::at(gates, at, units).back(
             before[at],
-            to_states[at],
-            to_cells[at],
-            to_gates,
+            grad_states[at],
+            grad_cells[at],
+            grad_gates,
             at,
             units,
         );

@@ -21,6 +21,8 @@ use crate::nn::{lstm::Direction, tensors::indices};
 
 const THREADS: usize = 256;
 
+/// Takes the input's `gates` [B, S, 4H] to the states [B, S, H], with the `recurrent` weight [4H,
+/// H].
 pub fn lstm_sequence(
     gates: Tensor<3>,
     recurrent: Tensor<2>,
@@ -47,8 +49,17 @@ pub fn lstm_sequence_untracked(
 struct Walk {
     lengths: Buffer,
     direction: Direction,
-    /// The whole gates [B, S, 4H], and the cell and the state [B, S, H] that each step was given.
-    trace: Option<[Buffer; 3]>,
+    trace: Option<Trace>,
+}
+
+/// What the forward pass leaves for the backward one.
+#[derive(Debug)]
+struct Trace {
+    /// [B, S, 4H]: the input's share and the last state's together, before their activations.
+    gates: Buffer,
+    /// [B, S, H] each: the cell and the state that each step was given.
+    given_cells: Buffer,
+    given_states: Buffer,
 }
 
 impl Walk {
@@ -84,7 +95,7 @@ impl Walk {
             states.arg(),
             self.sizes(&states),
         );
-        self.trace = Some([gates, given_cells, given_states]);
+        self.trace = Some(Trace { gates, given_cells, given_states });
         states
     }
 }
@@ -98,11 +109,12 @@ impl Kernel<2, 1> for Walk {
         &self,
         [_, recurrent]: &[Buffer; 2],
         _: &[Buffer; 1],
-        [to_states]: [Buffer; 1],
+        [grad_states]: [Buffer; 1],
     ) -> [Buffer; 2] {
-        let [gates, given_cells, given_states] = self.trace.as_ref().expect("a forward pass");
+        let Trace { gates, given_cells, given_states } =
+            self.trace.as_ref().expect("a forward pass");
         let rows = self.lengths.len();
-        let to_gates = gates.blank(gates.shape());
+        let grad_gates = gates.blank(gates.shape());
         let (grid, group) = group_each(rows, THREADS);
         walk_back::launch(
             gates.client(),
@@ -112,14 +124,14 @@ impl Kernel<2, 1> for Walk {
             given_cells.arg(),
             recurrent.arg(),
             self.lengths.arg(),
-            to_states.arg(),
-            to_gates.arg(),
+            grad_states.arg(),
+            grad_gates.arg(),
             gates.blank([rows, recurrent.width()]).arg(),
-            self.sizes(&to_states),
+            self.sizes(&grad_states),
         );
-        let to_recurrent =
-            Product::of(Matrix::whole(&to_gates).transposed(), Matrix::whole(given_states));
-        [to_gates.clone(), to_recurrent.into_buffer(recurrent.shape())]
+        let grad_recurrent =
+            Product::of(Matrix::whole(&grad_gates).transposed(), Matrix::whole(given_states));
+        [grad_gates.clone(), grad_recurrent.into_buffer(recurrent.shape())]
     }
 }
 
@@ -133,7 +145,7 @@ struct Sizes {
 
 #[cube]
 impl Sizes {
-    /// Where this workgroup's `step` is in [B, S]. Steps past the `length` stand for the padding.
+    /// Finds this workgroup's `step` in [B, S]. Steps past the `length` stand for the padding.
     fn place(&self, step: usize, length: usize) -> usize {
         CUBE_POS * self.words + select(self.leftward == 1 && step < length, length - 1 - step, step)
     }
@@ -160,7 +172,7 @@ fn walk(
     for step in 0..sizes.words {
         let here = sizes.place(step, length) * units;
         let last = sizes.place(max(step, 1) - 1, length) * units;
-        let follows = step > 0 && step < length;
+        let has_previous = step > 0 && step < length;
         // Every thread must reach each barrier, even one that has no unit.
         for first_unit in range_stepped(0usize, units, THREADS) {
             let unit = first_unit + thread;
@@ -170,11 +182,11 @@ fn walk(
                 sums[gate] = input_gates[4 * here + gate * units + min(unit, units - 1)];
             }
             for first_other in range_stepped(0usize, units, THREADS) {
-                if follows && first_other + thread < units {
+                if has_previous && first_other + thread < units {
                     tile[thread] = states[last + first_other + thread];
                 }
                 sync_cube();
-                if follows && unit < units {
+                if has_previous && unit < units {
                     for other in first_other..min(first_other + THREADS, units) {
                         let state = tile[other - first_other];
                         #[unroll]
@@ -188,7 +200,7 @@ fn walk(
             if unit < units {
                 let mut given_cell = 0.0f32;
                 let mut given_state = 0.0f32;
-                if follows {
+                if has_previous {
                     given_cell =
                         Gates::at(&*gates, last + unit, units).cell(given_cells[last + unit]);
                     given_state = states[last + unit];
@@ -213,9 +225,9 @@ fn walk_back(
     given_cells: &[f32],
     recurrent: &[f32],
     lengths: &[i32],
-    to_states: &[f32],
-    to_gates: &mut [f32],
-    to_cells: &mut [f32],
+    grad_states: &[f32],
+    grad_gates: &mut [f32],
+    grad_cells: &mut [f32],
     sizes: Sizes,
 ) {
     if CUBE_POS >= sizes.rows {
@@ -229,25 +241,26 @@ fn walk_back(
         let step = sizes.words - 1 - done;
         let here = sizes.place(step, length) * units;
         let next = sizes.place(step + 1, length) * units;
-        let is_followed = step + 1 < length;
+        let has_next = step + 1 < length;
         for first_unit in range_stepped(0usize, units, THREADS) {
             let unit = first_unit + thread;
-            let mut to_state = select(step < length, to_states[here + min(unit, units - 1)], 0.0);
+            let mut grad_state =
+                select(step < length, grad_states[here + min(unit, units - 1)], 0.0);
             for first_other in range_stepped(0usize, units, THREADS) {
-                if is_followed && first_other + thread < units {
+                if has_next && first_other + thread < units {
                     #[unroll]
                     for gate in 0..4usize {
                         tile[4 * thread + gate] =
-                            to_gates[4 * next + gate * units + first_other + thread];
+                            grad_gates[4 * next + gate * units + first_other + thread];
                     }
                 }
                 sync_cube();
-                if is_followed && unit < units {
+                if has_next && unit < units {
                     for other in first_other..min(first_other + THREADS, units) {
                         #[unroll]
                         for gate in 0..4usize {
                             let row = gate * units + other;
-                            to_state += tile[4 * (other - first_other) + gate]
+                            grad_state += tile[4 * (other - first_other) + gate]
                                 * recurrent[row * units + unit];
                         }
                     }
@@ -255,11 +268,11 @@ fn walk_back(
                 sync_cube();
             }
             if unit < units {
-                let to_cell = select(is_followed, to_cells[CUBE_POS * units + unit], 0.0);
+                let grad_cell = select(has_next, grad_cells[CUBE_POS * units + unit], 0.0);
                 let at = here + unit;
                 let before = given_cells[here + unit];
-                to_cells[CUBE_POS * units + unit] = Gates::at(gates, at, units)
-                    .back(before, to_state, to_cell, to_gates, at, units);
+                grad_cells[CUBE_POS * units + unit] = Gates::at(gates, at, units)
+                    .back(before, grad_state, grad_cell, grad_gates, at, units);
             }
         }
     }

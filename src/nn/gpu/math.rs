@@ -7,7 +7,7 @@ use burn::{
 
 use super::buffer::{Buffer, thread_each};
 
-/// It has no backward pass.
+/// Takes the tanh of each number. It has no backward pass.
 pub fn tanh_of_each(input: Tensor<3>) -> Tensor<3> {
     let values = Buffer::of(input).into_own();
     let (grid, group) = thread_each(values.len());

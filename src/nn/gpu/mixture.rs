@@ -10,6 +10,7 @@ use crate::nn::{mixture::Mixture, tensors::MASKED_LOGIT};
 
 const THREADS: usize = 64;
 
+/// Runs [`Mixture::distribution`].
 pub fn mixture(Mixture { switch, logits, copied, favoured }: Mixture) -> Tensor<3> {
     let [switch, logits, attention] = [switch, logits, copied.probabilities].map(Buffer::of);
     let [rows, steps, classes] = logits.dims();
@@ -52,9 +53,9 @@ struct Sizes {
     favoured: usize,
 }
 
-/// The logarithm of the sum of the exponentials of every `step`th of `values[start..end]`.
+/// Computes the log of the sum of the exponentials of every `step`th of `values[start..end]`.
 #[cube]
-fn log_sum(values: &[f32], start: usize, end: usize, step: usize) -> f32 {
+fn log_sum_exp(values: &[f32], start: usize, end: usize, step: usize) -> f32 {
     let mut largest = f32::new(MASKED_LOGIT);
     for at in range_stepped(start, end, step) {
         largest = max(largest, values[at]);
@@ -83,12 +84,13 @@ fn mix(
     }
     let mut log_sums = Shared::<[f32]>::new_slice(THREADS);
     log_sums[thread] =
-        log_sum(logits, beam * sizes.classes + thread, (beam + 1) * sizes.classes, THREADS);
+        log_sum_exp(logits, beam * sizes.classes + thread, (beam + 1) * sizes.classes, THREADS);
     sync_cube();
-    let of_logits = log_sum(&log_sums, 0usize, THREADS, 1usize);
-    let of_favoured = log_sum(favoured, beam * sizes.favoured, (beam + 1) * sizes.favoured, 1usize);
+    let of_logits = log_sum_exp(&log_sums, 0usize, THREADS, 1usize);
+    let of_favoured =
+        log_sum_exp(favoured, beam * sizes.favoured, (beam + 1) * sizes.favoured, 1usize);
     let modes = beam * sizes.modes;
-    let of_switch = log_sum(switch, modes, modes + sizes.modes, 1usize);
+    let of_switch = log_sum_exp(switch, modes, modes + sizes.modes, 1usize);
 
     let first = beam * (sizes.classes + sizes.words);
     for id in range_stepped(thread, sizes.classes + sizes.words, THREADS) {

@@ -8,6 +8,8 @@
 //! Threads pass values to each other only through workgroup memory. On Vulkan, naga does not
 //! declare storage buffers coherent, so a thread may read a stale value from one even after a
 //! barrier.
+//!
+//! In a backward pass, `grad_x` is the gradient of the loss with respect to `x`.
 
 mod attention;
 mod beam;
@@ -39,11 +41,13 @@ pub use rows::{join, look_up};
 pub use update::{adam, sum_of_squares};
 pub use weight::GpuMatrix;
 
+/// Tells whether `tensor` is on a GPU.
 pub fn holds<const D: usize>(tensor: &Tensor<D>) -> bool {
     !super::device::is_cpu(&tensor.device())
 }
 
-/// For the kernels that serve only to decode, and have no backward pass.
+/// Tells whether `tensor` is on a GPU and needs no gradient, so that a kernel without a backward
+/// pass can take it.
 pub fn holds_untracked<const D: usize>(tensor: &Tensor<D>) -> bool {
     holds(tensor) && !tensor.is_autodiff()
 }

@@ -1,4 +1,9 @@
 //! The one matrix multiplication. Burn's own may use subgroups, and compiles anew for many shapes.
+//!
+//! A workgroup makes one tile of the result. Its threads fetch a few terms of both sides into
+//! workgroup memory, wait for each other, and then each adds their products to its own four-by-four
+//! part. So a number is read from its buffer once for each tile, and not once for each product. An
+//! 8-bit weight becomes floats as it is fetched, and its scales multiply the finished sums.
 
 use burn::{
     cubecl::{self, prelude::*},
@@ -6,7 +11,7 @@ use burn::{
 };
 
 use super::{
-    buffer::{Buffer, Steps, StepsLaunch},
+    buffer::{Buffer, Strides, StridesLaunch},
     weight::{GpuMatrix, MatrixArg, MatrixArgLaunch},
 };
 
@@ -23,45 +28,45 @@ type Quad = Vector<f32, Const<4>>;
 #[derive(Clone, Copy)]
 pub struct Matrix<'a> {
     buffer: &'a Buffer,
-    /// Matrices, rows and columns.
+    /// The sizes are the numbers of matrices, of rows and of columns.
     sizes: [usize; 3],
-    steps: [usize; 3],
+    strides: [usize; 3],
 }
 
 impl<'a> Matrix<'a> {
-    /// All dimensions but the last make its rows.
+    /// Views `buffer` as one matrix, whose rows are all its dimensions but the last.
     pub fn whole(buffer: &'a Buffer) -> Self {
         Self {
             buffer,
             sizes: [1, buffer.len() / buffer.width(), buffer.width()],
-            steps: [0, buffer.width(), 1],
+            strides: [0, buffer.width(), 1],
         }
     }
 
     pub fn batch(buffer: &'a Buffer) -> Self {
         let sizes @ [_, rows, columns] = buffer.dims();
-        Self { buffer, sizes, steps: [rows * columns, columns, 1] }
+        Self { buffer, sizes, strides: [rows * columns, columns, 1] }
     }
 
     pub fn transposed(mut self) -> Self {
         self.sizes.swap(1, 2);
-        self.steps.swap(1, 2);
+        self.strides.swap(1, 2);
         self
     }
 
-    fn steps(self) -> StepsLaunch {
-        StepsLaunch::new(self.steps[0], self.steps[1], self.steps[2])
+    fn strides(self) -> StridesLaunch {
+        StridesLaunch::new(self.strides[0], self.strides[1], self.strides[2])
     }
 }
 
 /// How a product reads its left matrix, which spares the dispatches that would prepare it.
 #[derive(Clone, Copy)]
 pub struct LeftOperand<'a> {
-    /// At most two more parts, whose columns follow its own.
+    /// The columns of at most two more parts follow the matrix's own.
     pub beside: &'a [Buffer],
-    /// How often each of its own rows stands there.
+    /// Each of the matrix's own rows stands there so many times.
     pub repeats: usize,
-    /// Whether to take the larger of each column of its first half and its partner in the second.
+    /// If set, the larger of each column of the first half and its partner in the second is taken.
     pub is_maxout: bool,
     pub scale: f32,
 }
@@ -70,7 +75,7 @@ impl LeftOperand<'_> {
     pub const PLAIN: Self = Self { beside: &[], repeats: 1, is_maxout: false, scale: 1.0 };
 }
 
-/// `left` × `right` + `addend`.
+/// A description of `left` × `right` + `addend`.
 #[derive(Clone, Copy)]
 pub struct Product<'a> {
     pub left: Matrix<'a>,
@@ -78,7 +83,7 @@ pub struct Product<'a> {
     pub right: Matrix<'a>,
     /// If `right` is 8-bit integers, each of its columns has a scale.
     pub right_scales: Option<&'a Buffer>,
-    /// One row, or all.
+    /// The addend is one row for all, or every row.
     pub addend: Option<&'a Buffer>,
 }
 
@@ -91,7 +96,7 @@ impl<'a> Product<'a> {
     pub fn with_weight(left: Matrix<'a>, weight: &'a GpuMatrix) -> Self {
         let [outputs, inputs] = weight.dims();
         let right =
-            Matrix { buffer: &weight.words, sizes: [1, inputs, outputs], steps: [0, 1, inputs] };
+            Matrix { buffer: &weight.words, sizes: [1, inputs, outputs], strides: [0, 1, inputs] };
         Self { right_scales: weight.scales.as_ref(), ..Self::of(left, right) }
     }
 
@@ -123,8 +128,8 @@ impl<'a> Product<'a> {
             ),
             or_any(addend),
             output.arg(),
-            left.steps(),
-            right.steps(),
+            left.strides(),
+            right.strides(),
             PartsLaunch::new(
                 own,
                 own + beside.first().map_or(0, Buffer::width),
@@ -138,12 +143,13 @@ impl<'a> Product<'a> {
     }
 }
 
+/// The shape of a [`LeftOperand`], inside the kernel.
 #[derive(CubeLaunch, CubeType)]
 struct Parts {
     first_end: usize,
     second_end: usize,
     repeats: usize,
-    /// How far on a column's partner is, or 0 without maxout.
+    /// A column's partner is so far on, or 0 without maxout.
     partner: usize,
 }
 
@@ -155,13 +161,13 @@ struct Sizes {
     addends: usize,
 }
 
-/// The numbers of four lines from `first`, which are `step` apart. Lines past the `last` repeat it,
-/// and are never kept.
+/// Fetches the numbers of four lines from `first`, which are `stride` apart. Lines past the `last`
+/// repeat it, and are never kept.
 #[cube]
 fn quad(
     values: &[f32],
     start: usize,
-    step: usize,
+    stride: usize,
     first: usize,
     last: usize,
     repeats: usize,
@@ -169,7 +175,7 @@ fn quad(
     let mut numbers = Quad::new(0.0f32);
     #[unroll]
     for line in 0..4usize {
-        numbers.insert(line, values[start + min(first + line, last) / repeats * step]);
+        numbers.insert(line, values[start + min(first + line, last) / repeats * stride]);
     }
     numbers
 }
@@ -182,8 +188,8 @@ fn multiply(
     right: MatrixArg,
     addend: &[f32],
     output: &mut [f32],
-    left_steps: Steps,
-    right_steps: Steps,
+    left_strides: Strides,
+    right_strides: Strides,
     parts: Parts,
     sizes: Sizes,
     scale: f32,
@@ -198,8 +204,8 @@ fn multiply(
     let row_quad = thread / COLUMN_QUADS;
     let column_quad = thread % COLUMN_QUADS;
     // Neighbouring threads fetch neighbouring numbers, whichever way a matrix lies.
-    let left_runs_along = left_steps.column == 1;
-    let right_runs_along = right_steps.row == 1;
+    let left_runs_along = left_strides.column == 1;
+    let right_runs_along = right_strides.row == 1;
     let left_term = select(left_runs_along, thread % TERMS, thread / ROW_QUADS);
     let left_quad = select(left_runs_along, thread / TERMS, thread % ROW_QUADS);
     let right_term = select(right_runs_along, thread % TERMS, thread / ROW_QUADS);
@@ -216,12 +222,12 @@ fn multiply(
         let last = sizes.rows - 1;
         let mut fetched = Quad::new(0.0f32);
         if term < parts.first_end {
-            let start = batch * left_steps.batch + term * left_steps.column;
-            fetched = quad(first, start, left_steps.row, row, last, parts.repeats);
+            let start = batch * left_strides.batch + term * left_strides.column;
+            fetched = quad(first, start, left_strides.row, row, last, parts.repeats);
             if parts.partner > 0 {
                 fetched = max(
                     fetched,
-                    quad(first, start + parts.partner, left_steps.row, row, last, 1usize),
+                    quad(first, start + parts.partner, left_strides.row, row, last, 1usize),
                 );
             }
         } else if term < parts.second_end {
@@ -246,8 +252,8 @@ fn multiply(
         left_tile[left_term * (ROW_QUADS + 1) + left_quad] = fetched;
 
         // Past the last term the left tile is zero, so any finite number will do here.
-        let start = batch * right_steps.batch
-            + min(block * TERMS + right_term, sizes.terms - 1) * right_steps.row;
+        let start = batch * right_strides.batch
+            + min(block * TERMS + right_term, sizes.terms - 1) * right_strides.row;
         #[unroll]
         for half in 0..COLUMN_QUADS / ROW_QUADS {
             let place = half * ROW_QUADS + right_quad;
@@ -255,7 +261,7 @@ fn multiply(
             #[unroll]
             for line in 0..4usize {
                 let column = min(edge + 4 * place + line, sizes.columns - 1);
-                numbers.insert(line, right.unscaled(start + column * right_steps.column));
+                numbers.insert(line, right.unscaled(start + column * right_strides.column));
             }
             right_tile[right_term * (COLUMN_QUADS + 1) + place] = numbers;
         }

@@ -57,7 +57,8 @@ fn pick(
     }
 }
 
-/// Two `parts` [B, T, *] side by side. With `picked` [B, U], only those of the B × T rows.
+/// Sets two `parts` [B, T, *] side by side. With `picked` [B, U], it takes only those of the B × T
+/// rows.
 pub fn join(parts: [Tensor<3>; 2], picked: Option<Tensor<2, Int>>) -> Tensor<3> {
     let [left, right] = parts.map(Buffer::of);
     let picked = picked.map(Buffer::of_ids);
@@ -109,7 +110,7 @@ fn set_beside(
     }
 }
 
-/// The sum of all rows, in the given `shape`.
+/// Sums all rows, and gives the result the `shape`.
 pub fn column_sums(values: &Buffer, shape: Shape) -> Buffer {
     let sums = values.blank(shape);
     let (grid, group) = thread_each(values.width());

@@ -5,7 +5,7 @@ use burn::tensor::Tensor;
 
 use super::{Beams, Rules};
 use crate::nn::{
-    attention::{Attention, Target},
+    attention::{Attention, KeyValues},
     beam::{BeamSearch, END},
     cpu::{self, AdamStep},
     dropout::Dropout,
@@ -128,12 +128,12 @@ fn attention(x: &[Tensor<3>], coverage: Option<&Tensor<3>>) -> Attention {
 #[test]
 fn attention_from_several_steps_over_more_words_than_units() {
     assert_same_on_gpu(&[[1, 7, 6], [1, 1, 7], [3, 9, 7], [3, 9, 6], [3, 4, 6]], |x| {
-        let target = Target {
+        let key_values = KeyValues {
             keys: &x[2],
             values: &x[3],
             lengths: &Lengths::new(vec![9, 1, 4], &x[0].device()),
         };
-        let attended = attention(x, None).forward(x[4].clone(), target, None);
+        let attended = attention(x, None).forward(x[4].clone(), key_values, None);
         join(vec![attended.weights, attended.context])
     });
 }
@@ -152,7 +152,7 @@ fn the_decoder_s_loop_with_and_without_coverage() {
     ];
     for shapes in [&shapes[..7], &shapes] {
         assert_same_on_gpu(shapes, |x| {
-            let target = Target {
+            let key_values = KeyValues {
                 keys: &x[2],
                 values: &x[3],
                 lengths: &Lengths::new(vec![5, 2, 4], &x[0].device()),
@@ -160,7 +160,7 @@ fn the_decoder_s_loop_with_and_without_coverage() {
             let recurrence = Recurrence {
                 recurrent: &matrix(&x[6]).into(),
                 attention: &attention(x, x.get(7)),
-                target,
+                key_values,
             };
             let (states, attended) = recurrence.unroll(x[4].clone(), x[5].clone());
             join(vec![states, attended.context, attended.weights])

@@ -8,8 +8,9 @@ use burn::{
 use super::buffer::{Buffer, thread_each};
 use crate::nn::cpu::AdamStep;
 
-/// The matrices that one dispatch squares, and the threads that share them.
+/// One dispatch squares so many matrices.
 const AT_ONCE: usize = 6;
+/// So many threads share the squares.
 const SHARES: usize = 1 << 14;
 
 /// Updates a weight and its two moments in one dispatch, by `gradient` times `scale` [1, 1].
@@ -73,7 +74,7 @@ fn adam_step(
     }
 }
 
-/// [1], of all `matrices` together.
+/// Sums the squares of all `matrices`, into a tensor [1].
 pub fn sum_of_squares<'a>(matrices: impl IntoIterator<Item = &'a Tensor<2>>) -> Tensor<1> {
     let matrices = Vec::from_iter(matrices.into_iter().cloned().map(Buffer::of));
     let shares = matrices[0].blank([SHARES]);

@@ -1,3 +1,5 @@
+//! Strided and transposed views of a slice, so that a product needs no copy of its operands.
+
 use std::ops::Range;
 
 /// A view of a matrix that is stored as lines of numbers: its rows or, when transposed, its
@@ -5,7 +7,7 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 pub struct Matrix<'a> {
     values: &'a [f32],
-    /// How many lines, and how long each is.
+    /// The shape is the number of lines, and the length of each.
     shape: [usize; 2],
     stride: usize,
     pub(super) is_transposed: bool,
