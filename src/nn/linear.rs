@@ -15,6 +15,7 @@ use crate::error::Result;
 
 /// A matrix [outputs, inputs] that inputs are multiplied by. Only a tensor has a backward pass.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "it is no larger than the tensor that it stands for")]
 pub enum Weight {
     /// The numbers are floats, on either device.
     Tensor(Tensor<2>),

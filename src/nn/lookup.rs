@@ -13,6 +13,7 @@ use super::{
 
 /// A matrix [ids, width] whose rows are looked up. An 8-bit one makes floats of only those rows.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "it is no larger than the tensor that it stands for")]
 pub enum Table {
     /// The numbers are floats, on either device.
     Tensor(Tensor<2>),
