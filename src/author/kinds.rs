@@ -1,4 +1,4 @@
-//! A fact as a fill-in or a claim.
+//! The wordings that quote a fact's sentence: a fill-in, and a true or false claim.
 
 use super::{facts::Fact, grounds::claims::Change};
 use crate::{
@@ -9,6 +9,7 @@ use crate::{
     },
 };
 
+/// A question keeps at most this many false claims to choose from.
 const FALSE_CLAIMS: usize = 2;
 
 fn wording(kind: Kind, question: &str, answer: &str) -> Wording {
@@ -16,7 +17,7 @@ fn wording(kind: Kind, question: &str, answer: &str) -> Wording {
     Wording { kind, question, answer: answer.into(), ..Wording::default() }
 }
 
-/// The sentence with a gap wherever it has the answer.
+/// Words the sentence with a gap wherever it has the answer.
 pub fn fill_in(reading: &Reading, source: Source) -> Wording {
     let text = reading.text();
     let Source { answer, sentence } = source;
@@ -27,7 +28,8 @@ pub fn fill_in(reading: &Reading, source: Source) -> Wording {
     wording(Kind::FillIn, &format!("{}{GAP}{}", hidden(before), hidden(after)), answer.of(text))
 }
 
-/// The sentence of `fact` as a true claim, and as a false one for each of the first `changes`.
+/// Words the sentence of `fact` as a true claim, and as a false one for each of the first
+/// `changes`.
 pub fn claims(
     reading: &Reading,
     fact: &Fact,
@@ -50,7 +52,7 @@ pub fn claims(
     claims
 }
 
-/// `text` with a gap wherever it has `phrase`.
+/// Puts a gap wherever `text` has `phrase`.
 fn hide(text: &str, phrase: &str) -> String {
     let mut text = text.to_string();
     while let Some(Span { start, end }) = Reading::new(text.clone()).find(phrase) {
@@ -59,7 +61,7 @@ fn hide(text: &str, phrase: &str) -> String {
     text
 }
 
-/// A sentence's start and then `option`, with a capital or an "an" where that now needs one.
+/// Joins a sentence's start to `option`, with the capital or the "a" or "an" that it needs.
 pub fn join(before: &str, option: &str) -> String {
     let last_word = before.split_whitespace().next_back();
     match last_word {
@@ -102,7 +104,8 @@ mod tests {
     #[test]
     fn a_false_claim_reads_as_well_as_the_true_one() {
         let reading = Reading::new("Ferrite is a ceramic.".into());
-        let rows = "Ferrite NN 4 nsubj _; is VBZ 4 cop _; a DT 4 det _; ceramic NN 0 root _; . . 4 punct _";
+        let rows = "Ferrite NN 4 nsubj _; is VBZ 4 cop _; a DT 4 det _; ceramic NN 0 root _; \
+            . . 4 punct _";
         let fact = Fact { tree: Rc::new(tree(0, rows)), places: 0..1, merit: 0.0, is_term: false };
         let claimed = |places, text: &str| {
             let claims = claims(&reading, &fact, &[Change { places, text: text.into() }], true);

@@ -4,14 +4,14 @@
 use super::{choosing::Draft, grounds::Status};
 use crate::{job::Order, quiz::Kind, text::Span};
 
-/// A notice quotes so many words of a sentence.
+/// A notice quotes at most this many words of a sentence.
 const QUOTED_WORDS: usize = 10;
 
-/// The sentences that were not asked about, though the teacher did not skip them.
+/// These sentences were not asked about, though the teacher did not skip them.
 pub struct PassedOver {
     pub foreign: Vec<Span>,
     pub is_all_foreign: bool,
-    /// Those that the reading does not assert.
+    /// The reading does not assert these sentences.
     pub untrue: Vec<(Status, Span)>,
 }
 
@@ -19,7 +19,9 @@ impl PassedOver {
     fn notices(&self, text: &str) -> Vec<String> {
         if self.is_all_foreign {
             return vec![
-                "Askwright writes questions in English only, and this reading seems to be in another language.".into(),
+                "Askwright writes questions in English only, and this reading seems to be in \
+                 another language."
+                    .into(),
             ];
         }
         let with = |status| {
@@ -64,6 +66,7 @@ fn quoted(sentence: &str) -> String {
     }
 }
 
+/// Writes every notice for a quiz whose questions are `chosen`.
 pub fn after_choosing(
     text: &str,
     order: &Order,
@@ -76,7 +79,10 @@ pub fn after_choosing(
     }
     let unstated = chosen.iter().filter(|draft| !draft.is_stated).map(|draft| draft.span.of(text));
     notices.extend(unstated.map(|answer| {
-        format!("The reading does not state the sentence with “{answer}” as a fact, so check its question.")
+        format!(
+            "The reading does not state the sentence with “{answer}” as a fact, so check its \
+            question."
+        )
     }));
     let changed = |kind: Kind| match chosen.iter().filter(|draft| draft.kind == kind).count() {
         _ if order.kinds.contains(&kind) => None,
@@ -85,24 +91,37 @@ pub fn after_choosing(
         count => Some(format!("{count} questions are")),
     };
     notices.extend(changed(Kind::ShortAnswer).map(|which| {
-        format!("{which} short answer, because the reading has too few phrases that could be wrong options.")
+        format!(
+            "{which} short answer, because the reading has too few phrases that could be \
+            wrong options."
+        )
     }));
     notices.extend(changed(Kind::FillIn).map(|which| {
-        format!("{which} fill-in, because every wording gave the answer away or changed the sentence's meaning.")
+        format!(
+            "{which} fill-in, because every wording gave the answer away or changed the \
+            sentence's meaning."
+        )
     }));
     notices
 }
 
+/// Explains why only `made` of the ordered questions were made.
 fn shortfall(made: usize, order: &Order) -> String {
     match made {
-        0 if !order.taken.is_empty() => "No more questions could be made from the rest of the reading.".into(),
+        0 if !order.taken.is_empty() => "No more questions could be made from the rest of the \
+            reading."
+            .into(),
         0 if !order.skipped.is_empty() => {
-            "No questions could be made from what is left when exercises and other skipped passages are set aside."
+            "No questions could be made from what is left when exercises and other skipped \
+             passages are set aside."
                 .into()
         }
-        0 => "No questions could be made. Askwright needs whole English sentences that state facts.".into(),
+        0 => "No questions could be made. Askwright needs whole English sentences that state \
+            facts."
+            .into(),
         _ => format!(
-            "Made {made} of the {} questions. The others would have repeated these or been unclear; a longer reading gives more.",
+            "Made {made} of the {} questions. The others would have repeated these or been \
+             unclear; a longer reading gives more.",
             order.count
         ),
     }

@@ -1,5 +1,9 @@
 //! Other ways in which a student may rightly type an answer. Marking already ignores articles,
 //! capitals and stops.
+//!
+//! A wrongly accepted answer is worse than a missing one, which the teacher can add. So each
+//! variant needs evidence in the reading itself: a bracket, an "or", or a short name that no one
+//! else there has.
 
 use super::{facts::Fact, grounds::Grounds, options::numbers::other_spelling};
 use crate::{
@@ -11,7 +15,7 @@ use crate::{
     },
 };
 
-/// An answer is as right without one of these at its start.
+/// An answer is as right without one of these words at its start.
 const OPENINGS: [&str; 9] = [
     "because of",
     "because",
@@ -24,8 +28,8 @@ const OPENINGS: [&str; 9] = [
     "roughly",
 ];
 
-/// Only forms that mean the key, and nothing else in this reading. `answer` is the fact's own span,
-/// or a part of it.
+/// Lists the other forms that mean the key, and nothing else in this reading. `answer` is the
+/// fact's own span, or a part of it.
 pub fn accepted(
     reading: &Reading,
     grounds: &Grounds,
@@ -53,6 +57,7 @@ pub fn accepted(
     variants
 }
 
+/// Quotes some places of the fact's sentence as the reading has them.
 fn written(reading: &Reading, fact: &Fact, places: std::ops::Range<usize>) -> String {
     reading.span(fact.tree.tokens(places)).of(reading.text()).into()
 }
@@ -67,7 +72,8 @@ fn without_opening(reading: &Reading, fact: &Fact) -> Option<String> {
         .then(|| written(reading, fact, fact.places.start + length..fact.places.end))
 }
 
-/// The key's abbreviation or formula, if brackets give it. They may as well give a senator's state.
+/// Returns the key's abbreviation or formula, if brackets give it. Brackets may as well give a
+/// senator's state.
 fn in_brackets(reading: &Reading, fact: &Fact, is_person: bool) -> Option<String> {
     let end = fact.places.end;
     fact.tree.words.get(end..end + 3).filter(|it| it[0].text == "(" && it[2].text == ")")?;
@@ -76,11 +82,11 @@ fn in_brackets(reading: &Reading, fact: &Fact, is_person: bool) -> Option<String
         fact.places.clone().map(|at| fact.tree.text(at)).skip_while(|word| !is_content_word(word)),
     );
     let is_name = fact.tree.pos(fact.head()).is_proper_noun();
-    (abbreviates(&short, &key, is_person) || !is_name && is_formula(&short)).then_some(short)
+    (abbreviates(&short, &key, is_person) || (!is_name && is_formula(&short))).then_some(short)
 }
 
-/// Whether the capitals of `short` are taken in order from the folded `words`. A person's are
-/// initials.
+/// Tells whether the capitals of `short` are taken in order from the folded `words`. A person's
+/// must be initials.
 fn abbreviates(short: &str, words: &[&str], is_person: bool) -> bool {
     let capitals = fold(&short.replace(|letter: char| !letter.is_uppercase(), ""));
     let opens = |letter: Option<char>, word: Option<&&str>| {
@@ -98,7 +104,7 @@ fn abbreviates(short: &str, words: &[&str], is_person: bool) -> bool {
         }
 }
 
-/// "H2O" and "NaCl", but not "NY".
+/// Tells a chemical formula, such as "H2O" or "NaCl", from a word such as "NY".
 fn is_formula(short: &str) -> bool {
     let letters = Vec::from_iter(short.chars());
     let has_long_symbol =
@@ -109,8 +115,8 @@ fn is_formula(short: &str) -> bool {
     short.starts_with(char::is_uppercase) && !has_long_symbol && (has_count || is_compound)
 }
 
-/// Either term of "the windpipe, or trachea,". A choice between two things has no closing comma, or
-/// has a third.
+/// Returns either term of "the windpipe, or trachea,". A choice between two things has no closing
+/// comma, or has a third.
 fn other_terms(reading: &Reading, fact: &Fact) -> Vec<String> {
     let tree = &fact.tree;
     let [other] = Vec::from_iter(
@@ -123,7 +129,7 @@ fn other_terms(reading: &Reading, fact: &Fact) -> Vec<String> {
     let is_closed = tree
         .words
         .get(second.end)
-        .is_some_and(|word| word.text == "," || fact.is_term && word.text == ".");
+        .is_some_and(|word| word.text == "," || (fact.is_term && word.text == "."));
     let is_gloss =
         !first.is_empty() && [",", "or"] == [first.end, first.end + 1].map(|at| tree.text(at));
     let terms = [first, second]

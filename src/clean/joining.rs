@@ -1,16 +1,21 @@
 //! Whether a hyphen at a line's end belongs to the word.
+//!
+//! "Evapo-/ration" must lose its hyphen, and "well-/known" must keep it. The hyphen stays only if
+//! the joined word is unknown, and either the compound or both its halves are known. The document's
+//! own words count as known, which covers its technical terms.
 
 use std::{cell::OnceCell, collections::HashSet};
 
 use super::{Block, letters::SOFT_HYPHEN};
 
-/// The words among the tagger's 30,000 commonest tokens. The page carries them, and sorted they
-/// gzip a third smaller.
+/// These are the words in the tagger's vocabulary. `scripts/data/common_words.py` remakes the file.
 const COMMON_WORDS: &str = include_str!("common-words.txt");
 
+/// A joiner joins the wrapped lines of one document.
 pub struct Joiner<'a> {
     blocks: &'a [Block],
-    /// The common words and the document's own, in lower case. Most texts never need them.
+    /// The known words are the common ones and the document's own, in lower case. Most texts never
+    /// need them.
     words: OnceCell<HashSet<String>>,
 }
 
@@ -65,7 +70,7 @@ fn is_break(letter: char) -> bool {
     !letter.is_alphabetic()
 }
 
-/// All but the halves on either side of a hyphen that ends a line.
+/// Yields a block's words, but for the halves on either side of a hyphen that ends a line.
 fn whole_words(block: &Block) -> impl Iterator<Item = &str> {
     let is_cut = |index: usize| block.lines[index].text.ends_with(['-', SOFT_HYPHEN]);
     block.lines.iter().enumerate().flat_map(move |(index, line)| {

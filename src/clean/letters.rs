@@ -6,12 +6,12 @@ pub const SOFT_HYPHEN: char = '\u{ad}';
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
 const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋";
 const MAX_CITATION_BYTES: usize = 48;
-/// After these, a raised digit is a power.
+/// After these words, a raised digit is a power.
 const UNITS: [&str; 9] =
     ["metre", "meter", "mile", "inch", "inche", "feet", "foot", "yard", "second"];
 
-/// Only ligatures are decomposed: a full normalisation would turn 10² into 102. A soft hyphen stays
-/// only at the end.
+/// Mends a line's ligatures, spaces and invisible characters. A full normalisation would turn 10²
+/// into 102. A soft hyphen stays only at the end.
 pub fn mended(line: &str) -> String {
     let mut text = String::with_capacity(line.len());
     let mut letters = line.nfc().peekable();
@@ -40,8 +40,8 @@ pub fn mended(line: &str) -> String {
     text
 }
 
-/// Text that is set above or below the line, in characters that keep it apart: 10², CO₂ and 2^n,
-/// but 19th.
+/// Writes text that is set above or below the line in characters that keep it apart: 10², CO₂ and
+/// 2^n, but 19th.
 #[cfg(feature = "files")]
 pub fn shifted(text: &str, is_raised: bool) -> String {
     let forms = if is_raised { RAISED } else { LOWERED };
@@ -77,7 +77,7 @@ pub fn without_citations(line: &str) -> String {
     text.trim_start().into()
 }
 
-/// The bytes of the citation mark with which `rest` starts, if it does.
+/// Measures the citation mark with which `rest` starts, if it does.
 fn citation_length(before: &str, rest: &str) -> Option<usize> {
     let is_raised_digit = |letter: char| letter.is_numeric() && RAISED.contains(letter);
     let last_word =
@@ -95,7 +95,7 @@ fn citation_length(before: &str, rest: &str) -> Option<usize> {
             let is_numbers = inside
                 .split([',', '-', '–'])
                 .all(|it| it.trim().parse::<u16>().is_ok_and(|it| (1..1000).contains(&it)));
-            // As in x[1].
+            // The bracket in x[1] is an index.
             let is_index =
                 last_word().chars().count() == 1 && last_word().starts_with(char::is_lowercase);
             let is_note =

@@ -1,5 +1,9 @@
 //! From the blocks of any document, or from pasted text, to a reading. It needs no library, so the
 //! page links it too.
+//!
+//! Every format is first read into blocks, so that one set of rules serves them all. [`settle`]
+//! mends and classifies the blocks, and [`assemble`] joins them into one text. Exercises and tables
+//! stay in that text and are only marked as skipped, so that the teacher can undo a wrong guess.
 
 mod joining;
 pub mod letters;
@@ -21,14 +25,15 @@ const MAX_CAPTION_WORDS: usize = 60;
 /// A shorter paragraph without a stop is complete, whatever follows it.
 const MIN_BROKEN_WORDS: usize = 5;
 
+/// A role is the part that a block plays on its page.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    /// With its level, from 1.
+    /// A heading has a level, from 1.
     Heading(u8),
     Paragraph,
-    /// Of a list. Its text starts with its marker.
+    /// An item of a list starts with its marker.
     Item,
-    /// A table's row, code or a formula: shown, but never asked about.
+    /// A table's row, code or a formula is shown, but never asked about.
     Display,
 }
 
@@ -38,13 +43,14 @@ pub struct Line {
     pub page: Option<u32>,
 }
 
+/// A block is a paragraph, a heading or another unit of a document.
 #[derive(Clone, Debug)]
 pub struct Block {
     pub role: Role,
-    /// As they were wrapped.
+    /// The lines are as the document wrapped them.
     pub lines: Vec<Line>,
     pub bold: Vec<String>,
-    /// It belongs to exercises or sources whose heading is on a page that was not chosen.
+    /// The block belongs to exercises or sources whose heading is on a page that was not chosen.
     pub is_aside: bool,
 }
 
@@ -71,7 +77,7 @@ impl Block {
     }
 }
 
-/// A reading, with what is known of it. The fields mean what a quiz's do.
+/// A cleaned reading is its text, with what is known of it. The fields mean what a quiz's do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cleaned {
     pub text: String,
@@ -82,7 +88,7 @@ pub struct Cleaned {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Page {
-    /// Its place in the file, from 1.
+    /// The number is the page's place in the file, from 1.
     pub number: u32,
     pub span: Span,
 }
@@ -135,6 +141,7 @@ pub fn settle(blocks: Vec<Block>) -> Vec<Block> {
     settled
 }
 
+/// Tells whether `next` is the rest of a sentence that a page break or a figure cut.
 fn is_continued(block: &Block, next: &Block) -> bool {
     let end = &block.lines[block.lines.len() - 1].text;
     let start = &next.lines[0].text;
@@ -146,7 +153,7 @@ fn is_continued(block: &Block, next: &Block) -> bool {
         && (start.starts_with(char::is_lowercase) || (shapes::hangs(end) && !end.ends_with(',')))
 }
 
-/// `blocks` must have been settled.
+/// Joins `blocks`, which must have been settled, into one text.
 pub fn assemble(blocks: &[Block]) -> Cleaned {
     let joiner = Joiner::new(blocks);
     let asides = textbook::asides(blocks);

@@ -1,16 +1,20 @@
 //! The blocks of text that has only line breaks to show them: a text file, or what was pasted.
+//!
+//! A line break may end a paragraph or only wrap it. The width at which the text was wrapped is
+//! estimated from the lines that clearly break a sentence. A line that fills that width runs on,
+//! and a shorter one ends its block.
 
 use super::{
     Block, Line, Role, letters, running_heads,
     shapes::{bullet, hangs, is_caption, is_page_label, is_stopped, marker},
 };
 
-/// In characters. Text with longer lines was not wrapped: each line is a paragraph.
+/// Text whose lines have more characters than this was not wrapped: each line is a paragraph.
 const MAX_WRAPPED_WIDTH: usize = 140;
 /// A longer line without a stop is part of a sentence.
 const MAX_HEADING_WIDTH: usize = 55;
 
-/// Form feeds number the pages.
+/// Splits `text` into blocks. Form feeds number its pages.
 pub fn blocks(text: &str) -> Vec<Block> {
     let text = text.replace("\r\n", "\n");
     let has_pages = text.contains('\u{c}');
@@ -47,7 +51,7 @@ pub fn of_lines(mut lines: Vec<Line>) -> Vec<Block> {
     blocks
 }
 
-/// A table that is copied from a document has tabs between its cells.
+/// Puts bars between the cells of a table's row, which has tabs when it is copied from a document.
 fn with_cells(line: &str) -> String {
     let cells: Vec<&str> =
         line.split('\t').map(str::trim).filter(|cell| !cell.is_empty()).collect();
@@ -56,7 +60,7 @@ fn with_cells(line: &str) -> String {
     if is_row { cells.join(" | ") } else { line.into() }
 }
 
-/// The usual width of a line that ends in the middle of a sentence, if there are any.
+/// Returns the median width of the lines that end in the middle of a sentence, if there are any.
 fn wrapped_width(lines: &[Line]) -> Option<usize> {
     let is_cut =
         |pair: &&[Line]| !is_stopped(&pair[0].text) && pair[1].text.starts_with(char::is_lowercase);
@@ -67,6 +71,7 @@ fn wrapped_width(lines: &[Line]) -> Option<usize> {
     widths.get(widths.len() / 2).copied().filter(|&width| width <= MAX_WRAPPED_WIDTH)
 }
 
+/// Tells whether the line `next` goes on with `block`.
 fn is_wrap(block: &Block, next: &str, width: Option<usize>) -> bool {
     let first = &block.lines[0].text;
     let last = letters::without_citations(&block.lines[block.lines.len() - 1].text);

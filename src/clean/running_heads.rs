@@ -1,4 +1,8 @@
 //! Page numbers and running heads in text that was copied from pages.
+//!
+//! A running head lands in the middle of a sentence, but a heading such as "Summary" recurs too. So
+//! a short line is removed only if its repeats are a page apart, and at least two of them stand by
+//! a page number or at the top of a page.
 
 use std::collections::HashMap;
 
@@ -7,10 +11,10 @@ use super::{
     shapes::{MAX_HEADING_WORDS, is_bare_number, is_page_label, is_stopped, marker},
 };
 
-/// The fewest lines on a page.
+/// A page has at least this many lines.
 const MIN_SPACING: usize = 8;
 
-/// What stays the same from page to page.
+/// Returns the part of a running head that stays the same from page to page.
 pub fn without_page_number(line: &str) -> &str {
     line.trim_matches(|letter: char| {
         letter.is_ascii_digit() || matches!(letter, ' ' | '|' | '·' | '•')

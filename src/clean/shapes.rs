@@ -17,17 +17,17 @@ const CAPTION_WORDS: [&str; 11] = [
     "illustration",
 ];
 pub const MAX_HEADING_WORDS: usize = 12;
-/// Below any level that a document's own styles are likely to use.
+/// A heading without a style is below any level that a document's own styles are likely to use.
 const TYPED_HEADING_LEVEL: u8 = 7;
 
-/// The bytes of the bullet with which `line` starts.
+/// Measures the bullet with which `line` starts, in bytes.
 pub fn bullet(line: &str) -> Option<usize> {
     let first = line.chars().next()?;
     let is_typed = matches!(first, '-' | '*' | '–') && line[first.len_utf8()..].starts_with(' ');
     (BULLETS.contains(&first) || is_typed).then_some(first.len_utf8())
 }
 
-/// The bytes of its bullet, or of a label such as "3.", "b)" or "(iv)". "J." is an initial.
+/// Measures a line's bullet, or a label such as "3.", "b)" or "(iv)", in bytes. "J." is an initial.
 pub fn marker(line: &str) -> Option<usize> {
     let label = || {
         let (label, _) = line.split_once(' ')?;
@@ -48,13 +48,13 @@ pub fn without_marker(line: &str) -> &str {
     line[marker(line).unwrap_or(0)..].trim_start()
 }
 
-/// Whether it ends as a sentence or a lead-in does.
+/// Tells whether `line` ends as a sentence or a lead-in does.
 pub fn is_stopped(line: &str) -> bool {
     line.trim_end_matches(['"', '\'', '”', '’', ')', ']'])
         .ends_with(['.', '!', '?', ':', '…', '。'])
 }
 
-/// Whether its last word needs another.
+/// Tells whether the last word of `line` needs another.
 pub fn hangs(line: &str) -> bool {
     const LEADING_WORDS: [&str; 14] =
         ["the", "a", "an", "of", "and", "or", "in", "to", "by", "for", "from", "with", "at", "as"];
@@ -62,7 +62,7 @@ pub fn hangs(line: &str) -> bool {
         || line.rsplit(' ').next().is_some_and(|word| LEADING_WORDS.contains(&word))
 }
 
-/// "Figure 3" and "Table 2.1: Soils", but not "Figure 3 shows".
+/// Recognises "Figure 3" and "Table 2.1: Soils", but not "Figure 3 shows".
 pub fn is_caption(line: &str) -> bool {
     let mut words = line.split([' ', '\u{a0}']);
     let is_named = line.starts_with(char::is_uppercase)
@@ -79,7 +79,7 @@ pub fn is_caption(line: &str) -> bool {
     })
 }
 
-/// "Page 71", "Page 3 of 9" or "- 4 -".
+/// Recognises "Page 71", "Page 3 of 9" and "- 4 -".
 pub fn is_page_label(line: &str) -> bool {
     let is_number = |word: &str| word.parse::<u16>().is_ok();
     match line.split(' ').take(5).collect::<Vec<_>>()[..] {
@@ -95,7 +95,8 @@ pub fn is_bare_number(line: &str) -> bool {
     (1..=3).contains(&line.len()) && line.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// For a paragraph of one line that only looks like a heading. A section number gives its depth.
+/// Returns the level of a one-line paragraph that looks like a heading. A section number gives its
+/// depth.
 pub fn heading_level(line: &str) -> Option<u8> {
     let is_short = line.split(' ').nth(MAX_HEADING_WORDS).is_none();
     let is_complete = !is_stopped(line) && !line.ends_with([',', ';']);

@@ -14,7 +14,8 @@ fn ligatures_and_broken_words_are_mended() {
             "The first flood closed the office in 1931.",
         ),
         (
-            "Water leaves by evapo-\nration, a well-\nknown process in the\nsalt pans of Mer\u{ad}row.",
+            "Water leaves by evapo-\nration, a well-\nknown process in the\nsalt pans of \
+             Mer\u{ad}row.",
             "Water leaves by evaporation, a well-known process in the salt pans of Merrow.",
         ),
         (
@@ -44,11 +45,13 @@ fn clean_text_stays_as_it_is() {
 #[test]
 fn headings_and_lists_stand_apart_and_the_furniture_goes() {
     let cleaned = cleaned(
-        "4.2 Soils\nKey terms\n• loam\n• silt\nLoam holds water well in spring.[12]\nFigure 3\nPage 71\n1. Why does clay crack?",
+        "4.2 Soils\nKey terms\n• loam\n• silt\nLoam holds water well in spring.[12]\nFigure \
+         3\nPage 71\n1. Why does clay crack?",
     );
     assert_eq!(
         cleaned.text,
-        "4.2 Soils\n\nKey terms\n\n• loam\n• silt\n\nLoam holds water well in spring.\n\n1. Why does clay crack?"
+        "4.2 Soils\n\nKey terms\n\n• loam\n• silt\n\nLoam holds water well in spring.\n\n1. Why \
+         does clay crack?"
     );
     assert_eq!(phrases(&cleaned, &cleaned.key_terms), ["Loam"]);
 }
@@ -76,7 +79,8 @@ fn a_sentence_runs_on_past_a_running_head_and_knows_its_pages() {
 
 #[test]
 fn objectives_and_exercises_are_skipped_but_prose_under_a_like_heading_is_not() {
-    let objectives = "Learning Objectives\n\nBy the end of this section, you will be able to:\n\n• Describe loam\n• Soil types";
+    let objectives = "Learning Objectives\n\nBy the end of this section, you will be able \
+        to:\n\n• Describe loam\n• Soil types";
     let exercises =
         "Review Questions\n\n1. Clay cracks in summer. Explain why.\n\n2. Sand drains quickly.";
     let prose = "Problems\n\nThe farms of Tarn had three.\n\n• Floods came each May.";

@@ -1,4 +1,8 @@
 //! The apparatus around a textbook's prose: what is not to be asked about, and the key terms.
+//!
+//! Objectives, exercises and references state nothing that a quiz should test. Their headings are
+//! not enough to find them, since "Problems" may head a chapter's prose. So most headings count
+//! only if the blocks under them set the reader tasks.
 
 use std::collections::HashSet;
 
@@ -47,7 +51,7 @@ const TERM_LISTS: [&str; 5] =
 /// These verbs open a learning objective or a thought experiment.
 const THINKING_VERBS: [&str; 4] = ["consider", "recognize", "suppose", "understand"];
 
-/// For each block, whether it is to be skipped.
+/// Tells of each block whether it is to be skipped.
 pub fn asides(blocks: &[Block]) -> Vec<bool> {
     let mut asides: Vec<bool> = blocks
         .iter()
@@ -82,7 +86,7 @@ pub fn mark_continued_asides(chosen: &mut [Block], whole: &[Block]) -> bool {
     chosen.iter().any(|block| block.is_aside)
 }
 
-/// How many of the blocks after `opening` belong to the objectives, exercises or sources that it
+/// Counts the blocks after `opening` that belong to the objectives, exercises or sources that it
 /// opens.
 fn aside_length(opening: &Block, after: &[Block]) -> Option<usize> {
     let title = title(opening)?;
@@ -129,7 +133,7 @@ fn is_reference(block: &Block) -> bool {
             .any(|line| ["ISBN", "doi:", "doi.org"].iter().any(|it| line.text.contains(it)))
 }
 
-/// In lower case, without its number, if it is a heading or a short lead-in.
+/// Returns the text of a heading or a short lead-in, in lower case and without its number.
 fn title(block: &Block) -> Option<String> {
     let text = (block.words() <= MAX_TITLE_WORDS).then(|| block.text())?;
     let is_title = matches!(block.role, Role::Heading(_))
@@ -144,7 +148,7 @@ fn promises(title: &str) -> bool {
         .any(|it| title.contains(it))
 }
 
-/// Whether it asks the reader something, or tells the reader to do something.
+/// Tells whether `block` asks the reader something, or tells the reader to do something.
 fn is_task(block: &Block) -> bool {
     let text = block.text();
     let is_command = |sentence: &str| {
@@ -159,15 +163,16 @@ fn is_task(block: &Block) -> bool {
     (block.is_prose() && asks) || text.contains("___") || (is_sentence && commands)
 }
 
-/// What follows "Key words:" in a paragraph.
+/// Returns what follows "Key words:" in a paragraph.
 fn inline_terms(block: &Block) -> Option<String> {
     let (label, _) = block.lines[0].text.split_once(": ")?;
     TERM_LISTS.contains(&&*label.to_lowercase()).then(|| block.text()[label.len() + 1..].into())
 }
 
-/// Where the prose first has each term that the document lists as key or sets in bold. `spans` are
-/// the blocks' own.
+/// Finds where the prose first has each term that the document lists as key or sets in bold.
+/// `spans` are the blocks' own.
 pub fn key_terms(text: &str, blocks: &[Block], spans: &[Span], asides: &[bool]) -> Vec<Span> {
+    // Each term comes with the offset from which it is looked for.
     let mut terms = Vec::<(String, usize)>::new();
     let mut is_listing = false;
     for (index, block) in blocks.iter().enumerate() {
@@ -234,7 +239,7 @@ pub fn key_terms(text: &str, blocks: &[Block], spans: &[Span], asides: &[bool]) 
     found
 }
 
-/// Without the marks around it, or an aside in brackets.
+/// Strips the punctuation around a term, and an aside in brackets.
 fn bare(term: &str) -> &str {
     term.split(" (").next().unwrap_or(term).trim_matches(|letter: char| !letter.is_alphanumeric())
 }

@@ -8,7 +8,7 @@ use super::{
     words::{fold, is_capitalised, is_function_word},
 };
 
-/// Says where a word is going, with what is known of the place that it leaves.
+/// A destination is where a word is going, with what is known of the place that it leaves.
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
     /// A generator will read the word. `before` is the token before it in the reading. Generators

@@ -1,8 +1,11 @@
 //! Keeping spans true in a text box.
+//!
+//! A text box reports only its new text. One keystroke or paste changes one stretch, so the common
+//! prefix and suffix of the two texts find it without a diff.
 
 use super::Span;
 
-/// The byte offset of a place that the DOM counts in UTF-16 units.
+/// Converts an offset that the DOM counts in UTF-16 units to bytes.
 pub fn byte_offset(text: &str, utf16_offset: usize) -> usize {
     let mut units = 0;
     let is_past = |&(_, letter): &(usize, char)| {
@@ -12,10 +15,11 @@ pub fn byte_offset(text: &str, utf16_offset: usize) -> usize {
     text.char_indices().find(is_past).map_or(text.len(), |(at, _)| at)
 }
 
-/// The one stretch in which two texts differ.
+/// An edit is the one stretch in which two texts differ.
 pub struct Edit<'a> {
-    /// In the old text.
+    /// This span of the old text is gone.
     replaced: Span,
+    /// This many bytes took its place.
     inserted: usize,
     new: &'a str,
 }
@@ -37,12 +41,12 @@ impl<'a> Edit<'a> {
         }
     }
 
-    /// The new text.
+    /// Returns the new text.
     pub fn text(&self) -> &'a str {
         self.new
     }
 
-    /// In the new text.
+    /// Returns the span of the new text that was typed.
     pub fn inserted(&self) -> Span {
         Span::new(self.replaced.start, self.replaced.start + self.inserted)
     }
@@ -55,7 +59,8 @@ impl<'a> Edit<'a> {
         self.replaced.contains(span)
     }
 
-    /// As [`Self::stretch`], but a span that the edit runs out of keeps only its untouched part.
+    /// Moves a span as [`Self::stretch`] does, but one that the edit runs out of keeps only its
+    /// untouched part.
     pub fn clip(&self, span: Span) -> Span {
         match self.stretch(span) {
             stretched if !self.touches(span) || span.contains(self.replaced) => stretched,
@@ -64,7 +69,7 @@ impl<'a> Edit<'a> {
         }
     }
 
-    /// Where a span of the old text is in the new one. It takes in what was typed inside it or into
+    /// Moves a span of the old text to the new one. It takes in what was typed inside it or into
     /// its first or last word.
     pub fn stretch(&self, span: Span) -> Span {
         let old = self.replaced;

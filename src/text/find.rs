@@ -7,13 +7,13 @@ use super::{
 };
 
 impl Reading {
-    /// Where a typed phrase stands, as whole words in any letter case. A match that is not half of
-    /// a hyphenated word is preferred, then one with the typed capitals, then the first.
+    /// Finds a typed phrase, as whole words in any letter case. A match that is not half of a
+    /// hyphenated word is preferred, then one with the typed capitals, then the first.
     pub fn find(&self, phrase: &str) -> Option<Span> {
         self.find_all(phrase).into_iter().next()
     }
 
-    /// Every match, in the order in which [`Reading::find`] prefers them.
+    /// Lists every match, in the order in which [`Reading::find`] prefers them.
     pub fn find_all(&self, phrase: &str) -> Vec<Span> {
         let wanted = folded(phrase, &parts(phrase, trim_stops(phrase, &tokenize(phrase))));
         if !wanted.iter().any(|part| is_word(part)) {
@@ -32,7 +32,7 @@ impl Reading {
         spans
     }
 
-    /// A selection, grown to whole words and without the space or stop that a drag picks up.
+    /// Grows a selection to whole words, and drops the space or stop that a drag picks up.
     pub fn snap(&self, selection: Span) -> Option<Span> {
         let mut parts =
             parts(self.text(), trim_stops(self.text(), &self.tokens()[self.tokens_in(selection)?]));
@@ -50,7 +50,7 @@ fn trim_stops<'a>(text: &str, tokens: &'a [Span]) -> &'a [Span] {
     }
 }
 
-/// Tokens cut at hyphens and slashes, so that "15" is found in "15-year".
+/// Cuts tokens at hyphens and slashes, so that "15" is found in "15-year".
 fn parts(text: &str, tokens: &[Span]) -> Vec<Span> {
     let mut parts = Vec::with_capacity(tokens.len());
     for token in tokens {
@@ -66,7 +66,7 @@ fn parts(text: &str, tokens: &[Span]) -> Vec<Span> {
     parts
 }
 
-/// An abbreviation's full stop depends on what follows it, so it does not count.
+/// Folds each part without its full stop, since an abbreviation's depends on what follows it.
 fn folded(text: &str, parts: &[Span]) -> Vec<String> {
     parts.iter().map(|part| fold(part.of(text).trim_end_matches('.'))).collect()
 }

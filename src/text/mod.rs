@@ -21,10 +21,10 @@ pub use span::Span;
 
 use crate::error::{Error, Result};
 
-/// About 400 printed pages.
+/// The longest reading is about 400 printed pages.
 pub const MAX_READING_CHARS: usize = 1_000_000;
 
-/// Refuses a text that has nothing to ask about, or too much. Needs no model, so it answers at
+/// Refuses a text that has nothing to ask about, or too much. It needs no model, so it answers at
 /// once.
 pub fn check_reading(text: &str) -> Result<()> {
     if text.chars().nth(MAX_READING_CHARS).is_some() {

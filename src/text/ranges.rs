@@ -1,6 +1,6 @@
 //! Lists of numbers, such as pages, as people write them.
 
-/// "2, 5–7" for ascending `numbers`.
+/// Writes ascending `numbers` as a list such as "2, 5–7".
 pub fn listed(numbers: &[u32]) -> String {
     let runs = numbers.chunk_by(|left, right| left + 1 == *right).map(|run| match run {
         [first, .., last] => format!("{first}–{last}"),
@@ -9,7 +9,7 @@ pub fn listed(numbers: &[u32]) -> String {
     runs.collect::<Vec<_>>().join(", ")
 }
 
-/// The numbers from 1 to `last` that `list` names, ascending. `noun` is what they count.
+/// Reads the numbers from 1 to `last` that `list` names, ascending. `noun` is what they count.
 #[cfg(any(feature = "files", test))]
 pub fn parse(list: &str, last: u32, noun: &str) -> Result<Vec<u32>, String> {
     let plain =

@@ -1,11 +1,14 @@
+//! A text, split once into tokens and sentences.
+
 use std::ops::Range;
 
 use super::{Span, sentences, tokens::tokenize};
 
-/// The most tokens that a model reads at once.
+/// A model reads at most this many tokens at once.
 pub const WINDOW: usize = 100;
 
-/// A text with its tokens and sentences. Ranges of `usize` count tokens; a [`Span`] counts bytes.
+/// A reading is a text with its tokens and sentences. Ranges of `usize` count tokens; a [`Span`]
+/// counts bytes.
 pub struct Reading {
     text: String,
     tokens: Vec<Span>,
@@ -35,7 +38,7 @@ impl Reading {
         self.tokens[tokens].iter().map(|token| token.of(&self.text)).collect()
     }
 
-    /// The bytes from the first of some tokens to the last. There must be at least one.
+    /// Returns the bytes from the first of some tokens to the last. There must be at least one.
     pub fn span(&self, tokens: Range<usize>) -> Span {
         Span::new(self.tokens[tokens.start].start, self.tokens[tokens.end - 1].end)
     }
@@ -45,20 +48,20 @@ impl Reading {
         self.span(tokens).of(&self.text)
     }
 
-    /// The tokens that `span` touches, if any.
+    /// Returns the tokens that `span` touches, if any.
     pub fn tokens_in(&self, span: Span) -> Option<Range<usize>> {
         let first = self.tokens.partition_point(|token| token.end <= span.start);
         let end = self.tokens.partition_point(|token| token.start < span.end);
         (first < end && span.start < span.end).then_some(first..end)
     }
 
-    /// What a model reads for an answer: the sentences that hold it, cut to [`WINDOW`] tokens
-    /// around it.
+    /// Returns what a model reads for an answer: the sentences that hold it, cut to [`WINDOW`]
+    /// tokens around it.
     pub fn window(&self, answer: &Range<usize>) -> Range<usize> {
         self.window_reaching(answer, 0)
     }
 
-    /// As [`Self::window`], with the sentence before and the one after.
+    /// Returns the [`Self::window`] with the sentence before and the one after.
     pub fn window_with_neighbours(&self, answer: &Range<usize>) -> Range<usize> {
         self.window_reaching(answer, 1)
     }

@@ -1,4 +1,8 @@
 //! Where sentences end.
+//!
+//! Readings have headings and list items without stops, and lines that were wrapped in the middle
+//! of a sentence. So a stop ends a sentence only before a space and no small letter, and a single
+//! line break only beside a bullet or after a line that is short enough to be a heading.
 
 use std::ops::Range;
 
@@ -12,11 +16,11 @@ const MAX_HEADING_BYTES: usize = 55;
 
 const LINE_ENDS: [char; 5] = ['\n', '\r', '\u{c}', '\u{2028}', '\u{2029}'];
 
-/// The sentences of `text`, as ranges of `tokens`.
+/// Splits `text` into sentences, as ranges of `tokens`.
 pub fn split(text: &str, tokens: &[Span]) -> Vec<Range<usize>> {
     let mut sentences = Vec::new();
     let mut start = 0;
-    // Whether the tokens so far end in a stop and, perhaps, closing marks.
+    // This is set while the tokens so far end in a stop and, perhaps, closing marks.
     let mut stopped = false;
     for (index, pair) in tokens.windows(2).enumerate() {
         let token = pair[0].of(text);
@@ -53,8 +57,8 @@ pub fn split(text: &str, tokens: &[Span]) -> Vec<Range<usize>> {
     sentences
 }
 
-/// Closing quotes and brackets, and citation marks such as `[12]`, stay with the sentence that they
-/// follow.
+/// Tells whether a token stays with the sentence that it follows, as closing quotes, brackets and
+/// citation marks such as `[12]` do.
 fn trails_stop(text: &str, tokens: &[Span], index: usize) -> bool {
     matches!(tokens[index].of(text), "\"" | "'" | "”" | "’" | ")" | "]" | "[")
         || tokens[index - 1].of(text) == "["

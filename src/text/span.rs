@@ -1,6 +1,8 @@
+//! Byte ranges of a text.
+
 use serde::{Deserialize, Serialize};
 
-/// A range of a text, in UTF-8 bytes.
+/// A span is a range of a text, in UTF-8 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub start: usize,
@@ -25,7 +27,7 @@ impl Span {
         self.start == self.end
     }
 
-    /// Whether `of` can take it from `text`.
+    /// Tells whether [`Self::of`] can take this span from `text`.
     pub fn is_in(self, text: &str) -> bool {
         text.get(self.start..self.end).is_some()
     }

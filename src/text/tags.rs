@@ -62,7 +62,7 @@ macro_rules! label_set {
 }
 
 label_set! {
-    /// A Penn Treebank part of speech.
+    /// A part of speech is one of the Penn Treebank's tags.
     Pos {
         Xx = "XX", Dollar = "$", ClosingQuote = "''", Comma = ",", OpeningBracket = "-LRB-",
         ClosingBracket = "-RRB-", Period = ".", Colon = ":", Add = "ADD", Afx = "AFX", Cc = "CC",
@@ -76,7 +76,7 @@ label_set! {
 }
 
 label_set! {
-    /// An OntoNotes entity type.
+    /// An entity type is one of OntoNotes' eighteen.
     Entity {
         Person = "PERSON", Norp = "NORP", Fac = "FAC", Org = "ORG", Gpe = "GPE", Loc = "LOC",
         Product = "PRODUCT", Event = "EVENT", WorkOfArt = "WORK_OF_ART", Law = "LAW",
@@ -86,7 +86,7 @@ label_set! {
 }
 
 label_set! {
-    /// A Universal Dependencies relation, with the subtypes that matter for choosing answers.
+    /// A relation is one of Universal Dependencies, or a subtype that matters for choosing answers.
     Relation {
         Dep = "dep", Root = "root", Acl = "acl", AclRelcl = "acl:relcl", Advcl = "advcl",
         Advmod = "advmod", Amod = "amod", Appos = "appos", Aux = "aux", Case = "case", Cc = "cc",
@@ -166,7 +166,7 @@ impl Relation {
     }
 }
 
-/// A word's place in a named entity.
+/// An entity tag is a word's place in a named entity, in the BIO scheme.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EntityTag {
     Outside,
@@ -210,7 +210,7 @@ impl EntityTag {
     }
 }
 
-/// The entities that a run of tags marks. A stray `Inside` begins one.
+/// Joins a run of tags into entities. A stray `Inside` begins one.
 pub fn entities(tags: impl IntoIterator<Item = EntityTag>) -> Vec<(Range<usize>, Entity)> {
     let mut found: Vec<(Range<usize>, Entity)> = Vec::new();
     for (word, tag) in tags.into_iter().enumerate() {
@@ -226,13 +226,14 @@ pub fn entities(tags: impl IntoIterator<Item = EntityTag>) -> Vec<(Range<usize>,
     found
 }
 
+/// A tag is what the tagger says of one word without parsing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tag {
     pub pos: Pos,
     pub entity: EntityTag,
 }
 
-/// A word's place in its sentence's tree. The root is its own head.
+/// A dependency is a word's arc in its sentence's tree. The root is its own head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dependency {
     pub head: usize,

@@ -1,5 +1,8 @@
-//! The one tokenizer: Penn Treebank clitics apart; numbers, abbreviations and hyphenated words
-//! whole.
+//! The tokenizer that training and inference share.
+//!
+//! Clitics are split off as in the Penn Treebank, whose tags the tagger gives. Numbers,
+//! abbreviations and hyphenated words stay whole, so that a generator copies each in one step. A
+//! token is a span and never a copy, so an answer can always be traced back to the reading.
 
 use unicode_normalization::char::is_combining_mark;
 
@@ -49,6 +52,7 @@ fn symbol_length(text: &str) -> usize {
         .map_or(text.len(), |(at, _)| at)
 }
 
+/// Measures the word at the start of `text`, with a full stop that belongs to it.
 fn word_length(preceding: &str, text: &str) -> usize {
     if let Some(length) = dotted_length(text) {
         return length;
@@ -81,7 +85,7 @@ fn word_length(preceding: &str, text: &str) -> usize {
         )
 }
 
-/// The length of "U.S.", "e.g." or "Ph.D." at the start of `text`.
+/// Measures a "U.S.", "e.g." or "Ph.D." at the start of `text`.
 fn dotted_length(text: &str) -> Option<usize> {
     if text.starts_with("Ph.D.") {
         return Some("Ph.D.".len());
@@ -93,6 +97,7 @@ fn dotted_length(text: &str) -> Option<usize> {
     Some(2 * pairs.count()).filter(|&length| length >= 4)
 }
 
+/// Measures the clitic that ends `word`, if there is one.
 fn clitic_length(word: &str) -> Option<usize> {
     let apostrophe = word.rfind(['\'', '’'])?;
     let with_n = word[..apostrophe].strip_suffix(['n', 'N']).map(str::len);

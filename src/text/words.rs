@@ -26,7 +26,8 @@ const LINKING_WORDS: [&str; 63] = [
     "against", "within", "only", "very",
 ];
 
-/// The form in which words are looked up and compared: lower case, plain quotes, no ligatures.
+/// Folds a word to the form in which words are looked up and compared: lower case, plain quotes, no
+/// ligatures.
 pub fn fold(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();
@@ -34,7 +35,7 @@ pub fn fold(word: &str) -> String {
     straightened(word).chars().flat_map(char::to_lowercase).collect()
 }
 
-/// As [`fold`], but with its capitals.
+/// Folds a word as [`fold`] does, but keeps its capitals.
 pub fn straightened(word: &str) -> String {
     let plain = |letter| match letter {
         '‘' | '’' => Some('\''),
@@ -53,6 +54,7 @@ pub fn is_function_word(folded: &str) -> bool {
         .any(|class| class.contains(&folded))
 }
 
+/// Tells a word or a number from punctuation.
 pub fn is_word(token: &str) -> bool {
     token.chars().any(char::is_alphanumeric)
 }

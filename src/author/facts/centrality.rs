@@ -1,4 +1,8 @@
-//! What a reading is about: the words that it uses often, and other texts seldom.
+//! How central each word is to a reading.
+//!
+//! A quiz should ask about the reading's topic, whose words it uses often and other texts seldom.
+//! This is TF-IDF, with a word's rank in the tagger's vocabulary in place of a document frequency.
+//! Both factors are capped, so that neither one odd word nor one refrain outweighs the rest.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -13,22 +17,24 @@ use crate::{
     },
 };
 
-/// A word that is among so many of the commonest says nothing of a reading.
+/// A word that is among this many of the commonest says nothing of a reading.
 const COMMON_RANK: f32 = 150.0;
+/// All words beyond this rank, and unknown ones, are equally rare.
 const RARE_RANK: f32 = 8000.0;
 /// More uses than this add nothing.
 const ENOUGH_USES: usize = 6;
 
+/// A centrality holds the weights of one reading's tokens.
 pub struct Centrality {
-    /// From 0 to 1, for each token that is a content word.
+    /// Each token that is a content word has a weight from 0 to 1.
     weights: Vec<Option<f32>>,
     stems: HashSet<String>,
-    /// The tokens of the teacher's key terms, where they were marked.
+    /// These tokens are the teacher's key terms, where they were marked.
     pub key_terms: Vec<Range<usize>>,
 }
 
 impl Centrality {
-    /// `vocabulary` has the commonest words first.
+    /// Weighs each token of `reading`. `vocabulary` must have the commonest words first.
     pub fn new(reading: &Reading, key_terms: &[Span], vocabulary: &Vocabulary) -> Self {
         let words = Vec::from_iter(reading.words(0..reading.tokens().len()).into_iter().map(fold));
         let mut uses = HashMap::<_, usize>::new();
@@ -48,13 +54,13 @@ impl Centrality {
         Self { weights: words.iter().map(weight).collect(), stems, key_terms }
     }
 
-    /// From 0 to 1.
+    /// Returns the mean weight of the content words among `tokens`, from 0 to 1.
     pub fn of(&self, tokens: Range<usize>) -> f32 {
         let weights = Vec::from_iter(self.weights[tokens].iter().flatten());
         weights.iter().copied().sum::<f32>() / weights.len().max(1) as f32
     }
 
-    /// Whether the reading uses each word of `phrase` somewhere.
+    /// Tells whether the reading uses each word of `phrase` somewhere.
     pub fn has_words(&self, phrase: &str) -> bool {
         phrase.split(' ').all(|word| self.stems.contains(&*stem(&fold(word))))
     }

@@ -1,4 +1,9 @@
 //! Whether a key can answer "who".
+//!
+//! The generators ask "who" of whatever the tagger calls a person or an organisation, and it calls
+//! many a law and a war so. Asking "what" of a person is the worse fault, so a key counts as a
+//! thing only on some evidence: a listed head, an entity type, or an ordinary word without an
+//! agent's ending.
 
 use super::cues::Cues;
 use crate::{
@@ -7,31 +12,39 @@ use crate::{
     text::tags::{Entity, Pos},
 };
 
-/// These head the names of things, which the tagger often takes for people or organisations.
+/// These nouns head the names of things, which the tagger often takes for people or organisations.
 static THINGS: Cues = Cues::new(
-    "act | acts | articles | amendment | amendments | treaty | treaties | constitution | declaration | proclamation | charter
-    | code | codes | law | laws | clause | compromise | ordinance | doctrine | plan | deal | pact | accord | accords | edict
-    | war | wars | revolution | depression | crusade | crusades | renaissance | reformation | enlightenment | papers | purchase
-    | river | water | paper | power | matter | weather | winter | summer | computer | factor | factors | order | number | numbers
-    | layer | layers | border | disaster | fever | cancer | liver | copper | silver | motor | error | color | labor | vapor
-    | behavior | glacier | glaciers | tower | letter | letters | fiber | fibers | plant | plants | event | events | current
-    | currents | continent | element | elements | document | documents | nutrient | nutrients | tree | trees | router | filter",
+    "act | acts | articles | amendment | amendments | treaty | treaties | constitution
+    | declaration | proclamation | charter | code | codes | law | laws | clause | compromise
+    | ordinance | doctrine | plan | deal | pact | accord | accords | edict | war | wars
+    | revolution | depression | crusade | crusades | renaissance | reformation | enlightenment
+    | papers | purchase | river | water | paper | power | matter | weather | winter | summer
+    | computer | factor | factors | order | number | numbers | layer | layers | border | disaster
+    | fever | cancer | liver | copper | silver | motor | error | color | labor | vapor | behavior
+    | glacier | glaciers | tower | letter | letters | fiber | fibers | plant | plants | event
+    | events | current | currents | continent | element | elements | document | documents
+    | nutrient | nutrients | tree | trees | router | filter",
 );
-/// Groups and creatures that act, and whose ending does not show it.
+/// These groups and creatures act, though their ending does not show it.
 static AGENTS: Cues = Cues::new(
-    "government | governments | parliament | congress | senate | house | court | courts | council | committee | commission
-    | assembly | convention | legislature | legislatures | administration | department | agency | party | parties | army
-    | armies | navy | troops | forces | police | church | clergy | company | companies | firm | firms | business | businesses
-    | bank | banks | union | unions | nation | nations | country | countries | state | states | colony | colonies | empire
-    | tribe | tribes | family | families | household | households | team | crew | crowd | mob | jury | public | group | groups
-    | class | classes | society | community | organization | organisation | association | league | board | majority | minority
-    | allies | enemy | enemies | rebels | slaves | slave | nobles | monks | priests | kings | lords | knights | wives | adults
-    | adult | youths | teens | babies | baby | humans | individuals | individual | natives | elite | elites | officials
-    | official | delegates | representatives | judges | experts | critics | patriots | nomads | pilgrims | chiefs | gods | god
-    | goddess | hero | pope | bishop | monarch | pharaoh | sultan | duke | captain | nurse | nurses | poet | pupil | pupils
-    | cook | guard | guards | thief | thieves | friends | cousin | couple | host | spirit | ghost | devil | angel | elf | ogre
-    | fox | wolf | bear | lion | cat | dog | hare | rabbit | mouse | frog | horse | bird | crow | hen | cock | goat | pig | monkey",
+    "government | governments | parliament | congress | senate | house | court | courts | council
+    | committee | commission | assembly | convention | legislature | legislatures | administration
+    | department | agency | party | parties | army | armies | navy | troops | forces | police
+    | church | clergy | company | companies | firm | firms | business | businesses | bank | banks
+    | union | unions | nation | nations | country | countries | state | states | colony | colonies
+    | empire | tribe | tribes | family | families | household | households | team | crew | crowd
+    | mob | jury | public | group | groups | class | classes | society | community | organization
+    | organisation | association | league | board | majority | minority | allies | enemy | enemies
+    | rebels | slaves | slave | nobles | monks | priests | kings | lords | knights | wives
+    | adults | adult | youths | teens | babies | baby | humans | individuals | individual
+    | natives | elite | elites | officials | official | delegates | representatives | judges
+    | experts | critics | patriots | nomads | pilgrims | chiefs | gods | god | goddess | hero
+    | pope | bishop | monarch | pharaoh | sultan | duke | captain | nurse | nurses | poet | pupil
+    | pupils | cook | guard | guards | thief | thieves | friends | cousin | couple | host | spirit
+    | ghost | devil | angel | elf | ogre | fox | wolf | bear | lion | cat | dog | hare | rabbit
+    | mouse | frog | horse | bird | crow | hen | cock | goat | pig | monkey",
 );
+/// A noun with one of these endings is an agent, unless it has one of [`THING_ENDINGS`].
 const AGENT_ENDINGS: [&str; 13] =
     ["er", "or", "ant", "ent", "ee", "man", "men", "ess", "ist", "ian", "ar", "ary", "crat"];
 const THING_ENDINGS: [&str; 4] = ["ment", "ness", "cess", "gress"];
@@ -47,7 +60,7 @@ const THING_ENTITIES: [Entity; 9] = [
     Entity::Quantity,
 ];
 
-/// Whether the key is a thing, of which one asks "what".
+/// Tells whether the key is a thing, of which one asks "what".
 pub fn is_thing(fact: &Fact, vocabulary: &Vocabulary) -> bool {
     let tree = &fact.tree;
     let head = fact.head();
@@ -63,15 +76,15 @@ pub fn is_thing(fact: &Fact, vocabulary: &Vocabulary) -> bool {
     let singular = word.strip_suffix('s').filter(|_| !word.ends_with("ss")).unwrap_or(word);
     let has_ending = |endings: &[&str]| endings.iter().any(|ending| singular.ends_with(ending));
     let is_agent =
-        tree.is_person(head) || has_ending(&AGENT_ENDINGS) && !has_ending(&THING_ENDINGS);
+        tree.is_person(head) || (has_ending(&AGENT_ENDINGS) && !has_ending(&THING_ENDINGS));
     // "The Ashanti" may be anyone, but "the Inquisition" is an ordinary word with a capital.
     let is_ordinary = vocabulary.spelling(word) == Some(word)
         && (!is_name
-            || has_article && !matches!(tree.entity(head), Some(Entity::Gpe | Entity::Norp)));
+            || (has_article && !matches!(tree.entity(head), Some(Entity::Gpe | Entity::Norp))));
     !is_agent
         && (is_ordinary
             || tree.entity(head).is_some_and(|entity| THING_ENTITIES.contains(&entity))
-            || !is_name && tree.pos(head) == Pos::Nn)
+            || (!is_name && tree.pos(head) == Pos::Nn))
 }
 
 #[cfg(test)]

@@ -8,62 +8,70 @@ use std::ops::Range;
 use super::cues::Cues;
 use crate::text::{numbers::is_number_word, words::is_function_word};
 
+/// These symbols stand before a number, and are part of it.
 static SIGNS: Cues = Cues::new("$ | £ | € | ¥ | ₹ | − | ±");
+/// These symbols follow a number, and are part of it.
 static SYMBOLS: Cues = Cues::new("% | ° | ° c | ° f");
 static MULTIPLIERS: Cues = Cues::new("× | x | · | * | ^ | ^ - | ^ − | ⁄ | /");
-/// These may stand between a qualifier and its number, as in "before the late 1800s".
+/// These cues may stand between a qualifier and its number, as in "before the late 1800s".
 static FILLERS: Cues = Cues::new(
-    "the | a | an | early | late | mid | year | age | age of | ad | a.d. | end of | start of | middle of | minus | -
-    | january | february | march | april | may | june | july | august | september | october | november | december",
+    "the | a | an | early | late | mid | year | age | age of | ad | a.d. | end of | start of
+    | middle of | minus | - | january | february | march | april | may | june | july | august
+    | september | october | november | december",
 );
 static ROUGH: Cues = Cues::new(
-    "about | around | approximately | approx. | approx . | roughly | nearly | almost | some | circa | c. | c . | ca. | ~ | ≈
-    | estimated | an estimated | close to | near | perhaps | on the order of",
+    "about | around | approximately | approx. | approx . | roughly | nearly | almost | some
+    | circa | c. | c . | ca. | ~ | ≈ | estimated | an estimated | close to | near | perhaps
+    | on the order of",
 );
 static ONE_SIDED: Cues = Cues::new(
-    "over | well over | just over | above | beyond | past | at least | upwards of | upward of | in excess of | a minimum of
-    | under | well under | just under | below | up to | at most | within | a maximum of | as many as | as much as | as few as
-    | as little as | as high as | as low as | as long as | as large as | as far as | as early as | as late as | as old as
+    "over | well over | just over | above | beyond | past | at least | upwards of | upward of
+    | in excess of | a minimum of | under | well under | just under | below | up to | at most
+    | within | a maximum of | as many as | as much as | as few as | as little as | as high as
+    | as low as | as long as | as large as | as far as | as early as | as late as | as old as
     | before | prior to | after | since | until | till | not until | > | < | ≥ | ≤",
 );
-/// These bound a number, but belong in the question and not in the key.
+/// These cues bound a number, but belong in the question and not in the key.
 static BOUNDING_VERBS: Cues = Cues::new(
-    "exceed | exceeds | exceeded | exceeding | surpass | surpasses | surpassed | topped | tops | passed",
+    "exceed | exceeds | exceeded | exceeding | surpass | surpasses | surpassed | topped | tops
+    | passed",
 );
 static OPEN_ENDS: Cues = Cues::new(
-    "or more | or less | or fewer | or older | or younger | or higher | or lower | or greater | or longer | or later
-    | or earlier | or above | or below | or over | or under | and over | and above | and older | and under | and up
-    | onward | onwards | plus | + | at most | at least",
+    "or more | or less | or fewer | or older | or younger | or higher | or lower | or greater
+    | or longer | or later | or earlier | or above | or below | or over | or under | and over
+    | and above | and older | and under | and up | onward | onwards | plus | + | at most
+    | at least",
 );
 static RANGE_LINKS: Cues = Cues::new("to | or | through | - | – | —");
-/// A unit has at most so many tokens, as "° C" does.
+/// A unit has at most this many tokens, as "° C" does.
 const MAX_UNIT_TOKENS: usize = 2;
 
+/// A bound is what a sentence says of a value, given its number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bound {
     Exact,
-    /// "About 5,000".
+    /// The value is near the number, as in "about 5,000".
     Approximate,
-    /// "More than 5,000", "before 1940".
+    /// The value is on one side of the number, as in "more than 5,000" and "before 1940".
     OneSided,
-    /// "From 1939 to 1945".
+    /// The value is between two numbers, as in "from 1939 to 1945".
     Range,
 }
 
-/// A number in a sentence. Ranges count the sentence's tokens.
+/// A quantity is a number in a sentence, with its bound. Its ranges count the sentence's tokens.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quantity {
     pub bound: Bound,
-    /// The number, or both ends of a range.
+    /// These tokens are the number, or both ends of a range.
     pub number: Range<usize>,
-    /// The words that bound it. They are empty for an exact number and for a bare range.
+    /// These tokens bound the number. There are none for an exact number or a bare range.
     pub qualifier: Range<usize>,
-    /// All that a key must have if it has any of the number.
+    /// A key must have all these tokens if it has any of the number.
     pub whole: Range<usize>,
 }
 
 impl Quantity {
-    /// Whether the sentence leaves its value open, so that other numbers may be as true.
+    /// Tells whether the sentence leaves the value open, so that other numbers may be as true.
     pub fn is_open(&self) -> bool {
         matches!(self.bound, Bound::OneSided | Bound::Range)
     }
@@ -78,7 +86,7 @@ pub fn is_number(folded: &str) -> bool {
         || folded.split('-').next().is_some_and(is_number_word)
 }
 
-/// The numbers of a sentence's folded `words`, in order.
+/// Finds the numbers of a sentence's folded `words`, in order.
 pub fn quantities(words: &[impl AsRef<str>]) -> Vec<Quantity> {
     let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
     let mut found: Vec<Quantity> = Vec::new();
@@ -96,7 +104,7 @@ pub fn quantities(words: &[impl AsRef<str>]) -> Vec<Quantity> {
     found
 }
 
-/// `places`, grown so that they cut no number and drop no qualifier.
+/// Grows `places` so that they cut no number and drop no qualifier.
 pub fn widened(words: &[impl AsRef<str>], places: Range<usize>) -> Range<usize> {
     let touched = quantities(words).into_iter().filter(|quantity| quantity.touches(&places));
     touched.fold(places.clone(), |all, quantity| {
@@ -104,7 +112,7 @@ pub fn widened(words: &[impl AsRef<str>], places: Range<usize>) -> Range<usize> 
     })
 }
 
-/// The number that starts at `start`, with its sign, its powers and its "million".
+/// Reads the number that starts at `start`, with its sign, its powers and its "million".
 fn numeral(words: &[&str], start: usize) -> Option<Range<usize>> {
     let is_number_at = |at: usize| words.get(at).is_some_and(|word| is_number(word));
     let mut end = SIGNS.at(words, start).map_or(start, |sign| sign.end);
@@ -128,6 +136,8 @@ fn numeral(words: &[&str], start: usize) -> Option<Range<usize>> {
     Some(start..SYMBOLS.at(words, end).map_or(end, |symbol| symbol.end))
 }
 
+/// Finds the bound of `number` in the words around it. A range wins over a one-sided bound, and
+/// that over an approximation.
 fn qualified(words: &[&str], number: Range<usize>) -> Quantity {
     let mut edge = number.start;
     let mut rough = None;
@@ -174,7 +184,7 @@ fn qualified(words: &[&str], number: Range<usize>) -> Quantity {
     }
 }
 
-/// "More than", "no fewer than" or "taller than", just before `end`.
+/// Finds a "more than", "no fewer than" or "taller than" just before `end`.
 fn comparison(words: &[&str], end: usize) -> Option<Range<usize>> {
     let start = end.checked_sub(2).filter(|_| words[end - 1] == "than")?;
     let is_comparative = matches!(words[start], "more" | "less") || words[start].ends_with("er");
@@ -192,7 +202,7 @@ fn is_date(words: &[&str], number: &Range<usize>) -> bool {
         || matches!(era.as_str(), "bc" | "bce" | "ad" | "ce" | "century")
 }
 
-/// One of `cues`, straight after a number that ends at `end`, or after its unit.
+/// Finds one of `cues` straight after a number that ends at `end`, or after its unit.
 fn after_unit(words: &[&str], end: usize, cues: &Cues) -> Option<Range<usize>> {
     let is_unit = |at: usize| {
         at == end || !matches!(words[at - 1], "," | "." | ";" | "(" | ")" | "and" | "or")
@@ -205,7 +215,8 @@ fn after_unit(words: &[&str], end: usize, cues: &Cues) -> Option<Range<usize>> {
     starts.filter_map(|start| cues.at(words, start)).find(|cue| !is_sum(cue))
 }
 
-/// Where a range ends, if `number` is its first value. `before` is the word that leads up to it.
+/// Finds where a range ends, if `number` is its first value. `before` is the word that leads up to
+/// it.
 fn range_end(words: &[&str], number: &Range<usize>, before: &str) -> Option<usize> {
     static AND: Cues = Cues::new("and");
     static TO: Cues = Cues::new("to | until | through | – | -");

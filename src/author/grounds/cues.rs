@@ -2,12 +2,12 @@
 
 use std::{collections::HashMap, ops::Range, sync::OnceLock};
 
-/// A list of folded phrases, with bars between them and spaces between their tokens.
+/// Cues are folded phrases, listed with bars between them and spaces between their tokens.
 pub struct Cues {
     /// These phrases come from a list that other modules use too.
     shared: &'static [&'static str],
     list: &'static str,
-    /// Each phrase's tokens, by its first one. Every token of a reading is looked up here.
+    /// The phrases are indexed by their first token, since every token of a reading is looked up.
     by_first: OnceLock<HashMap<&'static str, Vec<Vec<&'static str>>>>,
 }
 
@@ -33,12 +33,12 @@ impl Cues {
         by_first.get(word).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether `word` alone is a cue.
+    /// Tells whether `word` alone is a cue.
     pub fn has(&self, word: &str) -> bool {
         self.opening_with(word).iter().any(|phrase| phrase.len() == 1)
     }
 
-    /// The longest cue that starts at `start`.
+    /// Finds the longest cue that starts at `start`.
     pub fn at(&self, words: &[impl AsRef<str>], start: usize) -> Option<Range<usize>> {
         let rest = words.get(start..)?;
         let is_there = |phrase: &&Vec<&str>| {
@@ -53,14 +53,14 @@ impl Cues {
         Some(start..start + length)
     }
 
-    /// The longest cue that ends just before `end`.
+    /// Finds the longest cue that ends just before `end`.
     pub fn ending_at(&self, words: &[impl AsRef<str>], end: usize) -> Option<Range<usize>> {
         const MAX_TOKENS: usize = 5;
         (end.saturating_sub(MAX_TOKENS)..end)
             .find_map(|start| self.at(&words[..end], start).filter(|cue| cue.end == end))
     }
 
-    /// The first cue in `words`.
+    /// Finds the first cue in `words`.
     pub fn find(&self, words: &[impl AsRef<str>]) -> Option<Range<usize>> {
         (0..words.len()).find_map(|start| self.at(words, start))
     }

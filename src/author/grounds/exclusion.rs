@@ -23,14 +23,17 @@ use crate::{
     },
 };
 
+/// A key that follows one of these cues is one example among others.
 static EXAMPLES: Cues = Cues::new(
-    "such as | including | include | includes | included | e.g. | e.g. , | for example | for example , | for instance
-    | for instance , | like | notably | especially | particularly",
+    "such as | including | include | includes | included | e.g. | e.g. , | for example
+    | for example , | for instance | for instance , | like | notably | especially | particularly",
 );
 static MEMBERSHIP: Cues =
     Cues::new("one of | an example | examples of | one example | another example | among the");
+/// These cues say that something else has the same role.
 pub(super) static ADDITIONS: Cues = Cues::new(
-    "also | too | another | likewise | similarly | as well | so does | so did | so do | so is | so was | so are | the same",
+    "also | too | another | likewise | similarly | as well | so does | so did | so do | so is
+    | so was | so are | the same",
 );
 static MODALS: Cues = Cues::new("must | can | may | might | could");
 static LABELS: Cues = Cues::new("# | figure | table | page | chapter | section | question");
@@ -39,18 +42,18 @@ static SHARING: Cues = Cues::new(
 );
 /// Whatever one has, uses or eats, one may have, use or eat other things besides.
 static INCLUSIVE_VERBS: Cues = Cues::new(
-    "contain | contains | provide | provides | need | needs | require | requires | eat | eats | offer | offers | supply
-    | supplies | export | exports | import | imports | sell | sells",
+    "contain | contains | provide | provides | need | needs | require | requires | eat | eats
+    | offer | offers | supply | supplies | export | exports | import | imports | sell | sells",
 );
 /// Two phrases of one reading may restate each other if their heads' vectors are this near. A
 /// reading often varies its words for one thing, so this is less than it takes to call two words
 /// synonyms.
 const RESTATEMENT_COSINE: f32 = 0.5;
-/// A predicate with at most so many content words is true of many subjects, unless it names
+/// A predicate with at most this many content words is true of many subjects, unless it names
 /// something.
 const MAX_VAGUE_WORDS: usize = 3;
 
-/// The bound of the number in a key. A key without one is exact.
+/// Returns the bound of the number in a key. A key without a number is exact.
 pub fn bound(fact: &Fact) -> Bound {
     let touched = bounds::quantities(&fact.tree.words)
         .into_iter()
@@ -60,7 +63,7 @@ pub fn bound(fact: &Fact) -> Bound {
     loosest.map_or(Bound::Exact, |quantity| quantity.bound)
 }
 
-/// Whether other phrases may be as right as the key, whatever they are.
+/// Tells whether other phrases may be as right as the key, whatever they are.
 pub fn is_open(fact: &Fact) -> bool {
     let tree = &fact.tree;
     let key = &fact.places;
@@ -70,9 +73,9 @@ pub fn is_open(fact: &Fact) -> bool {
         let denies_predicate = is_subject && scope.places.contains(&tree.head(head));
         scope.is_denied() && !key.contains(&scope.cue) && (scope.touches(key) || denies_predicate)
     });
-    let is_example = EXAMPLES.ending_at(&tree.words, key.start).is_some()
-        || (is_subject || tree.child(head, &[Relation::Cop]).is_some())
-            && MEMBERSHIP.occur_in(&tree.words);
+    let is_equated = is_subject || tree.child(head, &[Relation::Cop]).is_some();
+    let is_member = is_equated && MEMBERSHIP.occur_in(&tree.words);
+    let is_example = is_member || EXAMPLES.ending_at(&tree.words, key.start).is_some();
     let is_counted = key.clone().any(|at| tree.pos(at) == Pos::Cd);
     let is_included = tree.relation(head) == Relation::Obj
         && INCLUSIVE_VERBS.has(tree.text(tree.head(head)))
@@ -90,10 +93,11 @@ pub fn is_open(fact: &Fact) -> bool {
         || is_included
         || is_shared
         || is_listed
-        || is_subject && has_vague_predicate(fact)
+        || (is_subject && has_vague_predicate(fact))
 }
 
-/// "Gold is a metal" and "Penguins swim in the ocean" are as true of others.
+/// Tells whether what is said of the key is as true of others, as in "Gold is a metal" and
+/// "Penguins swim in the ocean".
 fn has_vague_predicate(fact: &Fact) -> bool {
     let tree = &fact.tree;
     let rest = &tree.words[fact.places.end..];
@@ -111,13 +115,13 @@ fn has_vague_predicate(fact: &Fact) -> bool {
         && (is_classed || !(fact.places.end..tree.words.len()).any(singles_out))
 }
 
-/// A key, with what the reading says of it, against which options are tried.
+/// A key holds what the reading says of one answer, against which options are tried.
 pub struct Key<'a> {
     grounds: &'a Grounds,
     fact: &'a Fact,
     sentence: usize,
     aliases: Vec<Vec<String>>,
-    /// The meaning of its clause, without it.
+    /// This is the [`meaning`] of the key's sentence, without the key.
     told: Vec<String>,
 }
 
@@ -134,7 +138,7 @@ impl<'a> Key<'a> {
         Self { grounds, fact, sentence: grounds.sentence_of(fact.tokens().start), aliases, told }
     }
 
-    /// Whether a phrase of the reading may be the key in other words: "body heat" for "body
+    /// Tells whether a phrase of the reading may be the key in other words: "body heat" for "body
     /// temperature". Like words tell two things apart only in names, and in terms that the reading
     /// defines. `cosine` is that of their heads.
     pub fn may_be_restated_by(&self, option: &Fact, cosine: Option<f32>) -> bool {
@@ -147,8 +151,8 @@ impl<'a> Key<'a> {
         is_alike && !is_number && !(is_fixed(self.fact) && is_fixed(option))
     }
 
-    /// Whether the folded `option` is wrong in the key's place. `found` is where the reading has
-    /// it.
+    /// Tells whether the folded `option` is wrong in the key's place. `found` is where the reading
+    /// has it.
     pub fn excludes(&self, option: &[String], found: Option<&Fact>) -> bool {
         let named = referent(option);
         let is_alias = self.aliases.iter().any(|alias| may_be_same(alias, &named));
@@ -164,19 +168,20 @@ impl<'a> Key<'a> {
             })
     }
 
-    /// Whether the reading says of `option` what is `told`. Both are a meaning.
+    /// Tells whether the reading says of `option` what is `told`. Both are a meaning.
     pub fn is_told_of(&self, option: &[String], told: &[String]) -> bool {
         !told.is_empty() && self.grounds.tells_elsewhere(self.sentence, option, told)
     }
 
-    /// "Energy is an issue. Waste is too" says the same of both, in other words.
+    /// Tells whether a neighbouring sentence adds `option` to the key. "Energy is an issue. Waste
+    /// is too" says the same of both.
     fn is_added_to(&self, option: &[String]) -> bool {
         let adds = |sentence: usize| ADDITIONS.occur_in(&self.grounds.sentences[sentence].words);
         let mut holders = self.grounds.sentences_with(option);
         holders.any(|other| other.abs_diff(self.sentence) == 1 && adds(other.max(self.sentence)))
     }
 
-    /// "The girl" may be the princess, wherever the option came from.
+    /// Tells whether `option` is a general word for the key, as "the girl" may be for the princess.
     fn may_describe_key(&self, option: &[String]) -> bool {
         let described = option
             .last()
@@ -185,7 +190,7 @@ impl<'a> Key<'a> {
         person(self.fact).zip(described).is_some_and(|(key, option)| key.may_be(&option))
     }
 
-    /// "The Coercive Acts" may include "the Quartering Act".
+    /// Tells whether `option` may include the key, as "the Coercive Acts" do "the Quartering Act".
     fn is_group_of_key(&self, option: &Fact) -> bool {
         let [key, option] = [self.fact, option].map(|fact| fact.tree.text(fact.head()));
         self.fact.tree.pos(self.fact.head()) == Pos::Nnp && option.strip_suffix('s') == Some(key)
@@ -196,7 +201,7 @@ impl<'a> Key<'a> {
         let head = self.fact.head();
         // A story's "mighty giant" is its "wicked giant".
         let is_character =
-            !tree.cast.is_empty() || tree.is_person(head) && tree.pos(head) == Pos::Nn;
+            !tree.cast.is_empty() || (tree.is_person(head) && tree.pos(head) == Pos::Nn);
         let has_head_of = |one: &Fact, other: &Fact| {
             one.places.clone().any(|at| one.tree.text(at) == other.tree.text(other.head()))
         };
@@ -206,7 +211,8 @@ impl<'a> Key<'a> {
         person(self.fact).zip(person(option)).is_some_and(|(key, option)| key.may_be(&option))
     }
 
-    /// In "Ada built a mill. She built a school", either is what Ada built.
+    /// Tells whether both complete the same verb of the same subject. In "Ada built a mill. She
+    /// built a school", either is what Ada built.
     fn has_same_role(&self, option: &Fact) -> bool {
         let role = |fact: &Fact| {
             let tree = &fact.tree;

@@ -15,50 +15,67 @@ use crate::{
     },
 };
 
+/// An instruction opens with one of these verbs.
 static IMPERATIVES: Cues = Cues::extending(
     &TASK_VERBS,
-    "add | arrange | ask | bring | check | choose | circle | colour | color | complete | construct | convert | copy | correct | count | create | cut | decide | derive | design | determine | devise | estimate | examine | express | fill | finish | hand | illustrate | indicate | justify | label | look | make | mark | match | measure | observe | open | pick | place | plot | pour | put | read | record | research | review | rewrite | say | see | select | simplify | sketch | solve | sort | state | study | submit | take | tell | think | tick | trace | translate | try | turn | underline | use | verify | watch | work",
+    "add | arrange | ask | bring | check | choose | circle | colour | color | complete | construct
+    | convert | copy | correct | count | create | cut | decide | derive | design | determine
+    | devise | estimate | examine | express | fill | finish | hand | illustrate | indicate
+    | justify | label | look | make | mark | match | measure | observe | open | pick | place
+    | plot | pour | put | read | record | research | review | rewrite | say | see | select
+    | simplify | sketch | solve | sort | state | study | submit | take | tell | think | tick
+    | trace | translate | try | turn | underline | use | verify | watch | work",
 );
-/// After one of these, a word such as "list" or "name" is a verb.
+/// After one of these words, a word such as "list" or "name" is a verb.
 static OBJECTS: Cues = Cues::new(
-    "the | a | an | your | each | all | every | this | these | those | that | two | three | four | five | one | some | any
-    | how | why | what | which | whether | if | where | when | who | it | them | out | down | at | about | in the blank
-    | in the gaps | in the missing | in your | in pairs | with a | with your | to page | page | pages | chapter | and | true | t",
+    "the | a | an | your | each | all | every | this | these | those | that | two | three | four
+    | five | one | some | any | how | why | what | which | whether | if | where | when | who | it
+    | them | out | down | at | about | in the blank | in the gaps | in the missing | in your
+    | in pairs | with a | with your | to page | page | pages | chapter | and | true | t",
 );
 static SUPPOSITIONS: Cues = Cues::new(
-    "suppose | imagine | pretend | assume | consider | please | let | do not | do n't | let 's | make sure | be sure",
+    "suppose | imagine | pretend | assume | consider | please | let | do not | do n't | let 's
+    | make sure | be sure",
 );
-/// These ask the student to judge the statements that follow, so that some of them are false.
+/// These cues ask the student to judge the statements that follow, so that some of them are false.
 static JUDGING_PROMPTS: Cues = Cues::new(
-    "true or false | true/false | true / false | t/f | t / f | t or f | true and false | true , false | right or wrong
-    | correct or incorrect | agree or disagree | yes or no | fact or opinion | fact or myth | true ( t ) | t for true
-    | which of the following | which of these | which statement | which statements | which sentence | which sentences
-    | correct the | the mistake in | the mistakes | the error in | the errors | spot the | is wrong with | odd one out
-    | two truths | multiple choice | multiple-choice | the best answer | the correct answer | the right answer
-    | statements are true | statements are false | statements are correct | mixed up | jumbled | scrambled | one mistake | one error | the false statement | the true statement",
+    "true or false | true/false | true / false | t/f | t / f | t or f | true and false
+    | true , false | right or wrong | correct or incorrect | agree or disagree | yes or no
+    | fact or opinion | fact or myth | true ( t ) | t for true | which of the following
+    | which of these | which statement | which statements | which sentence | which sentences
+    | correct the | the mistake in | the mistakes | the error in | the errors | spot the
+    | is wrong with | odd one out | two truths | multiple choice | multiple-choice
+    | the best answer | the correct answer | the right answer | statements are true
+    | statements are false | statements are correct | mixed up | jumbled | scrambled | one mistake
+    | one error | the false statement | the true statement",
 );
-/// These are said only to a student, whatever the form of their sentence.
+/// These cues are said only to a student, whatever the form of their sentence.
 static CERTAIN_PROMPTS: Cues = Cues::new(
-    "thumbs up if | thumbs down if | and underline | and circle | and tick | and correct it | be the teacher | has got wrong
-    | assertion ( a ) | the following is valid | the following is true | the following are true | select all that | marks )",
+    "thumbs up if | thumbs down if | and underline | and circle | and tick | and correct it
+    | be the teacher | has got wrong | assertion ( a ) | the following is valid
+    | the following is true | the following are true | select all that | marks )",
 );
-/// An instruction that opens with one of these is about the statements below it, which need not be
-/// right as they stand.
+/// An instruction that opens with one of these words is about the statements below it, which need
+/// not be right as they stand.
 static MARKING_VERBS: Cues = Cues::new(
-    "circle | underline | tick | match | correct | choose | select | mark | decide | rewrite | complete | fill | pick",
+    "circle | underline | tick | match | correct | choose | select | mark | decide | rewrite
+    | complete | fill | pick",
 );
 static TITLES: Cues = Cues::extending(
     &EXERCISE_TITLES,
-    "worksheet | self-test | practice problems | exit ticket | do now | warm-up | bell ringer | quick check | check yourself",
+    "worksheet | self-test | practice problems | exit ticket | do now | warm-up | bell ringer
+    | quick check | check yourself",
 );
+/// These cues leave room for the student's answer.
 static ANSWER_BOXES: Cues = Cues::new(
-    "t/f | t / f | t f | true/false | true / false | true false | true or false | _ _ _ | ☐ | ❏ | [ ] | ( )",
+    "t/f | t / f | t f | true/false | true / false | true false | true or false | _ _ _ | ☐ | ❏
+    | [ ] | ( )",
 );
 static ANSWER_LINES: Cues = Cues::new("answer : | answers : | ans : | ans. | correct answer :");
 const MAX_PROMPT_TOKENS: usize = 40;
 const MAX_TITLE_TOKENS: usize = 6;
 
-/// Whether a sentence's folded `words` tell the reader to do or suppose something.
+/// Tells whether a sentence's folded `words` tell the reader to do or suppose something.
 pub fn is_instruction(words: &[String]) -> bool {
     static LEAD_INS: Cues = Cues::new(
         "now | then | next | first | finally | also | , | • | - | * | briefly | carefully",
@@ -76,24 +93,15 @@ pub fn is_instruction(words: &[String]) -> bool {
         .is_some_and(|verb| OBJECTS.at(words, verb.end).is_some() && !is_pair(verb.end));
     // "Research that began in 1950 showed…" and "Work at the mill was hard" have a verb of their
     // own.
-    let may_be_noun = words.get(start + 1).is_some_and(|next| {
-        matches!(next.as_str(), "that" | "at" | "about" | "which" | "in" | "with")
-    }) && !matches!(
-        words[start].as_str(),
-        "prove"
-            | "show"
-            | "verify"
-            | "look"
-            | "think"
-            | "fill"
-            | "explain"
-            | "decide"
-            | "identify"
-            | "determine"
-            | "write"
-            | "discuss"
-    ) && !words.iter().any(|word| word == "your");
-    commands && !may_be_noun || SUPPOSITIONS.at(words, start).is_some()
+    static AFTER_NOUNS: Cues = Cues::new("that | at | about | which | in | with");
+    static NEVER_NOUNS: Cues = Cues::new(
+        "prove | show | verify | look | think | fill | explain | decide | identify | determine
+        | write | discuss",
+    );
+    let may_be_noun = AFTER_NOUNS.at(words, start + 1).is_some()
+        && !NEVER_NOUNS.has(&words[start])
+        && !words.iter().any(|word| word == "your");
+    (commands && !may_be_noun) || SUPPOSITIONS.at(words, start).is_some()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -101,19 +109,19 @@ enum Marker {
     None,
     Bullet,
     Number,
-    /// Its place in the alphabet, from 0.
+    /// A letter is given by its place in the alphabet, from 0.
     Letter(u8),
 }
 
 struct Line {
     span: Span,
     marker: Marker,
-    /// Folded, and without the marker.
+    /// The words are folded, and lack the marker.
     words: Vec<String>,
     is_heading: bool,
-    /// Whether no blank line stands before it.
+    /// No blank line stands before this line.
     is_joined: bool,
-    /// Whether it has "a) … b) …" within it.
+    /// The line has "a) … b) …" within it.
     has_options: bool,
 }
 
@@ -150,7 +158,8 @@ impl Line {
         self.words.iter().any(|word| word == "?")
     }
 
-    /// An item that asks and then answers, as in a list of frequent questions, is no task.
+    /// Tells whether the line sets a task. One that asks and then answers, as in a list of frequent
+    /// questions, does not.
     fn is_task(&self) -> bool {
         let ends_asking =
             self.sentences().last().is_some_and(|last| last.last().is_some_and(|it| it == "?"));
@@ -166,30 +175,33 @@ impl Line {
                 && is_word(&self.words[cue.start - 1]);
             (cue.start <= 1 || cue.end >= last || self.words[cue.start] == "_") && !is_prose
         };
-        self.words.iter().any(|word| word.contains("__"))
-            || self.words.len() <= MAX_PROMPT_TOKENS
-                && (0..self.words.len())
-                    .filter_map(|at| ANSWER_BOXES.at(&self.words, at))
-                    .any(is_at_edge)
+        let has_blank = self.words.iter().any(|word| word.contains("__"));
+        let mut boxes = (0..self.words.len()).filter_map(|at| ANSWER_BOXES.at(&self.words, at));
+        has_blank || (self.words.len() <= MAX_PROMPT_TOKENS && boxes.any(is_at_edge))
     }
 
-    /// Whether it asks the student to judge what follows. Prose about logic may say "true or false"
-    /// too.
+    /// Tells whether the line asks the student to judge what follows. Prose about logic may say
+    /// "true or false" too.
     fn is_judging_prompt(&self) -> bool {
         let is_prompt = |words: &[String]| {
-            let is_set = is_instruction(words)
+            let addresses_student = is_instruction(words)
                 || words.len() <= MAX_TITLE_TOKENS
                 || words.last().is_some_and(|it| it == "?" || it == ":");
             let marks =
                 MARKING_VERBS.at(words, 0).is_some() && is_instruction(words) && !self.is_item();
             marks
                 || CERTAIN_PROMPTS.occur_in(words)
-                || JUDGING_PROMPTS.occur_in(words) && (is_set || self.is_heading || self.is_task())
+                || (JUDGING_PROMPTS.occur_in(words)
+                    && (addresses_student || self.is_heading || self.is_task()))
         };
-        let is_numbered = matches!(&self.words[..], [name, number, ..] if name == "question" && number.parse::<u16>().is_ok());
+        let is_numbered = match &self.words[..] {
+            [name, number, ..] => name == "question" && number.parse::<u16>().is_ok(),
+            _ => false,
+        };
         self.words.len() <= MAX_PROMPT_TOKENS && (is_numbered || self.sentences().any(is_prompt))
     }
 
+    /// Tells whether the line heads some exercises.
     fn is_title(&self) -> bool {
         let is_short = self.words.len() <= MAX_TITLE_TOKENS;
         let end = self
@@ -202,6 +214,8 @@ impl Line {
     }
 }
 
+/// Splits a line into its marker and the rest. It knows more labels than [`marker`], such as "A."
+/// and "Q3", which in prose may be an initial or a name.
 fn split_marker(line: &str) -> (Marker, &str) {
     let (label, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
     let name = label.trim_start_matches(['(', '*']).trim_end_matches(['.', ')', ':']);
@@ -243,13 +257,13 @@ fn lines(text: &str) -> Vec<Line> {
     lines
 }
 
-/// The lines of `text` that are exercises, in order.
+/// Finds the lines of `text` that are exercises, in order.
 pub fn find(text: &str) -> Vec<Span> {
     let lines = lines(text);
-    let mut is_set = Vec::from_iter(lines.iter().map(|line| {
+    let mut is_exercise = Vec::from_iter(lines.iter().map(|line| {
         line.has_answer_box()
             || line.has_options
-            || ANSWER_LINES.at(&line.words, 0).is_some() && line.words.len() <= MAX_TITLE_TOKENS
+            || (ANSWER_LINES.at(&line.words, 0).is_some() && line.words.len() <= MAX_TITLE_TOKENS)
     }));
     let mut list_end = 0;
     for (at, line) in lines.iter().enumerate() {
@@ -265,19 +279,24 @@ pub fn find(text: &str) -> Vec<Span> {
         } else {
             at..at
         };
-        is_set[governed].fill(true);
+        is_exercise[governed].fill(true);
         if at >= list_end && matches!(line.marker, Marker::Number | Marker::Letter(_)) {
             list_end = at + list_length(&lines[at..]);
             if is_mostly_tasks(&lines[at..list_end]) {
-                is_set[at..list_end].fill(true);
+                is_exercise[at..list_end].fill(true);
             }
         }
     }
-    lines.iter().zip(is_set).filter(|(_, is_set)| *is_set).map(|(line, _)| line.span).collect()
+    lines
+        .iter()
+        .zip(is_exercise)
+        .filter(|(_, is_exercise)| *is_exercise)
+        .map(|(line, _)| line.span)
+        .collect()
 }
 
-/// How many lines a prompt to judge governs: a list, or else single statements up to a heading or a
-/// paragraph.
+/// Counts the lines that a prompt to judge governs: a list, or else single statements up to a
+/// heading or a paragraph.
 fn judged(after: &[Line]) -> usize {
     let further_prompts = after.iter().take_while(|line| !line.is_item() && line.is_task()).count();
     let rest = &after[further_prompts..];
@@ -286,7 +305,7 @@ fn judged(after: &[Line]) -> usize {
         let heads_prose = line.is_heading
             && !line.is_judging_prompt()
             && rest.get(at + 1).is_some_and(|next| !next.is_heading);
-        *at == 0 || stops <= 1 && !heads_prose
+        *at == 0 || (stops <= 1 && !heads_prose)
     };
     match list_length(rest) {
         0 => further_prompts + rest.iter().enumerate().take_while(is_statement).count(),
@@ -294,8 +313,8 @@ fn judged(after: &[Line]) -> usize {
     }
 }
 
-/// How many of `lines` belong to the list that the first one opens. An item may run on for a few
-/// lines.
+/// Counts the `lines` that belong to the list that the first one opens. An item may run on for a
+/// few lines.
 fn list_length(lines: &[Line]) -> usize {
     const MAX_LINES_BETWEEN_ITEMS: usize = 3;
     let mut length = 0;
@@ -305,7 +324,7 @@ fn list_length(lines: &[Line]) -> usize {
             length = at + 1;
         } else if at == 0
             || at - length >= MAX_LINES_BETWEEN_ITEMS
-            || line.is_heading && line.words.len() > 1 && !line.is_task()
+            || (line.is_heading && line.words.len() > 1 && !line.is_task())
         {
             break;
         }
@@ -313,6 +332,7 @@ fn list_length(lines: &[Line]) -> usize {
     length
 }
 
+/// Counts the opening lines that are lettered in order from "a".
 fn options_length(lines: &[Line]) -> usize {
     lines
         .iter()
@@ -323,13 +343,14 @@ fn options_length(lines: &[Line]) -> usize {
         .count()
 }
 
-/// Lettered lines after a question, or after a numbered stem that they complete, are its options.
+/// Tells whether lettered `lines` are the options of a question, or of a numbered stem that they
+/// complete.
 fn opens_options(stem: &Line, lines: &[Line]) -> bool {
     let count = options_length(lines);
     let is_unfinished =
         stem.marker == Marker::Number && stem.words.last().is_none_or(|word| word != ".");
     let has_key = lines.get(count).is_some_and(|line| ANSWER_LINES.at(&line.words, 0).is_some());
-    count >= 2 && (stem.asks() || stem.is_task() || has_key || is_unfinished && count >= 3)
+    count >= 2 && (stem.asks() || stem.is_task() || has_key || (is_unfinished && count >= 3))
 }
 
 fn is_mostly_tasks(list: &[Line]) -> bool {

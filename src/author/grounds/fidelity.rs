@@ -1,4 +1,9 @@
 //! Whether a question, with its key, says what its sentence says.
+//!
+//! A question can be fluent and still have a wrong key: it drops a "not" or a "more than", or joins
+//! the subject of one clause to the date of another. The checker often misses these, since nearly
+//! every word matches. So the words that a question shares with its sentence are traced, and each
+//! operator over them must be kept.
 
 use std::ops::Range;
 
@@ -15,14 +20,18 @@ use crate::{
     },
 };
 
-/// "After the war" is not "the war", so a key that follows one of these needs it in its question.
+/// "After the war" is not "the war", so a key that follows one of these words needs it in its
+/// question.
 static TIME_LINKS: Cues = Cues::new("after | before | until | since | despite");
-/// These set one clause against another, so that what is said in one is not true of the other.
-static CONTRASTS: Cues = Cues::new("; | but | whereas | although | though | while | , yet | , and | resembling | similar to | compared with | compared to
-    | as opposed to | in contrast to | much like | just as | as in");
+/// These cues set one clause against another, so that what is said in one is not true of the other.
+static CONTRASTS: Cues = Cues::new(
+    "; | but | whereas | although | though | while | , yet | , and
+| resembling | similar to | compared with | compared to | as opposed to | in contrast to
+| much like | just as | as in",
+);
 
-/// Whether the folded `question` keeps the denials, reports and bounds of its sentence, and asks of
-/// its key's own clause.
+/// Tells whether the folded `question` keeps the denials, reports and bounds of its sentence, and
+/// asks of its key's own clause.
 pub fn is_faithful(fact: &Fact, question: &[String]) -> bool {
     let tree = &fact.tree;
     let link = TIME_LINKS
@@ -36,6 +45,8 @@ pub fn is_faithful(fact: &Fact, question: &[String]) -> bool {
         && !is_of_other_clause(fact, question)
 }
 
+/// Tells whether an open number has its qualifier, if the key or the question shows the number at
+/// all.
 fn keeps_bound(fact: &Fact, quantity: &Quantity, question: &[String]) -> bool {
     let is_asked = |at: usize| question.iter().any(|word| is_same_word(word, fact.tree.text(at)));
     let is_shown = |at: usize| fact.places.contains(&at) || is_asked(at);
@@ -47,13 +58,14 @@ fn keeps_bound(fact: &Fact, quantity: &Quantity, question: &[String]) -> bool {
     match quantity.bound {
         Bound::Range => {
             numbers.all(is_shown)
-                || has_qualifier && fact.tree.text(quantity.qualifier.start) == "from"
+                || (has_qualifier && fact.tree.text(quantity.qualifier.start) == "from")
         }
         _ => has_qualifier,
     }
 }
 
-/// "Trade grew in Tarn in 1822, but fell in Belmor" does not say when it fell in Belmor.
+/// Tells whether the question is about a clause other than the key's. "Trade grew in Tarn in 1822,
+/// but fell in Belmor" does not say when it fell in Belmor.
 fn is_of_other_clause(fact: &Fact, question: &[String]) -> bool {
     let tree = &fact.tree;
     let key = &fact.places;
@@ -96,8 +108,8 @@ fn is_of_other_clause(fact: &Fact, question: &[String]) -> bool {
     !is_shared_subject && (swaps_name || asks_outside)
 }
 
-/// The words beside a key without which it is only a part of its phrase: the other items of its
-/// list, or the noun that it modifies. There are none for a whole key.
+/// Lists the words beside a key without which it is only a part of its phrase: the other items of
+/// its list, or the noun that it modifies. There are none for a whole key.
 pub fn rest_of_phrase(tree: &Tree, key: &Range<usize>) -> Vec<usize> {
     let head = tree.head_of(key);
     let is_noun = |at: usize| tree.words.get(at).is_some_and(|word| word.tag.pos.is_noun());
@@ -133,16 +145,16 @@ pub fn rest_of_phrase(tree: &Tree, key: &Range<usize>) -> Vec<usize> {
     rest
 }
 
-/// Whether the key is the whole answer to the folded `question`, which must name what its phrase
-/// has besides.
+/// Tells whether the key is the whole answer to the folded `question`, which must name what its
+/// phrase has besides.
 pub fn is_whole_answer(fact: &Fact, question: &[String]) -> bool {
     let rest = rest_of_phrase(&fact.tree, &fact.places);
     rest.is_empty()
         || rest.iter().any(|&at| question.iter().any(|word| is_same_word(word, fact.tree.text(at))))
 }
 
-/// Whether other phrases can be called wrong for the folded `question`. Many things are not fish,
-/// or over a metre long.
+/// Tells whether other phrases can be called wrong for the folded `question`. Many things are not
+/// fish, or over a metre long.
 pub fn admits_options(question: &[String]) -> bool {
     let is_loose = |quantity: &Quantity| {
         quantity.bound == Bound::OneSided
@@ -177,22 +189,34 @@ mod tests {
 
     #[test]
     fn a_question_about_one_clause_has_no_key_from_another() {
-        let rows = "Tarn NNP 2 nsubj _; cut VBD 0 root _; tolls NNS 2 obj _; in IN 5 case _; 1822 CD 2 obl _; , , 9 punct _; \
-                    while IN 9 mark _; Belmor NNP 9 nsubj _; cut VBD 2 advcl _; tolls NNS 9 obj _; later RB 9 advmod _";
+        let rows = "Tarn NNP 2 nsubj _; cut VBD 0 root _; tolls NNS 2 obj _; in IN 5 case _; \
+            1822 CD 2 obl _; , , 9 punct _; while IN 9 mark _; Belmor NNP 9 nsubj _; \
+            cut VBD 2 advcl _; tolls NNS 9 obj _; later RB 9 advmod _";
         let is_kept = |question| is_faithful(&fact(rows, 4..5), &folded_words(question));
         assert!(is_kept("When did Tarn cut tolls?") && !is_kept("When did Belmor cut tolls?"));
     }
 
     #[test]
     fn the_date_of_what_is_compared_is_not_the_date_of_the_subject() {
-        let rows = "Tarn NNP 2 nsubj _; had VBD 0 root _; reforms NNS 2 obj _; resembling VBG 3 acl _; those DT 4 obj _; \
-                    of IN 7 case _; Belmor NNP 5 nmod _; in IN 9 case _; 1822 CD 2 obl _";
+        let rows = "Tarn NNP 2 nsubj _; had VBD 0 root _; reforms NNS 2 obj _; \
+            resembling VBG 3 acl _; those DT 4 obj _; of IN 7 case _; Belmor NNP 5 nmod _; \
+            in IN 9 case _; 1822 CD 2 obl _";
         assert!(!is_faithful(&fact(rows, 8..9), &folded_words("When did Tarn have reforms?")));
     }
 
     #[test]
+    fn a_derived_word_does_not_stand_for_the_rest_of_a_phrase() {
+        let rows =
+            "Fish NNS 2 nsubj _; grew VBD 0 root _; sense NN 4 compound _; organs NNS 2 obj _";
+        let is_whole = |question| is_whole_answer(&fact(rows, 2..3), &folded_words(question));
+        assert!(is_whole("Which organ did fish grow?"));
+        assert!(!is_whole("What did the organism grow?"));
+    }
+
+    #[test]
     fn a_part_of_a_phrase_is_a_key_only_beside_the_rest() {
-        let rows = "Birth NN 5 nsubj _; and CC 4 cc _; death NN 4 compound _; rates NNS 5 nsubj _; fell VBD 0 root _";
+        let rows = "Birth NN 5 nsubj _; and CC 4 cc _; death NN 4 compound _; \
+            rates NNS 5 nsubj _; fell VBD 0 root _";
         let is_whole =
             |places, question| is_whole_answer(&fact(rows, places), &folded_words(question));
         assert!(

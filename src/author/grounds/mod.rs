@@ -26,32 +26,34 @@ use crate::text::{
     words::{fold, is_word},
 };
 
-/// Of the sentences that have a word, only so many are compared, which bounds the time on a book.
+/// Of the sentences that have a word, only this many are compared, which bounds the time on a book.
 const MAX_COMPARED: usize = 300;
 
-/// A sentence of the reading, as the rules see it.
+/// A sentence holds what the rules need of it, none of which takes a parse.
 struct Sentence {
     tokens: Range<usize>,
-    /// Folded.
+    /// The words are folded.
     words: Vec<String>,
     opens_line: bool,
     ends_line: bool,
 }
 
 impl Sentence {
-    /// Whether it is a line of its own that heads or leads in to what follows.
+    /// Tells whether the sentence is a line of its own that heads or leads in to what follows.
     fn is_title(&self) -> bool {
         let is_stopped = self.words.last().is_some_and(|last| !is_word(last) && last != ":");
-        self.ends_line
-            && (self.opens_line && !is_stopped || self.words.last().is_some_and(|last| last == ":"))
+        let is_heading = self.opens_line && !is_stopped;
+        let is_lead_in = self.words.last().is_some_and(|last| last == ":");
+        self.ends_line && (is_heading || is_lead_in)
     }
 }
 
+/// The grounds are what is known of a whole reading before any of it is parsed.
 pub struct Grounds {
     sentences: Vec<Sentence>,
     statuses: Vec<Status>,
     aliases: Aliases,
-    /// The sentences that have each word of [`meaning`], in order.
+    /// Each word of [`meaning`] maps to the sentences that have it, in order.
     mentions: HashMap<String, Vec<usize>>,
 }
 
@@ -82,7 +84,7 @@ impl Grounds {
         Self { aliases: Aliases::new(reading, &sentences), statuses, sentences, mentions }
     }
 
-    /// The status of the sentence that has `token`.
+    /// Returns the status of the sentence that has `token`.
     pub fn status(&self, token: usize) -> Status {
         self.statuses[self.sentence_of(token)]
     }
@@ -95,7 +97,7 @@ impl Grounds {
         self.mentions.get(word).is_some_and(|holders| holders.binary_search(&sentence).is_ok())
     }
 
-    /// The sentences that have all of `phrase`, which is a [`meaning`].
+    /// Yields the sentences that have all of `phrase`, which is a [`meaning`].
     fn sentences_with(&self, phrase: &[String]) -> impl Iterator<Item = usize> {
         let holders =
             phrase.iter().map(|word| self.mentions.get(word).map_or(&[][..], Vec::as_slice));
@@ -105,8 +107,8 @@ impl Grounds {
         rarest.iter().copied().take(MAX_COMPARED).filter(has_all)
     }
 
-    /// Whether a sentence other than `own` says of `phrase` most of what is `told`. Both are a
-    /// [`meaning`].
+    /// Tells whether a sentence other than `own` says of `phrase` most of what is `told`. Both are
+    /// a [`meaning`].
     fn tells_elsewhere(&self, own: usize, phrase: &[String], told: &[String]) -> bool {
         let tells = |sentence: usize| {
             5 * told.iter().filter(|word| self.mentions(sentence, word)).count() >= 3 * told.len()

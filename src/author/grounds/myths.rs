@@ -14,90 +14,107 @@ use super::{
 use crate::text::words::{AUXILIARIES, PRONOUNS, is_content_word, is_word};
 
 static FALSE_LABELS: Cues = Cues::new(
-    "myth | myths | misconception | misconceptions | false | fiction | fallacy | wrong | incorrect | error | mistake
-    | rumor | rumour | claim | lie | old belief | old idea | false belief | false claim | urban legend | superstition",
+    "myth | myths | misconception | misconceptions | false | fiction | fallacy | wrong | incorrect
+    | error | mistake | rumor | rumour | claim | lie | old belief | old idea | false belief
+    | false claim | urban legend | superstition",
 );
 static TRUE_LABELS: Cues =
     Cues::new("fact | facts | truth | the truth | reality | correct | true | correction");
-/// A heading or a lead-in with one of these stands over a list of false statements.
+/// A heading or a lead-in with one of these words stands over a list of false statements.
 static LIST_TITLES: Cues = Cues::new(
-    "misconception | misconceptions | common myths | popular myths | myths about | myths and facts | myth or fact
-    | fact or fiction | fallacies | common mistakes | common errors | false beliefs | false claims | false statements
-    | get wrong | gets wrong | got wrong | myth busting | mythbusting | lies about | untruths | tall tales | old wives
-    | wrong ideas | are false | are all false | are untrue | are wrong | are myths | are not true | is true :",
+    "misconception | misconceptions | common myths | popular myths | myths about | myths and facts
+    | myth or fact | fact or fiction | fallacies | common mistakes | common errors | false beliefs
+    | false claims | false statements | get wrong | gets wrong | got wrong | myth busting
+    | mythbusting | lies about | untruths | tall tales | old wives | wrong ideas | are false
+    | are all false | are untrue | are wrong | are myths | are not true | is true :",
 );
+/// These cues call something false.
 static FALSITY: Cues = Cues::new(
-    "false | untrue | wrong | mistaken | incorrect | erroneous | baseless | unfounded | nonsense | a myth | are myths
-    | just a myth | only a myth | common myth | popular myth | urban legend | misconception | fallacy | a hoax | a lie
-    | lied | was lying | a fabrication | fabricated | pure fiction | made it up | disproved | disproven
-    | disproves | debunked | refuted | refutes | discredited | busted
-    | challenged this | put an end to such | made up the | invented the story | invented the tale
-    | overturned this | rejected this | abandoned this | was overturned | was abandoned | not true | n't true | not correct
-    | n't correct | not right | n't right | not accurate | inaccurate | not so . | not so ! | n't so . | not the case | n't the case
-    | never happened | not happen | n't happen | no evidence | no truth | no basis | no proof | not hold up | from the truth
-    | not quite true | n't quite true | not actually true | n't actually true | not really true | n't really true | not really .
+    "false | untrue | wrong | mistaken | incorrect | erroneous | baseless | unfounded | nonsense
+    | a myth | are myths | just a myth | only a myth | common myth | popular myth | urban legend
+    | misconception | fallacy | a hoax | a lie | lied | was lying | a fabrication | fabricated
+    | pure fiction | made it up | disproved | disproven | disproves | debunked | refuted | refutes
+    | discredited | busted | challenged this | put an end to such | made up the
+    | invented the story | invented the tale | overturned this | rejected this | abandoned this
+    | was overturned | was abandoned | not true | n't true | not correct | n't correct | not right
+    | n't right | not accurate | inaccurate | not so . | not so ! | n't so . | not the case
+    | n't the case | never happened | not happen | n't happen | no evidence | no truth | no basis
+    | no proof | not hold up | from the truth | not quite true | n't quite true
+    | not actually true | n't actually true | not really true | n't really true | not really .
     | not at all . | not quite . | nope | otherwise .",
 );
+/// These nouns name something that can be false.
 static IDEAS: Cues = Cues::new(
-    "claim | claims | idea | ideas | belief | beliefs | notion | model | theory | theories | view | story | stories
-    | statement | statements | assumption | hypothesis | explanation | legend | myth | rumor | rumour | tale | picture
-    | saying | advice | account | conclusion | prediction | teaching | doctrine | figure | report | guess | fact",
+    "claim | claims | idea | ideas | belief | beliefs | notion | model | theory | theories | view
+    | story | stories | statement | statements | assumption | hypothesis | explanation | legend
+    | myth | rumor | rumour | tale | picture | saying | advice | account | conclusion | prediction
+    | teaching | doctrine | figure | report | guess | fact",
 );
-/// To call something one of these is to call it false.
+/// To call something one of these words is to call it false.
 static FALSEHOODS: Cues = Cues::new(
-    "propaganda | hoax | hoaxes | old wives | tall tale | tall tales | superstition | superstitions | rumor | rumour | rumors
-    | rumours | misconceptions | fallacies | fabrications | falsehood | falsehoods | misinformation | fake news | such notions",
+    "propaganda | hoax | hoaxes | old wives | tall tale | tall tales | superstition
+    | superstitions | rumor | rumour | rumors | rumours | misconceptions | fallacies
+    | fabrications | falsehood | falsehoods | misinformation | fake news | such notions",
 );
 static CROSSES: Cues = Cues::new("✗ | ✘ | ❌ | ☒ | ✕ | ✖");
-/// Before a colon, these say that what follows is only someone's belief.
+/// Before a colon, these words say that what follows is only someone's belief.
 static BELIEVERS: Cues = Cues::new(
-    "students say | students think | students often | people say | people think | people believe | people often
-    | some say | many think | many believe | you might think | you may think | you think | they say | they claim",
+    "students say | students think | students often | people say | people think | people believe
+    | people often | some say | many think | many believe | you might think | you may think
+    | you think | they say | they claim",
 );
+/// These words can point back at an earlier sentence.
 static POINTERS: Cues = Cues::new(
     "this | that | it | these | those | such | they | he | she | both | none | neither | all",
 );
+/// Before one of [`IDEAS`], these adjectives say that it is false.
 static OLD_IDEAS: Cues = Cues::new(
-    "mistaken | false | wrong | incorrect | erroneous | discredited | outdated | obsolete | flawed | debunked | disproved",
+    "mistaken | false | wrong | incorrect | erroneous | discredited | outdated | obsolete | flawed
+    | debunked | disproved",
 );
+/// These cues say that a false idea follows.
 static ANNOUNCEMENTS: Cues = Cues::new(
-    "misconception | misconceptions | common myth | popular myth | persistent myth | old myth | a myth : | this myth
-    | urban legend | old wives | common mistake | got it wrong | used to believe | used to think | once believed | once thought",
+    "misconception | misconceptions | common myth | popular myth | persistent myth | old myth
+    | a myth : | this myth | urban legend | old wives | common mistake | got it wrong
+    | used to believe | used to think | once believed | once thought",
 );
-/// These refute the clause that follows them in their own sentence.
+/// These cues refute the clause that follows them in their own sentence.
 static REFUTING_FRAMES: Cues = Cues::new(
-    "not true that | n't true that | untrue that | false that | myth that | misconception that | misconception is that
-    | myth is that | myth says | myth holds | myth claims | no evidence that | no proof that | not the case that
-    | wrongly | mistakenly | falsely | erroneously | incorrectly | mistaken belief | false belief | false claim
-    | mistake to think | wrong to think | wrong to say | mistake to say",
+    "not true that | n't true that | untrue that | false that | myth that | misconception that
+    | misconception is that | myth is that | myth says | myth holds | myth claims
+    | no evidence that | no proof that | not the case that | wrongly | mistakenly | falsely
+    | erroneously | incorrectly | mistaken belief | false belief | false claim | mistake to think
+    | wrong to think | wrong to say | mistake to say",
 );
+/// These cues bring in the truth after a false idea.
 static CORRECTIONS: Cues = Cues::new(
-    "in fact | in reality | in truth | actually | really | the truth | now know | know now | know today | today we
-    | turned out | turns out | later showed | later proved | has shown | have shown | has since | have since",
+    "in fact | in reality | in truth | actually | really | the truth | now know | know now
+    | know today | today we | turned out | turns out | later showed | later proved | has shown
+    | have shown | has since | have since",
 );
 static TURNS: Cues = Cues::new("but | however | yet | instead | today | now | later | modern");
-/// After one of these, a sentence may take itself back.
+/// After one of these words, a sentence may take itself back.
 static AFTERTHOUGHTS: Cues =
     Cues::new("but this is | but that is | but this was | but that was | which is | which was");
 static DISCLAIMERS: Cues = Cues::new("or so | at least that | at least , that");
 static BELIEFS: Cues =
     Cues::new("believe | believed | think | thought | claim | claimed | assumed | taught | heard");
-/// These point back at more than one sentence.
+/// These cues point back at more than one sentence.
 static WIDE_POINTERS: Cues = Cues::new(
     "these | those | such | both | all of | none | neither | story | tale | account | legend",
 );
 static TRUTH: Cues =
     Cues::new("true | correct | accurate | is right | was right | are right | happened");
 static EMPHASES: Cues = Cues::new("in fact | actually | really");
-/// A false idea is told in at most so many sentences.
+/// A false idea is told in at most this many sentences.
 const MAX_TOLD: usize = 4;
 const MAX_LABEL_TOKENS: usize = 5;
 /// "Not so!" and "Wrong again" need no word that points back.
 const MAX_VERDICT_WORDS: usize = 3;
-/// How far a "this" may stand from the "false" that is said of it.
+/// A "this" stands at most this many tokens from the "false" that is said of it.
 const MAX_POINTER_DISTANCE: usize = 5;
 
-/// For each sentence, whether the reading says that it is false, or tells it only as part of a
+/// Tells of each sentence whether the reading says that it is false, or tells it only as part of a
 /// legend.
 pub fn refuted(sentences: &[Sentence]) -> Vec<bool> {
     let mut refuted =
@@ -122,7 +139,8 @@ pub fn refuted(sentences: &[Sentence]) -> Vec<bool> {
     refuted
 }
 
-/// Whether it opens with "Myth:" or "Myth 2 –", or is such a label alone.
+/// Tells whether a sentence opens with a label such as "Myth:" or "Myth 2 –", or is such a label
+/// alone.
 fn has_label(words: &[String], labels: &Cues) -> bool {
     let is_lead_in = |word: &&String| {
         !word.starts_with(char::is_alphabetic)
@@ -144,8 +162,8 @@ fn reports(words: &[String]) -> bool {
     scopes(words).iter().any(|scope| scope.operator == Operator::Report)
 }
 
-/// "It is a myth that bats are blind", "The idea that bats are blind is false", "Bats are blind
-/// (false)".
+/// Tells whether a sentence refutes its own clause: "It is a myth that bats are blind", "The idea
+/// that bats are blind is false", "Bats are blind (false)".
 fn refutes_itself(words: &[String]) -> bool {
     let end = words.iter().rposition(|word| is_word(word)).map_or(0, |last| last + 1);
     let verdict = FALSE_LABELS.ending_at(words, end).filter(|verdict| verdict.start > 1);
@@ -165,10 +183,10 @@ fn refutes_itself(words: &[String]) -> bool {
         || is_marked
         || has_verdict
         || is_taken_back
-        || FALSITY.occur_in(words) && reports(words)
+        || (FALSITY.occur_in(words) && reports(words))
 }
 
-/// Whether it says that a false idea follows: "Ptolemy taught a mistaken model."
+/// Tells whether a sentence says that a false idea follows: "Ptolemy taught a mistaken model."
 fn announces(words: &[String]) -> bool {
     let names_false_idea = (0..words.len()).any(|at| {
         OLD_IDEAS.has(&words[at]) && words[at + 1..].iter().take(2).any(|it| IDEAS.has(it))
@@ -180,30 +198,32 @@ fn announces(words: &[String]) -> bool {
         && !is_settled()
 }
 
-/// Whether a sentence goes on about someone in an `earlier` one, as the rest of a legend does.
+/// Tells whether a sentence goes on about someone in an `earlier` one, as the rest of a legend
+/// does.
 fn has_subject_of(words: &[String], earlier: &[String]) -> bool {
     let subject =
         words.iter().find(|word| is_content_word(word) || PRONOUNS.contains(&word.as_str()));
     subject.is_some_and(|word| PRONOUNS.contains(&word.as_str()) || earlier.contains(word))
 }
 
+/// Tells whether a sentence turns from a false idea to the truth.
 fn corrects(words: &[String]) -> bool {
     let turns = TURNS.at(words, 0).is_some() || words.iter().any(|word| word == "however");
     has_label(words, &TRUE_LABELS) || CORRECTIONS.occur_in(words) || turns || is_rejection(words)
 }
 
-/// How many sentences after `opening` go on with its false idea, in its paragraph or in the one
-/// that it heads.
+/// Counts the sentences after `opening` that go on with its false idea, in its paragraph or in the
+/// one that it heads.
 fn told_after(sentences: &[Sentence], opening: usize) -> usize {
     let heads_next =
         sentences[opening].is_title() || sentences[opening].words.len() <= MAX_LABEL_TOKENS;
     let goes_on = |(count, sentence): &(usize, &Sentence)| {
-        (!sentence.opens_line || *count == 0 && heads_next) && !corrects(&sentence.words)
+        (!sentence.opens_line || (*count == 0 && heads_next)) && !corrects(&sentence.words)
     };
     sentences[opening + 1..].iter().take(MAX_TOLD).enumerate().take_while(goes_on).count()
 }
 
-/// The first sentence of each line under a title, up to the next title.
+/// Yields the first sentence of each line under a title, up to the next title.
 fn listed(sentences: &[Sentence], title: usize) -> impl Iterator<Item = usize> {
     let words = |at: usize| &sentences[at].words;
     let is_marker = move |at: usize| {
@@ -217,7 +237,7 @@ fn listed(sentences: &[Sentence], title: usize) -> impl Iterator<Item = usize> {
     let opens = move |&at: &usize| sentences[at].opens_line || is_marker(at - 1);
     let is_answer = move |at: usize| {
         corrects(words(at))
-            || sentences[at - 1].is_title() && has_label(words(at - 1), &TRUE_LABELS)
+            || (sentences[at - 1].is_title() && has_label(words(at - 1), &TRUE_LABELS))
     };
     (title + 1..sentences.len())
         .take_while(is_under)
@@ -225,7 +245,8 @@ fn listed(sentences: &[Sentence], title: usize) -> impl Iterator<Item = usize> {
         .filter(move |&at| !is_answer(at))
 }
 
-/// Whether it calls something earlier false: "That claim is false", "They were wrong", "Not so!"
+/// Tells whether a sentence calls something earlier false: "That claim is false", "They were
+/// wrong", "Not so!"
 fn is_rejection(words: &[String]) -> bool {
     static DEMONSTRATIVES: Cues = Cues::new("this | these | those | such");
     let is_pointed_at = |falsehood: Range<usize>| {
@@ -240,7 +261,7 @@ fn is_rejection(words: &[String]) -> bool {
     let Some(falsity) = FALSITY.find(words) else {
         let denies_all =
             words.first().is_some_and(|first| matches!(first.as_str(), "none" | "neither"));
-        return DISCLAIMERS.at(words, 0).is_some() || denies_all && TRUTH.occur_in(words);
+        return DISCLAIMERS.at(words, 0).is_some() || (denies_all && TRUTH.occur_in(words));
     };
     let is_stopped = words.last().is_some_and(|last| matches!(last.as_str(), "." | "!"));
     if has_label(words, &FALSE_LABELS) || words.last().is_some_and(|last| last == "?") {
@@ -262,10 +283,9 @@ fn is_rejection(words: &[String]) -> bool {
             && !words
                 .get(at + 1)
                 .is_some_and(|next| AUXILIARIES.contains(&next.as_str()) || !is_word(next));
-        POINTERS.has(&words[at])
-            && !is_conjunction
-            && (names_idea || distance <= MAX_POINTER_DISTANCE)
-            || words[at] == "the" && names_idea
+        let is_pronoun = POINTERS.has(&words[at]) && !is_conjunction;
+        let is_near = distance <= MAX_POINTER_DISTANCE;
+        (is_pronoun && (names_idea || is_near)) || (words[at] == "the" && names_idea)
     };
     // "It is not true that bats are blind" is about its own clause, and "a false step" about its
     // own noun.
@@ -277,13 +297,14 @@ fn is_rejection(words: &[String]) -> bool {
     (0..words.len()).any(points_back) && !has_own_clause && !has_own_noun
 }
 
-/// The first of the sentences that the one at `at` rejects or corrects, or `at` if there is none.
+/// Returns the first of the sentences that the one at `at` rejects or corrects, or `at` if there is
+/// none.
 fn rejected_from(sentences: &[Sentence], at: usize) -> usize {
     let words = &sentences[at].words;
     let rejects = is_rejection(words);
     // "In fact" more often strengthens what came before.
     let is_correction = CORRECTIONS.occur_in(words) && (denies(words) || !EMPHASES.occur_in(words));
-    if at == 0 || !rejects && !is_correction {
+    if at == 0 || (!rejects && !is_correction) {
         return at;
     }
     let reach = at.saturating_sub(MAX_TOLD);

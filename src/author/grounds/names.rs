@@ -11,31 +11,34 @@ use crate::text::{
     words::{PRONOUNS, folded_words, is_capitalised, is_content_word},
 };
 
-/// In a sentence with one of these, any two names may be one bearer's.
+/// In a sentence with one of these words, any two names may be one bearer's.
 static NAMING: Cues = Cues::new(
-    "name | names | nickname | nicknamed | pseudonym | alias | title | renamed | rechristened | née | aka | a.k.a. | known as
-    | known to | known in | known today | also called | later called | now called | once called | then called | formerly
-    | called himself | called herself | called him | called her | called it | crowned | dubbed | styled | reigned as
-    | ruled as | wrote as | published as | remembered as | same person | same man | same woman | same city | present-day
-    | modern-day",
+    "name | names | nickname | nicknamed | pseudonym | alias | title | renamed | rechristened
+    | née | aka | a.k.a. | known as | known to | known in | known today | also called
+    | later called | now called | once called | then called | formerly | called himself
+    | called herself | called him | called her | called it | crowned | dubbed | styled
+    | reigned as | ruled as | wrote as | published as | remembered as | same person | same man
+    | same woman | same city | present-day | modern-day",
 );
-/// Before a name, these give it to the sentence's subject: "Saul became Paul".
+/// Before a name, these words give it to the sentence's subject: "Saul became Paul".
 static BECOMING: Cues =
     Cues::new("became | become | becomes | born | is | was | now | later | called | as | made");
-/// These stand between two terms for one thing, or between a thing and its class.
+/// These cues stand between two terms for one thing, or between a thing and its class.
 static EQUATING: Cues = Cues::new(
-    "( | , or | , a | , an | , the | = | : | is | are | was | were | called | termed | known as | referred to as | means
-    | stands for | short for | i.e. | that is , | another name for | another word for | another term for | same as",
+    "( | , or | , a | , an | , the | = | : | is | are | was | were | called | termed | known as
+    | referred to as | means | stands for | short for | i.e. | that is , | another name for
+    | another word for | another term for | same as",
 );
 /// In "The gullet, as it is also known", the other term is in the sentence before.
 static AFTERTHOUGHTS: Cues = Cues::new(
     ", as it is | , as it was | , as they are | , as they were | , as he was | , as she was",
 );
 static PADDING: Cues = Cues::new(
-    "a | an | the | \" | ' | , | ( | which | who | is | are | was | were | also | often | sometimes | commonly | usually
-    | simply | just | more | better | otherwise | or | called | known as | termed | another name for | same as",
+    "a | an | the | \" | ' | , | ( | which | who | is | are | was | were | also | often
+    | sometimes | commonly | usually | simply | just | more | better | otherwise | or | called
+    | known as | termed | another name for | same as",
 );
-/// Names that school texts use for one another without saying so.
+/// School texts use the names on each line for one another without saying so.
 const WELL_KNOWN: &str = "United States | America | USA | U.S. | US
 Britain | Great Britain | United Kingdom | UK | England
 Soviet Union | USSR | Russia
@@ -49,21 +52,26 @@ carbon dioxide | CO2
 water | H2O
 oxygen | O2
 humans | people | human beings | mankind";
-const IRREGULAR_PLURALS: &str = "men:man women:woman children:child people:person mice:mouse lice:louse geese:goose teeth:tooth \
-    feet:foot oxen:ox dice:die genera:genus stomata:stoma corpora:corpus ova:ovum axes:axis bases:base foci:focus loci:locus";
-/// Singular and plural endings, longest first, with the Latin and Greek ones.
-const ENDINGS: &str = "ices exes ixes uses ums ons ies ves ing ied ice use ix ex us um on ae as is es ed ve fe a e f i s y";
-/// How far back a pronoun is followed, in sentences.
+const IRREGULAR_PLURALS: &str = "men:man women:woman children:child people:person mice:mouse \
+    lice:louse geese:goose teeth:tooth feet:foot oxen:ox dice:die genera:genus stomata:stoma \
+    corpora:corpus ova:ovum axes:axis bases:base foci:focus loci:locus";
+/// These endings mark a singular, a plural or a verb's form. The longest come first.
+const ENDINGS: &str = "ices exes ixes uses ums ons ies ves ing ied ice use ix ex us um on ae as \
+    is es ed ve fe a e f i s y";
+/// A pronoun is followed back through this many sentences.
 const ANTECEDENTS: usize = 3;
 const MAX_RUN: usize = 5;
 
-/// A form that a word shares with its plural: "matrix" and "matrices" have one.
-fn lemma(folded: &str) -> String {
+/// Returns a form that a word shares with its plural: "matrix" and "matrices" have one. The
+/// Snowball stem cannot serve here. It misses Latin and Greek plurals, so "nuclei" would be offered
+/// as wrong for "nucleus", and it would rule out "organism" as an option for "organ".
+fn number_neutral(folded: &str) -> String {
     let irregular =
         IRREGULAR_PLURALS.split(' ').find_map(|pair| pair.strip_prefix(folded)?.strip_prefix(':'));
     let word = as_digits(folded).unwrap_or_else(|| irregular.unwrap_or(folded).replace('.', ""));
-    let is_whole =
-        |ending: &str| ending == "s" && word.ends_with("ss") || word.starts_with(char::is_numeric);
+    let is_whole = |ending: &str| {
+        (ending == "s" && word.ends_with("ss")) || word.starts_with(char::is_numeric)
+    };
     let mut stems = ENDINGS
         .split(' ')
         .filter(|ending| !is_whole(ending))
@@ -71,30 +79,31 @@ fn lemma(folded: &str) -> String {
     stems.find(|stem| stem.len() >= 3).unwrap_or(&word).into()
 }
 
-/// The content of folded `words`, without their number, and with small numbers as digits.
+/// Returns the content of folded `words`, without singular or plural, and with small numbers as
+/// digits.
 pub fn meaning(words: &[impl AsRef<str>]) -> Vec<String> {
     let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
     // Folded, the numeral of "World War I" and the letter of "vitamin A" look like function words.
     let is_label = |at: usize| {
-        at > 0 && at + 1 == words.len() && matches!(words[at], "i" | "a") || words == ["us"]
+        (at > 0 && at + 1 == words.len() && matches!(words[at], "i" | "a")) || words == ["us"]
     };
     (0..words.len())
         .filter(|&at| is_content_word(words[at]) || is_label(at))
-        .map(|at| lemma(words[at]))
+        .map(|at| number_neutral(words[at]))
         .collect()
 }
 
-/// The [`meaning`] of what folded `words` say around `places`.
+/// Returns the [`meaning`] of what folded `words` say around `places`.
 pub fn meaning_around(words: &[impl AsRef<str>], places: &Range<usize>) -> Vec<String> {
     [meaning(&words[..places.start]), meaning(&words[places.end..])].concat()
 }
 
-/// The [`meaning`] of a phrase without a title or an initial before it: "President Lincoln" is
-/// "Lincoln".
+/// Returns the [`meaning`] of a phrase without a title or an initial before it: "President Lincoln"
+/// is "Lincoln".
 pub fn referent(words: &[impl AsRef<str>]) -> Vec<String> {
     let is_prefix = |word: &str| {
         TITLES.has(word.trim_end_matches('.'))
-            || word.len() == 2 && word.ends_with('.')
+            || (word.len() == 2 && word.ends_with('.'))
             || word == "the"
     };
     let prefixes = words.iter().take_while(|word| is_prefix(word.as_ref())).count();
@@ -107,11 +116,12 @@ fn is_within(part: &[String], whole: &[String]) -> bool {
     !part.is_empty() && part.iter().all(|word| whole.contains(word))
 }
 
-/// Whether one [`referent`] may be a short form of the other, or a part of it.
+/// Tells whether one [`referent`] may be a short form of the other, or a part of it.
 pub fn may_be_same(one: &[String], other: &[String]) -> bool {
     let abbreviates = |short: &[String], long: &[String]| {
         let initials: String = long.iter().filter_map(|word| word.chars().next()).collect();
-        long.len() > 1 && (short.concat() == initials || short.concat() == lemma(&initials))
+        long.len() > 1
+            && (short.concat() == initials || short.concat() == number_neutral(&initials))
     };
     one.is_empty()
         || other.is_empty()
@@ -121,13 +131,15 @@ pub fn may_be_same(one: &[String], other: &[String]) -> bool {
         || abbreviates(other, one)
 }
 
-/// What a reading says is the same.
+/// A group holds [`referent`]s that may mean one thing.
+type Group = Vec<Vec<String>>;
+
+/// Aliases are the phrases that a reading says are the same.
 pub struct Aliases {
-    /// Each group has [`referent`]s that may be one bearer's names. An alias of an alias is one
-    /// too.
-    names: Vec<Vec<Vec<String>>>,
+    /// Each group may be one bearer's names. An alias of an alias is one too.
+    names: Vec<Group>,
     /// Each pair is a term and its gloss or its class. Two terms of one class still differ.
-    terms: Vec<Vec<Vec<String>>>,
+    terms: Vec<Group>,
 }
 
 impl Aliases {
@@ -147,10 +159,10 @@ impl Aliases {
         aliases
     }
 
-    /// The other [`referent`]s that may mean what `phrase` does.
-    pub fn of(&self, phrase: &[String]) -> Vec<Vec<String>> {
-        let linked = |groups: &[Vec<Vec<String>>], phrase: &[String]| {
-            let has_phrase = |group: &&Vec<Vec<String>>| {
+    /// Lists the other [`referent`]s that may mean what `phrase` does.
+    pub fn of(&self, phrase: &[String]) -> Group {
+        let linked = |groups: &[Group], phrase: &[String]| {
+            let has_phrase = |group: &&Group| {
                 group.iter().any(|it| is_within(it, phrase) || is_within(phrase, it))
             };
             Vec::from_iter(groups.iter().filter(has_phrase).flatten().cloned())
@@ -162,7 +174,7 @@ impl Aliases {
             Vec::from_iter(names.iter().take(MAX_RUN).flat_map(|name| linked(&self.names, name)));
         // A gloss that merely has the phrase's words, as "red blood cell" has "cell", is of
         // something else.
-        let is_own = |pair: &&Vec<Vec<String>>| {
+        let is_own = |pair: &&Group| {
             pair.iter().any(|it| {
                 is_within(phrase, it) && (it.len() <= phrase.len() + 1 || it.starts_with(phrase))
             })
@@ -172,13 +184,13 @@ impl Aliases {
     }
 }
 
-/// The places of each run of capitalised words, with any "of" or "the" inside it.
+/// Finds the places of each run of capitalised words, with any "of" or "the" inside it.
 pub(super) fn capitalised_runs(written: &[&str], folded: &[String]) -> Vec<Range<usize>> {
     let is_name = |at: usize| {
         written.get(at).is_some_and(|word| {
             is_capitalised(word)
                 && (is_content_word(&folded[at])
-                    || at > 0 && *word == "I" && is_capitalised(written[at - 1]))
+                    || (at > 0 && *word == "I" && is_capitalised(written[at - 1])))
         })
     };
     let mut runs: Vec<Range<usize>> = Vec::new();
@@ -186,7 +198,7 @@ pub(super) fn capitalised_runs(written: &[&str], folded: &[String]) -> Vec<Range
         match runs.last_mut() {
             Some(run)
                 if run.end == at
-                    || run.end + 1 == at && super::people::PARTICLES.has(written[run.end]) =>
+                    || (run.end + 1 == at && super::people::PARTICLES.has(written[run.end])) =>
             {
                 run.end = at + 1
             }
@@ -196,11 +208,8 @@ pub(super) fn capitalised_runs(written: &[&str], folded: &[String]) -> Vec<Range
     runs
 }
 
-fn name_group(
-    reading: &Reading,
-    sentence: &Sentence,
-    earlier: &[Sentence],
-) -> Option<Vec<Vec<String>>> {
+/// Collects the names that a sentence may give to one bearer, who may be named in an `earlier` one.
+fn name_group(reading: &Reading, sentence: &Sentence, earlier: &[Sentence]) -> Option<Group> {
     let runs = |sentence: &Sentence| {
         capitalised_runs(&reading.words(sentence.tokens.clone()), &sentence.words)
     };
@@ -234,8 +243,8 @@ fn name_group(
     (!own.is_empty() && group.len() > 1).then_some(group)
 }
 
-/// The two terms on either side of a cue at `at`.
-fn term_pair(words: &[String], at: usize, earlier: Option<&Sentence>) -> Option<Vec<Vec<String>>> {
+/// Returns the two terms on either side of a cue at `at`.
+fn term_pair(words: &[String], at: usize, earlier: Option<&Sentence>) -> Option<Group> {
     let is_afterthought = AFTERTHOUGHTS.at(words, at).is_some();
     let cue = if is_afterthought { at..at } else { EQUATING.at(words, at)? };
     let mut end = cue.start;
@@ -297,6 +306,7 @@ mod tests {
             ["twelve", "7"],
             ["Harbour Council", "Mill Board"],
             ["mitosis", "meiosis"],
+            ["organ", "organism"],
             ["World War I", "World War II"],
             ["1850s", "1860s"],
         ] {
@@ -313,7 +323,8 @@ mod tests {
             };
             [is_linked(one, other), is_linked(other, one)]
         };
-        let twain = "Samuel Clemens grew up in Missouri. He took the pen name Mark Twain. William Howells edited a magazine.";
+        let twain = "Samuel Clemens grew up in Missouri. He took the pen name Mark Twain. William \
+            Howells edited a magazine.";
         for (text, one, other) in [
             (twain, "Samuel Clemens", "Mark Twain"),
             ("Octavian later took the name Augustus.", "Octavian", "Augustus"),

@@ -1,5 +1,9 @@
 //! People's names: which short form means one person in this reading, and which descriptions may be
 //! of one person.
+//!
+//! "Roosevelt" is a right answer for "Theodore Roosevelt" only if the reading has no other
+//! Roosevelt. So every capitalised run with the short form is collected, and the form counts only
+//! if each of them could be this person's name.
 
 use std::ops::Range;
 
@@ -14,60 +18,64 @@ use crate::{
 };
 
 pub static TITLES: Cues = Cues::new(
-    "mr | mrs | ms | miss | dr | doctor | professor | sir | dame | lord | lady | saint | st | king | queen | prince | princess
-    | emperor | empress | tsar | czar | pope | president | chairman | premier | prime | minister | chancellor | governor
-    | senator | congressman | representative | secretary | judge | justice | chief | general | admiral | captain | colonel
-    | major | reverend | rev | father | mother | uncle | aunt | madame | mahatma",
+    "mr | mrs | ms | miss | dr | doctor | professor | sir | dame | lord | lady | saint | st | king
+    | queen | prince | princess | emperor | empress | tsar | czar | pope | president | chairman
+    | premier | prime | minister | chancellor | governor | senator | congressman | representative
+    | secretary | judge | justice | chief | general | admiral | captain | colonel | major
+    | reverend | rev | father | mother | uncle | aunt | madame | mahatma",
 );
 pub static PARTICLES: Cues =
     Cues::new("of | the | van | von | de | da | di | del | der | la | le | du | bin | ibn | al");
 static SUFFIXES: Cues = Cues::new("jr | jr. | sr | sr. | khan | pasha");
 static WIVES: Cues = Cues::new("mrs | lady | madame | miss");
-/// Names that open with one of these have the family name first.
+/// Names that open with one of these words have the family name first.
 static FAMILY_FIRST: Cues = Cues::new(
-    "mao | deng | zhou | zhang | zhao | zheng | zhu | xi | chiang | jiang | liu | wang | chen | huang | qin | hu | wu | yang
-    | yuan | cao | cai | lu | xu | guo | tokugawa | oda | toyotomi | minamoto | fujiwara | ashikaga | matsuo | nguyen | ngo",
+    "mao | deng | zhou | zhang | zhao | zheng | zhu | xi | chiang | jiang | liu | wang | chen
+    | huang | qin | hu | wu | yang | yuan | cao | cai | lu | xu | guo | tokugawa | oda | toyotomi
+    | minamoto | fujiwara | ashikaga | matsuo | nguyen | ngo",
 );
 /// These are also Western given names, so the rest of the name decides.
 static MAYBE_FAMILY_FIRST: Cues =
     Cues::new("kim | lee | li | sun | ho | park | ban | moon | lin | han | yi | ma");
 static MEN: Cues = Cues::new(
-    "man | boy | lad | youth | fellow | father | son | brother | husband | uncle | grandfather | king | prince | emperor
-    | lord | master | gentleman | monk | knight | nephew | bridegroom",
+    "man | boy | lad | youth | fellow | father | son | brother | husband | uncle | grandfather
+    | king | prince | emperor | lord | master | gentleman | monk | knight | nephew | bridegroom",
 );
 static WOMEN: Cues = Cues::new(
-    "woman | girl | lass | maiden | maid | mother | daughter | sister | wife | aunt | grandmother | queen | princess
-    | empress | lady | mistress | widow | witch | stepmother | niece | bride",
+    "woman | girl | lass | maiden | maid | mother | daughter | sister | wife | aunt | grandmother
+    | queen | princess | empress | lady | mistress | widow | witch | stepmother | niece | bride",
 );
-/// These say so little of who is meant that they may describe anyone else in the reading.
+/// These nouns say so little of who is meant that they may describe anyone else in the reading.
 pub static GENERAL_WORDS: Cues = Cues::new(
-    "man | boy | lad | youth | fellow | woman | girl | lass | maiden | maid | lady | gentleman | child | person | father
-    | son | brother | husband | uncle | mother | daughter | sister | wife | widow | bride | bridegroom | friend | stranger
-    | stepmother | step-mother | stepfather | stepdaughter | guest | master | mistress | servant | hero | leader | ruler | author | writer | creature | beast | animal",
+    "man | boy | lad | youth | fellow | woman | girl | lass | maiden | maid | lady | gentleman
+    | child | person | father | son | brother | husband | uncle | mother | daughter | sister
+    | wife | widow | bride | bridegroom | friend | stranger | stepmother | step-mother
+    | stepfather | stepdaughter | guest | master | mistress | servant | hero | leader | ruler
+    | author | writer | creature | beast | animal",
 );
 
-/// A phrase that stands for one person or character.
+/// A person is a phrase that stands for one human being or character.
 pub struct Person<'a> {
-    /// Its folded head word.
+    /// The phrase's head word is folded.
     pub head: &'a str,
     pub is_name: bool,
 }
 
 impl Person<'_> {
-    /// Whether "the girl" may be "the princess", or "the president" be "Lincoln". Only their sex
-    /// tells a description from a name, or from a general word.
+    /// Tells whether "the girl" may be "the princess", or "the president" be "Lincoln". Only their
+    /// sex tells a description from a name, or from a general word.
     pub fn may_be(&self, other: &Self) -> bool {
         let is_general = GENERAL_WORDS.has(self.head) || GENERAL_WORDS.has(other.head);
-        let differ_in_sex = MEN.has(self.head) && WOMEN.has(other.head)
-            || WOMEN.has(self.head) && MEN.has(other.head);
+        let differ_in_sex = (MEN.has(self.head) && WOMEN.has(other.head))
+            || (WOMEN.has(self.head) && MEN.has(other.head));
 
         !differ_in_sex && (is_general || self.is_name != other.is_name)
     }
 }
 
 impl Grounds {
-    /// The other forms of a person's `name` that mean no one else in the reading: "Mao" for "Mao
-    /// Zedong", and "Abraham Lincoln" for "Lincoln". `name` counts the reading's tokens.
+    /// Lists the other forms of a person's `name` that mean no one else in the reading: "Mao" for
+    /// "Mao Zedong", and "Abraham Lincoln" for "Lincoln". `name` counts the reading's tokens.
     pub fn other_forms(
         &self,
         reading: &Reading,
@@ -91,7 +99,7 @@ impl Grounds {
                 written.contains(word)
                     || is_initial(word)
                     || SUFFIXES.has(&fold(word))
-                    || is_title(word) && !is_wife(word)
+                    || (is_title(word) && !is_wife(word))
             })
         };
         if let [word] = own {
@@ -135,8 +143,8 @@ impl Grounds {
         forms.into_iter().chain(untitled).map(|form| own[form].join(" ")).collect()
     }
 
-    /// Each name in the reading that has `word`, without the ordinary words that a capital joins to
-    /// it.
+    /// Lists each name in the reading that has `word`, without the ordinary words that a capital
+    /// joins to it.
     fn names_with<'a>(
         &self,
         reading: &'a Reading,
@@ -193,14 +201,14 @@ fn is_initial(word: &str) -> bool {
     word.len() == 2 && word.ends_with('.')
 }
 
-/// The places of the family name in a name of several words.
+/// Finds the places of the family name in a name of several words.
 fn family_name(name: &[&str]) -> Range<usize> {
     let first = fold(name[0]);
     let last = name[name.len() - 1];
     let looks_eastern = last.contains('-')
         || last.len() <= 3
-        || name.len() == 3 && name[1].len() <= 4 && !is_initial(name[1]);
-    if FAMILY_FIRST.has(&first) || MAYBE_FAMILY_FIRST.has(&first) && looks_eastern {
+        || (name.len() == 3 && name[1].len() <= 4 && !is_initial(name[1]));
+    if FAMILY_FIRST.has(&first) || (MAYBE_FAMILY_FIRST.has(&first) && looks_eastern) {
         return 0..1;
     }
     let particles =

@@ -12,47 +12,57 @@ use crate::text::words::{is_content_word, is_same_word};
 pub static NEGATORS: Cues = Cues::new(
     "not | n't | cannot | never | no | neither | nor | none | nobody | nothing | nowhere",
 );
+/// These phrases open with a negator, but deny nothing.
 static FALSE_NEGATORS: Cues = Cues::new(
-    "not only | not just | not merely | not surprisingly | not least | no doubt | no matter | no wonder | no . | no ,
-    | no more than | no less than | no fewer than | not more than | not less than | no later than | no earlier than",
+    "not only | not just | not merely | not surprisingly | not least | no doubt | no matter
+    | no wonder | no . | no , | no more than | no less than | no fewer than | not more than
+    | not less than | no later than | no earlier than",
 );
 static DENIALS: Cues = Cues::new(
-    "without | unlike | except | excluding | rather than | instead of | other than | apart from | far from | free of
-    | rarely | seldom | hardly | scarcely | lack | lacks | lacked | lacking | fail to | fails to | failed to | failing to
-    | failure to | refuse to | refuses to | refused to | refusing to | refusal to | unable to | unwilling to | declined to
-    | forgot to | neglected to | ceased to | incapable of | impossible | unlikely | prevent | prevents | prevented
-    | banned | forbade | forbids | forbidden | prohibits | prohibited | stopped short of | yet to | voted against
-    | deny | denies | denied | doubt | doubts | doubted | dispute that | reject | rejects | rejected",
+    "without | unlike | except | excluding | rather than | instead of | other than | apart from
+    | far from | free of | rarely | seldom | hardly | scarcely | lack | lacks | lacked | lacking
+    | fail to | fails to | failed to | failing to | failure to | refuse to | refuses to
+    | refused to | refusing to | refusal to | unable to | unwilling to | declined to | forgot to
+    | neglected to | ceased to | incapable of | impossible | unlikely | prevent | prevents
+    | prevented | banned | forbade | forbids | forbidden | prohibits | prohibited
+    | stopped short of | yet to | voted against | deny | denies | denied | doubt | doubts
+    | doubted | dispute that | reject | rejects | rejected",
 );
 static REPORTS: Cues = Cues::new(
-    "believe | believes | believed | think | thinks | thought | claimed | assume | assumes | assumed | supposed | imagined
-    | suspect | suspected | alleged | accused | rumored | rumoured | dreamed | dreamt | pretended | pretends | feared
-    | claim that | claims that | claim to | claims to | say that | says that | said that | said to | argue that
-    | argues that | argued that | insist that | insists that | insisted that | maintain that | maintained that
-    | contend that | contended that | held that | taught that | proposed that | predicted that | speculate that
-    | speculated that | suggested that | hypothesized that | hypothesised that | expected that | hoped that | convinced that
-    | belief that | idea that | notion that | myth that | rumor that | rumour that | assumption that | misconception that
-    | declared that | charged that | asserted that | warned that | would be that | possibility that | possibility is that
-    | guess is that | hypothesis is that | heard that | been told that | some say | people say | critics say | others say
-    | tried to | tries to | attempted to | planned to | hoped to | wanted to | intended to | threatened to | promised to
-    | sought to | wished to | offered to | expected to | would have | could have | might have | should have | as if | as though",
+    "believe | believes | believed | think | thinks | thought | claimed | assume | assumes
+    | assumed | supposed | imagined | suspect | suspected | alleged | accused | rumored | rumoured
+    | dreamed | dreamt | pretended | pretends | feared | claim that | claims that | claim to
+    | claims to | say that | says that | said that | said to | argue that | argues that
+    | argued that | insist that | insists that | insisted that | maintain that | maintained that
+    | contend that | contended that | held that | taught that | proposed that | predicted that
+    | speculate that | speculated that | suggested that | hypothesized that | hypothesised that
+    | expected that | hoped that | convinced that | belief that | idea that | notion that
+    | myth that | rumor that | rumour that | assumption that | misconception that | declared that
+    | charged that | asserted that | warned that | would be that | possibility that
+    | possibility is that | guess is that | hypothesis is that | heard that | been told that
+    | some say | people say | critics say | others say | tried to | tries to | attempted to
+    | planned to | hoped to | wanted to | intended to | threatened to | promised to | sought to
+    | wished to | offered to | expected to | would have | could have | might have | should have
+    | as if | as though",
 );
-/// These cast doubt on their whole sentence.
+/// These cues cast doubt on their whole sentence.
 pub static HEARSAY: Cues = Cues::new(
-    "supposedly | allegedly | reputedly | purportedly | legend has | legend says | legend holds | to legend | to a legend
-    | to one legend | to the legend | to myth | to the myth | to folklore | to rumor | to rumour | story goes
-    | in this theory | in this view | to this theory | to this view | to this belief | in the legend | in the myth",
+    "supposedly | allegedly | reputedly | purportedly | legend has | legend says | legend holds
+    | to legend | to a legend | to one legend | to the legend | to myth | to the myth
+    | to folklore | to rumor | to rumour | story goes | in this theory | in this view
+    | to this theory | to this view | to this belief | in the legend | in the myth",
 );
-/// As in "Rivals, he declared, were a threat", these report their whole sentence when commas set
-/// them off.
+/// As in "Rivals, he declared, were a threat", these words report their whole sentence when commas
+/// set them off.
 static ASIDES: Cues = Cues::new(
-    "declared | claimed | argued | insisted | charged | alleged | warned | believed | maintained | asserted",
+    "declared | claimed | argued | insisted | charged | alleged | warned | believed | maintained
+    | asserted",
 );
 static CONDITIONS: Cues = Cues::new("if | unless | whether");
 pub static CLAUSE_BREAKS: Cues = Cues::new(
     "; | but | whereas | although | though | while | , yet | , and | , so | , which | — | --",
 );
-/// Verbs whose form changes too much in a question for their stems to match.
+/// These verbs change too much in a question for their stems to match.
 const SAME_VERBS: [[&str; 2]; 8] = [
     ["thought", "think"],
     ["said", "say"],
@@ -64,23 +74,25 @@ const SAME_VERBS: [[&str; 2]; 8] = [
     ["forbade", "forbid"],
 ];
 
+/// An operator keeps the words that it governs from being asserted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operator {
-    /// "Not" and its like, any of which may stand for another.
+    /// A negation is "not" or its like, any of which may stand for another.
     Negation,
-    /// A word that denies by its meaning, such as "failed to" or "unlike".
+    /// A denial is a word that denies by its meaning, such as "failed to" or "unlike".
     Denial,
-    /// What someone believes, claims or only meant to do.
+    /// A report tells what someone believes, claims or only meant to do.
     Report,
     Condition,
 }
 
+/// A scope is one operator in a sentence, with its reach.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scope {
     pub operator: Operator,
-    /// The word that a question must keep.
+    /// A question must keep the word in this place.
     pub cue: usize,
-    /// The words that it governs.
+    /// The operator governs these places.
     pub places: Range<usize>,
 }
 
@@ -102,17 +114,17 @@ impl Scope {
             }
             Operator::Denial => {
                 has_cue
-                    || denies(question)
-                        && !scopes(words).iter().any(|it| it.operator == Operator::Negation)
+                    || (denies(question)
+                        && !scopes(words).iter().any(|it| it.operator == Operator::Negation))
             }
             Operator::Report => has_cue,
             Operator::Condition => {
-                has_cue || words[self.cue] == "if" && question.iter().any(|word| word == "when")
+                has_cue || (words[self.cue] == "if" && question.iter().any(|word| word == "when"))
             }
         }
     }
 
-    /// Whether `question` asks about what this governs.
+    /// Tells whether `question` asks about what this scope governs.
     fn is_used_by(&self, words: &[&str], key: &Range<usize>, question: &[String]) -> bool {
         let is_asked = |at: &usize| {
             !key.contains(at)
@@ -125,17 +137,18 @@ impl Scope {
             |at: &usize| outside.iter().all(|other| !is_same_word(words[*other], words[*at]));
         self.touches(key)
             || inside.iter().any(is_only_inside)
-            || outside.is_empty() && self.is_denied()
+            || (outside.is_empty() && self.is_denied())
     }
 }
 
+/// Tells whether a question's word keeps a cue, as "believe" keeps "belief".
 fn is_same_cue(one: &str, other: &str) -> bool {
     const SHARED_LETTERS: usize = 4;
     let shared = one.bytes().zip(other.bytes()).take_while(|(left, right)| left == right).count();
     is_same_word(one, other) || shared >= SHARED_LETTERS || SAME_VERBS.contains(&[other, one])
 }
 
-/// Whether folded `words` have a negation.
+/// Tells whether folded `words` have a negation.
 pub fn denies(words: &[impl AsRef<str>]) -> bool {
     (0..words.len()).any(|at| is_negator(words, at))
 }
@@ -144,7 +157,7 @@ fn is_negator(words: &[impl AsRef<str>], at: usize) -> bool {
     NEGATORS.has(words[at].as_ref()) && FALSE_NEGATORS.at(words, at).is_none()
 }
 
-/// The scopes of a sentence's folded `words`.
+/// Finds the scopes of a sentence's folded `words`.
 pub fn scopes(words: &[impl AsRef<str>]) -> Vec<Scope> {
     let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
     let is_speech = words.contains(&"\"");
@@ -201,8 +214,8 @@ fn clause_end(words: &[&str], start: usize) -> usize {
     (start..words.len()).find(|&at| CLAUSE_BREAKS.at(words, at).is_some()).unwrap_or(words.len())
 }
 
-/// A comma ends a phrase, unless it opens an aside ("did not, in fact, sign") or a list that "or"
-/// closes.
+/// Finds the end of the phrase from `start`. A comma ends it, unless it opens an aside ("did not,
+/// in fact, sign") or a list that "or" closes.
 fn phrase_end(words: &[&str], start: usize) -> usize {
     let end = clause_end(words, start);
     let mut commas = (start..end).filter(|&at| matches!(words[at], "," | ")"));
@@ -212,8 +225,8 @@ fn phrase_end(words: &[&str], start: usize) -> usize {
         .unwrap_or(end)
 }
 
-/// Whether `question` keeps each denial, report and condition that it draws on, and adds no denial
-/// of its own. `key` counts the `words` of the sentence. All words are folded.
+/// Tells whether `question` keeps each denial, report and condition that it draws on, and adds no
+/// denial of its own. `key` counts the `words` of the sentence. All words are folded.
 pub fn is_faithful(words: &[impl AsRef<str>], key: &Range<usize>, question: &[String]) -> bool {
     let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
     let mut used = scopes(&words);
@@ -258,6 +271,7 @@ mod tests {
             ("Scott hoped to reach [the pole] first.", "What did Scott reach first?"),
             ("If [Spain] had won, the trade would have ended.", "Who had won?"),
             ("[Ada] sold the boat.", "Who never sold the boat?"),
+            ("[Sponges] are organisms without organs.", "Which organisms have organs?"),
         ] {
             assert!(!is_kept(sentence, question), "{sentence} {question}");
         }

@@ -1,4 +1,9 @@
 //! Wrong options from lists of terms that a syllabus sets side by side.
+//!
+//! A reading seldom names three more things of the key's own kind, and word vectors offer synonyms,
+//! which are right. A list of siblings, such as proton, neutron and electron, gives options that
+//! are both plausible and wrong. Where the whole answer is in no list, a term or a modifier within
+//! it is exchanged.
 
 use std::{collections::HashMap, ops::Range, sync::LazyLock};
 
@@ -16,29 +21,39 @@ static TERMS: LazyLock<Families> = LazyLock::new(|| Families::new(include_str!("
 static MODIFIERS: LazyLock<Families> =
     LazyLock::new(|| Families::new(include_str!("modifiers.txt")));
 
-/// Each member's family, and whether it is in the plural, by its folded form.
-struct Families(HashMap<String, (&'static str, bool)>);
+/// Families are looked up by the folded singular or plural of any member.
+struct Families(HashMap<String, Membership>);
+
+#[derive(Clone, Copy)]
+struct Membership {
+    /// The family is one line of its list.
+    family: &'static str,
+    is_plural: bool,
+}
 
 impl Families {
-    /// A line has its members between bars. One with an odd plural is `singular/plural`.
+    /// Reads lines that have their members between bars. One with an odd plural is
+    /// `singular/plural`.
     fn new(lines: &'static str) -> Self {
         let mut families = HashMap::new();
         for is_plural in [false, true] {
             for line in lines.lines() {
                 for member in members(line, is_plural) {
-                    families.entry(member.to_lowercase()).or_insert((line, is_plural));
+                    families
+                        .entry(member.to_lowercase())
+                        .or_insert(Membership { family: line, is_plural });
                 }
             }
         }
         Self(families)
     }
 
-    /// The others of the family of `phrase`, in its number. A name matches only a name.
+    /// Lists the others of the family of `phrase`, in its number. A name matches only a name.
     fn relatives(&self, phrase: &str, opens_sentence: bool) -> Option<Vec<String>> {
         let key = phrase.split_whitespace().map(fold).collect::<Vec<_>>().join(" ");
-        let &(line, is_plural) = self.0.get(&key)?;
+        let &Membership { family, is_plural } = self.0.get(&key)?;
         let (own, others): (Vec<_>, Vec<_>) =
-            members(line, is_plural).partition(|it| it.to_lowercase() == key);
+            members(family, is_plural).partition(|it| it.to_lowercase() == key);
         match (is_capitalised(&own[0]), is_capitalised(phrase)) {
             (false, true) if opens_sentence => {
                 Some(others.iter().map(|other| capitalised(other)).collect())
@@ -64,17 +79,17 @@ fn members(line: &str, is_plural: bool) -> impl Iterator<Item = String> {
     })
 }
 
-/// An answer with one of its parts exchanged.
+/// A swap is an answer with one of its parts exchanged.
 pub struct Swap {
     pub text: String,
-    /// The "whole" answer, a "term" within it, or a "modifier".
+    /// The part is the "whole" answer, a "term" within it, or a "modifier".
     pub part: &'static str,
-    /// What took that part's place.
+    /// This member of the family took the part's place.
     pub relative: String,
     pub part_words: usize,
 }
 
-/// For the longest part of `answer` that has a family.
+/// Lists the swaps for the longest part of `answer` that has a family.
 pub fn swaps(reading: &Reading, answer: &Fact) -> Vec<Swap> {
     let tree = &answer.tree;
     let places = &answer.places;

@@ -1,4 +1,8 @@
-//! Numbers near an answer's own.
+//! Wrong values for an answer's number.
+//!
+//! A wrong number must look as if it came from the same reading, so it keeps the answer's form: its
+//! roundness, its commas and decimals, its digits or words. Students learn that the middle option
+//! is the right one, so a hash of the answer decides how many lie below it.
 
 use crate::{
     author::grounds::bounds::Bound,
@@ -17,7 +21,7 @@ const MONTHS: [&str; 12] = [
 const DAYS: [&str; 7] =
     ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
-/// `answer` with its one small number in digits, or in words.
+/// Respells the small number that opens `answer`, in digits or in words.
 pub fn other_spelling(answer: &str) -> Option<String> {
     let (first, rest) = answer.split_at(answer.find(' ').unwrap_or(answer.len()));
     let in_words = || CARDINALS.get(first.parse::<usize>().ok()?).map(|word| word.to_string());
@@ -28,19 +32,18 @@ pub fn is_year(word: &str) -> bool {
     word.len() == 4 && word.parse::<u16>().is_ok_and(|year| (1000..2200).contains(&year))
 }
 
-/// `answer` with other values for its year or first number. Where the true one stands among them is
-/// a toss.
+/// Writes `answer` with near values for its year or first number.
 pub fn near(answer: &str) -> Vec<String> {
     varied(answer, |word| steps(answer).filter_map(|step| moved(word, step, answer)).collect())
 }
 
-/// As [`near`], for a rough number, which any near one would fit as well.
+/// Writes `answer` with far values, for a rough number that any near one would fit as well.
 pub fn far(answer: &str) -> Vec<String> {
     varied(answer, |word| steps(answer).filter_map(|step| scaled(word, step, answer)).collect())
 }
 
-/// Values that make a statement of `answer` false. A smaller count would not: whoever has three
-/// also has two.
+/// Lists values that make a statement of `answer` false. A smaller count would not: whoever has
+/// three also has two.
 pub fn contradicting(answer: &str, bound: Bound) -> Vec<String> {
     let is_dated = words(answer).any(is_year);
     match bound {
@@ -53,6 +56,7 @@ pub fn contradicting(answer: &str, bound: Bound) -> Vec<String> {
     }
 }
 
+/// Yields steps away from the true value. The first three leave it in any of the four positions.
 fn steps(answer: &str) -> impl Iterator<Item = i64> {
     let below = hash(answer.bytes()) as i64 & 3;
     (-below..=3 - below)
@@ -65,7 +69,7 @@ fn words(answer: &str) -> impl Iterator<Item = &str> {
     words.map(|word| word.trim_matches([',', '.']))
 }
 
-/// `answer` with each of the `others` of its year, or of its first word that has any.
+/// Writes `answer` with each of the `others` of its year, or of its first word that has any.
 fn varied(answer: &str, others: impl Fn(&str) -> Vec<String>) -> Vec<String> {
     let mut words = Vec::from_iter(words(answer));
     words.sort_by_key(|word| !is_year(word));
@@ -78,7 +82,7 @@ fn varied(answer: &str, others: impl Fn(&str) -> Vec<String>) -> Vec<String> {
     words.into_iter().map(changed).find(|others| !others.is_empty()).unwrap_or_default()
 }
 
-/// A power such as 10⁻⁷, with `steps` added to the size of its exponent.
+/// Adds `steps` to the size of the exponent in a power such as 10⁻⁷.
 fn power(word: &str, steps: i64) -> Option<String> {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
     let base = word.trim_end_matches(RAISED);
@@ -97,7 +101,7 @@ fn power(word: &str, steps: i64) -> Option<String> {
         .then(|| format!("{base}{raised}"))
 }
 
-/// A number at least twice as large or as small, or a year some centuries away.
+/// Makes a number at least twice as large or as small, or moves a year by some centuries.
 fn scaled(word: &str, steps: i64, answer: &str) -> Option<String> {
     const FACTORS: [i64; 6] = [2, 3, 5, 10, 20, 50];
     const LAST_YEAR: i64 = 2020;
@@ -123,11 +127,12 @@ fn scaled(word: &str, steps: i64, answer: &str) -> Option<String> {
     })
 }
 
-/// The number's digits, without its point.
+/// Reads a number's digits as an integer, without its point.
 fn digits(word: &str) -> Option<i64> {
     word.replace([',', '.'], "").parse().ok().filter(|_| word.len() < 15)
 }
 
+/// Moves a number, a month or a weekday by `steps` of a size that suits it.
 fn moved(word: &str, steps: i64, answer: &str) -> Option<String> {
     let along = |series: &[&str], least: usize| {
         let place = series.iter().position(|other| other.eq_ignore_ascii_case(word))?;
@@ -151,11 +156,8 @@ fn moved(word: &str, steps: i64, answer: &str) -> Option<String> {
     let Some(digits) = digits(word) else { return power(word, steps) };
     if is_year(word) {
         // Into the past, a recent year stays plausible.
-        return Some(
-            (digits
-                + if digits > 2000 { -2 * steps.abs() - i64::from(steps > 0) } else { steps * 4 })
-            .to_string(),
-        );
+        let years = if digits > 2000 { -2 * steps.abs() - i64::from(steps > 0) } else { steps * 4 };
+        return Some((digits + years).to_string());
     }
     let round = std::iter::successors(Some(1), |unit| Some(unit * 10))
         .take_while(|unit| *unit <= digits && digits % unit == 0)
@@ -163,12 +165,14 @@ fn moved(word: &str, steps: i64, answer: &str) -> Option<String> {
     written_like(word, digits + steps * round * (digits / round / 6).max(1), answer)
 }
 
-/// The [`digits`] `other`, with the commas and the point of `word`. A share stays below the whole.
+/// Writes the [`digits`] `other` with the commas and the point of `word`. A share stays below the
+/// whole.
 fn written_like(word: &str, other: i64, answer: &str) -> Option<String> {
     let decimals = word.rsplit_once('.').map_or(0, |(_, decimals)| decimals.len());
     let is_share = answer.contains('%') || answer.contains("percent");
     let whole = 10i64.pow(decimals as u32);
-    if other < 2 || is_share && digits(word)? <= 100 * whole && other >= 100 * whole {
+    let reaches_whole = is_share && digits(word)? <= 100 * whole && other >= 100 * whole;
+    if other < 2 || reaches_whole {
         return None;
     }
     let mut text = (other / whole).to_string();

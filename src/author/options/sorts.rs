@@ -1,4 +1,8 @@
 //! Which phrases can stand in for each other.
+//!
+//! A student rules out a date among people, or a reason among things, without having read anything.
+//! So an option is taken from the reading only if it is of the key's sort, or of one that the
+//! tagger often confuses with it.
 
 use std::fmt;
 
@@ -8,20 +12,21 @@ use crate::{
     text::tags::{Entity, Pos},
 };
 
+/// A sort is the coarse semantic type of a phrase.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
     Year,
-    /// A date, a count or a measure.
+    /// An amount is a date, a count or a measure.
     Amount,
     Person,
     Place,
-    /// Of an entity type, or of none.
+    /// Any other name has its entity type, if the tagger gave it one.
     Named(Option<Entity>),
     Thing {
         is_plural: bool,
         is_person: bool,
     },
-    /// By its first word.
+    /// A reason is known by its first word.
     Reason(&'static str),
     Deed,
 }
@@ -31,33 +36,25 @@ impl Sort {
         let tree = &fact.tree;
         let head = fact.head();
         let first = tree.text(fact.places.start);
-        match (
-            tree.entity(head),
-            ["because", "for", "since", "by", "to", "in", "so", "due"]
-                .into_iter()
-                .find(|word| *word == first),
-        ) {
-            (_, Some(opening)) => Self::Reason(opening),
-            _ if head == fact.places.start
-                && tree.pos(head) == Pos::Vbd
-                && fact.places.len() > 2 =>
-            {
+        let reasons = ["because", "for", "since", "by", "to", "in", "so", "due"];
+        if let Some(opening) = reasons.into_iter().find(|word| *word == first) {
+            return Self::Reason(opening);
+        }
+        let pos = tree.pos(head);
+        match tree.entity(head) {
+            _ if head == fact.places.start && pos == Pos::Vbd && fact.places.len() > 2 => {
                 Self::Deed
             }
             _ if fact.places.len() == 1 && is_year(first) => Self::Year,
-            (Some(entity), _) if entity.is_amount() => Self::Amount,
-            _ if tree.pos(head) == Pos::Cd => Self::Amount,
-            (Some(Entity::Person), _) => Self::Person,
-            (Some(entity), _) if entity.is_place() => Self::Place,
-            (entity, _) if tree.pos(head).is_proper_noun() => Self::Named(entity),
-            _ => Self::Thing {
-                is_plural: tree.pos(head) == Pos::Nns,
-                is_person: tree.is_person(head),
-            },
+            entity if pos == Pos::Cd || entity.is_some_and(Entity::is_amount) => Self::Amount,
+            Some(Entity::Person) => Self::Person,
+            Some(entity) if entity.is_place() => Self::Place,
+            entity if pos.is_proper_noun() => Self::Named(entity),
+            _ => Self::Thing { is_plural: pos == Pos::Nns, is_person: tree.is_person(head) },
         }
     }
 
-    /// Whether it could ever stand for `answer`.
+    /// Tells whether a phrase of this sort could ever stand for an `answer`.
     pub fn may_replace(self, answer: Self) -> bool {
         use Sort::*;
         match (self, answer) {

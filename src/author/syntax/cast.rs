@@ -1,4 +1,8 @@
-//! Who speaks in a reading. In a tale a fox is a "who", and an odd name is no place.
+//! The characters who speak in a reading.
+//!
+//! In a tale a fox is a "who", and an odd name is no place, but the tagger knows neither. Whatever
+//! stands beside a quotation with a verb of speaking is therefore taken for a person throughout the
+//! reading. This needs no parse, so it can run on a whole book.
 
 use std::collections::HashSet;
 
@@ -16,8 +20,8 @@ const SPEAKING_VERBS: [&str; 9] = [
     "whispered",
 ];
 
-/// The last words of the speakers in `" said the old fox,` and `the fox said, "`. All `words` are
-/// folded.
+/// Collects the last word of each speaker, as in `" said the old fox,` and `the fox said, "`. All
+/// `words` are folded.
 pub fn speakers(words: &[String]) -> HashSet<String> {
     let speaker = |verb: usize| {
         let before = &words[..verb];

@@ -1,41 +1,50 @@
-//! The part of a sentence that states a fact, as a sentence of its own.
+//! The clause that states a fact, cut out as a sentence of its own.
+//!
+//! A question about a long sentence tends to copy all of it. So the search climbs from the answer
+//! to the nearest clause that is asserted on its own, and keeps that clause's subtree without its
+//! asides. Conditions and restrictive modifiers stay, since the fact may be false without them. A
+//! coordinated verb borrows its subject, and a pronoun gets its antecedent.
 
 use std::ops::Range;
 
 use super::{Tree, Word, reference};
 use crate::text::{tags::Relation, words::is_word};
 
-/// Adverbs that only tie a sentence to the one before, or stress it.
-const LINKS: &str = "however thus therefore also then hence moreover furthermore nevertheless nonetheless instead indeed \
-    finally similarly likewise consequently meanwhile additionally so yet now still again too actually here conversely \
-    unfortunately ultimately importantly interestingly though rather first second third next";
-/// The same, after "in", "for", "as" or "on".
-const LINKING_NOUNS: &str =
+/// These adverbs only tie a sentence to the one before, or stress it.
+const CONNECTIVES: &str = "however thus therefore also then hence moreover furthermore \
+    nevertheless nonetheless instead indeed finally similarly likewise consequently meanwhile \
+    additionally so yet now still again too actually here conversely unfortunately ultimately \
+    importantly interestingly though rather first second third next";
+/// These nouns do the same after "in", "for", "as" or "on".
+const CONNECTIVE_NOUNS: &str =
     "example instance fact addition contrast turn result hand words course short general case";
-/// A clause that opens with one of these is stated as true.
-const ASSERTING: [&str; 7] = ["because", "although", "though", "while", "whereas", "since", "for"];
+/// A clause that opens with one of these conjunctions is stated as true.
+const ASSERTING_CONJUNCTIONS: [&str; 7] =
+    ["because", "although", "though", "while", "whereas", "since", "for"];
 
+/// A clause is the part of a tree that is left when all else is cut.
 pub struct Clause<'a> {
     pub tree: &'a Tree,
-    /// Its main word, and the head of its subject.
+    /// The clause's head is its verb or, after a copula, its predicate.
     pub verb: usize,
+    /// The subject is given by its head.
     pub subject: Option<usize>,
-    /// The places that are left, in order.
+    /// These places of the tree are left, in order.
     pub kept: Vec<usize>,
-    /// What a subject such as "he" or "which" stands for.
-    pub stand_in: Option<Vec<Word>>,
+    /// These words take the place of a subject such as "he" or "which".
+    pub antecedent: Option<Vec<Word>>,
 }
 
 impl<'a> Clause<'a> {
-    /// The clause that holds `answer`. `earlier` are the sentences before in its paragraph, nearest
-    /// first.
+    /// Cuts out the clause that holds `answer`. `earlier` are the sentences before it in its
+    /// paragraph, nearest first.
     pub fn around(tree: &'a Tree, answer: &Range<usize>, earlier: &[&Tree]) -> Self {
         let verb = tree
             .ancestors(tree.head_of(answer))
             .find(|&place| stands_alone(tree, place) && !is_whole_of(tree, place, answer))
             .unwrap_or(tree.root());
         let mut clause =
-            Self { tree, verb, subject: tree.subject(verb), kept: Vec::new(), stand_in: None };
+            Self { tree, verb, subject: tree.subject(verb), kept: Vec::new(), antecedent: None };
         clause.keep(verb, answer);
         if clause.subject.is_none() && tree.relation(verb) == Relation::Conj {
             clause.borrow_subject(tree.head(verb), answer);
@@ -43,35 +52,39 @@ impl<'a> Clause<'a> {
         clause.kept.extend(answer.clone());
         clause.kept.sort_unstable();
         clause.kept.dedup();
-        clause.drop_marks(answer);
+        clause.drop_punctuation(answer);
         let subject = clause.subject.filter(|subject| !answer.contains(subject));
-        clause.stand_in = subject.and_then(|subject| reference::antecedent(tree, subject, earlier));
+        clause.antecedent =
+            subject.and_then(|subject| reference::antecedent(tree, subject, earlier));
         clause
     }
 
+    /// Keeps the subtree of `head`, but for the asides that hold none of the answer.
     fn keep(&mut self, head: usize, answer: &Range<usize>) {
         self.kept.push(head);
         let tree = self.tree;
         for child in tree.children(head) {
             let part = tree.subtree(child);
-            if part.start < answer.end && answer.start < part.end || !self.is_aside(child) {
+            let holds_answer = part.start < answer.end && answer.start < part.end;
+            if holds_answer || !self.is_aside(child) {
                 self.keep(child, answer);
             }
         }
     }
 
+    /// Tells whether the clause is as true without the phrase that `place` heads.
     fn is_aside(&self, place: usize) -> bool {
         let tree = self.tree;
-        let is_main = self.tree.head(place) == self.verb;
+        let modifies_verb = self.tree.head(place) == self.verb;
         let is_among = |list: &str| list.split(' ').any(|word| word == tree.text(place));
         match tree.relation(place) {
             Relation::Parataxis | Relation::Discourse => true,
-            Relation::Cc | Relation::Mark => is_main,
-            Relation::Conj => is_main && (tree.is_finite(place) || tree.pos(place).is_verb()),
-            Relation::Advmod => is_main && is_among(LINKS),
+            Relation::Cc | Relation::Mark => modifies_verb,
+            Relation::Conj => modifies_verb && (tree.is_finite(place) || tree.pos(place).is_verb()),
+            Relation::Advmod => modifies_verb && is_among(CONNECTIVES),
             Relation::Obl => {
-                is_main
-                    && is_among(LINKING_NOUNS)
+                modifies_verb
+                    && is_among(CONNECTIVE_NOUNS)
                     && tree.subtree(place).len() <= 5
                     && place < self.verb
             }
@@ -82,10 +95,10 @@ impl<'a> Clause<'a> {
                 false
             }
             Relation::Advcl => {
-                is_main
+                modifies_verb
                     && (tree.is_set_off(place)
                         || place < self.verb
-                        || ASSERTING.contains(&tree.opener(place)))
+                        || ASSERTING_CONJUNCTIONS.contains(&tree.opener(place)))
             }
             Relation::Appos | Relation::Acl | Relation::AclRelcl | Relation::Nmod => {
                 place > tree.head(place) && tree.is_set_off(place)
@@ -94,8 +107,8 @@ impl<'a> Clause<'a> {
         }
     }
 
-    /// In "Ada rowed home and sold the boat", "sold" has the subject of "rowed", and any helper
-    /// that it lacks.
+    /// Takes the subject, and any missing auxiliary, from the `first` of two coordinated verbs. In
+    /// "Ada rowed home and sold the boat", "sold" has the subject of "rowed".
     fn borrow_subject(&mut self, first: usize, answer: &Range<usize>) {
         let tree = self.tree;
         self.subject = tree.subject(first);
@@ -107,8 +120,9 @@ impl<'a> Clause<'a> {
         }
     }
 
-    /// Leaves out brackets that do not hold the answer, and the marks that cutting has left loose.
-    fn drop_marks(&mut self, answer: &Range<usize>) {
+    /// Leaves out brackets that do not hold the answer, and the punctuation that cutting has left
+    /// loose.
+    fn drop_punctuation(&mut self, answer: &Range<usize>) {
         let tree = self.tree;
         for opening in tree.places().filter(|&place| tree.text(place) == "(") {
             let closing = (opening..tree.words.len())
@@ -127,16 +141,17 @@ impl<'a> Clause<'a> {
         self.kept.retain(|&place| answer.contains(&place) || !is_stop(place) || is_inside(place));
     }
 
-    /// The kept ones of `places`, with the subject's stand-in.
+    /// Returns the kept words among `places`, with the antecedent in the subject's place.
     pub fn words(&self, places: impl Fn(usize) -> bool) -> Vec<Word> {
-        let word = |&place: &usize| match &self.stand_in {
+        let word = |&place: &usize| match &self.antecedent {
             Some(words) if self.subject == Some(place) => words.clone(),
             _ => vec![self.tree.words[place].clone()],
         };
         self.kept.iter().filter(|&&place| places(place)).flat_map(word).collect()
     }
 
-    /// With its sentence's stop, unless it is hardly other than that sentence.
+    /// Returns the clause with its sentence's full stop, or `None` if it has the same words as that
+    /// sentence.
     pub fn as_sentence(&self) -> Option<Vec<Word>> {
         let cut = self
             .tree
@@ -146,11 +161,12 @@ impl<'a> Clause<'a> {
             self.tree.words.last().filter(|word| {
                 word.text == "." && !self.kept.contains(&(self.tree.words.len() - 1))
             });
-        (cut.count() > 0 || self.stand_in.is_some())
+        (cut.count() > 0 || self.antecedent.is_some())
             .then(|| self.words(|_| true).into_iter().chain(stop.cloned()).collect())
     }
 }
 
+/// Tells whether `place` heads a clause that would be true as a sentence of its own.
 fn stands_alone(tree: &Tree, place: usize) -> bool {
     let has_subject = tree.subject(place).is_some();
     match tree.relation(place) {
@@ -162,7 +178,9 @@ fn stands_alone(tree: &Tree, place: usize) -> bool {
         }
         Relation::Parataxis => has_subject,
         Relation::Advcl => {
-            has_subject && tree.is_finite(place) && ASSERTING.contains(&tree.opener(place))
+            has_subject
+                && tree.is_finite(place)
+                && ASSERTING_CONJUNCTIONS.contains(&tree.opener(place))
         }
         Relation::AclRelcl => {
             tree.is_set_off(place)
@@ -172,7 +190,8 @@ fn stands_alone(tree: &Tree, place: usize) -> bool {
     }
 }
 
-/// A because-clause that is the answer cannot also be the question.
+/// Tells whether the answer is the whole clause at `place`. A because-clause that is the answer
+/// cannot also be the question.
 fn is_whole_of(tree: &Tree, place: usize, answer: &Range<usize>) -> bool {
     answer.contains(&place) && tree.subject(place).is_some_and(|subject| answer.contains(&subject))
 }
@@ -185,8 +204,9 @@ mod tests {
     fn a_clause_loses_its_asides_and_keeps_or_borrows_its_subject() {
         let tree = tree(
             0,
-            "However RB 8 advmod _; , , 8 punct _; Ada NNP 8 nsubj _; , , 6 punct _; a DT 6 det _; weaver NN 3 appos _; \
-             , , 8 punct _; rowed VBD 0 root _; home NN 8 obj _; and CC 11 cc _; sold VBD 8 conj _; wool NN 11 obj _; . . 8 punct _",
+            "However RB 8 advmod _; , , 8 punct _; Ada NNP 8 nsubj _; , , 6 punct _; \
+             a DT 6 det _; weaver NN 3 appos _; , , 8 punct _; rowed VBD 0 root _; \
+             home NN 8 obj _; and CC 11 cc _; sold VBD 8 conj _; wool NN 11 obj _; . . 8 punct _",
         );
         let around = |answer| shown(&Clause::around(&tree, &answer, &[]).as_sentence().unwrap());
         assert_eq!([around(8..9), around(11..12)], ["ada rowed home .", "ada sold wool ."]);

@@ -1,4 +1,9 @@
-//! What a pronoun stands for.
+//! The antecedent of a subject pronoun.
+//!
+//! "What did he build?" cannot be answered away from the reading. A wrong antecedent is worse than
+//! none, though, since it makes a wrong key. So the only candidate is the last subject before the
+//! pronoun, which is right far more often than any other guess. It is taken only if it agrees in
+//! number and animacy, and nothing suggests that the subject has changed.
 
 use super::{Tree, Word};
 use crate::text::{
@@ -6,15 +11,16 @@ use crate::text::{
     words::PRONOUNS,
 };
 
+/// A longer antecedent would make a clumsy question.
 const MAX_WORDS: usize = 6;
 
-/// For a `subject` such as "he" or "which". Only the subject of the clause before is taken, which
-/// is right far more often than any other guess. `earlier` are the sentences before, nearest first.
+/// Finds the words that a `subject` such as "he" or "which" stands for. `earlier` are the sentences
+/// before, nearest first.
 pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<Word>> {
     let pronoun = tree.text(subject);
     let verb = tree.head(subject);
     if matches!(pronoun, "which" | "who") && tree.relation(verb) == Relation::AclRelcl {
-        return named(tree, tree.head(verb));
+        return short_phrase(tree, tree.head(verb));
     }
     if !matches!(pronoun, "he" | "she" | "it" | "they")
         || tree.child(verb, &[Relation::Csubj]).is_some()
@@ -30,6 +36,7 @@ pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<
         .into_iter()
         .map(Some)
         .chain(earlier.iter().map(|&tree| Some((tree, tree.subject(tree.root())?))));
+    // A run of sentences with the same pronoun is about one subject.
     let (tree, noun) =
         subjects.map_while(|found| found).find(|(tree, noun)| tree.text(*noun) != pronoun)?;
     let is_plural =
@@ -46,15 +53,16 @@ pub fn antecedent(tree: &Tree, subject: usize, earlier: &[&Tree]) -> Option<Vec<
     };
     // After speech, or a "she" where this is "he", the subject is likely to have changed.
     let other = if pronoun == "he" { "she" } else { "he" };
-    let has_rival = tree.words.iter().any(|word| word.text == other || word.text == "\"");
-    let mut words = named(tree, noun).filter(|_| agrees && !has_rival)?;
+    let may_have_changed = tree.words.iter().any(|word| word.text == other || word.text == "\"");
+    let mut words = short_phrase(tree, noun).filter(|_| agrees && !may_have_changed)?;
     if matches!(words[0].text.as_str(), "a" | "an") && matches!(pronoun, "he" | "she") {
         words[0].text = "the".into();
     }
     Some(words)
 }
 
-fn named(tree: &Tree, noun: usize) -> Option<Vec<Word>> {
+/// Returns the phrase of `noun`, if it is short and has no pronoun of its own.
+fn short_phrase(tree: &Tree, noun: usize) -> Option<Vec<Word>> {
     let words = &tree.words[tree.noun_phrase(noun, false)];
     let is_clear = words.iter().all(|word| !PRONOUNS.contains(&word.text.as_str()));
     (tree.pos(noun).is_noun() && is_clear && (1..=MAX_WORDS).contains(&words.len()))

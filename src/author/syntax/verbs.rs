@@ -1,48 +1,56 @@
 //! The forms of English verbs.
+//!
+//! "Ada opened" becomes "did Ada open", which needs the base form. A stem will not do, since it
+//! must be a real word, and the spelling alone cannot tell "used" (use) from "added" (add). So
+//! every base form that could have given the verb is listed, and the commonest in the vocabulary is
+//! taken.
 
 use crate::{models::vocabulary::Vocabulary, text::tags::Pos};
 
-/// Each past tense, and its plain form if that differs.
-const IRREGULAR: &str = "arose:arise ate:eat awoke:awake bade:bid beat became:become began:begin bent:bend bit:bite \
-    blew:blow bore:bear bought:buy bound:bind bred:breed broke:break brought:bring built:build burnt:burn burst came:come \
-    cast caught:catch chose:choose clung:cling cost crept:creep cut dealt:deal did:do drank:drink drew:draw drove:drive \
-    dug:dig dwelt:dwell fed:feed fell:fall felt:feel fled:flee flew:fly flung:fling forbade:forbid forgave:forgive \
-    forgot:forget fought:fight found:find froze:freeze gave:give got:get grew:grow ground:grind had:have heard:hear held:hold \
-    hid:hide hit hung:hang hurt kept:keep knelt:kneel knew:know laid:lay lay:lie leapt:leap led:lead left:leave lent:lend let \
-    lit:light lost:lose made:make meant:mean met:meet overcame:overcome oversaw:oversee overthrew:overthrow paid:pay put \
-    quit ran:run rang:ring read rebuilt:rebuild rode:ride rose:rise said:say sang:sing sank:sink sat:sit saw:see sent:send \
-    set shed shone:shine shook:shake shot:shoot shrank:shrink shut slept:sleep slid:slide sold:sell sought:seek spent:spend \
-    split spoke:speak sprang:spring spread spun:spin stole:steal stood:stand struck:strike stuck:stick swam:swim swept:sweep \
-    swore:swear swung:swing taught:teach thought:think threw:throw told:tell took:take tore:tear understood:understand \
-    undertook:undertake underwent:undergo upheld:uphold went:go wept:weep withdrew:withdraw woke:wake won:win wore:wear \
-    wove:weave wrote:write";
+/// Each entry is a past tense, with its base form after a colon if that differs.
+const IRREGULAR: &str = "arose:arise ate:eat awoke:awake bade:bid beat became:become began:begin \
+    bent:bend bit:bite blew:blow bore:bear bought:buy bound:bind bred:breed broke:break \
+    brought:bring built:build burnt:burn burst came:come cast caught:catch chose:choose \
+    clung:cling cost crept:creep cut dealt:deal did:do drank:drink drew:draw drove:drive dug:dig \
+    dwelt:dwell fed:feed fell:fall felt:feel fled:flee flew:fly flung:fling forbade:forbid \
+    forgave:forgive forgot:forget fought:fight found:find froze:freeze gave:give got:get \
+    grew:grow ground:grind had:have heard:hear held:hold hid:hide hit hung:hang hurt kept:keep \
+    knelt:kneel knew:know laid:lay lay:lie leapt:leap led:lead left:leave lent:lend let lit:light \
+    lost:lose made:make meant:mean met:meet overcame:overcome oversaw:oversee overthrew:overthrow \
+    paid:pay put quit ran:run rang:ring read rebuilt:rebuild rode:ride rose:rise said:say \
+    sang:sing sank:sink sat:sit saw:see sent:send set shed shone:shine shook:shake shot:shoot \
+    shrank:shrink shut slept:sleep slid:slide sold:sell sought:seek spent:spend split spoke:speak \
+    sprang:spring spread spun:spin stole:steal stood:stand struck:strike stuck:stick swam:swim \
+    swept:sweep swore:swear swung:swing taught:teach thought:think threw:throw told:tell \
+    took:take tore:tear understood:understand undertook:undertake underwent:undergo upheld:uphold \
+    went:go wept:weep withdrew:withdraw woke:wake won:win wore:wear wove:weave wrote:write";
 
-/// The form of "do" that asks about a finite `verb`, and its plain form. The commonest word that it
-/// could be is taken.
+/// Splits a finite `verb` into the form of "do" that carries its tense, and its base form.
 pub fn with_do(verb: &str, pos: Pos, vocabulary: &Vocabulary) -> Option<[String; 2]> {
-    let (helper, forms) = match pos {
+    let (auxiliary, forms) = match pos {
         Pos::Vbp => return Some(["do".into(), verb.into()]),
         Pos::Vbz if verb == "has" => return Some(["does".into(), "have".into()]),
-        Pos::Vbz => ("does", present_stems(verb)),
+        Pos::Vbz => ("does", bases_of_present(verb)),
         Pos::Vbd => {
             match IRREGULAR.split(' ').find(|forms| forms.split(':').next() == Some(verb)) {
                 Some(forms) => return Some(["did".into(), forms.rsplit(':').next()?.into()]),
-                None => ("did", past_stems(verb)),
+                None => ("did", bases_of_past(verb)),
             }
         }
         _ => return None,
     };
-    let plain = forms.into_iter().filter_map(|form| Some((vocabulary.get(&form)?, form))).min()?.1;
-    Some([helper.into(), plain])
+    let base = forms.into_iter().filter_map(|form| Some((vocabulary.get(&form)?, form))).min()?.1;
+    Some([auxiliary.into(), base])
 }
 
 fn takes_es(stem: &str) -> bool {
     ["ss", "x", "z", "ch", "sh", "o"].iter().any(|ending| stem.ends_with(ending))
 }
 
-fn present_stems(verb: &str) -> Vec<String> {
-    let stems = [verb.strip_suffix('s'), verb.strip_suffix("es").filter(|stem| takes_es(stem))];
-    stems
+/// Lists the base forms that could have this third person singular.
+fn bases_of_present(verb: &str) -> Vec<String> {
+    let bases = [verb.strip_suffix('s'), verb.strip_suffix("es").filter(|stem| takes_es(stem))];
+    bases
         .into_iter()
         .flatten()
         .map(String::from)
@@ -50,7 +58,8 @@ fn present_stems(verb: &str) -> Vec<String> {
         .collect()
 }
 
-fn past_stems(verb: &str) -> Vec<String> {
+/// Lists the base forms that could have this regular past tense.
+fn bases_of_past(verb: &str) -> Vec<String> {
     let Some(stem) = verb.strip_suffix("ed").filter(|stem| stem.is_ascii()) else {
         return Vec::new();
     };
@@ -58,20 +67,20 @@ fn past_stems(verb: &str) -> Vec<String> {
     // "hop" would have made "hopped", so "hoped" is of "hope".
     let would_double =
         stem.matches(is_vowel).count() == 1 && stem.find(is_vowel) == stem.len().checked_sub(2);
-    let stems = [
+    let bases = [
         Some(format!("{stem}e")),
         (!would_double || stem.ends_with(['w', 'x', 'y'])).then(|| stem.into()),
         stem.strip_suffix('i').map(|stem| format!("{stem}y")),
         matches!(stem.as_bytes(), [.., _, _, one, other] if one == other)
             .then(|| stem[..stem.len() - 1].into()),
     ];
-    let mut stems = Vec::from_iter(stems.into_iter().flatten());
+    let mut bases = Vec::from_iter(bases.into_iter().flatten());
     // "fill" and "pass" are whole.
-    stems.retain(|form| !(stem.len() < 6 && stem.ends_with(['l', 's']) && form.len() < stem.len()));
-    stems
+    bases.retain(|form| !(stem.len() < 6 && stem.ends_with(['l', 's']) && form.len() < stem.len()));
+    bases
 }
 
-/// The form that follows "what", of a verb that followed a plural.
+/// Puts a present-tense verb into the third person singular, as it must be after "what".
 pub fn singular(verb: &str) -> String {
     match (verb, verb.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))) {
         ("have", _) => "has".into(),
@@ -91,10 +100,10 @@ mod tests {
     fn a_verb_gives_its_tense_to_do() {
         let vocabulary = Vocabulary::new(words("us hop ad pas use hope add pass stop carry passe"));
         let asked = |verb, pos| with_do(verb, pos, &vocabulary).map(|words| words.join(" "));
-        for (verb, plain) in
+        for (verb, base) in
             [("used", "use"), ("hoped", "hope"), ("added", "add"), ("passed", "pass")]
         {
-            assert_eq!(asked(verb, Pos::Vbd), Some(format!("did {plain}")));
+            assert_eq!(asked(verb, Pos::Vbd), Some(format!("did {base}")));
         }
         let others = [
             ("stopped", Pos::Vbd),
