@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     corpus::{
-        passage::{Flaws, Passage, Row},
+        passage::{FlawCounts, Passage, Row},
         rows,
     },
     error::{Error, Result},
@@ -29,7 +29,7 @@ pub struct Dataset {
 
 /// Returns the rows that can be learned from. No others are kept in memory.
 pub fn usable(path: &Path) -> Result<Dataset> {
-    let mut flaws = Flaws::default();
+    let mut flaws = FlawCounts::default();
     let dataset = read(path, |_, row| flaws.count(row, row.flaw()))?;
     report_skipped(path, &flaws)?;
     Ok(dataset)
@@ -37,7 +37,7 @@ pub fn usable(path: &Path) -> Result<Dataset> {
 
 /// Returns every row of a SQuAD file, which is a fixed test set, and the usable rows of any other.
 pub fn for_scoring(path: &Path) -> Result<Vec<Passage>> {
-    let mut flaws = Flaws::default();
+    let mut flaws = FlawCounts::default();
     let dataset = read(path, |is_squad, row| flaws.count(row, row.flaw().filter(|_| !is_squad)))?;
     report_skipped(path, &flaws)?;
     Ok(dataset.passages)
@@ -45,7 +45,7 @@ pub fn for_scoring(path: &Path) -> Result<Vec<Passage>> {
 
 /// Returns every row, so that each gets a line of output.
 pub fn for_predicting(path: &Path) -> Result<Vec<Passage>> {
-    let mut flaws = Flaws::default();
+    let mut flaws = FlawCounts::default();
     let dataset = read(path, |_, row| {
         flaws.count(row, row.answer.err());
         true
@@ -61,7 +61,7 @@ pub fn for_predicting(path: &Path) -> Result<Vec<Passage>> {
     Ok(dataset.passages)
 }
 
-fn report_skipped(path: &Path, flaws: &Flaws) -> Result<()> {
+fn report_skipped(path: &Path, flaws: &FlawCounts) -> Result<()> {
     let file = files::name(path);
     if flaws.flawed() == flaws.rows {
         return Err(Error::file(

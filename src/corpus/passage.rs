@@ -20,14 +20,14 @@ pub struct Row {
     /// The id is a string or a number, as the file has it. Rows without one are numbered.
     pub id: Value,
     pub question: String,
-    pub answer: Result<Span, Flaw>,
+    pub answer: Result<Span, RowFlaw>,
     /// SQuAD's dev set has several people's answers.
     pub other_answers: Vec<Span>,
 }
 
-/// A `Flaw` says why a row cannot be used.
+/// A `RowFlaw` says why a row cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Flaw {
+pub enum RowFlaw {
     NoText,
     NoAnswer,
     NoQuestion,
@@ -37,7 +37,7 @@ pub enum Flaw {
     ExtraCells,
 }
 
-impl Flaw {
+impl RowFlaw {
     pub fn reason(self) -> &'static str {
         match self {
             Self::NoText => "no text",
@@ -60,8 +60,8 @@ impl Row {
     }
 
     /// Returns why nothing can be learned from the row.
-    pub fn flaw(&self) -> Option<Flaw> {
-        self.answer.err().or_else(|| is_blank(&self.question).then_some(Flaw::NoQuestion))
+    pub fn flaw(&self) -> Option<RowFlaw> {
+        self.answer.err().or_else(|| is_blank(&self.question).then_some(RowFlaw::NoQuestion))
     }
 }
 
@@ -89,16 +89,16 @@ pub fn answers<'a>(
     rows.filter_map(|(row, reading)| Some((reading, row.answer_tokens(reading)?))).collect()
 }
 
-/// `Flaws` say how many rows have each flaw, and the first of them.
+/// `FlawCounts` say how many rows have each flaw, and the first of them.
 #[derive(Default)]
-pub struct Flaws {
+pub struct FlawCounts {
     pub rows: usize,
-    found: BTreeMap<Flaw, (usize, Value)>,
+    found: BTreeMap<RowFlaw, (usize, Value)>,
 }
 
-impl Flaws {
+impl FlawCounts {
     /// Counts a row, and says whether it is sound.
-    pub fn count(&mut self, row: &Row, flaw: Option<Flaw>) -> bool {
+    pub fn count(&mut self, row: &Row, flaw: Option<RowFlaw>) -> bool {
         self.rows += 1;
         if let Some(flaw) = flaw {
             self.found.entry(flaw).or_insert_with(|| (0, row.id.clone())).0 += 1;
@@ -112,7 +112,7 @@ impl Flaws {
 }
 
 /// The display has a line for each flaw, each after a line break.
-impl fmt::Display for Flaws {
+impl fmt::Display for FlawCounts {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut found = self.found.iter();
         found.try_for_each(|(flaw, (count, id))| {

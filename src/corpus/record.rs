@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{
     json::text_of,
-    passage::{Flaw, Passage, Row, is_blank},
+    passage::{Passage, Row, RowFlaw, is_blank},
     squad,
 };
 use crate::text::{Reading, Span, words::fold};
@@ -144,12 +144,12 @@ impl Record {
         answers
     }
 
-    fn answer_in(&self, text: &str) -> Result<Span, Flaw> {
+    fn answer_in(&self, text: &str) -> Result<Span, RowFlaw> {
         let answers = self.answers();
         if is_blank(text) {
-            return Err(Flaw::NoText);
+            return Err(RowFlaw::NoText);
         } else if answers.is_empty() {
-            return Err(Flaw::NoAnswer);
+            return Err(RowFlaw::NoAnswer);
         }
         let find = |(answer, start): &(String, Option<usize>)| {
             let stated = start.and_then(|start| squad::locate(text, answer, start).ok());
@@ -158,18 +158,18 @@ impl Record {
                 reading.find(answer).or_else(|| find_number(&reading, answer))
             })
         };
-        answers.iter().find_map(find).ok_or(Flaw::AnswerNotInText)
+        answers.iter().find_map(find).ok_or(RowFlaw::AnswerNotInText)
     }
 
     /// Returns the first selected passage that holds an answer.
-    fn answer_in_selected(&self, results: &Value) -> Result<(String, Span), Flaw> {
+    fn answer_in_selected(&self, results: &Value) -> Result<(String, Span), RowFlaw> {
         let mut answers = self.answers();
         let selected: Vec<_> =
             listed(results).iter().filter(|result| is_selected(result)).collect();
         if answers.is_empty() {
-            return Err(Flaw::NoAnswer);
+            return Err(RowFlaw::NoAnswer);
         } else if selected.is_empty() {
-            return Err(Flaw::NoSelectedPassage);
+            return Err(RowFlaw::NoSelectedPassage);
         }
         // A passage that happens to hold the word "no" does not hold that answer.
         answers.retain(|(answer, _)| {
@@ -183,9 +183,9 @@ impl Record {
                 .map(|span| (reading.text().to_string(), span))
         };
         selected.into_iter().find_map(find).ok_or(if answers.is_empty() {
-            Flaw::YesOrNo
+            RowFlaw::YesOrNo
         } else {
-            Flaw::AnswerNotInText
+            RowFlaw::AnswerNotInText
         })
     }
 }

@@ -111,7 +111,7 @@ pub mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::corpus::passage::{Flaw, id_text};
+    use crate::corpus::passage::{RowFlaw, id_text};
 
     pub fn parse(text: &str) -> Result<Vec<Passage>> {
         let mut passages = Vec::new();
@@ -120,7 +120,7 @@ pub mod tests {
     }
 
     /// Returns each row as "id text [answer] question", or as its flaw.
-    fn shown(text: &str) -> Vec<Result<String, Flaw>> {
+    fn shown(text: &str) -> Vec<Result<String, RowFlaw>> {
         let show = |Passage { text, rows, .. }: Passage| {
             rows[0].answer.map(|span| {
                 format!("{} {text} [{}] {}", id_text(&rows[0].id), span.of(&text), rows[0].question)
@@ -166,7 +166,8 @@ pub mod tests {
         let rows = shown("text,answer,question\n,a,Q\nmiller,,Q\nmiller,mill,Q\nsalt, salt,salt,Q");
         assert_eq!(
             rows,
-            [Flaw::NoText, Flaw::NoAnswer, Flaw::AnswerNotInText, Flaw::ExtraCells].map(Err)
+            [RowFlaw::NoText, RowFlaw::NoAnswer, RowFlaw::AnswerNotInText, RowFlaw::ExtraCells]
+                .map(Err)
         );
     }
 
@@ -198,8 +199,13 @@ pub mod tests {
         }
         let mut expected = vec![Ok("50 Salt is mined. [Salt] q".into())];
         expected.extend(
-            [Flaw::NoAnswer, Flaw::NoSelectedPassage, Flaw::YesOrNo, Flaw::AnswerNotInText]
-                .map(Err),
+            [
+                RowFlaw::NoAnswer,
+                RowFlaw::NoSelectedPassage,
+                RowFlaw::YesOrNo,
+                RowFlaw::AnswerNotInText,
+            ]
+            .map(Err),
         );
         assert_eq!(shown(&queries.map(|query| format!("{query}\n")).concat()), expected);
         assert_eq!(shown(&columns.to_string()), expected);

@@ -4,7 +4,7 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use serde_json::Value;
 
 use super::{
-    passage::{Flaw, Passage},
+    passage::{Passage, RowFlaw},
     record::{self, Field, Record},
 };
 use crate::error::{Error, Result};
@@ -92,7 +92,7 @@ pub fn read(
         let mut passage =
             names.iter().zip(cells.iter().map(Value::from)).collect::<Record>().passage();
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-            passage.rows[0].answer = Err(Flaw::ExtraCells);
+            passage.rows[0].answer = Err(RowFlaw::ExtraCells);
         }
         take(number, passage);
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{
     json::text_of,
-    passage::{Flaw, Passage, Row, id_text, is_blank},
+    passage::{Passage, Row, RowFlaw, id_text, is_blank},
 };
 use crate::text::Span;
 
@@ -61,7 +61,7 @@ fn row(Entry { id, question, answers }: Entry, context: &str) -> Row {
         locate(context, &text_of(&answer.text), offset(&answer.answer_start).unwrap_or(0))
     };
     let mut answers = answers.iter().flatten().map(located);
-    let answer = answers.next().unwrap_or(Err(Flaw::NoAnswer));
+    let answer = answers.next().unwrap_or(Err(RowFlaw::NoAnswer));
     Row { id, question: text_of(&question), answer, other_answers: answers.flatten().collect() }
 }
 
@@ -74,12 +74,12 @@ pub fn offset(start: &Value) -> Option<usize> {
 
 /// Finds `answer` in `context`. `offset` counts code points. Other tools often count bytes or
 /// UTF-16 units, so the nearest occurrence is taken.
-pub fn locate(context: &str, answer: &str, offset: usize) -> Result<Span, Flaw> {
+pub fn locate(context: &str, answer: &str, offset: usize) -> Result<Span, RowFlaw> {
     let answer = answer.trim();
     if is_blank(context) {
-        return Err(Flaw::NoText);
+        return Err(RowFlaw::NoText);
     } else if is_blank(answer) {
-        return Err(Flaw::NoAnswer);
+        return Err(RowFlaw::NoAnswer);
     }
     let stated = context.char_indices().nth(offset).map_or(context.len(), |(at, _)| at);
     let nearest =
@@ -88,7 +88,7 @@ pub fn locate(context: &str, answer: &str, offset: usize) -> Result<Span, Flaw> 
         .starts_with(answer)
         .then_some(stated)
         .or_else(nearest)
-        .ok_or(Flaw::AnswerNotInText)?;
+        .ok_or(RowFlaw::AnswerNotInText)?;
     Ok(Span::new(start, start + answer.len()))
 }
 
@@ -132,7 +132,10 @@ mod tests {
         let rows = &parse(SALT).unwrap()[0].rows;
         let second = Ok(Span::new(26, 30));
         let answers: Vec<_> = rows.iter().map(|row| row.answer).collect();
-        assert_eq!(answers, [second, second, Err(Flaw::AnswerNotInText), Err(Flaw::NoAnswer)]);
+        assert_eq!(
+            answers,
+            [second, second, Err(RowFlaw::AnswerNotInText), Err(RowFlaw::NoAnswer)]
+        );
         assert_eq!(
             rows.iter().map(|row| row.id.to_string()).collect::<Vec<_>>(),
             ["\"a\"", "7", "3", "\"d\""]

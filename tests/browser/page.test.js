@@ -15,7 +15,7 @@ test("a sample gets the command line's questions, on the CPU, with nothing sent 
   assert.equal(questions.length, 5);
   assert.deepEqual(questions, nativeQuestions(sample("history"), 5));
   assert.equal((await app.highlights()).length, 5);
-  assert.deepEqual(requests.filter((request) => request !== "GET 127.0.0.1"), []);
+  assert.deepEqual([...new Set(requests)], ["GET 127.0.0.1"]);
 
   for (const nothing of ["", " \u200b ", "?!..."]) {
     assert.deepEqual(await app.make(nothing), questions);

@@ -8,7 +8,7 @@ use std::{path::Path, sync::Arc};
 
 use self::{
     args::{Evaluate, Protocol},
-    report::Report,
+    report::ScoreReport,
     test_set::TestSet,
 };
 use super::{bundles::BuiltIn, outputs, progress::notice};
@@ -30,7 +30,7 @@ pub fn run(arguments: &Evaluate, built_in: BuiltIn) -> Result<()> {
         });
         Ok(bootstrap::estimate(&counts.collect::<Vec<_>>(), arguments.resamples, arguments.seed))
     };
-    let report = Report {
+    let report = ScoreReport {
         scores: estimate(&arguments.predictions)?,
         compared: arguments.compare.as_deref().map(estimate).transpose()?,
         rows: test_set.groups.len(),

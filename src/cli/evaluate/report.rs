@@ -20,7 +20,7 @@ const LABELS: [(&str, &str); 10] = [
     ("length_ratio", "Length ratio"),
 ];
 
-pub struct Report {
+pub struct ScoreReport {
     pub scores: BTreeMap<String, Estimate>,
     /// `compared` holds the scores of `--compare`, on the same resamples.
     pub compared: Option<BTreeMap<String, Estimate>>,
@@ -28,7 +28,7 @@ pub struct Report {
     pub signature: String,
 }
 
-impl Report {
+impl ScoreReport {
     pub fn json(&self) -> String {
         let mut report =
             json!({"version": JSON_VERSION, "rows": self.rows, "signature": self.signature});

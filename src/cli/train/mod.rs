@@ -1,4 +1,4 @@
-//! `askwright train` gathers the data and the starting point, then hands over to [`run::Run`].
+//! `askwright train` gathers the data and the starting point, then hands over to [`run::TrainingRun`].
 
 pub mod args;
 mod checker;

@@ -37,7 +37,7 @@ const INTERRUPTED: u8 = 130;
 
 static STOP: AtomicBool = AtomicBool::new(false);
 
-pub struct Run<'a, T> {
+pub struct TrainingRun<'a, T> {
     trainer: Trainer<T>,
     out: &'a Path,
     fingerprint: String,
@@ -50,7 +50,7 @@ pub struct Run<'a, T> {
     saved_at: Instant,
 }
 
-impl<'a, T: Task> Run<'a, T> {
+impl<'a, T: Task> TrainingRun<'a, T> {
     pub fn new(
         trainer: Trainer<T>,
         out: &'a Path,

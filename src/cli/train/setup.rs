@@ -13,7 +13,7 @@ use super::{
     args::Train,
     encoder::Pretrained,
     plan,
-    run::{CHECKPOINT, Run},
+    run::{CHECKPOINT, TrainingRun},
 };
 use crate::{
     checksum::sha256,
@@ -238,7 +238,7 @@ impl Setup<'_> {
             data: names.collect(),
             ..Training::default()
         };
-        Run::new(trainer, out, self.fingerprint(), training)?.finish()
+        TrainingRun::new(trainer, out, self.fingerprint(), training)?.finish()
     }
 
     fn fingerprint(&self) -> String {

@@ -150,3 +150,56 @@ fn bold_phrases(lines: &[PlacedLine]) -> Vec<String> {
     }
     phrases
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BODY_SIZE: f32 = 10.0;
+
+    /// Returns a line of the body's type in row `row` of a column that starts at 0.
+    fn line(row: u8, width: f32, text: &str) -> PlacedLine {
+        PlacedLine {
+            page: 1,
+            y: 700.0 - 12.0 * f32::from(row),
+            left: 0.0,
+            right: width,
+            size: BODY_SIZE,
+            text: text.into(),
+            bold: Vec::new(),
+            is_all_bold: false,
+            is_row: false,
+        }
+    }
+
+    #[test]
+    fn a_full_stop_ends_a_paragraph_only_on_a_short_line_or_before_a_gap() {
+        let lines = [
+            line(0, 200.0, "The guild was founded when the"),
+            line(1, 200.0, "river still carried the salt."),
+            line(2, 60.0, "It soon grew."),
+            line(3, 200.0, "A mill opened by the weir."),
+            line(6, 200.0, "Barges took the flour away."),
+        ];
+        let lengths = Vec::from_iter(blocks(&lines, BODY_SIZE).iter().map(|it| it.lines.len()));
+        assert_eq!(lengths, [3, 1, 1]);
+    }
+
+    #[test]
+    fn size_weight_and_words_decide_a_role() {
+        let plain = |text| line(0, 100.0, text);
+        let bold = |text| PlacedLine { is_all_bold: true, ..plain(text) };
+        for (line, expected) in [
+            (plain("Loam holds water."), Some(Role::Paragraph)),
+            (PlacedLine { size: 20.0, ..plain("Soils") }, Some(Role::Heading(1))),
+            (bold("Kinds of soil"), Some(Role::Heading(4))),
+            (bold("There are three kinds:"), Some(Role::Paragraph)),
+            (PlacedLine { is_row: true, ..bold("Soil | Share") }, Some(Role::Display)),
+            (plain("a = 2 + 3"), Some(Role::Display)),
+            (PlacedLine { size: 7.0, ..plain("river bank") }, None),
+            (plain("x y"), None),
+        ] {
+            assert_eq!(role(&line.text.clone(), &[line], BODY_SIZE), expected);
+        }
+    }
+}

@@ -16,7 +16,7 @@ use self::run::Run;
 pub use self::{
     anchoring::is_same_reading,
     change::Change,
-    run::{RunKind, RunRequest},
+    run::{RunKind, RunProgress, RunRequest},
 };
 use super::{
     DeviceChoice, Event,
@@ -134,7 +134,7 @@ impl Runner {
     }
 
     /// Returns how many questions are made and how many are wanted, while there is a run.
-    pub fn progress(&self) -> Option<(usize, usize)> {
+    pub fn progress(&self) -> Option<RunProgress> {
         self.run.as_ref().map(|run| run.progress)
     }
 
@@ -187,7 +187,7 @@ impl Runner {
         if let Some(id) = run.job_id() {
             out.send(Request::Cancel(id));
         }
-        let (made, wanted) = run.progress;
+        let RunProgress { made, wanted } = run.progress;
         let notice = match cause {
             Stop::Cancelled => return out.change(Change::KeepUnchecked),
             _ if run.is_remake() || made >= wanted => return,

@@ -82,8 +82,14 @@ pub struct Run {
     held_spares: Vec<Generated>,
     job: Option<SentJob>,
     jobs_ended: usize,
-    /// `progress` counts the questions made, and the questions wanted.
-    pub progress: (usize, usize),
+    pub progress: RunProgress,
+}
+
+/// A `RunProgress` counts a run's questions.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RunProgress {
+    pub made: usize,
+    pub wanted: usize,
 }
 
 struct SentJob {
@@ -113,7 +119,7 @@ impl Run {
             RunKind::KeyTerms => Self::new(Goal::KeyTerms, kinds, quiz),
         };
         let staying = run.staying(quiz).count();
-        match run.progress.1 {
+        match run.progress.wanted {
             0 if run_kind == RunKind::Fresh => Err(format!(
                 "The {} that you chose or changed will stay. Choose a higher number, or “Ask for more”.",
                 counted(staying, "question")
@@ -144,9 +150,9 @@ impl Run {
             held_spares: Vec::new(),
             job: None,
             jobs_ended: 0,
-            progress: (0, 0),
+            progress: RunProgress::default(),
         };
-        run.progress.1 = run.order(quiz).total();
+        run.progress.wanted = run.order(quiz).total();
         run
     }
 
@@ -223,7 +229,7 @@ impl Run {
     pub fn begin_job(&mut self, id: JobId, quiz: &Quiz) -> Option<Job> {
         let order = Some(self.order(quiz)).filter(|order| order.total() > 0)?;
         let made_before = self.made.len() + self.held_questions.len();
-        self.progress = (made_before, made_before + order.total());
+        self.progress = RunProgress { made: made_before, wanted: made_before + order.total() };
         let text = quiz.reading.as_str().into();
         self.job =
             Some(SentJob { id, text, made_before, has_lost_a_result: false, notices: Vec::new() });
@@ -259,7 +265,8 @@ impl Run {
         let Some(job) = &mut self.job else { return };
         match event {
             Event::Progress { done, total } => {
-                self.progress = (job.made_before + done, job.made_before + total)
+                self.progress =
+                    RunProgress { made: job.made_before + done, wanted: job.made_before + total }
             }
             Event::Notice(notice) => job.notices.push(notice),
             Event::Question(question) => {

@@ -40,8 +40,8 @@ struct File {
     my_model: Texts,
 }
 
-/// A `Plan` is what restoring a backup adds.
-pub struct Plan {
+/// A `RestorePlan` is what restoring a backup adds.
+pub struct RestorePlan {
     pub writes: Vec<Write>,
     pub batch: Batch,
     pub restoration: Restoration,
@@ -177,7 +177,7 @@ impl Backup {
         models: &ModelStore,
         now: f64,
         mut new_id: impl FnMut() -> String,
-    ) -> Plan {
+    ) -> RestorePlan {
         let mut restoration = Restoration::default();
         let mut taken = names(present);
         taken.extend(names(&self.quizzes));
@@ -208,7 +208,7 @@ impl Backup {
             restoration.examples += usize::from(matches!(record, ModelRecord::Example(_)));
             batch.insert(key, Some(record));
         }
-        Plan { writes, batch, restoration }
+        RestorePlan { writes, batch, restoration }
     }
 }
 

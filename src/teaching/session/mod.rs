@@ -107,7 +107,7 @@ pub enum Event {
     },
     Pause,
     Cancel,
-    Worker(Report),
+    Worker(WorkerReport),
     /// Storage has what [`Command::EndRun`] gave it.
     Stored,
     /// The teacher has deleted the new model before storage had it.
@@ -116,9 +116,9 @@ pub enum Event {
     TimerRang,
 }
 
-/// A `Report` is what the worker says.
+/// A `WorkerReport` is what the worker says.
 #[derive(Debug)]
-pub enum Report {
+pub enum WorkerReport {
     Ready { on_gpu: bool },
     Progress { progress: TuningProgress, now: f64 },
     Ended(Outcome),
@@ -232,22 +232,22 @@ impl Session {
         }))
     }
 
-    fn hear_worker(&mut self, report: Report) -> Vec<Command> {
+    fn hear_worker(&mut self, report: WorkerReport) -> Vec<Command> {
         match report {
-            Report::Ready { on_gpu } => {
+            WorkerReport::Ready { on_gpu } => {
                 self.on_gpu = on_gpu;
                 vec![Command::Tune(self.job.clone().into())]
             }
-            Report::Progress { progress: TuningProgress::Stepped(curve), now } => {
+            WorkerReport::Progress { progress: TuningProgress::Stepped(curve), now } => {
                 self.show(curve, now);
                 Vec::new()
             }
-            Report::Progress { progress: TuningProgress::Checked(snapshot), now } => {
+            WorkerReport::Progress { progress: TuningProgress::Checked(snapshot), now } => {
                 self.show(snapshot.curve.clone(), now);
                 self.job.snapshot = Some(snapshot);
                 vec![Command::SetRun(Some(self.job.clone().into()))]
             }
-            Report::Ended(outcome) => {
+            WorkerReport::Ended(outcome) => {
                 let (evaluation, adapter) = match outcome {
                     Outcome::Better(adapter) => {
                         (adapter.evaluation.clone(), Some(Arc::<Adapter>::from(adapter)))
@@ -262,15 +262,15 @@ impl Session {
                     Phase::Saving { conclusion, adapter_id: adapter.as_deref().map(Adapter::id) };
                 vec![Command::StopWorker, Command::EndRun(adapter)]
             }
-            Report::MovedToCpu(fault) => {
+            WorkerReport::MovedToCpu(fault) => {
                 self.gpu_fault = Some(fault);
                 Vec::new()
             }
-            Report::GpuFailed(fault) => {
+            WorkerReport::GpuFailed(fault) => {
                 self.gpu_fault = Some(fault);
                 vec![self.start_worker()]
             }
-            Report::Failed(fault) => {
+            WorkerReport::Failed(fault) => {
                 self.error =
                     Some(format!("Training stopped. {fault}. Press “Resume” to try again."));
                 self.stop()

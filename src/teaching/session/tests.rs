@@ -26,7 +26,7 @@ fn running() -> Session {
 fn checked(steps: usize, now: f64) -> Event {
     let snapshot =
         Snapshot { setting: String::new(), curve: curve(steps), matrices: String::new() };
-    Event::Worker(Report::Progress { progress: TuningProgress::Checked(snapshot), now })
+    Event::Worker(WorkerReport::Progress { progress: TuningProgress::Checked(snapshot), now })
 }
 
 /// Gives `event` to the tab `at`, and every message to the other tab. Returns each tab's remaining
@@ -61,8 +61,8 @@ fn watched() -> [Session; 2] {
 fn training_is_done_and_its_model_chosen_only_once_that_is_stored() {
     let mut session = running();
     let model = adapter("Mine");
-    let commands =
-        session.step(Event::Worker(Report::Ended(Outcome::Better(Box::new((*model).clone())))));
+    let commands = session
+        .step(Event::Worker(WorkerReport::Ended(Outcome::Better(Box::new((*model).clone())))));
     assert_eq!(commands, [Command::StopWorker, Command::EndRun(Some(model.clone()))]);
     let another = Event::Begin { name: "Next".into(), examples: examples(10), claim: claim(2.0) };
     for event in
@@ -91,7 +91,7 @@ fn no_model_is_chosen_that_is_no_better_or_was_discarded() {
         (better, Event::Discarded, vec![]),
     ] {
         let mut session = running();
-        session.step(Event::Worker(Report::Ended(outcome)));
+        session.step(Event::Worker(WorkerReport::Ended(outcome)));
         let mut commands = session.step(end);
         commands.retain(|command| matches!(command, Command::Choose(_) | Command::Tell(_)));
         assert_eq!((commands, session.phase), (progress, Phase::Idle));
@@ -104,21 +104,21 @@ fn a_lost_gpu_or_a_failure_goes_on_from_the_last_snapshot() {
     let Command::SetRun(Some(stored)) = session.step(checked(2, 0.0)).remove(0) else {
         panic!("no snapshot")
     };
-    session.step(Event::Worker(Report::Progress {
+    session.step(Event::Worker(WorkerReport::Progress {
         progress: TuningProgress::Stepped(curve(4)),
         now: 6_000.0,
     }));
     assert_eq!(session.seconds_left, Some(18.0));
     assert_eq!(
-        session.step(Event::Worker(Report::GpuFailed("lost".into()))),
+        session.step(Event::Worker(WorkerReport::GpuFailed("lost".into()))),
         [Command::StartWorker { avoids_gpu: true }]
     );
     assert_eq!(
-        session.step(Event::Worker(Report::Ready { on_gpu: false })),
+        session.step(Event::Worker(WorkerReport::Ready { on_gpu: false })),
         [Command::Tune(stored.clone())]
     );
-    session.step(Event::Worker(Report::MovedToCpu("wrong".into())));
-    let commands = session.step(Event::Worker(Report::Failed("No memory".into())));
+    session.step(Event::Worker(WorkerReport::MovedToCpu("wrong".into())));
+    let commands = session.step(Event::Worker(WorkerReport::Failed("No memory".into())));
     assert!(commands.contains(&Command::StopWorker) && !commands.contains(&Command::SetRun(None)));
     assert!(session.error.as_ref().unwrap().contains("No memory"));
     session.step(Event::Resume { job: stored, claim: claim(2.0) });

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use self::{
     quoting::{corpus_bleu, first_choices, quoting_bonus},
-    run::{Run, losses_agree},
+    run::{TuningRun, losses_agree},
     task::{changes, mean_loss},
 };
 pub use self::{
@@ -138,7 +138,7 @@ async fn train_changes(
     let base = base.writing(&words);
     let is_adapted = |name: &str| ADAPTED_LAYERS.iter().any(|layer| name.contains(layer));
     let blank = base.blank_changes(is_adapted, RANK, words.len(), job.seed)?;
-    let mut run = Run::new(
+    let mut run = TuningRun::new(
         TuningTask::new(base, training, held_out.into()),
         blank,
         job.seed,

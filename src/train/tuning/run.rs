@@ -39,7 +39,7 @@ pub fn losses_agree(one: f32, other: f32) -> bool {
     (one - other).abs() < 0.01
 }
 
-pub struct Run {
+pub struct TuningRun {
     trainer: Trainer<TuningTask>,
     /// `best` holds the trainer's weights at the lowest held-out loss.
     best: Weights,
@@ -48,7 +48,7 @@ pub struct Run {
     setting: String,
 }
 
-impl Run {
+impl TuningRun {
     /// Starts a run from the `blank` changes. `base` is the id of the task's model.
     pub fn new(task: TuningTask, blank: Weights, seed: u64, base: &str) -> Result<Self> {
         let examples = task.epoch(0).len();

@@ -5,7 +5,7 @@ use leptos::{prelude::*, task::spawn_local};
 use super::{browser, preferences::Preferences, route::Route, undoing::keep_focus};
 use crate::{
     export::plain_text,
-    job::runner::{Change, Stop},
+    job::runner::{Change, RunProgress, Stop},
     quiz::{
         Quiz,
         review::{
@@ -32,7 +32,7 @@ pub struct Workbench {
     /// `pointed_at` is the question that stands out, in the list and in the reading.
     pub pointed_at: RwSignal<Option<u32>>,
     /// `progress` counts the questions made and wanted, while some are being written.
-    pub progress: RwSignal<Option<(usize, usize)>>,
+    pub progress: RwSignal<Option<RunProgress>>,
     pub error: RwSignal<Option<String>>,
     /// `notice` is what has just been done.
     pub notice: RwSignal<Option<String>>,

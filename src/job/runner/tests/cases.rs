@@ -125,7 +125,10 @@ fn a_report_with_another_jobs_id_is_dropped() {
     page.ask(RunKind::Fresh, 2, Kind::FillIn);
     page.hear(Reply::Job(JobId(1), Report::Event(stale)));
     page.hear(Reply::Job(JobId(1), Report::Finished));
-    assert_eq!((page.answers().len(), page.runner.progress()), (3, Some((0, 2))));
+    assert_eq!(
+        (page.answers().len(), page.runner.progress()),
+        (3, Some(RunProgress { made: 0, wanted: 2 }))
+    );
     page.settle();
     assert_eq!(page.answers(), ["1604", "1822"]);
 }

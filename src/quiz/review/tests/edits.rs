@@ -210,7 +210,7 @@ fn a_typed_claim_does_not_come_back_with_an_old_key() {
     type_answer(&mut question, "$8 million");
     question.change_kind(Kind::TrueFalse);
     assert_eq!(shown(&question), ("Albany paid $8 million for the canal.", TRUE));
-    assert_eq!(offered(&question), [""; 0]);
+    assert_eq!(offered(&question), ["The finished canal cost Albany $8 million."]);
 }
 
 #[test]

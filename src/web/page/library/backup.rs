@@ -8,7 +8,7 @@ use crate::{
     error::{Error, Result},
     quiz::{Quiz, file::MAX_FILE_BYTES},
     storage::{
-        backup::{Backup, Plan, Restoration},
+        backup::{Backup, Restoration, RestorePlan},
         backup_file, models,
         quizzes::{Entries, Event, record::Entry},
     },
@@ -88,7 +88,7 @@ impl Library {
                 current.adapter = chosen.or(current.adapter.take());
             });
         }
-        let Plan { writes, batch, restoration } =
+        let RestorePlan { writes, batch, restoration } =
             backup.plan(&present, &self.my_model.store.read_untracked(), Date::now(), new_id);
         self.my_model.step(models::Event::Restore(batch));
         self.step(Event::Restore { writes, restoration });

@@ -19,7 +19,7 @@ use crate::{
     },
     teaching::{
         Example,
-        session::{Claim, Command, Event, Phase, Report, Session},
+        session::{Claim, Command, Event, Phase, Session, WorkerReport},
         tuning::TuningJob,
     },
     web::{
@@ -145,7 +145,7 @@ impl Training {
         self.worker.set_value(None);
         match Worker::start(MODEL_WORKER, Reply::Failed, move |reply| self.hear(reply, device)) {
             Ok(worker) => self.worker.set_value(Some(worker)),
-            Err(fault) => self.step(Event::Worker(Report::Failed(fault.into()))),
+            Err(fault) => self.step(Event::Worker(WorkerReport::Failed(fault.into()))),
         }
     }
 
@@ -165,12 +165,12 @@ impl Training {
                 });
             }
             Reply::Base(base) => return self.my_model.workbench.base.set(Some(base)),
-            Reply::Models(ModelStatus::Ready { on_gpu }) => Report::Ready { on_gpu },
-            Reply::Tuning(progress) => Report::Progress { progress, now: Date::now() },
-            Reply::Tuned(outcome) => Report::Ended(outcome),
-            Reply::Event(job::Event::MovedToCpu(fault)) => Report::MovedToCpu(fault),
-            Reply::GpuFailed(fault) => Report::GpuFailed(fault),
-            Reply::Failed(fault) => Report::Failed(fault),
+            Reply::Models(ModelStatus::Ready { on_gpu }) => WorkerReport::Ready { on_gpu },
+            Reply::Tuning(progress) => WorkerReport::Progress { progress, now: Date::now() },
+            Reply::Tuned(outcome) => WorkerReport::Ended(outcome),
+            Reply::Event(job::Event::MovedToCpu(fault)) => WorkerReport::MovedToCpu(fault),
+            Reply::GpuFailed(fault) => WorkerReport::GpuFailed(fault),
+            Reply::Failed(fault) => WorkerReport::Failed(fault),
             _ => return,
         };
         self.step(Event::Worker(report));

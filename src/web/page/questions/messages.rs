@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::{
-    job::runner::Stop,
+    job::runner::{RunProgress, Stop},
     quiz::Quiz,
     web::{
         page::{
@@ -22,9 +22,11 @@ pub fn Messages(maker: Maker) -> impl IntoView {
     let workbench = maker.workbench;
     let progress = move || workbench.progress.get().unwrap_or_default();
     let activity = move || match (workbench.models.get(), progress()) {
-        (ModelStatus::Ready { .. }, (done, total)) if done >= total => "Preparing spares…".into(),
-        (ModelStatus::Ready { .. }, (done, total)) => {
-            format!("Writing question {} of {total}…", done + 1)
+        (ModelStatus::Ready { .. }, RunProgress { made, wanted }) if made >= wanted => {
+            "Preparing spares…".into()
+        }
+        (ModelStatus::Ready { .. }, RunProgress { made, wanted }) => {
+            format!("Writing question {} of {wanted}…", made + 1)
         }
         _ => "Starting as soon as the question writer is ready…".into(),
     };
@@ -52,7 +54,7 @@ pub fn Messages(maker: Maker) -> impl IntoView {
             <Show when=move || workbench.is_busy()>
                 <div class="notice working">
                     <span>{activity}</span>
-                    <progress aria-label="Writing" value=move || progress().0 max=move || progress().1 />
+                    <progress aria-label="Writing" value=move || progress().made max=move || progress().wanted />
                     <button on:click=cancel>"Cancel"</button>
                 </div>
             </Show>
