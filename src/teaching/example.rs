@@ -18,7 +18,7 @@ use crate::{
 /// With fewer examples, those that are held out show nothing.
 const MIN_EXAMPLES: usize = 10;
 pub const MAX_EXAMPLES: usize = 5000;
-/// The model writes no longer question.
+/// The model writes no question that is longer than this.
 const MAX_QUESTION_TOKENS: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

@@ -236,7 +236,8 @@ fn a_myth_or_an_exercise_is_skipped_with_a_notice() {
             "exercise",
         ),
     ] {
-        // The sound sentence shows that the rest was passed over, and that the run did not just fail.
+        // The sound sentence shows that the rest was passed over, and that the run did not just
+        // fail.
         let text = format!("Ilsa Varn founded the guild in 1604.\n\n{text}");
         let quiz = made(&text, "true-false,short-answer,multiple-choice,fill-in");
         assert!(!quiz.questions.is_empty(), "{quiz:?}");

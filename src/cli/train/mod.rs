@@ -1,4 +1,5 @@
-//! `askwright train` gathers the data and the starting point, then hands over to [`run::TrainingRun`].
+//! `askwright train` gathers the data and the starting point, then hands over to
+//! [`run::TrainingRun`].
 
 pub mod args;
 mod checker;
@@ -132,8 +133,8 @@ fn tagger(mut setup: Setup) -> Result<ExitCode> {
 mod tests {
     use super::*;
 
-    /// Returns the outcome of a run whose attempts end in `faults` and then succeed, and the number of
-    /// attempts.
+    /// Returns the outcome of a run whose attempts end in `faults` and then succeed, and the number
+    /// of attempts.
     fn outcome(choice: DeviceChoice, faults: Vec<Error>) -> (Result<(), String>, usize) {
         let mut faults = faults.into_iter();
         let mut attempts = 0;

@@ -158,8 +158,8 @@ impl Runner {
             Input::Explain(question) => self.unexplained.push_back(*question),
             Input::Heard(reply) => self.hear(*reply, &mut out),
         }
-        // A stop may be followed at once by the teacher's next wish, which no remake must get ahead
-        // of.
+        // A stop may be followed at once by the teacher's next request, which no remake must get
+        // ahead of.
         if !is_stop {
             self.advance(&mut out);
         }

@@ -56,8 +56,8 @@ struct HeldOutResult {
     questions: Vec<String>,
 }
 
-/// Trains on `models`'s device, from its base. The model that it has now, adapted or not, is the one
-/// to beat.
+/// Trains on the device of `models`, from their base. The generator in use, adapted or not, is the
+/// one to beat.
 pub async fn tune(
     models: &ModelSet,
     job: &TuningJob,
