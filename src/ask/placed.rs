@@ -44,7 +44,7 @@ impl ModelSource {
     }
 
     /// Loads the model again, with its adapter, on `device`.
-    pub async fn reload<M: Placeable>(&self, device: &Device) -> Result<M> {
+    pub async fn reload<M: Placeable>(&self, device: &Device) -> Result<Box<M>> {
         let changes = self.adapter.as_ref().map(|adapter| &adapter.changes);
         M::from_bundle(&self.read_again().await?, changes, device)
     }
@@ -58,7 +58,7 @@ pub(super) struct Gpu {
 }
 
 struct OnGpu<M> {
-    model: M,
+    model: Box<M>,
     gpu: Arc<Gpu>,
 }
 
@@ -67,7 +67,7 @@ struct OnGpu<M> {
 pub struct Placed<M> {
     pub(super) source: ModelSource,
     /// This is empty while a GPU does the work. At least one of the two copies exists.
-    on_cpu: OnceLock<M>,
+    on_cpu: OnceLock<Box<M>>,
     on_gpu: Option<OnGpu<M>>,
 }
 
@@ -112,7 +112,7 @@ impl<M: Placeable> Placed<M> {
     }
 
     /// Works with `model`, which is on `gpu`, and frees the CPU's copy.
-    pub(super) fn move_to(&mut self, gpu: Arc<Gpu>, model: M) {
+    pub(super) fn move_to(&mut self, gpu: Arc<Gpu>, model: Box<M>) {
         self.on_gpu = Some(OnGpu { model, gpu });
         self.on_cpu = OnceLock::new();
     }

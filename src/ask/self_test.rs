@@ -35,8 +35,13 @@ pub trait Placeable: Sized {
     /// The model moves to a GPU that passes its trial. Otherwise it stays on the CPU.
     const USES_GPU: bool;
 
-    /// Loads the model. Only a generator is ever given an adapter's `changes`.
-    fn from_bundle(bundle: &Bundle, changes: Option<&Changes>, device: &Device) -> Result<Self>;
+    /// Loads the model. Only a generator is ever given an adapter's `changes`. A model is large, and
+    /// without its box every future that holds one would copy it across a browser's small stack.
+    fn from_bundle(
+        bundle: &Bundle,
+        changes: Option<&Changes>,
+        device: &Device,
+    ) -> Result<Box<Self>>;
 
     /// Runs each of the model's kernels on the `known` sentence.
     async fn self_test(&self, known: &Sample) -> Result<Fingerprint>;
@@ -61,8 +66,12 @@ impl Fingerprint {
 impl Placeable for AnyGenerator {
     const USES_GPU: bool = true;
 
-    fn from_bundle(bundle: &Bundle, changes: Option<&Changes>, device: &Device) -> Result<Self> {
-        load_generator(bundle, changes, device)
+    fn from_bundle(
+        bundle: &Bundle,
+        changes: Option<&Changes>,
+        device: &Device,
+    ) -> Result<Box<Self>> {
+        load_generator(bundle, changes, device).map(Box::new)
     }
 
     async fn self_test(&self, known: &Sample) -> Result<Fingerprint> {
@@ -78,8 +87,8 @@ impl Placeable for Checker {
     /// BERT's attention, LayerNorm and GELU have no fused GPU kernels.
     const USES_GPU: bool = false;
 
-    fn from_bundle(bundle: &Bundle, _: Option<&Changes>, device: &Device) -> Result<Self> {
-        Self::load(bundle, device)
+    fn from_bundle(bundle: &Bundle, _: Option<&Changes>, device: &Device) -> Result<Box<Self>> {
+        Self::load(bundle, device).map(Box::new)
     }
 
     async fn self_test(&self, known: &Sample) -> Result<Fingerprint> {
@@ -95,8 +104,8 @@ impl Placeable for Tagger {
     /// On the CPU, the tags are the same wherever the questions are written.
     const USES_GPU: bool = false;
 
-    fn from_bundle(bundle: &Bundle, _: Option<&Changes>, device: &Device) -> Result<Self> {
-        Self::load(bundle, device)
+    fn from_bundle(bundle: &Bundle, _: Option<&Changes>, device: &Device) -> Result<Box<Self>> {
+        Self::load(bundle, device).map(Box::new)
     }
 
     async fn self_test(&self, known: &Sample) -> Result<Fingerprint> {

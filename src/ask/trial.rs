@@ -32,7 +32,7 @@ struct Candidate<M> {
     /// This is the CPU's result. A model that stays on the CPU has none.
     expected: Option<Fingerprint>,
     /// The GPU's copy is here once it has passed.
-    passed: Option<M>,
+    passed: Option<Box<M>>,
 }
 
 impl ModelSet {
@@ -89,7 +89,7 @@ impl Trial {
     /// Returns the generators that are on the GPU.
     #[cfg(feature = "model-worker")]
     pub(super) fn generators(&self) -> impl Iterator<Item = &AnyGenerator> {
-        self.generators.iter().filter_map(|candidate| candidate.passed.as_ref())
+        self.generators.iter().filter_map(|candidate| candidate.passed.as_deref())
     }
 }
 
@@ -101,7 +101,7 @@ impl<M: Placeable> Candidate<M> {
 
     async fn check(&mut self, gpu: &Device, known: &Sample) -> Result<()> {
         let Some(expected) = &self.expected else { return Ok(()) };
-        let model: M = self.source.reload(gpu).await?;
+        let model: Box<M> = self.source.reload(gpu).await?;
         if !model.self_test(known).await.map_err(as_gpu_fault)?.agrees_with(expected) {
             return Err(Error::Gpu("it got a known answer wrong".into()));
         }
