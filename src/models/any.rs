@@ -30,7 +30,7 @@ pub fn load_generator(
     let refuse = |fault| Err(Error::file(format!("{}/{MANIFEST}", bundle.folder), fault));
     match (kind, changes) {
         (HybridConfig::NAME, _) => {
-            let model = Adaptable::load(bundle, device)?.adapted(changes)?.build()?;
+            let model = Adaptable::load(bundle, device)?.adapted(changes)?.build().map(Box::new)?;
             Ok(Box::new(PointerGenerator {
                 model,
                 origin: Origin::Hybrid,
@@ -38,7 +38,7 @@ pub fn load_generator(
             }))
         }
         (SiriConfig::NAME, None) => {
-            let model = SiriQg::load(bundle, device)?;
+            let model = SiriQg::load(bundle, device).map(Box::new)?;
             let needs = Needs { parse: true, neighbours: model.design.config.neighbours };
             Ok(Box::new(PointerGenerator { model, origin: Origin::Siriqg, needs }))
         }

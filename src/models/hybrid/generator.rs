@@ -15,7 +15,8 @@ use crate::{
 
 /// A model that ends in the hybrid's decoder, with what sets its kind apart.
 pub struct PointerGenerator<A: PointerEncoder> {
-    pub model: Model<A>,
+    /// A network is tens of kilobytes of inline tensors, so it is boxed before it is moved about.
+    pub model: Box<Model<A>>,
     pub origin: Origin,
     pub needs: Needs,
 }
