@@ -99,7 +99,8 @@ impl Entry {
         }
     }
 
-    pub fn verify(&self, folder: &str, bytes: Cow<'static, [u8]>) -> Result<Verified> {
+    /// Checks a file's size and checksum. `folder` names the bundle in errors.
+    pub fn verify(&self, folder: &str, mut bytes: Cow<'static, [u8]>) -> Result<Verified> {
         let fault = if bytes.len() != self.bytes {
             format!(
                 "the file is damaged: it has {} bytes, but the manifest says {}",
@@ -109,6 +110,10 @@ impl Entry {
         } else if sha256(&bytes) != self.sha256 {
             "the file is damaged: its SHA-256 checksum differs from the manifest's".into()
         } else {
+            // A buffer that grew during a download can be twice the size of its file.
+            if let Cow::Owned(buffer) = &mut bytes {
+                buffer.shrink_to_fit();
+            }
             return Ok(Verified(bytes));
         };
         Err(Error::file(format!("{folder}/{}", self.name), fault))
@@ -169,14 +174,15 @@ impl Bundle {
         Ok(Self { folder: A::NAME.into(), manifest, contents })
     }
 
-    /// Builds the model for inference, with its large matrices in 8 bits. The model does not keep the
-    /// bundle's files on the heap.
+    /// Builds the model for inference, with its large matrices in 8 bits. The model does not keep
+    /// the bundle's files on the heap.
     pub fn load<A: Architecture>(&self, device: &Device) -> Result<Model<A>> {
         let (design, weights) = self.open::<A>(device)?;
         design.build(&weights).map_err(|fault| self.manifest_error(fault))
     }
 
-    /// Returns the design and its weights as floats, for training. They are checked to fit each other.
+    /// Returns the design and its weights as floats, for training. They are checked to fit each
+    /// other.
     pub fn unpack<A: Architecture>(&self, device: &Device) -> Result<(Design<A>, Weights)> {
         let (design, weights) = self.open::<A>(device)?;
         let weights = weights.into_tensors();

@@ -78,8 +78,8 @@ pub fn encode(matrices: &[Encoded], metadata: Option<HashMap<String, String>>) -
     safetensors::serialize(views, metadata).expect("a header of a few kilobytes")
 }
 
-/// Lists the matrices of a safetensors file. The 8-bit ones are views of `bytes`, not copies. `file`
-/// names it in errors.
+/// Lists the matrices of a safetensors file. The 8-bit ones are views of `bytes`, not copies.
+/// `file` names it in errors.
 pub fn view(file: &str, bytes: &SharedBytes) -> Result<BTreeMap<String, StoredMatrix>> {
     parse(file, bytes, |part| bytes.share(part))
 }

@@ -31,7 +31,8 @@ impl From<Tensor<2>> for Weight {
 }
 
 impl Weight {
-    /// Multiplies `input` [B, T, inputs] by the weight's transpose, and adds any `bias` [1, outputs].
+    /// Multiplies `input` [B, T, inputs] by the weight's transpose, and adds any `bias` [1,
+    /// outputs].
     fn affine(&self, input: Tensor<3>, bias: Option<Tensor<2>>) -> Tensor<3> {
         match self {
             Self::Tensor(weight) if gpu::holds(&input) => {
@@ -96,7 +97,8 @@ impl Linear {
         self.weight.affine(input, Some(self.bias.clone()))
     }
 
-    /// Applies the layer to two or three `parts` [B, T, *] side by side. The first may be [B, 1, *].
+    /// Applies the layer to two or three `parts` [B, T, *] side by side. The first may be [B, 1,
+    /// *].
     pub fn of_joined(&self, mut parts: Vec<Tensor<3>>) -> Tensor<3> {
         if gpu::holds_untracked(&parts[1]) {
             return gpu::affine_of_joined(parts, self);
@@ -128,7 +130,8 @@ pub fn project(input: Tensor<3>, weight: &(impl Clone + Into<Weight>)) -> Tensor
     weight.clone().into().affine(input, None)
 }
 
-/// Adds the result of [`project`] to `addend` [B, T, outputs], which a GPU does in the same dispatch.
+/// Adds the result of [`project`] to `addend` [B, T, outputs], which a GPU does in the same
+/// dispatch.
 pub fn project_onto(addend: Tensor<3>, input: Tensor<3>, weight: &Weight) -> Tensor<3> {
     match weight {
         Weight::Tensor(weight) if gpu::holds(&input) => {

@@ -9,8 +9,8 @@
 //! attention, the mixture and the search, and tests hold those to the CPU's. On a GPU, BERT's
 //! softmax, LayerNorm and GELU are the plain operations.
 //!
-//! A model that is being trained is a view of float tensors ([`weights`]). One that is loaded from a
-//! bundle keeps its large matrices in 8 bits ([`stored`]).
+//! A model that is being trained is a view of float tensors ([`weights`]). One that is loaded from
+//! a bundle keeps its large matrices in 8 bits ([`stored`]).
 
 pub mod attention;
 pub mod beam;

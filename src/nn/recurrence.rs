@@ -15,7 +15,7 @@ use super::{
 /// to.
 #[derive(Clone, Copy)]
 pub struct Recurrence<'a> {
-    /// [4H, 2H]: the gates' weights for the last state and context.
+    /// The recurrent weight [4H, 2H] makes gates of the last state and context.
     pub recurrent: &'a Weight,
     pub attention: &'a Attention,
     pub key_values: KeyValues<'a>,
@@ -23,12 +23,20 @@ pub struct Recurrence<'a> {
 
 /// What one step hands to the next.
 pub struct Carry {
-    /// [B, T, H] each, with T beams: the state and the context.
+    /// The state and the context are [B, T, H] each, with T beams.
     pub carried: [Tensor<3>; 2],
-    /// [B, T, H]
+    /// The LSTM's cell is [B, T, H].
     pub cell: Tensor<3>,
-    /// [B, T, S]: the sum of all steps' attention, if the attention has coverage.
+    /// If the attention has coverage, this is the sum [B, T, S] of all steps' attention.
     pub covered: Option<Tensor<3>>,
+}
+
+/// The results of one step.
+pub struct Stepped {
+    /// The LSTM's new state is [B, T, H].
+    pub state: Tensor<3>,
+    pub attended: Attended,
+    pub carry: Carry,
 }
 
 impl Carry {
@@ -41,19 +49,13 @@ impl Carry {
 
 impl Recurrence<'_> {
     /// Takes one step. `gates` [B, T, 4H] is the sum of the last word's gates and the carried ones.
-    /// It returns the new state [B, T, H], what that attended to, and the next step's carry.
-    pub fn step(
-        self,
-        gates: Tensor<3>,
-        cell: Tensor<3>,
-        covered: Option<Tensor<3>>,
-    ) -> (Tensor<3>, Attended, Carry) {
+    pub fn step(self, gates: Tensor<3>, cell: Tensor<3>, covered: Option<Tensor<3>>) -> Stepped {
         let (state, cell) = lstm::cell(gates, cell);
         let attended = self.attention.forward(state.clone(), self.key_values, covered.clone());
         let sum = || covered.into_iter().fold(attended.weights.clone(), |now, before| now + before);
         let covered = self.attention.coverage.is_some().then(sum);
         let carried = [state.clone(), attended.context.clone()];
-        (state, attended, Carry { carried, cell, covered })
+        Stepped { state, attended, carry: Carry { carried, cell, covered } }
     }
 
     /// Takes all steps from the state `start` [B, 1, H], when every word's gates [B, T, 4H] are
@@ -74,12 +76,12 @@ impl Recurrence<'_> {
         let mut weights = Vec::new();
         let mut contexts = Vec::new();
         for gates in word_gates.split(1, 1) {
-            let (state, attended);
             let gates = project_onto(gates, join(carry.carried.into()), self.recurrent);
-            (state, attended, carry) = self.step(gates, carry.cell, carry.covered);
-            states.push(state);
-            weights.push(attended.weights);
-            contexts.push(attended.context);
+            let stepped = self.step(gates, carry.cell, carry.covered);
+            carry = stepped.carry;
+            states.push(stepped.state);
+            weights.push(stepped.attended.weights);
+            contexts.push(stepped.attended.context);
         }
         (
             Tensor::cat(states, 1),

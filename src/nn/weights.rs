@@ -28,8 +28,8 @@ pub enum Init {
     OpenForgetGate,
 }
 
-/// Where a model's constructor gets its parameters. The three methods differ only for a bundle, from
-/// which a weight or a table keeps its 8 bits.
+/// Where a model's constructor gets its parameters. The three methods differ only for a bundle,
+/// from which a weight or a table keeps its 8 bits.
 pub trait WeightSource {
     /// Gives a parameter as floats, for any use. It suits biases and other small matrices.
     fn matrix(&mut self, name: &str, shape: [usize; 2], init: Init) -> Result<Tensor<2>>;

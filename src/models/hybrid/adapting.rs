@@ -87,7 +87,8 @@ impl Adaptable {
         Ok(self)
     }
 
-    /// Adds `words` at the end of the written vocabulary. Each keeps the vector by which it was read.
+    /// Adds `words` at the end of the written vocabulary. Each keeps the vector by which it was
+    /// read.
     pub fn writing(mut self, words: &[String]) -> Self {
         let added: Vec<&String> = words.iter().filter(|word| !self.can_write(word)).collect();
         if added.is_empty() {
@@ -209,7 +210,8 @@ enum Change<'a, M> {
     Shift(&'a M),
 }
 
-/// Pairs each of `changes` with the name of its weight, and refuses any that fits none of `weights`.
+/// Pairs each of `changes` with the name of its weight, and refuses any that fits none of
+/// `weights`.
 fn checked<'a, M>(
     changes: &'a BTreeMap<String, M>,
     weights: &BTreeMap<String, M>,

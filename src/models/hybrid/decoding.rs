@@ -15,7 +15,7 @@ use crate::{
         gpu,
         linear::{project, project_onto},
         lookup::Lookup,
-        recurrence::Carry,
+        recurrence::{Carry, Stepped},
         sampling::sample,
         tensors::{embed, join, padded},
     },
@@ -192,7 +192,8 @@ impl<'a> Decoding<'a> {
         let inherited = |all: Tensor<3>| embed(&all.flatten(0, 1), parents.clone());
         let cell = inherited(carry.cell.clone());
         let covered = carry.covered.clone().map(inherited);
-        let (state, fed, carry) = decoder.recurrence(memory).step(gates, cell, covered);
+        let Stepped { state, attended: fed, carry } =
+            decoder.recurrence(memory).step(gates, cell, covered);
         let modes = decoder.modes(memory, words, state, fed, &mut Dropout::off());
         self.carry = carry;
         self.parents = (0..parents.shape().num_elements()).collect();

@@ -24,8 +24,9 @@ pub struct Losses {
 }
 
 impl<A: PointerEncoder> Model<A> {
-    /// Each of `inputs` has the same number of `targets`, which follow one another. The decoder is
-    /// given its own guess in place of `guessed_share` of their words.
+    /// Computes the losses of known questions, by teacher forcing. Each of `inputs` has the same
+    /// number of `targets`, which follow one another. The decoder is given its own guess in place
+    /// of `guessed_share` of their words.
     pub fn losses(
         &self,
         inputs: &[&A::Input],

@@ -83,7 +83,8 @@ impl Fusion {
         );
         let alone = project(plain.clone(), &self.plain_weight)
             + project(syntactic.clone(), &self.syntactic_weight).transpose();
-        let similarity = (matches + alone) / (width as f32).sqrt() + padding.clone(); // [B, plain, syntactic]
+        // The similarity is [B, plain, syntactic].
+        let similarity = (matches + alone) / (width as f32).sqrt() + padding.clone();
 
         let attended = matmul(softmax(similarity.clone(), 2), syntactic);
         let summary =

@@ -49,8 +49,8 @@ impl Network {
             )),
             false => None,
         };
-        // Beside the BiLSTM, BERT's share starts at zero, so that what a trained hybrid knows is not
-        // drowned.
+        // Beside the BiLSTM, BERT's share starts at zero, so that what a trained hybrid knows is
+        // not drowned.
         let to_decoder = if config.modelling_layer { Linear::silent } else { Linear::new };
         Ok(Self {
             bert: Bert::new(&config.encoder, source)?,

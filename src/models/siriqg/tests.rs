@@ -31,7 +31,7 @@ fn prompts() -> [Prompt; 2] {
     ]
 }
 
-/// In the paper's form and in the shipped one, small, and with no weight left at zero.
+/// Makes small models in the paper's form and in the shipped one, with no weight left at zero.
 fn models() -> impl Iterator<Item = (Design<SiriConfig>, Weights)> {
     [SiriConfig::PAPER, SiriConfig::SHIPPED].into_iter().map(|form| {
         let decoder = HybridConfig {
@@ -47,7 +47,7 @@ fn models() -> impl Iterator<Item = (Design<SiriConfig>, Weights)> {
     })
 }
 
-/// Of each word of `question`, and of its end, for each of `prompts`.
+/// Gives the log-likelihood of each word of `question`, and of its end, for each of `prompts`.
 fn log_likelihood(model: &SiriQg, prompts: &[Prompt], question: &[String]) -> Vec<f32> {
     let encode =
         |prompt| (Input::new(&model.design, prompt), model.design.target(prompt, question));

@@ -18,7 +18,7 @@ pub struct TaggerConfig {
     /// The most words that have a vector of their own.
     pub words: usize,
     pub word_size: usize,
-    /// Hashed spellings, affixes and shapes share a table of so many rows.
+    /// This is the number of rows in the table that hashed spellings, affixes and shapes share.
     pub buckets: usize,
     pub bucket_size: usize,
     pub layers: usize,

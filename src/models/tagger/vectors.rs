@@ -12,7 +12,7 @@ use crate::{
 const NEAREST: usize = 30;
 /// A rarer word's vector is pieced together, and is near words that are only spelled alike.
 const WELL_KNOWN: usize = 10_000;
-/// So many vectors are made floats at a time, which keeps them in the cache.
+/// Vectors are made floats in chunks of this many, which stay in the cache.
 const CHUNK: usize = 256;
 
 impl Tagger {

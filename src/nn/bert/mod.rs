@@ -23,7 +23,7 @@ use crate::error::{Error, Result};
 /// Every weight's name begins with this.
 pub const PREFIX: &str = "bert.";
 pub const PIECE_TABLE: &str = "bert.embeddings.word_embeddings.weight";
-/// So many positions hold a whole window at one piece a word, and its answer.
+/// This many positions hold a whole window at one piece a word, and its answer.
 pub const MIN_POSITIONS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

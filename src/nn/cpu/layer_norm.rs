@@ -26,7 +26,7 @@ struct LayerNorm {
 struct Saved {
     /// The rows before their gain and bias.
     normalised: Vec<f32>,
-    /// One over each row's standard deviation.
+    /// Each row's scale is one over its standard deviation.
     scales: Vec<f32>,
 }
 

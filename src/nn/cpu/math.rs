@@ -1,6 +1,6 @@
 //! Arithmetic that the compiler can vectorise, when it is inlined into `vectorised!`.
 
-/// A reduction keeps so many independent sums, which fill a register.
+/// A reduction keeps this many independent sums, which fill a register.
 const LANES: usize = 16;
 
 /// Computes eˣ as 2ⁿ · eʳ with |r| ≤ ln(2)/2, and a Taylor series for eʳ. The relative error is

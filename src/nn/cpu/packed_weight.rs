@@ -50,7 +50,8 @@ impl PackedWeight {
         }
     }
 
-    /// Multiplies `input` [B, T, inputs] by the weight's transpose, and adds any `bias` [1, outputs].
+    /// Multiplies `input` [B, T, inputs] by the weight's transpose, and adds any `bias` [1,
+    /// outputs].
     pub fn affine(&self, input: Tensor<3>, bias: Option<Tensor<2>>) -> Tensor<3> {
         assert!(!input.is_autodiff(), "a packed weight has no backward pass");
         let [rows, steps, inputs] = input.dims();

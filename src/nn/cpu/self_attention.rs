@@ -30,7 +30,7 @@ struct Heads {
 /// One head of one row, without its padding.
 struct Head {
     row: usize,
-    /// Where its numbers begin in any [B, S, H].
+    /// The head's numbers begin at this place in any [B, S, H].
     start: usize,
     shape: [usize; 2],
     stride: usize,

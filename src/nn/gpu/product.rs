@@ -64,7 +64,7 @@ impl<'a> Matrix<'a> {
 pub struct LeftOperand<'a> {
     /// The columns of at most two more parts follow the matrix's own.
     pub beside: &'a [Buffer],
-    /// Each of the matrix's own rows stands there so many times.
+    /// Each of the matrix's own rows is repeated this many times.
     pub repeats: usize,
     /// If set, the larger of each column of the first half and its partner in the second is taken.
     pub is_maxout: bool,
@@ -149,7 +149,7 @@ struct Parts {
     first_end: usize,
     second_end: usize,
     repeats: usize,
-    /// A column's partner is so far on, or 0 without maxout.
+    /// The distance from a column to its partner is 0 without maxout.
     partner: usize,
 }
 

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::nn::lookup::Table;
 
-/// Gathers the rows [B, T, width] for `ids` [B, T], which run on from one of at most two `tables` to
-/// the next.
+/// Gathers the rows [B, T, width] for `ids` [B, T], which run on from one of at most two `tables`
+/// to the next.
 pub fn look_up(tables: &[Table], ids: Tensor<2, Int>) -> Tensor<3> {
     assert!(tables.len() <= 2);
     let [first, last] = [0, tables.len() - 1].map(|at| GpuMatrix::of_table(&tables[at]));

@@ -8,9 +8,9 @@ use burn::{
 use super::buffer::{Buffer, thread_each};
 use crate::nn::cpu::AdamStep;
 
-/// One dispatch squares so many matrices.
+/// One dispatch squares this many matrices.
 const AT_ONCE: usize = 6;
-/// So many threads share the squares.
+/// This many threads share the squares.
 const SHARES: usize = 1 << 14;
 
 /// Updates a weight and its two moments in one dispatch, by `gradient` times `scale` [1, 1].

@@ -136,7 +136,7 @@ pub mod x86 {
         }
     }
 
-    /// [`Pairs`] in one instruction.
+    /// The arithmetic of [`Pairs`], in the one instruction that VNNI has for it.
     #[derive(Clone, Copy)]
     pub struct Vnni(Pairs<V4>);
 

@@ -107,7 +107,8 @@ impl Packed {
         arch.dispatch(Pack { arch, by_column: matrix.transposed(), has_pairs })
     }
 
-    /// Packs the transpose of an 8-bit weight [outputs, inputs], whose rows have the given `scales`.
+    /// Packs the transpose of an 8-bit weight [outputs, inputs], whose rows have the given
+    /// `scales`.
     pub fn of_int8(integers: &[i8], scales: &[f32]) -> Self {
         let arch = simd::chosen();
         Self::of_int8_for_arch(arch, has_integer_pairs(arch), integers, scales)

@@ -140,8 +140,8 @@ impl Product<'_> {
 struct Tile<'a, const VECTORS: usize, const TRANSPOSED: bool> {
     /// The staged words, from the tile's first row.
     left: &'a [f32],
-    /// Where the tile begins to prefetch. The first tiles each fetch a part of the next panel, which
-    /// otherwise arrives too late from memory.
+    /// Where the tile begins to prefetch. The first tiles each fetch a part of the next panel,
+    /// which otherwise arrives too late from memory.
     ahead: *const i8,
     row_scales: &'a [f32],
     /// A panel of floats has no scales.
