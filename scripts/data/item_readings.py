@@ -53,6 +53,11 @@ def json_lines(path: Path) -> list[Any]:
         return [json.loads(line) for line in lines]
 
 
+def write_json_lines(path: Path, rows: list[Any]) -> None:
+    lines = "".join(json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows)
+    path.write_bytes(gzip.compress(lines.encode(), mtime=0))
+
+
 def runs(name: str, title: str, paragraphs: list[str]) -> Iterator[Reading]:
     first = 0
     for last in range(len(paragraphs)):

@@ -1,7 +1,6 @@
 """Make sheets of readings for a model to write quiz items on, and store its answers by reading and offset."""
 
 import argparse
-import gzip
 import json
 import re
 import sys
@@ -93,10 +92,20 @@ def store(labels: Path) -> list[str]:
         # The public sets' text stays out of the repository.
         text = ("title", "text") if reading["id"].startswith("written/") else ()
         kept.append({field: reading[field] for field in ("id", "sha256", *text, "sentences", "worth", "items")})
-    lines = "".join(json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in kept)
-    (STORE / f"{labels.stem}.jsonl.gz").write_bytes(gzip.compress(lines.encode(), mtime=0))
+    item_readings.write_json_lines(STORE / f"{labels.stem}.jsonl.gz", kept)
     print(f"{labels.stem}: {len(kept)} readings, {sum(len(row['items']) for row in kept)} items")
     return faults
+
+
+def store_alone(labels: Path) -> None:
+    """Adds to a stored sheet which sentences stand alone. Each line is a reading's number, a colon and their numbers."""
+    lines = dict(line.split(":") for line in labels.read_text(encoding="utf-8").splitlines() if line.strip())
+    rows = item_readings.json_lines(STORE / f"{labels.stem}.jsonl.gz")
+    for number, row in enumerate(rows, 1):
+        row["alone"] = sorted({int(word) - 1 for word in lines[str(number)].split()})
+        if not all(0 <= place < len(row["sentences"]) for place in row["alone"]):
+            sys.exit(f"{labels}: reading {number} has no such sentence")
+    item_readings.write_json_lines(STORE / f"{labels.stem}.jsonl.gz", rows)
 
 
 def main() -> None:
@@ -107,12 +116,16 @@ def main() -> None:
     sheets.add_argument("out", type=Path)
     commands.add_parser("sheet", help="make a sheet of written readings").add_argument("readings", type=Path)
     commands.add_parser("store", help="check and store labels").add_argument("labels", type=Path, nargs="+")
+    commands.add_parser("alone", help="store which sentences stand alone").add_argument("labels", type=Path, nargs="+")
     arguments = parser.parse_args()
     if arguments.command == "sheets":
         arguments.out.mkdir(parents=True, exist_ok=True)
         make_sheets(arguments.data, arguments.out)
     elif arguments.command == "sheet":
         write_sheet(item_readings.written(arguments.readings), arguments.readings)
+    elif arguments.command == "alone":
+        for labels in arguments.labels:
+            store_alone(labels)
     elif faults := [fault for labels in arguments.labels for fault in store(labels)]:
         sys.exit("\n".join(faults))
 

@@ -101,7 +101,7 @@ pub fn findings(checker: &Checker, path: &Path) -> Result<Value> {
         let words = Vec::from_iter(questions.iter().map(|question| folded_words(question)));
         let asked = Vec::from_iter(words.iter().map(|words| (key.clone(), &words[..])));
         let found = block_on(examine(checker, &reading, &asked, Reading::window_with_neighbours))?;
-        Ok(found.into_iter().map(|(it, agreement)| json!({"sound": it.sound, "useful": it.useful, "agreement": agreement, "chance": checked_chance(0.5, &it, agreement)})).collect())
+        Ok(found.into_iter().map(|(it, agreement)| json!({"sound": it.sound, "useful": it.clear, "agreement": agreement, "chance": checked_chance(0.5, &it, agreement)})).collect())
     };
     groups.into_iter().map(of_group).collect()
 }

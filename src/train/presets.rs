@@ -94,7 +94,7 @@ impl Preset {
     pub fn checker(self) -> Plan<CheckerConfig> {
         let shipped = Recipe { dev_rows: 1000, ..pretrained(1e-3, 1.5e-4, 48, 2) };
         let training = if self == Self::Tiny { Recipe::adamw(3e-3, 8, 40) } else { shipped };
-        Plan { model: CheckerConfig { encoder: BertConfig::TINY }, training }
+        Plan { model: CheckerConfig { encoder: BertConfig::TINY, span_heads: false }, training }
     }
 
     pub fn paraphrase(self) -> Plan<ParaphraseConfig> {

@@ -275,7 +275,11 @@ pub fn checked_chance(promise: f32, finding: &Prediction, agreement: f32) -> f32
     let measures = [
         1.0,
         log_odds(promise),
-        log_odds(finding.sound * finding.useful),
+        log_odds(
+            finding.sound
+                * finding.clear
+                * finding.span(0).map_or(1.0, |it| it[crate::models::checker::Aspect::KeyFits]),
+        ),
         agreement.max(0.01).ln(),
     ];
     chance(measures.iter().zip(CHECKED_WEIGHTS).map(|(measure, weight)| measure * weight).sum())
@@ -293,13 +297,12 @@ pub async fn examine(
         let words = Vec::from_iter(reading.words(window.clone()).into_iter().map(fold));
         (words, key.start - window.start..key.end.min(window.end) - window.start)
     }));
-    let exams = questions
-        .iter()
-        .zip(&texts)
-        .map(|((_, question), (text, _))| checker.design.input(question, text));
-    let findings = checker.examine(&Vec::from_iter(exams)).await?.into_iter().zip(&texts);
+    let exams = questions.iter().zip(&texts).map(|((_, question), (text, key))| {
+        checker.design.question_input(question, text, Some(key))
+    });
+    let findings = checker.predict(&Vec::from_iter(exams)).await?.into_iter().zip(&texts);
     let with_agreement = |(finding, (text, key)): (Prediction, &(Vec<String>, _))| {
-        let agreement = finding.agreement(text, key);
+        let agreement = finding.answer.agreement(text, key);
         (finding, agreement)
     };
     Ok(findings.map(with_agreement).collect())

@@ -8,10 +8,13 @@ use super::{plan, setup::Setup};
 use crate::{
     checksum::sha256,
     cli::{dataset, files},
-    corpus::{passage::Passage, verdicts},
+    corpus::{
+        passage::Passage,
+        verdicts::{self, JudgedText},
+    },
     error::Result,
     train::{
-        checking::{CheckingTask, Drills, drills},
+        checking::{CheckerData, CheckingTask, examples::ExampleMaker},
         examples::{hold_out, passage_key, sample},
     },
 };
@@ -31,27 +34,27 @@ pub fn train(mut setup: Setup) -> Result<ExitCode> {
     // Each text counts for two, so that a tenth are held out.
     let (texts, dev_texts) = hold_out(texts, |index, _| 2 * index + 1);
 
-    let (design, state) = setup.go_on(&plan).transpose().unwrap_or_else(|| {
+    let (mut design, mut state) = setup.go_on(&plan).transpose().unwrap_or_else(|| {
         let pretrained = setup.pretrained(&mut plan.model.encoder, &mut plan.training)?;
         let size = plan.model.encoder.pieces;
         let texts = passages.iter().map(|passage| &passage.text);
         setup.fresh_with_bert(plan, pretrained, size, texts)
     })?;
-    let drills = |passages: &[Passage], texts: &[(String, Vec<_>)], seed| {
-        let random = &mut Rng::with_seed(seed);
-        Drills {
-            asked: passages
-                .iter()
-                .flat_map(|passage| drills::of_passage(passage, random))
-                .collect(),
-            judged: texts
-                .iter()
-                .flat_map(|(text, judged)| drills::of_verdicts(text, judged, random))
-                .collect(),
+    if !design.config.span_heads && texts.iter().any(|text| !text.sentences.is_empty()) {
+        design.config.span_heads = true;
+        for (name, fresh) in design.initialise(state.seed, &setup.device)? {
+            state.weights.entry(name).or_insert(fresh);
+        }
+    }
+    let data = |passages: &[Passage], texts: &[JudgedText], seed| {
+        let mut maker = ExampleMaker { design: &design, random: Rng::with_seed(seed) };
+        CheckerData {
+            asked: passages.iter().flat_map(|passage| maker.of_questions(passage)).collect(),
+            judged: texts.iter().flat_map(|text| maker.of_verdicts(text)).collect(),
         }
     };
-    let taught = drills(&passages, &texts, state.seed);
-    let dev = drills(&dev_passages, &dev_texts, 0);
-    let dev = Drills { asked: sample(dev.asked, state.recipe.dev_rows), ..dev };
-    setup.finish(CheckingTask::new(design, taught, dev), state, None)
+    let train = data(&passages, &texts, state.seed);
+    let mut dev = data(&dev_passages, &dev_texts, 0);
+    dev.asked = sample(dev.asked, state.recipe.dev_rows);
+    setup.finish(CheckingTask::new(design, train, dev), state, None)
 }
