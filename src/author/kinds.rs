@@ -106,7 +106,7 @@ mod tests {
         let reading = Reading::new("Ferrite is a ceramic.".into());
         let rows = "Ferrite NN 4 nsubj _; is VBZ 4 cop _; a DT 4 det _; ceramic NN 0 root _; \
             . . 4 punct _";
-        let fact = Fact { tree: Rc::new(tree(0, rows)), places: 0..1, merit: 0.0, is_term: false };
+        let fact = Fact { tree: Rc::new(tree(0, rows)), places: 0..1, is_term: false };
         let claimed = |places, text: &str| {
             let claims = claims(&reading, &fact, &[Change { places, text: text.into() }], true);
             Vec::from_iter(

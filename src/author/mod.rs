@@ -1,7 +1,11 @@
-//! From a reading to a quiz: choose answers, ask about many, and keep the best from each part of
-//! the text.
+//! From a reading to a quiz, in four stages: [`facts`] proposes answers, [`drafting`] generates
+//! wordings and options for them, [`scoring`] gives those probabilities, and [`selection`] selects.
+//!
+//! This module runs the stages over one section of the reading after another, so that the first
+//! question comes early, every part is asked about, and a book takes no longer than a chapter.
 
-mod choosing;
+mod completing;
+pub mod draft;
 pub mod drafting;
 pub mod facts;
 mod grounds;
@@ -9,40 +13,41 @@ mod kinds;
 mod language;
 mod notices;
 pub mod options;
-mod scoring;
+pub mod scoring;
 mod sections;
+mod selection;
 pub mod syntax;
 mod variants;
 pub mod wording;
 
-use std::ops::{ControlFlow, Range};
+use std::{
+    ops::{ControlFlow, Range},
+    slice,
+};
 
 use self::{
-    choosing::{Draft, FAIR, GOOD, PASSABLE, SURE, in_turn, take_best, uses},
+    draft::Draft,
     drafting::{Chooser, Drafter},
-    facts::Fact,
     notices::PassedOver,
     sections::Section,
+    selection::{Bar, in_turn, take_best, uses},
 };
 use crate::{
     ask::ModelSet,
     error::Result,
     job::{Answer, Event, Order},
-    quiz::{FALSE, Kind, Question, WRONG_OPTIONS},
-    text::{Reading, check_reading, words::fold},
+    quiz::{Kind, Question},
+    text::{Reading, Span, check_reading, words::fold},
 };
 
-/// At each visit, a section has so many more sentences parsed, and so many facts asked about.
-const SENTENCES_PER_VISIT: usize = 4;
-const FACTS_PER_VISIT: usize = 7;
-/// In log-odds, as a fact's merit is.
-const APTNESS_WEIGHT: f32 = 6.0;
-/// How often a section is visited before it is given up, which bounds the time on a text that
-/// yields nothing.
-const MAX_VISITS: usize = 3;
-/// Few facts rule out three options, so multiple choice is given more visits before it gives way to
-/// short answer.
-const VISITS_FOR_OPTIONS: usize = 2;
+/// At each visit, a section has so many more sentences read.
+const SENTENCES_PER_VISIT: usize = 16;
+/// So many facts are tried for each question that a section owes.
+const FACTS_PER_QUESTION: usize = 6;
+/// Options cost far less than wordings, so this many facts have theirs gathered to choose those from.
+const FACTS_WITH_OPTIONS: usize = 18;
+/// A question from a section that has had its share counts for this much.
+const BEYOND_SHARE: f32 = 0.75;
 
 /// Reports questions to `listen` as they are made, and stops when it says so.
 pub async fn write_quiz(
@@ -54,8 +59,16 @@ pub async fn write_quiz(
     check_reading(text)?;
     let reading = Reading::new(text.into());
     let (drafter, passed_over) = Drafter::new(models, &reading, order);
-    let mut author =
-        Author { drafter, order, listen, chosen: Vec::new(), spare: Vec::new(), cancelled: false };
+    let mut author = Author {
+        drafter,
+        order,
+        listen,
+        sections: Vec::new(),
+        chosen: Vec::new(),
+        spare: Vec::new(),
+        failed_terms: Vec::new(),
+        cancelled: false,
+    };
     author.ask_given().await?;
     author.ask_key_terms().await?;
     author.choose_more().await?;
@@ -67,8 +80,11 @@ struct Author<'a, L> {
     drafter: Drafter<'a>,
     order: &'a Order,
     listen: L,
+    sections: Vec<Section>,
     chosen: Vec<Draft>,
+    /// These drafts have been developed, and not taken.
     spare: Vec<Draft>,
+    failed_terms: Vec<Span>,
     cancelled: bool,
 }
 
@@ -97,15 +113,15 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
                 _ if self.cancelled => break,
                 Some((span, _)) if self.chosen.iter().any(|draft| draft.span == span) => {}
                 Some((span, tokens)) => {
-                    let fact =
-                        self.drafter.facts.given(&self.drafter.models.tagger, &tokens).await?;
-                    let mut draft = self.draft(vec![fact], Chooser::Teacher).await?.remove(0);
+                    let mut draft = self.drafter.given(&tokens).await?;
+                    // It may become any kind, if it suits none of those that were asked for.
+                    let all = [&self.order.kinds[..], &[Kind::ShortAnswer]].concat();
+                    self.develop(slice::from_mut(&mut draft), &all, Chooser::Teacher).await?;
                     let kinds = in_turn(&self.order.kinds, &self.chosen);
-                    let suiting =
-                        |least| kinds.iter().copied().find(|&kind| draft.chance(kind) > least);
+                    let suiting = |bar: Bar| kinds.iter().find(|&&kind| bar.admits(&draft, kind));
+                    draft.kind = suiting(Bar::UNMARKED).or(suiting(Bar::ANY)).copied().unwrap_or_default();
                     // The answer may be part of a token, as "15" is of "15-year".
-                    (draft.span, draft.kind) =
-                        (span, suiting(SURE).or(suiting(0.0)).unwrap_or_default());
+                    draft.span = span;
                     self.accept(draft).await?;
                 }
                 None => self.report(Event::Notice(missing)).await,
@@ -114,32 +130,22 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         Ok(())
     }
 
-    /// Of more terms than questions, an even spread is taken. A term with no sound question gets
-    /// none.
+    /// Asks for the key terms, or for an even spread of them if they outnumber the questions.
     async fn ask_key_terms(&mut self) -> Result<()> {
         let facts = &self.drafter.facts;
-        let wanted = self.order.count.saturating_sub(self.chosen.len());
-        let is_stated = |term: &&Range<usize>| {
-            facts.statements.iter().any(|tokens| tokens.contains(&term.start))
-        };
-        let terms = Vec::from_iter(
-            facts
-                .centrality
-                .key_terms
-                .iter()
-                .filter(is_stated)
-                .filter(|term| self.is_free(term))
-                .cloned(),
-        );
-        let count = wanted.min(terms.len());
+        let mut terms = facts.centrality.key_terms.clone();
+        terms.retain(|term| facts.statements.iter().any(|it| it.contains(&term.start)));
+        terms.retain(|term| self.is_free(term));
+        let count = self.order.count.saturating_sub(self.chosen.len()).min(terms.len());
         for term in (0..count).map(|index| &terms[index * terms.len() / count]) {
             if self.cancelled {
                 break;
             }
-            let fact = self.drafter.facts.given(&self.drafter.models.tagger, term).await?;
-            let mut drafts = self.draft(vec![fact], Chooser::Author).await?;
-            if let Some(draft) = take_best(&mut drafts, &self.chosen, &self.due_kinds(), SURE) {
-                self.accept(draft).await?;
+            let mut drafts = vec![self.drafter.given(term).await?];
+            self.develop(&mut drafts, &self.order.kinds, Chooser::Author).await?;
+            match take_best(&mut drafts, &self.chosen, &self.due_kinds(), Bar::UNMARKED, |_| 1.0) {
+                Some(draft) => self.accept(draft).await?,
+                None => self.failed_terms.push(drafts[0].span),
             }
         }
         Ok(())
@@ -153,55 +159,30 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         !self.order.taken.iter().any(|other| other.overlaps(span) || fold(other.of(text)) == phrase)
     }
 
-    /// Takes a good question from each section that has one, and then the best of what is left
-    /// anywhere.
+    /// Takes each section's share of good questions, and then the best of what is left anywhere.
+    /// The bar falls only when further visits have found nothing better. Their number bounds the
+    /// time on a text that yields nothing.
     async fn choose_more(&mut self) -> Result<()> {
         let Order { count, taken, kinds, .. } = self.order;
         let wanted = count.saturating_sub(self.chosen.len());
-        let mut sections =
-            sections::divide(self.drafter.reading, &self.drafter.facts, taken, wanted);
-        for visit in 0..MAX_VISITS {
-            // Sections that have a question are visited again only if the quiz could not be filled
-            // otherwise.
-            let is_last = visit == MAX_VISITS - 1;
-            if is_last {
-                self.fill(&[], FAIR).await?;
-            }
-            for section in sections.iter_mut().filter(|section| is_last || !section.is_served) {
-                if self.is_done() {
-                    return Ok(());
-                }
-                // In a long text, a fair question from this part is worth more than a better one
-                // from another.
-                let is_long = section.unread.len() > SENTENCES_PER_VISIT;
-                let least = match visit {
-                    0 => GOOD,
-                    _ if is_long => SURE,
-                    _ => FAIR,
-                };
-                self.visit(section, least).await?;
-            }
+        self.sections = sections::divide(self.drafter.reading, &self.drafter.facts, taken, wanted);
+        self.visit_each(|_| true).await?;
+        self.visit_each(|section| section.owed > 0 && !section.unread.is_empty()).await?;
+        self.fill(&[], Bar::FAIR).await?;
+        self.visit_each(|_| true).await?;
+        // In a mixed quiz, a fact with no good question becomes a fill-in.
+        self.fill(kinds, Bar::UNMARKED).await?;
+        // Few facts rule out three options, so multiple choice looks further before it gives way.
+        let has_choices = kinds.contains(&Kind::MultipleChoice);
+        if has_choices {
+            self.visit_each(|_| true).await?;
+            self.fill(kinds, Bar::UNMARKED).await?;
         }
-        // A fact with no good question becomes a fill-in, and one with no wrong options a short
-        // answer.
-        let fallback =
-            if kinds.contains(&Kind::MultipleChoice) { &[Kind::ShortAnswer][..] } else { &[] };
-        self.fill(kinds, SURE).await?;
-        for _ in 0..if fallback.is_empty() { 0 } else { VISITS_FOR_OPTIONS } {
-            for section in &mut sections {
-                if self.is_done() {
-                    return Ok(());
-                }
-                self.visit(section, SURE).await?;
-            }
-            self.fill(kinds, PASSABLE).await?;
-        }
-        self.fill(&[kinds, fallback].concat(), PASSABLE).await?;
+        let others = [kinds, has_choices.then_some(Kind::ShortAnswer).as_slice()].concat();
+        self.fill(&others, Bar::PASSABLE).await?;
         // A doubtful question is better than none at all, but is never padding.
         if self.chosen.is_empty() && taken.is_empty() && !self.is_done() {
-            let any =
-                take_best(&mut self.spare, &[], &[kinds, fallback].concat(), f32::MIN_POSITIVE);
-            if let Some(best) = any {
+            if let Some(best) = take_best(&mut self.spare, &[], &others, Bar::ANY, |_| 1.0) {
                 self.accept(best).await?;
             }
         }
@@ -216,75 +197,95 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         kinds
     }
 
-    async fn visit(&mut self, section: &mut Section, least: f32) -> Result<()> {
-        let facts = self.next_facts(section).await?;
-        let mut drafts = self.draft(facts, Chooser::Author).await?;
-        drafts.extend(
-            self.spare.extract_if(.., |draft| section.tokens.contains(&draft.fact.tokens().start)),
-        );
-        let best = take_best(&mut drafts, &self.chosen, &self.due_kinds(), least);
-        self.spare.extend(drafts);
-        match best {
-            Some(best) if best.adds_to_true(&self.chosen) => self.spare.push(best),
-            Some(best) => {
-                section.is_served = true;
-                self.accept(best).await?;
+    async fn visit_each(&mut self, is_due: impl Fn(&Section) -> bool) -> Result<()> {
+        for index in 0..self.sections.len() {
+            if !self.is_done() && is_due(&self.sections[index]) {
+                self.visit(index).await?;
             }
+        }
+        Ok(())
+    }
+
+    /// Reads on in a section, tries its best facts, and takes up to its share of them.
+    async fn visit(&mut self, index: usize) -> Result<()> {
+        let sentences = self.sections[index].read_on(SENTENCES_PER_VISIT);
+        let mut drafts = self.drafter.propose(&sentences).await?;
+        drafts.retain(|draft| self.is_free(&draft.fact.tokens()));
+        self.sections[index].untried.extend(drafts);
+        for _ in 0..self.sections[index].owed.max(1) {
+            if self.is_done() {
+                break;
+            }
+            let mut drafts = self.next_drafts(index).await?;
+            self.develop(&mut drafts, &self.order.kinds, Chooser::Author).await?;
+            self.spare.extend(drafts);
+            self.take_from(index, Bar::EXCELLENT).await?;
+        }
+        while self.take_from(index, Bar::GOOD).await? {}
+        Ok(())
+    }
+
+    /// The section's untried facts that promise most as the next kind.
+    async fn next_drafts(&mut self, index: usize) -> Result<Vec<Draft>> {
+        let kind = self.due_kinds().first().copied().unwrap_or_default();
+        let untried = &mut self.sections[index].untried;
+        // Without its options, a fact has no value as multiple choice.
+        let without_options = if kind == Kind::MultipleChoice { Kind::ShortAnswer } else { kind };
+        selection::rank(untried, without_options, &self.chosen);
+        if matches!(kind, Kind::MultipleChoice | Kind::TrueFalse) {
+            for draft in untried.iter_mut().filter(|it| it.options.is_none()).take(FACTS_WITH_OPTIONS) {
+                self.drafter.gather_options(draft).await?;
+            }
+            selection::rank(untried, kind, &self.chosen);
+        }
+        Ok(untried.drain(..FACTS_PER_QUESTION.min(untried.len())).collect())
+    }
+
+    /// Takes a section's best spare draft, if the section owes one and has one that reaches `bar`.
+    async fn take_from(&mut self, index: usize, bar: Bar) -> Result<bool> {
+        let section = &self.sections[index];
+        if self.is_done() || section.owed == 0 {
+            return Ok(false);
+        }
+        let kinds = self.due_kinds();
+        let is_within = |draft: &Draft| f32::from(section.holds(draft));
+        match take_best(&mut self.spare, &self.chosen, &kinds, bar, is_within) {
+            Some(best) if best.adds_to_true(&self.chosen) => self.spare.push(best),
+            Some(best) => return self.accept(best).await.map(|()| true),
             None => {}
         }
-        Ok(())
+        Ok(false)
     }
 
-    /// From the spare drafts, as the kinds that are due or else as `others`.
-    async fn fill(&mut self, others: &[Kind], least: f32) -> Result<()> {
+    /// Fills the quiz from the spare drafts, as the kinds that are due or else as `others`.
+    async fn fill(&mut self, others: &[Kind], bar: Bar) -> Result<()> {
         while !self.is_done() {
             let kinds = [&self.due_kinds(), others].concat();
-            let Some(best) = take_best(&mut self.spare, &self.chosen, &kinds, least) else { break };
-            self.accept(best).await?;
+            let weight = |draft: &Draft| {
+                let is_owed = self.sections.iter().any(|it| it.owed > 0 && it.holds(draft));
+                if is_owed { 1.0 } else { BEYOND_SHARE }
+            };
+            match take_best(&mut self.spare, &self.chosen, &kinds, bar, weight) {
+                Some(best) => self.accept(best).await?,
+                None => break,
+            }
         }
         Ok(())
-    }
-
-    /// The section's best facts that have not been tried.
-    async fn next_facts(&mut self, section: &mut Section) -> Result<Vec<Fact>> {
-        let sentences =
-            Vec::from_iter(section.unread.drain(..SENTENCES_PER_VISIT.min(section.unread.len())));
-        let facts = self.drafter.facts.of(&self.drafter.models.tagger, &sentences).await?;
-        let kind = self.due_kinds().first().copied().unwrap_or_default();
-        for fact in Vec::from_iter(facts.into_iter().filter(|fact| self.is_free(&fact.tokens()))) {
-            // Few facts have three good options, or a false claim.
-            section.untried.push((
-                fact.merit + APTNESS_WEIGHT * self.drafter.aptness(&fact, kind).await?,
-                fact,
-            ));
-        }
-        section.untried.sort_by(|left, right| right.0.total_cmp(&left.0));
-        Ok(section
-            .untried
-            .drain(..FACTS_PER_VISIT.min(section.untried.len()))
-            .map(|(_, fact)| fact)
-            .collect())
     }
 
     async fn explain_shortfalls(&mut self, passed_over: &PassedOver) {
-        for notice in notices::after_choosing(
-            self.drafter.reading.text(),
-            self.order,
-            &self.chosen,
-            passed_over,
-        ) {
+        let text = self.drafter.reading.text();
+        let of_terms = notices::of_failed_terms(text, &self.failed_terms, &self.chosen);
+        let others = notices::after_choosing(text, self.order, &self.chosen, passed_over);
+        for notice in others.into_iter().chain(of_terms) {
             self.report(Event::Notice(notice)).await;
         }
     }
 
     async fn add_spares(&mut self) -> Result<()> {
         for _ in 0..self.order.spares {
-            let best = take_best(
-                &mut self.spare,
-                &self.chosen,
-                &in_turn(&self.order.kinds, &self.chosen),
-                SURE,
-            );
+            let kinds = in_turn(&self.order.kinds, &self.chosen);
+            let best = take_best(&mut self.spare, &self.chosen, &kinds, Bar::UNMARKED, |_| 1.0);
             let Some(best) = best.filter(|_| !self.cancelled) else { break };
             let spare = self.complete(best).await?;
             self.report(Event::Spare(spare)).await;
@@ -292,44 +293,34 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         Ok(())
     }
 
-    async fn draft(&mut self, facts: Vec<Fact>, chooser: Chooser) -> Result<Vec<Draft>> {
-        let needs_options = self
-            .order
-            .kinds
-            .iter()
-            .any(|kind| matches!(kind, Kind::MultipleChoice | Kind::TrueFalse));
-        let drafts = self.drafter.draft(facts, needs_options, chooser).await?;
-        if let Some(fault) = self.drafter.models.take_gpu_fault() {
-            self.report(Event::MovedToCpu(fault)).await;
-        }
+    async fn develop(&mut self, drafts: &mut [Draft], kinds: &[Kind], chooser: Chooser) -> Result<()> {
+        self.drafter.develop(drafts, kinds, chooser).await?;
         self.report_progress().await;
-        Ok(drafts)
+        Ok(())
     }
 
     async fn report_progress(&mut self) {
+        if let Some(fault) = self.drafter.models.take_gpu_fault() {
+            self.report(Event::MovedToCpu(fault)).await;
+        }
         self.report(Event::Progress { done: self.chosen.len(), total: self.order.total() }).await;
     }
 
     async fn accept(&mut self, draft: Draft) -> Result<()> {
+        if let Some(section) = self.sections.iter_mut().find(|section| section.holds(&draft)) {
+            section.owed = section.owed.saturating_sub(1);
+        }
         let question = self.complete(draft).await?;
         self.report(Event::Question(question)).await;
         self.report_progress().await;
         Ok(())
     }
 
-    /// Gives a draft its kind, if its wordings and options allow, and counts it as made.
+    /// Makes a draft's question, and counts it as chosen.
     async fn complete(&mut self, mut draft: Draft) -> Result<Question> {
+        self.drafter.finish(&mut draft).await?;
         draft.is_false = draft.toss(&self.chosen);
-        let mut question = self.drafter.complete(&draft).await?;
-        let lacks_options =
-            draft.kind == Kind::MultipleChoice && question.other_distractors.len() < WRONG_OPTIONS;
-        let lacks_wording =
-            draft.wordings.is_empty() && draft.kind.worded_as() == Kind::ShortAnswer;
-        if !lacks_options && !lacks_wording {
-            question.change_kind(draft.kind);
-        }
-        draft.kind = question.kind;
-        draft.is_false = question.answer == FALSE;
+        let question = self.drafter.complete(&mut draft);
         self.chosen.push(draft);
         Ok(question)
     }

@@ -1,7 +1,7 @@
 //! What the teacher is told about a quiz: what was passed over, and why it has fewer questions than
 //! were wanted.
 
-use super::{choosing::Draft, grounds::Status};
+use super::{draft::Draft, grounds::Status};
 use crate::{job::Order, quiz::Kind, text::Span};
 
 /// A notice quotes at most this many words of a sentence.
@@ -103,6 +103,16 @@ pub fn after_choosing(
         )
     }));
     notices
+}
+
+/// Names the key terms that were tried and that no chosen question asks for.
+pub fn of_failed_terms(text: &str, terms: &[Span], chosen: &[Draft]) -> Option<String> {
+    let failed = terms.iter().filter(|term| !chosen.iter().any(|draft| draft.span.overlaps(**term)));
+    let names = Vec::from_iter(failed.map(|term| format!("“{}”", quoted(term.of(text)))));
+    let which = if names.len() == 1 { "term" } else { "terms" };
+    (!names.is_empty()).then(|| {
+        format!("No good question could be made for the key {which} {}.", names.join(", "))
+    })
 }
 
 /// Explains why only `made` of the ordered questions were made.

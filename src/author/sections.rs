@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::facts::{Fact, Facts};
+use super::{draft::Draft, facts::Facts};
 use crate::clean::shapes::heading_level;
 use crate::text::{
     Reading, Span, WINDOW,
@@ -31,26 +31,43 @@ pub fn statements(reading: &Reading, skipped: &[Span]) -> Vec<Range<usize>> {
     statements
 }
 
-/// A run of statements, which is to give one question.
+/// A section has at least this many statements, so that each question is the best of several.
+const MIN_STATEMENTS: usize = 12;
+
+/// A run of statements, with its share of the questions.
 pub struct Section {
-    pub tokens: Range<usize>,
-    /// The most promising first.
+    tokens: Range<usize>,
+    /// These statements are in order of their promise.
     pub unread: Vec<Range<usize>>,
-    /// Of the statements that have been read, each after its worth.
-    pub untried: Vec<(f32, Fact)>,
-    pub is_served: bool,
+    /// These are bare drafts from the statements that have been read.
+    pub untried: Vec<Draft>,
+    /// So many questions of its share are still to come.
+    pub owed: usize,
 }
 
-/// Cuts the statements into at most `count` runs of like length. Those that hold one of the `taken`
-/// answers are left out if there are enough others, and else read last.
-pub fn divide(reading: &Reading, facts: &Facts, taken: &[Span], count: usize) -> Vec<Section> {
+impl Section {
+    pub fn holds(&self, draft: &Draft) -> bool {
+        self.tokens.contains(&draft.fact.tokens().start)
+    }
+
+    /// Takes up to `count` of the unread statements, and returns them in the reading's order.
+    pub fn read_on(&mut self, count: usize) -> Vec<Range<usize>> {
+        let mut next = Vec::from_iter(self.unread.drain(..count.min(self.unread.len())));
+        next.sort_by_key(|tokens| tokens.start);
+        next
+    }
+}
+
+/// Cuts the statements into runs of like length, which share `questions` evenly. Statements that
+/// hold one of the `taken` answers are left out if there are enough others, and else read last.
+pub fn divide(reading: &Reading, facts: &Facts, taken: &[Span], questions: usize) -> Vec<Section> {
     let Facts { statements, centrality, .. } = facts;
     let is_used = |tokens: &Range<usize>| {
         taken.iter().any(|answer| answer.overlaps(reading.span(tokens.clone())))
     };
     let unused = Vec::from_iter(statements.iter().filter(|tokens| !is_used(tokens)).cloned());
-    let statements = if unused.len() >= count { &unused } else { statements };
-    let count = count.min(statements.len());
+    let statements = if unused.len() >= questions { &unused } else { statements };
+    let count = (statements.len() / MIN_STATEMENTS).max(1).min(questions).min(statements.len());
     let section = |index: usize| {
         let mut unread = statements
             [index * statements.len() / count..(index + 1) * statements.len() / count]
@@ -62,7 +79,8 @@ pub fn divide(reading: &Reading, facts: &Facts, taken: &[Span], count: usize) ->
                 + (40.0 * centrality.of(tokens.clone())) as i32;
             (is_used(tokens), !has_key_term, -promise)
         });
-        Section { tokens, unread, untried: Vec::new(), is_served: false }
+        let owed = (index + 1) * questions / count - index * questions / count;
+        Section { tokens, unread, untried: Vec::new(), owed }
     };
     (0..count).map(section).collect()
 }
@@ -89,6 +107,7 @@ fn looks_like_title(words: &[&str]) -> bool {
         && (words.len() <= 4 || words.iter().all(has_capital_or_is_minor))
 }
 
+/// Guesses which sentences to read first in a section that is too long for the checker to rate.
 /// Short sentences that stand on their own and name or explain something give the best questions.
 fn promise(words: &[&str]) -> i32 {
     let stands_alone = !PRONOUNS.contains(&fold(words[0]).as_str());
@@ -121,37 +140,36 @@ mod tests {
         assert_eq!(found, ["The storm broke every oar", "Ada rowed home."]);
     }
 
+    fn divided(reading: &Reading, skipped: &[Span], taken: &[Span], questions: usize) -> Vec<Section> {
+        let centrality = Centrality::new(reading, &[], &Vocabulary::new(Vec::new()));
+        let facts = Facts::new(reading, statements(reading, skipped), centrality);
+        divide(reading, &facts, taken, questions)
+    }
+
     #[test]
-    fn sections_cover_the_text_and_put_self_contained_statements_first() {
-        let reading = Reading::new(
-            "It sank there. Ada rowed home. Why did she row? How the Boats Were Lost\n\nThe oar broke. It was old."
-                .into(),
-        );
-        let phrases = |section: Section| {
-            section.unread.into_iter().map(|tokens| reading.phrase(tokens)).collect::<Vec<_>>()
+    fn sections_share_the_statements_and_the_questions_evenly() {
+        let reading = Reading::new("Ada rowed home. ".repeat(40));
+        let shares = |questions| {
+            let sections = divided(&reading, &[], &[], questions);
+            Vec::from_iter(sections.iter().map(|section| (section.unread.len(), section.owed)))
         };
-        let sections = |skipped: &[Span], taken: &[Span], count| {
-            let centrality = Centrality::new(&reading, &[], &Vocabulary::new(Vec::new()));
-            divide(
-                &reading,
-                &Facts::new(&reading, statements(&reading, skipped), centrality),
-                taken,
-                count,
-            )
-            .into_iter()
-            .map(phrases)
-            .collect::<Vec<_>>()
-        };
-        assert_eq!(
-            sections(&[], &[], 2),
-            [["Ada rowed home.", "It sank there."], ["The oar broke.", "It was old."]]
-        );
-        assert_eq!((sections(&[], &[], 50).len(), sections(&[], &[], 0).len()), (4, 0));
+        assert_eq!(shares(10), [(13, 3), (13, 3), (14, 4)]);
+        assert_eq!(shares(2), [(20, 1), (20, 1)]);
+        assert_eq!(shares(0), []);
+    }
+
+    #[test]
+    fn self_contained_statements_are_read_first_and_used_ones_last() {
+        let text = "It sank there. Ada rowed home. Why did she row? How the Boats Were Lost\n\n\
+                    The oar broke. It was old.";
+        let reading = Reading::new(text.into());
         let [sank, ada] = ["sank", "Ada"].map(|word| reading.find(word).unwrap());
-        assert_eq!(sections(&[sank], &[ada], 1), [["The oar broke.", "It was old."]]);
-        assert_eq!(
-            sections(&[sank], &[ada], 3).concat(),
-            ["Ada rowed home.", "The oar broke.", "It was old."]
-        );
+        let unread = |skipped: &[Span], taken: &[Span], questions| {
+            let section = divided(&reading, skipped, taken, questions).remove(0);
+            Vec::from_iter(section.unread.into_iter().map(|tokens| reading.phrase(tokens)))
+        };
+        assert_eq!(unread(&[], &[], 2)[2..], ["It was old.", "It sank there."]);
+        assert_eq!(unread(&[sank], &[ada], 1), ["The oar broke.", "It was old."]);
+        assert_eq!(unread(&[sank], &[ada], 3), ["The oar broke.", "It was old.", "Ada rowed home."]);
     }
 }

@@ -67,15 +67,12 @@ enum Probe {
     },
     /// The seconds that a quiz takes once the models are loaded
     Quiz { reading: PathBuf, count: usize },
-    /// The features of the phrases in a data file's passages, and whether people asked for each
-    Phrases { data: PathBuf, most: usize },
-    /// The unchecked wordings of each sentence's best facts
-    Wordings {
-        most: usize,
-        readings: Vec<PathBuf>,
-        /// With SiriQG's too
+    /// The facts of a JSON list of {"text", "facts"}, and the wordings and options of those it names
+    Candidates {
+        readings: PathBuf,
+        /// The checker that reads them [default: none]
         #[arg(long)]
-        both: bool,
+        checker: Option<String>,
     },
     /// What a checker finds of a JSON list of {"text", "answer", "questions"}
     Findings { checker: PathBuf, groups: PathBuf },
@@ -115,10 +112,9 @@ fn probe(Arguments { models, probe }: Arguments) -> Result<Value> {
         }
         Probe::Search { data, most, gpu } => search(&hybrid, &examples(&data, most)?, gpu),
         Probe::Encoder { name, data, most } => encoder::measure(&name, &examples(&data, most)?),
-        Probe::Phrases { data, most } => author::phrases(load(&[])?, &data, most),
-        Probe::Wordings { most, readings, both } => {
-            let siriqg = both.then(|| Entry::new(Role::Generator, "siriqg"));
-            author::wordings(load(siriqg.as_slice())?, &readings, most)
+        Probe::Candidates { readings, checker } => {
+            let checker = checker.map(|folder| Entry::new(Role::Checker, &folder));
+            author::candidates(load(checker.as_slice())?, &readings)
         }
         Probe::Findings { checker, groups } => {
             author::findings(&Checker::load(&BuiltIn::NONE.open(&checker)?, &cpu())?, &groups)

@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::question::{
-    FALSE, GAP, Kind, Origin, Question, Source, TRUE, WRONG_OPTIONS, Wording,
+    Doubt, FALSE, GAP, Kind, Origin, Question, Source, TRUE, WRONG_OPTIONS, Wording,
 };
 use crate::{
     clean::{Cleaned, Page},

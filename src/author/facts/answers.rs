@@ -174,7 +174,7 @@ fn deed(tree: &Tree, verb: usize) -> Option<Range<usize>> {
 }
 
 /// Tells whether a phrase says something of its own, and is whole.
-fn is_answerable(tree: &Tree, places: &Range<usize>) -> bool {
+pub fn is_answerable(tree: &Tree, places: &Range<usize>) -> bool {
     let words = Vec::from_iter(places.clone().map(|place| tree.text(place)));
     let Some(&first) = words.first() else { return false };
     let is_indefinite =

@@ -1,23 +1,25 @@
-//! What people ask about, by a phrase's features. It is fitted to SQuAD's and FairytaleQA's
-//! answers.
+//! What a teacher asks about, by a phrase's place in its sentence. The table is fitted to the keys of
+//! model-labelled quiz items.
 
-use std::{ops::Range, sync::LazyLock};
+use std::sync::LazyLock;
 
-use super::answers::{is_defined, is_term};
+use super::{
+    Fact,
+    answers::{is_defined, is_term},
+};
 use crate::{
-    author::{scoring::Table, syntax::Tree},
+    author::scoring::Table,
     text::tags::{Entity, Relation},
 };
 
 static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("interest.tsv")));
 
-/// The log-odds that someone who asks about the sentence chooses these `places`, less those of a
-/// usual phrase.
-pub fn interest(tree: &Tree, places: &Range<usize>) -> f32 {
-    WEIGHTS.score(&features(tree, places))
+/// The logit of the fact's being the key of a teacher's question.
+pub fn logit(fact: &Fact) -> f32 {
+    WEIGHTS.logit(&features(fact))
 }
 
-pub fn features(tree: &Tree, places: &Range<usize>) -> Vec<String> {
+pub fn features(Fact { tree, places, .. }: &Fact) -> Vec<String> {
     let head = tree.head_of(places);
     let parent = tree.head(head);
     let relation = tree.relation(head);

@@ -98,7 +98,7 @@ mod tests {
     fn a_document_or_a_force_is_a_thing_and_a_group_or_a_trade_is_not() {
         let is_thing = |noun: &str| {
             let tree = Rc::new(tree(0, &format!("the DT 2 det _; {noun}")));
-            let fact = Fact { places: tree.places(), tree, merit: 0.0, is_term: false };
+            let fact = Fact { places: tree.places(), tree, is_term: false };
             is_thing(&fact, &Vocabulary::new(words("storm weavers agreement")))
         };
         let things = [

@@ -174,7 +174,7 @@ mod tests {
     use crate::{author::syntax::testing::tree, text::words::folded_words};
 
     fn fact(rows: &str, places: Range<usize>) -> Fact {
-        Fact { tree: Rc::new(tree(0, rows)), places, merit: 0.0, is_term: false }
+        Fact { tree: Rc::new(tree(0, rows)), places, is_term: false }
     }
 
     #[test]

@@ -151,7 +151,7 @@ mod tests {
     fn one_part_is_exchanged_and_the_article_follows() {
         let swapped = |text: &str, rows: &str| {
             let tree = Rc::new(tree(0, rows));
-            let fact = Fact { places: tree.places(), tree, merit: 0.0, is_term: false };
+            let fact = Fact { places: tree.places(), tree, is_term: false };
             Vec::from_iter(
                 swaps(&Reading::new(text.into()), &fact).into_iter().map(|swap| swap.text),
             )

@@ -1,6 +1,9 @@
-//! Wrong options: phrases like the answer from nearby in the reading, then near numbers, kindred
-//! terms or near words.
+//! Wrong options: the key's siblings in the reading, then near numbers, kindred terms or near words.
+//!
+//! A sparse table ranks them all cheaply, the reading must rule each out, and the checker then ranks
+//! the few best beside their question.
 
+mod checking;
 mod families;
 pub mod numbers;
 mod plausibility;
@@ -8,6 +11,7 @@ mod sorts;
 
 use std::ops::Range;
 
+pub use self::checking::{Item, check, drop_answers, drop_named};
 use self::{families::Swap, sorts::Sort};
 use super::{
     facts::{Fact, centrality::Centrality},
@@ -15,33 +19,30 @@ use super::{
         Grounds,
         bounds::Bound,
         exclusion::{self, Key},
-        fidelity::admits_options,
         names::{may_be_same, meaning, referent},
     },
-    wording,
+    scoring::{Feature, Features, Score},
 };
 use crate::{
-    ask::Placed,
     error::Result,
-    models::{checker::Checker, tagger::Tagger},
+    models::tagger::Tagger,
     quiz::WRONG_OPTIONS,
     text::{
         Reading,
         tags::{Entity, Pos},
-        words::{capitalised, folded_words, is_capitalised, is_content_word, stem, stems},
+        words::{capitalised, folded_words, is_capitalised, is_content_word},
     },
 };
 
 const ARTICLES: [&str; 3] = ["the", "a", "an"];
-/// An option with less chance would fool nobody.
-const MIN_CHANCE: f32 = 0.15;
-/// A phrase of the reading with this chance comes before any option that is made.
-const LIKELY: f32 = 0.75;
+/// An option that is less likely than this to be usable would fool nobody.
+const HOPELESS: f32 = 0.12;
+/// Near words are looked for only if the reading has too few options that are this likely.
+const LIKELY: f32 = 0.6;
+/// A longer key with one word exchanged reads as a copy of the key, and gives it away.
+const MAX_SWAPPED_KEY_WORDS: usize = 3;
 /// Words whose vectors are nearer than this may mean the same.
 const SYNONYM_COSINE: f32 = 0.62;
-const MAX_CHECKED: usize = 4;
-/// An option is dropped if the checker gives it this much credit for the question.
-const ALSO_RIGHT: f32 = 0.25;
 
 /// How an option is related to its key.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,124 +59,169 @@ pub enum Kinship {
     Other,
 }
 
-pub struct Phrase {
-    /// Written like the answer.
+/// A wrong option.
+pub struct Distractor {
+    /// It is written like the key.
     pub text: String,
-    /// That it is plausible and wrong, and what that came from.
-    pub chance: f32,
-    pub features: Vec<String>,
+    /// The probability that it is plausible and wrong.
+    pub usable: f32,
+    pub features: Features,
+    /// Its prior comes from these.
+    pub sparse_features: Vec<String>,
     pub kinship: Kinship,
-    /// Folded.
+    /// These are folded.
     words: Vec<String>,
     meaning: Vec<String>,
-    /// Where the reading has it.
+    /// The reading has it here, if anywhere.
     tokens: Option<Range<usize>>,
 }
 
-impl Phrase {
-    fn new(text: String, features: Vec<String>) -> Self {
+impl Distractor {
+    /// `of_key` are the features of its key's fact.
+    fn new(text: String, of_key: &Features, sparse_features: Vec<String>) -> Self {
         let words = folded_words(&text);
-        let chance = plausibility::chance(&features);
+        let features = of_key.with([(Feature::OptionPrior, plausibility::logit(&sparse_features))]);
         Self {
+            text,
+            usable: Score::Distractor.probability(&features),
+            features,
+            sparse_features,
+            kinship: Kinship::Other,
             meaning: referent(&words),
             words,
-            text,
-            chance,
-            features,
-            kinship: Kinship::Other,
             tokens: None,
         }
     }
 
-    fn found(fact: &Fact, answer: &Fact, text: String, features: Vec<String>) -> Self {
-        let kinship = match fact.tree.is_person(fact.head())
-            && !fact.tree.pos(fact.head()).is_plural_noun()
-        {
-            true => Kinship::Person,
-            false
-                if fact.tree.pos(fact.head()) == Pos::Nnp
-                    && fact.tree.text(fact.head()) == answer.tree.text(answer.head()) =>
-            {
-                Kinship::Namesake
-            }
-            false if fact.is_term => Kinship::DefinedTerm,
-            false => Kinship::Other,
-        };
-        Self { kinship, tokens: Some(fact.tokens()), ..Self::new(text, features) }
+    fn may_be(&self, other: &Self) -> bool {
+        may_be_same(&other.meaning, &self.meaning)
+            || may_be_same(&meaning(&other.words), &meaning(&self.words))
     }
 }
 
-/// Up to `limit` options that the reading rules out for `answer`, best first. `nearby` is in order
-/// of nearness.
-pub async fn candidates(
-    reading: &Reading,
-    tagger: &Tagger,
-    centrality: &Centrality,
-    grounds: &Grounds,
-    answer: &Fact,
-    nearby: &[Fact],
-    limit: usize,
-) -> Result<Vec<Phrase>> {
-    if exclusion::is_open(answer) {
-        return Ok(Vec::new());
+fn kinship(option: &Fact, key: &Fact) -> Kinship {
+    let head = option.head();
+    let pos = option.tree.pos(head);
+    if option.tree.is_person(head) && !pos.is_plural_noun() {
+        Kinship::Person
+    } else if pos == Pos::Nnp && option.tree.text(head) == key.tree.text(key.head()) {
+        Kinship::Namesake
+    } else if option.is_term {
+        Kinship::DefinedTerm
+    } else {
+        Kinship::Other
     }
-    let own = Phrase::new(written_like(answer, answer, reading), Vec::new());
-    let sort = Sort::of(answer);
-    let key = Key::new(grounds, answer);
-    let sentence = meaning(&answer.tree.words);
-    // What the answer's own sentence names is in the question, or may be right too.
-    let is_apt = |phrase: &Phrase, found: Option<&Fact>| {
-        phrase.chance >= MIN_CHANCE
-            && !phrase.meaning.iter().all(|stem| sentence.contains(stem))
-            && key.excludes(&phrase.words, found)
-    };
+}
 
-    let alike = Vec::from_iter(nearby.iter().filter(|fact| Sort::of(fact).may_replace(sort)));
-    let heads = Vec::from_iter(alike.iter().map(|fact| fact.tree.text(fact.head())));
-    let cosines = tagger.cosines(answer.tree.text(answer.head()), &heads).await?;
-    let found = alike.into_iter().zip(cosines).filter_map(|(fact, cosine)| {
-        let features = plausibility::of_found(fact, answer, cosine, centrality);
-        Some(Phrase::found(fact, answer, written_like(fact, answer, reading), features))
-            .filter(|it| is_apt(it, Some(fact)) && !key.may_be_restated_by(fact, cosine))
-    });
-    let mut found = Vec::from_iter(found);
-    found.sort_by(|left, right| right.chance.total_cmp(&left.chance));
+pub fn drop_hopeless(options: &mut Vec<Distractor>) {
+    options.retain(|option| option.usable >= HOPELESS);
+}
 
-    let likely = found.partition_point(|phrase| phrase.chance >= LIKELY);
-    let (way, made) = match sort {
-        Sort::Amount if exclusion::bound(answer) == Bound::Approximate => {
-            ("number", numbers::far(&own.text))
+/// All that options are taken from.
+pub struct Sources<'a> {
+    pub reading: &'a Reading,
+    pub tagger: &'a Tagger,
+    pub centrality: &'a Centrality,
+    pub grounds: &'a Grounds,
+    /// These are nearest first.
+    pub nearby: &'a [Fact],
+}
+
+/// An option, with the fact of the reading that it was made from, if any.
+type Offer<'a> = (Distractor, Option<&'a Fact>);
+
+impl Sources<'_> {
+    /// Up to `limit` options that the reading rules out for `answer`, likeliest first.
+    pub async fn gather(
+        &self,
+        answer: &Fact,
+        features: &Features,
+        limit: usize,
+    ) -> Result<Vec<Distractor>> {
+        if exclusion::is_open(answer) {
+            return Ok(Vec::new());
         }
-        Sort::Year | Sort::Amount => ("number", numbers::near(&own.text)),
-        Sort::Place if likely < WRONG_OPTIONS => ("word", near_words(tagger, &own.text).await?),
-        Sort::Thing { .. } if found.len() < WRONG_OPTIONS => {
-            ("word", near_words(tagger, &own.text).await?)
+        let own = Distractor::new(written_like(answer, answer, self.reading), features, Vec::new());
+        let key = Key::new(self.grounds, answer);
+        let mut offers = self.found(answer, &key, features).await?;
+        let mut made = self.kindred(answer, features);
+        let all = offers.iter().map(|(option, _)| option).chain(&made);
+        let has_enough = all.filter(|option| option.usable >= LIKELY).count() >= WRONG_OPTIONS;
+        made.extend(self.near(answer, &own.text, features, has_enough).await?);
+        offers.extend(made.into_iter().map(|option| (option, None)));
+        offers.sort_by(|left, right| right.0.usable.total_cmp(&left.0.usable));
+
+        let sentence = meaning(&answer.tree.words);
+        let mut chosen = vec![own];
+        for (option, fact) in offers {
+            // What the key's own sentence names is in the question, or may be right too.
+            let is_named = option.meaning.iter().all(|stem| sentence.contains(stem));
+            if chosen.len() <= limit
+                && !is_named
+                && !chosen.iter().any(|other| option.may_be(other))
+                && key.excludes(&option.words, fact)
+            {
+                chosen.push(option);
+            }
         }
-        _ => ("", Vec::new()),
-    };
-    let made = made.into_iter().map(|text| Phrase::new(text, plausibility::of_made(way, answer)));
-    found.extend(made.filter(|phrase| is_apt(phrase, None)));
-    let swaps = families::swaps(reading, answer);
-    let is_named = |swap: &&Swap| centrality.has_words(&swap.relative);
-    let named = swaps.iter().filter(is_named).count();
-    let kindred = swaps.iter().map(|swap| {
-        let features = plausibility::of_swap(swap, is_named(&swap), named, answer, centrality);
-        let kinship = if swap.part == "whole" { Kinship::Sibling } else { Kinship::Other };
-        Phrase { kinship, ..Phrase::new(swap.text.clone(), features) }
-    });
-    found.extend(kindred.filter(|phrase| is_apt(phrase, None)));
-    found[likely..].sort_by(|left, right| right.chance.total_cmp(&left.chance));
-    let mut chosen = vec![own];
-    for phrase in found {
-        let is_same = |other: &Phrase| {
-            may_be_same(&other.meaning, &phrase.meaning)
-                || may_be_same(&meaning(&other.words), &meaning(&phrase.words))
+        Ok(chosen.split_off(1))
+    }
+
+    /// The reading's own phrases of the key's sort.
+    async fn found(&self, answer: &Fact, key: &Key<'_>, features: &Features) -> Result<Vec<Offer<'_>>> {
+        let sort = Sort::of(answer);
+        let alike = Vec::from_iter(self.nearby.iter().filter(|it| Sort::of(it).may_replace(sort)));
+        let heads = Vec::from_iter(alike.iter().map(|fact| fact.tree.text(fact.head())));
+        let cosines = self.tagger.cosines(answer.tree.text(answer.head()), &heads).await?;
+        let others = alike.into_iter().zip(cosines).filter(|&(it, cosine)| !key.may_be_restated_by(it, cosine));
+        let offers = others.map(|(fact, cosine)| {
+            let sparse = plausibility::of_found(fact, answer, cosine, self.centrality);
+            let option = Distractor {
+                kinship: kinship(fact, answer),
+                tokens: Some(fact.tokens()),
+                ..Distractor::new(written_like(fact, answer, self.reading), features, sparse)
+            };
+            (option, Some(fact))
+        });
+        Ok(offers.collect())
+    }
+
+    /// The key's relatives in the families of terms.
+    fn kindred(&self, answer: &Fact, features: &Features) -> Vec<Distractor> {
+        let is_whole = |swap: &Swap| swap.part == "whole";
+        let mut swaps = families::swaps(self.reading, answer);
+        swaps.retain(|swap| is_whole(swap) || answer.places.len() <= MAX_SWAPPED_KEY_WORDS);
+        let is_named = |swap: &Swap| self.centrality.has_words(&swap.relative);
+        let named = swaps.iter().filter(|swap| is_named(swap)).count();
+        let option = |swap: &Swap| {
+            let sparse = plausibility::of_swap(swap, is_named(swap), named, answer, self.centrality);
+            let kinship = if is_whole(swap) { Kinship::Sibling } else { Kinship::Other };
+            Distractor { kinship, ..Distractor::new(swap.text.clone(), features, sparse) }
         };
-        if chosen.len() <= limit && !chosen.iter().any(is_same) {
-            chosen.push(phrase);
-        }
+        swaps.iter().map(option).collect()
     }
-    Ok(chosen.split_off(1))
+
+    /// Numbers near the key, or else words near it unless there are enough other options.
+    async fn near(
+        &self,
+        answer: &Fact,
+        text: &str,
+        features: &Features,
+        has_enough: bool,
+    ) -> Result<Vec<Distractor>> {
+        let (way, texts) = match Sort::of(answer) {
+            Sort::Amount if exclusion::bound(answer) == Bound::Approximate => {
+                ("number", numbers::far(text))
+            }
+            Sort::Year | Sort::Amount => ("number", numbers::near(text)),
+            Sort::Place | Sort::Thing { .. } if !has_enough => {
+                ("word", near_words(self.tagger, text).await?)
+            }
+            _ => return Ok(Vec::new()),
+        };
+        let option = |text| Distractor::new(text, features, plausibility::of_made(way, answer));
+        Ok(texts.into_iter().map(option).collect())
+    }
 }
 
 /// For an answer of one word, others of its field: near by their vectors, but not so near as to
@@ -202,59 +248,6 @@ async fn near_words(tagger: &Tagger, answer: &str) -> Result<Vec<String>> {
     Ok(near
         .map(|(other, _)| if is_capitalised(answer) { capitalised(other) } else { other.into() })
         .collect())
-}
-
-/// "Which act…?" with "the Tea Act" for its key rules out, at a glance, every option that is no
-/// act.
-pub fn put_same_class_first(options: &mut [Phrase], question: &[String], answer: &[String]) {
-    let asked_for =
-        question.iter().skip_while(|word| !matches!(word.as_str(), "what" | "which")).nth(1);
-    if let Some(class) = asked_for.filter(|word| is_content_word(word)).map(|word| stem(word))
-        && answer.iter().any(|word| *word == class)
-    {
-        options.sort_by_key(|option| !option.words.iter().any(|word| stem(word) == class));
-    }
-}
-
-/// Drops the options that a question names, and those that answer it where they stand.
-pub async fn drop_right(
-    options: &mut Vec<Phrase>,
-    question: &[String],
-    reading: &Reading,
-    key: &Key<'_>,
-    checker: Option<&Placed<Checker>>,
-) -> Result<()> {
-    if !admits_options(question) {
-        options.clear();
-    }
-    let told = meaning(question);
-    let is_right = |option: &Phrase| {
-        option.meaning.iter().all(|word| told.contains(word))
-            || key.is_told_of(&option.meaning, &told)
-    };
-    options.retain(|option| !is_right(option));
-    let asked = stems(question);
-    let Some(checker) = checker else { return Ok(()) };
-    // A sentence that has little of the question cannot answer it.
-    let may_answer = |tokens: &Range<usize>| {
-        let told = stems(&folded_words(reading.span(reading.window(tokens)).of(reading.text())));
-        3 * asked.iter().filter(|stem| told.contains(stem)).count() >= asked.len()
-    };
-    let suspects = options
-        .iter()
-        .filter_map(|option| option.tokens.clone())
-        .filter(may_answer)
-        .take(MAX_CHECKED);
-    let suspects = Vec::from_iter(suspects.map(|tokens| (tokens, question)));
-    let findings = checker
-        .run(async |it| wording::examine(it, reading, &suspects, Reading::window).await)
-        .await?;
-    for ((tokens, _), (finding, agreement)) in suspects.into_iter().zip(findings) {
-        options.retain(|option| {
-            option.tokens != Some(tokens.clone()) || finding.sound * agreement < ALSO_RIGHT
-        });
-    }
-    Ok(())
 }
 
 fn has_article(fact: &Fact) -> bool {
@@ -289,28 +282,5 @@ fn written_like(fact: &Fact, answer: &Fact, reading: &Reading) -> String {
         text
     } else {
         letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn options_of_the_class_that_is_asked_for_come_first() {
-        let ordered = |question: &str| {
-            let mut options =
-                ["the Assembly", "the Sugar Act"].map(|text| Phrase::new(text.into(), Vec::new()));
-            put_same_class_first(
-                &mut options,
-                &folded_words(question),
-                &stems(&folded_words("the Tea Act")),
-            );
-            options[0].text.clone()
-        };
-        assert_eq!(
-            [ordered("Which act fell?"), ordered("What fell?")],
-            ["the Sugar Act", "the Assembly"]
-        );
     }
 }

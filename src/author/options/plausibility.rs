@@ -6,21 +6,21 @@ use super::{families::Swap, sorts::Sort};
 use crate::{
     author::{
         facts::{Fact, centrality::Centrality},
-        scoring::{self, Table},
+        scoring::Table,
     },
     text::{
         tags::{Entity, Pos},
-        words::{is_content_word, is_word, rough_stem, stem},
+        words::{is_content_word, is_word, stem},
     },
 };
 
 static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("plausibility.tsv")));
 
-pub fn chance(features: &[String]) -> f32 {
-    scoring::chance(WEIGHTS.usual() + WEIGHTS.score(features))
+pub fn logit(features: &[String]) -> f32 {
+    WEIGHTS.logit(features)
 }
 
-/// Of an option that was made as a near "number" or "word".
+/// The features of an option that was made as a near "number" or "word".
 pub fn of_made(way: &str, answer: &Fact) -> Vec<String> {
     let entity = Entity::name_or_empty(answer.tree.entity(answer.head()));
     vec![
@@ -30,7 +30,7 @@ pub fn of_made(way: &str, answer: &Fact) -> Vec<String> {
     ]
 }
 
-/// `named` of its family are in the reading, which shows that the answer has the family's sense.
+/// The features of a relative. `named` of its family are in the reading, which shows that the answer has the family's sense.
 pub fn of_swap(
     swap: &Swap,
     is_named: bool,
@@ -55,7 +55,7 @@ pub fn of_swap(
     )
 }
 
-/// Of an option from the reading. `cosine` is that of the two heads' vectors.
+/// The features of an option from the reading. `cosine` is that of the two heads' vectors.
 pub fn of_found(
     option: &Fact,
     answer: &Fact,
@@ -90,7 +90,6 @@ pub fn of_found(
             "apart={}",
             (option.tokens().start.abs_diff(answer.tokens().start) / 15 + 1).ilog2().min(5)
         ),
-        format!("merit={}", (option.merit * 2.0).clamp(-2.0, 6.0).round() as i32),
         format!("vague={}", is_vague(option)),
     ];
     let paired = [
@@ -107,7 +106,7 @@ pub fn of_found(
         both("role", &|fact| {
             format!("{} {}", fact.tree.relation(fact.head()), fact.tree.opener(fact.head()))
         }),
-        both("above", &|fact| rough_stem(fact.tree.text(fact.tree.head(fact.head()))).into()),
+        both("above", &|fact| stem(fact.tree.text(fact.tree.head(fact.head()))).into()),
         both("term", &|fact| fact.is_term.to_string()),
         both("speaks", &|fact| fact.tree.cast.contains(&head(fact)).to_string()),
         both("central", &|fact| ((centrality.of(fact.tokens()) * 5.0) as usize).to_string()),
@@ -126,7 +125,7 @@ fn shape(fact: &Fact) -> String {
 }
 
 /// Whether it means nothing outside its sentence.
-pub fn is_vague(fact: &Fact) -> bool {
+fn is_vague(fact: &Fact) -> bool {
     let pointers = "other others another some many most each both all same several few any every more their its his her \
         this these one which that it they";
     fact.places.clone().any(|place| pointers.split(' ').any(|word| word == fact.tree.text(place)))

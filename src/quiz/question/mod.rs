@@ -104,9 +104,12 @@ pub struct Question {
     pub source: Option<Source>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub page: Option<u32>,
-    /// The model was unsure, so the wording needs a careful look.
+    /// The model was unsure, so the question needs a careful look.
     #[serde(default)]
     pub doubtful: bool,
+    /// What is in doubt, while it is `doubtful`. Without this, it is the wording.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
     /// An `unchecked` question was made without the checker.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
@@ -172,6 +175,27 @@ pub struct Wording {
 }
 
 /// An `Origin` is what first wrote a question.
+/// The part of a doubtful question that is likeliest to be wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Doubt {
+    Wording,
+    Key,
+    Options,
+}
+
+impl Question {
+    /// Tells the teacher what to look at, if the question is doubtful.
+    pub fn warning(&self) -> Option<&'static str> {
+        self.doubtful.then_some(match self.doubt {
+            Some(Doubt::Key) => "Check the key",
+            Some(Doubt::Options) => "Check the options",
+            Some(Doubt::Wording) | None => "Check the wording",
+        })
+    }
+}
+
+/// What first wrote a question.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {

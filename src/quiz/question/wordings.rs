@@ -124,7 +124,7 @@ impl Question {
             answer: if is_claim { self.answer.clone() } else { key.clone() },
             phrase: is_claim.then_some(key),
             typed: is_retyped || carried.is_some(),
-            doubtful: self.doubtful,
+            doubtful: self.doubtful && self.doubt != Some(super::Doubt::Options),
             origin: self.origin,
         }
     }
@@ -191,6 +191,7 @@ impl Question {
             _ => (key, None),
         };
         self.doubtful = wording.doubtful || needs_look;
+        self.doubt = None;
         self.origin = wording.origin;
         self.explanation = None;
         let checksum = (!fits || !wording.typed).then(|| self.checksum());

@@ -26,6 +26,7 @@ impl Question {
         self.explanation = None;
         self.origin = None;
         self.doubtful = false;
+        self.doubt = None;
         self.unchecked = false;
         self.note_correction();
     }

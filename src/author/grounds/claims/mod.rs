@@ -26,7 +26,7 @@ use super::{
 use crate::{
     author::{
         facts::{Fact, answers::is_term},
-        options::{Phrase, numbers},
+        options::{Distractor, numbers},
         syntax::Tree,
     },
     models::vocabulary::Vocabulary,
@@ -68,7 +68,7 @@ impl Grounds {
 
     /// Lists the changes that make the sentence of `fact` false, best first. `options` are its
     /// wrong options.
-    pub fn falsify(&self, reading: &Reading, fact: &Fact, options: &[Phrase]) -> Vec<Change> {
+    pub fn falsify(&self, reading: &Reading, fact: &Fact, options: &[Distractor]) -> Vec<Change> {
         let tree = &fact.tree;
         let status = self.status(fact.tokens().start);
         let scopes = scopes(&tree.words);

@@ -187,7 +187,7 @@ mod tests {
 
     fn is_sole(rows: &str, key: usize, kinship: Kinship) -> bool {
         let fact =
-            Fact { tree: Rc::new(tree(0, rows)), places: key..key + 1, merit: 0.0, is_term: false };
+            Fact { tree: Rc::new(tree(0, rows)), places: key..key + 1, is_term: false };
         has_one_bearer(&fact, kinship)
     }
 

@@ -142,7 +142,7 @@ pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
 fn Warning(card: Card) -> impl IntoView {
     let warning = card.part(|it| {
         it.flaw()
-            .or(it.doubtful.then_some("Check the wording"))
+            .or(it.warning())
             .or(it.unchecked.then_some("Unchecked"))
     });
     let can_be_confirmed =

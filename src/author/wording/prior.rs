@@ -1,5 +1,5 @@
-//! How likely a wording is to be usable, by what can be seen without the checker.
-//! It is fitted to model-labelled verdicts.
+//! How likely a wording is to be usable, by what can be seen without the checker. The table is
+//! fitted to model-labelled verdicts.
 
 use std::sync::LazyLock;
 
@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("promise.tsv")));
+static WEIGHTS: LazyLock<Table> = LazyLock::new(|| Table::new(include_str!("prior.tsv")));
 
 /// A wording, and how it came about.
 pub struct Written<'a> {
@@ -35,8 +35,8 @@ pub struct Written<'a> {
     pub is_restated: bool,
 }
 
-pub fn log_odds(features: &[String]) -> f32 {
-    WEIGHTS.usual() + WEIGHTS.score(features)
+pub fn logit(features: &[String]) -> f32 {
+    WEIGHTS.logit(features)
 }
 
 impl Written<'_> {
@@ -68,7 +68,7 @@ impl Written<'_> {
             verb.is_some_and(|verb| !words.iter().any(|word| is_same_word(word, tree.text(verb))));
         let is_network = *origin != Origin::Parse;
         let named = [
-            format!("network={is_network},score={}", ((-self.score * 10.0) as usize).min(12)),
+            format!("network={is_network},score={}", ((-self.score * 10.0) as usize).clamp(1, 12)),
             format!("flaws={}", ((self.flaws * 5.0).ceil() as usize).min(5)),
             format!("times={},shared={}", self.times.min(3), self.is_shared),
             format!("words={}", (words.len() / 2).min(12)),
@@ -84,7 +84,6 @@ impl Written<'_> {
                     .min(3)
             ),
             format!("cut={}", (tree.words.len().saturating_sub(source.len()).div_ceil(6)).min(4)),
-            format!("merit={}", (fact.merit * 2.0).clamp(-2.0, 6.0).round() as i32),
             format!("restated={},role={}", self.is_restated, tree.relation(head)),
             format!("above-verb={}", tree.pos(tree.head(head))),
             format!("speech={}", tree.words.iter().any(|word| word.text == "\"")),
@@ -109,12 +108,13 @@ impl Written<'_> {
             format!("ending={}", words[words.len().saturating_sub(2)]),
         ];
         let pairs = classes.windows(2).map(|pair| format!("pair={}", pair.join(" ")));
-        let each = words.iter().map(|word| format!("has={word}"));
+        // A content word would teach the table what the training readings were about.
+        let each = classes.iter().map(|word| format!("has={word}"));
         named
             .into_iter()
             .chain(pairs)
             .chain(each)
-            .chain(interest::features(tree, &fact.places))
+            .chain(interest::features(fact))
             .collect()
     }
 }
