@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import item_readings
+import verdict_rounds
 from item_readings import json_lines, write_json_lines
 
 HERE = Path(__file__).parent
 # As `train checker` holds texts out.
 HELD_OUT_EVERY = 10
+VERDICTS = {"g": "flawed", "c": "weak", "e": "weak", "k": "wrong-key", "u": "usable"}
+OPTION_VERDICTS = {"p": "plausible", "i": "implausible", "r": "right"}
 
 
 def labelled_readings(data: Path) -> list[Any]:
@@ -48,6 +51,18 @@ def rated_sentences(row: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield {"span": [edge + shift for edge in span], "worth": worth, "keys": keys, **alone}
 
 
+def judged_questions(row: dict[str, Any], fact: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    start, end = fact["key"]
+    key = {"answer": row["text"][start:end], "answer_start": start + len(heading(row))}
+    options = {text: OPTION_VERDICTS[letter] for text, letter in fact["options"].items()}
+    for question, letter in fact["questions"].items():
+        line = {"verdict": VERDICTS[letter], "worth": fact["worth"], "question": question, **key}
+        # The options were judged beside the first usable question.
+        if letter == "u" and options:
+            line["options"], options = options, {}
+        yield line
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with squad/, fairytaleqa/ and oanc-mcq/")
@@ -64,8 +79,11 @@ def main() -> None:
             lines.append({field: value for field, value in line.items() if field != "verdict"})
     first = sum("text" in line for line in lines)
     questions = defaultdict(list)
-    for number, row in enumerate(labelled_readings(arguments.data), first):
+    readings = labelled_readings(arguments.data)
+    facts = verdict_rounds.stored({row["id"]: row["text"] for row in readings})
+    for number, row in enumerate(readings, first):
         lines.append({"text": heading(row) + row["text"], "sentences": list(rated_sentences(row))})
+        lines += [line for fact in facts[row["id"]] for line in judged_questions(row, fact)]
         for item in row["items"]:
             start, end = item["key"]
             question = {"question": item["question"], "answer": row["text"][start:end], "answer_start": start}

@@ -102,12 +102,13 @@ def store(labels: Path) -> list[str]:
     return faults
 
 
-def stored(texts: dict[str, str]) -> list[dict[str, Any]]:
-    """Every judged fact of the readings in `texts`. Each of its groups maps a generated text to its letter."""
-    facts = [fact for path in sorted(STORE.glob("*.jsonl.gz")) for fact in json_lines(path) if fact["id"] in texts]
-    for fact in facts:
+def stored(texts: dict[str, str]) -> dict[str, list[Any]]:
+    """The judged facts of each reading in `texts`. Each group of a fact maps a generated text to its letter."""
+    facts: dict[str, list[Any]] = {name: [] for name in texts}
+    for fact in (fact for path in sorted(STORE.glob("*.jsonl.gz")) for fact in json_lines(path)):
         for name in GROUPS:
             fact[name] = {unquote(parts, texts[fact["id"]]): letter for letter, *parts in fact.get(name, [])}
+        facts[fact["id"]].append(fact)
     return facts
 
 

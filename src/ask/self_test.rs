@@ -93,9 +93,11 @@ impl Placeable for Checker {
 
     async fn self_test(&self, known: &Sample) -> Result<Fingerprint> {
         let Prompt { words, answer, .. } = &known.prompts[0];
-        let input = self.design.input(&folded_words(KNOWN_QUESTION), words);
-        let prediction = self.examine(&[input]).await?.remove(0);
-        let scores = vec![prediction.sound, prediction.useful, prediction.agreement(words, answer)];
+        let input = self.design.question_input(&folded_words(KNOWN_QUESTION), words, Some(answer));
+        let prediction = self.predict(&[input]).await?.remove(0);
+        let agreement = prediction.answer.agreement(words, answer);
+        let mut scores = vec![prediction.sound, prediction.clear, agreement];
+        scores.extend(prediction.span(0).into_iter().flat_map(|aspects| aspects.0));
         Ok(Fingerprint { labels: Vec::new(), scores })
     }
 }

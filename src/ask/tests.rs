@@ -78,8 +78,9 @@ fn a_fault_of_one_model_sends_all_back_to_the_cpu_and_is_reported_once() {
 #[test]
 fn a_late_checker_has_a_self_test_that_tells_other_weights_apart() {
     let (mut models, store) = two_hybrids();
-    let [own, other] =
-        [1, 2].map(|seed| pack(design(CheckerConfig { encoder: BertConfig::TINY }), seed));
+    let [own, other] = [1, 2].map(|seed| {
+        pack(design(CheckerConfig { encoder: BertConfig::TINY, span_heads: true }), seed)
+    });
     store.0.lock().unwrap().push(own.clone());
     models.add_checker(block_on(Placed::open(store, Path::new(&own.folder))).unwrap());
     let known = block_on(models.known_sample()).unwrap();

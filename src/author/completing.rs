@@ -81,7 +81,13 @@ impl Drafter<'_> {
         let mut question = Question {
             question,
             answer: answer.into(),
-            accepted: variants::accepted(self.reading, &self.grounds, vocabulary, &draft.fact, source.answer),
+            accepted: variants::accepted(
+                self.reading,
+                &self.grounds,
+                vocabulary,
+                &draft.fact,
+                source.answer,
+            ),
             sentence: source.sentence.of(text).into(),
             source: Some(source),
             doubtful,

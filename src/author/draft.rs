@@ -84,7 +84,8 @@ impl Draft {
     /// The probability that the options which would be shown are all plausible and wrong.
     fn usable_options(&self) -> f32 {
         // The letters of an abbreviation would give its option away.
-        let rules_out = |it: &Candidate| it.text.contains(" stand for") || !admits_options(&it.asked);
+        let rules_out =
+            |it: &Candidate| it.text.contains(" stand for") || !admits_options(&it.asked);
         let shown = self.options.as_ref().and_then(|options| options.get(..WRONG_OPTIONS));
         let shown = shown.filter(|_| !self.best_wording().is_some_and(rules_out));
         // Options for one key stand or fall together, so their plain product would be too low.

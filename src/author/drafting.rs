@@ -56,8 +56,9 @@ impl<'a> Drafter<'a> {
         order: &Order,
     ) -> (Self, PassedOver) {
         let vocabulary = &models.tagger.design.vocabulary;
-        let is_foreign =
-            |tokens: &Range<usize>| language::is_foreign(&reading.words(tokens.clone()), vocabulary);
+        let is_foreign = |tokens: &Range<usize>| {
+            language::is_foreign(&reading.words(tokens.clone()), vocabulary)
+        };
         let grounds = Grounds::new(reading);
         let foreign = reading.sentences().iter().filter(|tokens| is_foreign(tokens));
         let foreign = Vec::from_iter(foreign.map(|tokens| reading.span(tokens.clone())));
@@ -125,7 +126,11 @@ impl<'a> Drafter<'a> {
         let mut subjects = Vec::new();
         for draft in drafts.iter() {
             let earlier = self.facts.before(&self.models.tagger, &draft.fact.tree).await?;
-            subjects.push(wording::Subject { fact: &draft.fact, features: &draft.features, earlier });
+            subjects.push(wording::Subject {
+                fact: &draft.fact,
+                features: &draft.features,
+                earlier,
+            });
         }
         let written = wording::write(self.models, &self.speller, &subjects).await?;
         for (draft, mut wordings) in drafts.iter_mut().zip(written) {
@@ -162,7 +167,10 @@ impl<'a> Drafter<'a> {
                 break;
             }
         }
-        drafts.iter_mut().filter_map(|it| it.wordings.as_mut()).for_each(|it| wording::rank_checked(it));
+        drafts
+            .iter_mut()
+            .filter_map(|it| it.wordings.as_mut())
+            .for_each(|it| wording::rank_checked(it));
         Ok(())
     }
 

@@ -119,7 +119,8 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
                     self.develop(slice::from_mut(&mut draft), &all, Chooser::Teacher).await?;
                     let kinds = in_turn(&self.order.kinds, &self.chosen);
                     let suiting = |bar: Bar| kinds.iter().find(|&&kind| bar.admits(&draft, kind));
-                    draft.kind = suiting(Bar::UNMARKED).or(suiting(Bar::ANY)).copied().unwrap_or_default();
+                    draft.kind =
+                        suiting(Bar::UNMARKED).or(suiting(Bar::ANY)).copied().unwrap_or_default();
                     // The answer may be part of a token, as "15" is of "15-year".
                     draft.span = span;
                     self.accept(draft).await?;
@@ -233,7 +234,9 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         let without_options = if kind == Kind::MultipleChoice { Kind::ShortAnswer } else { kind };
         selection::rank(untried, without_options, &self.chosen);
         if matches!(kind, Kind::MultipleChoice | Kind::TrueFalse) {
-            for draft in untried.iter_mut().filter(|it| it.options.is_none()).take(FACTS_WITH_OPTIONS) {
+            for draft in
+                untried.iter_mut().filter(|it| it.options.is_none()).take(FACTS_WITH_OPTIONS)
+            {
                 self.drafter.gather_options(draft).await?;
             }
             selection::rank(untried, kind, &self.chosen);
@@ -293,7 +296,12 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         Ok(())
     }
 
-    async fn develop(&mut self, drafts: &mut [Draft], kinds: &[Kind], chooser: Chooser) -> Result<()> {
+    async fn develop(
+        &mut self,
+        drafts: &mut [Draft],
+        kinds: &[Kind],
+        chooser: Chooser,
+    ) -> Result<()> {
         self.drafter.develop(drafts, kinds, chooser).await?;
         self.report_progress().await;
         Ok(())

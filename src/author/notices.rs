@@ -107,7 +107,8 @@ pub fn after_choosing(
 
 /// Names the key terms that were tried and that no chosen question asks for.
 pub fn of_failed_terms(text: &str, terms: &[Span], chosen: &[Draft]) -> Option<String> {
-    let failed = terms.iter().filter(|term| !chosen.iter().any(|draft| draft.span.overlaps(**term)));
+    let failed =
+        terms.iter().filter(|term| !chosen.iter().any(|draft| draft.span.overlaps(**term)));
     let names = Vec::from_iter(failed.map(|term| format!("“{}”", quoted(term.of(text)))));
     let which = if names.len() == 1 { "term" } else { "terms" };
     (!names.is_empty()).then(|| {

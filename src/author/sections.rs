@@ -140,7 +140,12 @@ mod tests {
         assert_eq!(found, ["The storm broke every oar", "Ada rowed home."]);
     }
 
-    fn divided(reading: &Reading, skipped: &[Span], taken: &[Span], questions: usize) -> Vec<Section> {
+    fn divided(
+        reading: &Reading,
+        skipped: &[Span],
+        taken: &[Span],
+        questions: usize,
+    ) -> Vec<Section> {
         let centrality = Centrality::new(reading, &[], &Vocabulary::new(Vec::new()));
         let facts = Facts::new(reading, statements(reading, skipped), centrality);
         divide(reading, &facts, taken, questions)
@@ -170,6 +175,9 @@ mod tests {
         };
         assert_eq!(unread(&[], &[], 2)[2..], ["It was old.", "It sank there."]);
         assert_eq!(unread(&[sank], &[ada], 1), ["The oar broke.", "It was old."]);
-        assert_eq!(unread(&[sank], &[ada], 3), ["The oar broke.", "It was old.", "Ada rowed home."]);
+        assert_eq!(
+            unread(&[sank], &[ada], 3),
+            ["The oar broke.", "It was old.", "Ada rowed home."]
+        );
     }
 }

@@ -104,14 +104,16 @@ impl Draft {
         if let Some(wording) = self.wording_for(kind) {
             return wording.stems.clone();
         }
-        let is_shown = |stem: &&String| kind == Kind::TrueFalse || !self.answer_stems.contains(stem);
+        let is_shown =
+            |stem: &&String| kind == Kind::TrueFalse || !self.answer_stems.contains(stem);
         self.sentence_stems.iter().filter(is_shown).cloned().collect()
     }
 
     /// What is left of its value beside `other`. It is `None` if one repeats the other or gives its
     /// answer away.
     fn variety(&self, kind: Kind, other: &Self) -> Option<f32> {
-        let shared = |one: &[String], other: &[String]| one.iter().filter(|it| other.contains(it)).count();
+        let shared =
+            |one: &[String], other: &[String]| one.iter().filter(|it| other.contains(it)).count();
         let mine = self.shown(kind);
         let theirs = other.shown(other.kind);
         let in_common = shared(&mine, &theirs);
@@ -133,7 +135,9 @@ impl Draft {
             (MENTIONS_ANSWER, mentions),
             (SAME_OPENING, is_opened_alike),
         ];
-        Some(factors.into_iter().filter_map(|(factor, applies)| applies.then_some(factor)).product())
+        Some(
+            factors.into_iter().filter_map(|(factor, applies)| applies.then_some(factor)).product(),
+        )
     }
 
     /// Whether it would be one more true claim among too many, so that a better fact should be
@@ -179,9 +183,10 @@ pub fn take_best(
     weight: impl Fn(&Draft) -> f32,
 ) -> Option<Draft> {
     let (index, kind) = kinds.iter().find_map(|&kind| {
-        let able = drafts.iter().enumerate().filter(|(_, it)| weight(it) > 0.0 && bar.admits(it, kind));
-        let values =
-            able.filter_map(|(index, it)| Some((index, weight(it) * it.value_beside(kind, chosen)?)));
+        let able =
+            drafts.iter().enumerate().filter(|(_, it)| weight(it) > 0.0 && bar.admits(it, kind));
+        let values = able
+            .filter_map(|(index, it)| Some((index, weight(it) * it.value_beside(kind, chosen)?)));
         Some((values.max_by(|left, right| left.1.total_cmp(&right.1))?.0, kind))
     })?;
     Some(Draft { kind, ..drafts.remove(index) })
@@ -219,8 +224,8 @@ mod tests {
     fn draft(first: usize, rows: &str, places: Range<usize>, question: &str, usable: f32) -> Draft {
         let fact = Fact { tree: Rc::new(tree(first, rows)), places, is_term: false };
         let span = Span::new(fact.tokens().start, fact.tokens().end);
-        let features = Features::default()
-            .with([(Feature::SentenceWanted, 0.0), (Feature::StandsAlone, 3.0)]);
+        let features =
+            Features::default().with([(Feature::SentenceWanted, 0.0), (Feature::StandsAlone, 3.0)]);
         let wordings = Some(vec![Candidate::of(question, usable)]);
         Draft { wordings, ..Draft::new(Proposal { fact, features }, span, true) }
     }
@@ -245,7 +250,8 @@ mod tests {
 
     #[test]
     fn a_main_point_comes_before_trivia_that_is_better_worded() {
-        let mut drafts = vec![draft(0, GUILD, 4..5, "when ?", 0.95), draft(5, MILL, 0..1, "who ?", 0.75)];
+        let mut drafts =
+            vec![draft(0, GUILD, 4..5, "when ?", 0.95), draft(5, MILL, 0..1, "who ?", 0.75)];
         for (draft, wanted) in drafts.iter_mut().zip([0.1, 0.8]) {
             draft.wordings.as_mut().unwrap()[0].wanted = Some(wanted);
         }

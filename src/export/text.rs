@@ -22,7 +22,8 @@ fn lines(question: &Question) -> Vec<String> {
     } else {
         format!(" ({} points)", question.points)
     };
-    let warning = question.warning().map(|it| format!("  ({})", it.to_lowercase())).unwrap_or_default();
+    let warning =
+        question.warning().map(|it| format!("  ({})", it.to_lowercase())).unwrap_or_default();
     let mut lines = vec![format!("{opening}{}{points}{warning}", one_line(&question.question))];
     if question.kind == Kind::MultipleChoice {
         let options = question.options(0).into_iter().enumerate();

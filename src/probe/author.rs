@@ -73,7 +73,8 @@ async fn of_reading(drafter: &mut Drafter<'_>, wanted: &[Wanted]) -> Result<Valu
     let named = |draft: &Draft| wanted.iter().find(|wanted| wanted.key == key(draft));
     let statements = drafter.facts.statements.clone();
     let all = drafter.propose(&statements).await?;
-    let (mut developed, bare): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| named(it).is_some());
+    let (mut developed, bare): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|it| named(it).is_some());
     drafter.write_wordings(&mut developed, Chooser::Teacher).await?;
     for draft in &mut developed {
         narrow(drafter, named(draft).expect("a named fact"), draft).await?;
@@ -144,7 +145,8 @@ pub fn findings(checker: &Checker, path: &Path) -> Result<Value> {
         };
         let words = Vec::from_iter(questions.iter().map(|question| folded_words(question)));
         let asked = Vec::from_iter(words.iter().map(|words| (key.clone(), &words[..])));
-        let opinions = block_on(examine(checker, &reading, &asked, Reading::window_with_neighbours))?;
+        let opinions =
+            block_on(examine(checker, &reading, &asked, Reading::window_with_neighbours))?;
         let features = opinions.iter().map(|opinion| Features::default().with(opinion.features()));
         Ok(features.map(|features| Score::Usable.probability(&features)).collect())
     };

@@ -13,7 +13,6 @@ use super::{
 pub enum Destination<'a> {
     /// A generator will read the word. `before` is the token before it in the reading. Generators
     /// are trained on whole sentences, so only a glossary's capital goes, as in "Loam: Rich soil".
-    #[cfg_attr(not(test), expect(dead_code, reason = "`View::new` has its own copy of this rule"))]
     Prompt { before: &'a str },
     /// A student will read the word inside a question.
     Question {

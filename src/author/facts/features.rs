@@ -13,7 +13,8 @@ const OPENING_WORDS: usize = 4;
 pub fn of_fact(fact: &Fact, centrality: &Centrality) -> Features {
     let tree = &fact.tree;
     let head = fact.head();
-    let leans_back = |at: usize| PRONOUNS.contains(&tree.text(at)) || LINKS.contains(&tree.text(at));
+    let leans_back =
+        |at: usize| PRONOUNS.contains(&tree.text(at)) || LINKS.contains(&tree.text(at));
     let flags = [
         (Feature::IsTerm, fact.is_term),
         (Feature::IsName, tree.pos(head).is_proper_noun()),

@@ -98,7 +98,8 @@ impl<'a> Facts<'a> {
             tree.cast = self.cast.clone();
             let tree = Rc::new(tree);
             let terms = self.centrality.key_terms_in(tokens);
-            let mut all = Vec::from_iter(terms.map(|it| it.start - tokens.start..it.end - tokens.start));
+            let mut all =
+                Vec::from_iter(terms.map(|it| it.start - tokens.start..it.end - tokens.start));
             let heads = Vec::from_iter(all.iter().map(|places| tree.head_of(places)));
             let phrases = answers::propose(&tree).into_iter();
             all.extend(phrases.filter(|places| !heads.contains(&tree.head_of(places))));
@@ -167,7 +168,9 @@ impl<'a> Facts<'a> {
             .min(count.saturating_sub(NEARBY_STATEMENTS));
         let mut nearby = Vec::from_iter(first..count.min(first + NEARBY_STATEMENTS));
         let mut terms = Vec::from_iter(self.centrality.key_terms.iter().map(|term| term.start));
-        terms.retain(|&term| self.statements.get(holding(term)).is_some_and(|it| it.contains(&term)));
+        terms.retain(|&term| {
+            self.statements.get(holding(term)).is_some_and(|it| it.contains(&term))
+        });
         terms.sort_by_key(|term| term.abs_diff(token));
         nearby.extend(terms.into_iter().take(NEARBY_KEY_TERMS).map(holding));
         nearby.sort_by_key(|&index| (index.abs_diff(place), index));

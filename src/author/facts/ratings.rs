@@ -38,7 +38,8 @@ pub async fn rate(
         return Ok(sentences.iter().map(|_| None).collect());
     };
     let passages = passages(reading, sentences);
-    let inputs = Vec::from_iter(passages.iter().map(|it| checker.design.passage_input(reading, it)));
+    let inputs =
+        Vec::from_iter(passages.iter().map(|it| checker.design.passage_input(reading, it)));
     let predictions = checker.run(async |it: &Checker| it.predict(&inputs).await).await?;
     let ratings = passages.iter().zip(&predictions).flat_map(|(passage, prediction)| {
         passage.places().enumerate().map(|(index, words)| {

@@ -129,6 +129,9 @@ mod tests {
             put_same_class_first(&mut options, &folded_words(question), &key);
             options[0].text.clone()
         };
-        assert_eq!([first("Which act fell?"), first("What fell?")], ["the Sugar Act", "the Assembly"]);
+        assert_eq!(
+            [first("Which act fell?"), first("What fell?")],
+            ["the Sugar Act", "the Assembly"]
+        );
     }
 }

@@ -79,11 +79,29 @@ fn members(line: &str, is_plural: bool) -> impl Iterator<Item = String> {
     })
 }
 
+/// The part of an answer that a relative takes the place of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Whole,
+    Term,
+    Modifier,
+}
+
+impl Part {
+    /// The table of options knows it by this name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Whole => "whole",
+            Self::Term => "term",
+            Self::Modifier => "modifier",
+        }
+    }
+}
+
 /// A swap is an answer with one of its parts exchanged.
 pub struct Swap {
     pub text: String,
-    /// The part is the "whole" answer, a "term" within it, or a "modifier".
-    pub part: &'static str,
+    pub part: Part,
     /// This member of the family took the part's place.
     pub relative: String,
     pub part_words: usize,
@@ -102,11 +120,11 @@ pub fn swaps(reading: &Reading, answer: &Fact) -> Vec<Swap> {
         // Part of a compound or of a name seldom has the sense that it has alone.
         let (part, families) = match (follows_word, is_followed) {
             (false, false) if places.clone().all(|at| run.contains(&at) || !is_content(at)) => {
-                ("whole", &TERMS)
+                (Part::Whole, &TERMS)
             }
-            (false, false) => ("term", &TERMS),
+            (false, false) => (Part::Term, &TERMS),
             (_, true) if run.len() == 1 && !tree.pos(run.end).is_proper_noun() => {
-                ("modifier", &MODIFIERS)
+                (Part::Modifier, &MODIFIERS)
             }
             _ => return None,
         };

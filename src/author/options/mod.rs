@@ -12,7 +12,10 @@ mod sorts;
 use std::ops::Range;
 
 pub use self::checking::{Item, check, drop_answers, drop_named};
-use self::{families::Swap, sorts::Sort};
+use self::{
+    families::{Part, Swap},
+    sorts::Sort,
+};
 use super::{
     facts::{Fact, centrality::Centrality},
     grounds::{
@@ -168,12 +171,20 @@ impl Sources<'_> {
     }
 
     /// The reading's own phrases of the key's sort.
-    async fn found(&self, answer: &Fact, key: &Key<'_>, features: &Features) -> Result<Vec<Offer<'_>>> {
+    async fn found(
+        &self,
+        answer: &Fact,
+        key: &Key<'_>,
+        features: &Features,
+    ) -> Result<Vec<Offer<'_>>> {
         let sort = Sort::of(answer);
         let alike = Vec::from_iter(self.nearby.iter().filter(|it| Sort::of(it).may_replace(sort)));
         let heads = Vec::from_iter(alike.iter().map(|fact| fact.tree.text(fact.head())));
         let cosines = self.tagger.cosines(answer.tree.text(answer.head()), &heads).await?;
-        let others = alike.into_iter().zip(cosines).filter(|&(it, cosine)| !key.may_be_restated_by(it, cosine));
+        let others = alike
+            .into_iter()
+            .zip(cosines)
+            .filter(|&(it, cosine)| !key.may_be_restated_by(it, cosine));
         let offers = others.map(|(fact, cosine)| {
             let sparse = plausibility::of_found(fact, answer, cosine, self.centrality);
             let option = Distractor {
@@ -188,13 +199,14 @@ impl Sources<'_> {
 
     /// The key's relatives in the families of terms.
     fn kindred(&self, answer: &Fact, features: &Features) -> Vec<Distractor> {
-        let is_whole = |swap: &Swap| swap.part == "whole";
+        let is_whole = |swap: &Swap| swap.part == Part::Whole;
         let mut swaps = families::swaps(self.reading, answer);
         swaps.retain(|swap| is_whole(swap) || answer.places.len() <= MAX_SWAPPED_KEY_WORDS);
         let is_named = |swap: &Swap| self.centrality.has_words(&swap.relative);
         let named = swaps.iter().filter(|swap| is_named(swap)).count();
         let option = |swap: &Swap| {
-            let sparse = plausibility::of_swap(swap, is_named(swap), named, answer, self.centrality);
+            let sparse =
+                plausibility::of_swap(swap, is_named(swap), named, answer, self.centrality);
             let kinship = if is_whole(swap) { Kinship::Sibling } else { Kinship::Other };
             Distractor { kinship, ..Distractor::new(swap.text.clone(), features, sparse) }
         };

@@ -51,7 +51,7 @@ pub fn of_swap(
     Vec::from_iter(
         particulars
             .iter()
-            .flat_map(|it| [format!("swap,{it}"), format!("swap={},{it}", swap.part)]),
+            .flat_map(|it| [format!("swap,{it}"), format!("swap={},{it}", swap.part.name())]),
     )
 }
 

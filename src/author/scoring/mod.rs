@@ -122,10 +122,11 @@ impl Score {
             _ => Feature::SentenceWanted,
         };
         let is_checked = features.get(from_checker).is_some();
-        let terms = features.0.iter().chain(&[(Feature::Intercept, 1.0)]).map(|&(feature, value)| {
-            let weight = WEIGHTS.get(&(self, feature));
-            value * weight.map_or(0.0, |it| if is_checked { it.checked } else { it.unchecked })
-        });
+        let terms =
+            features.0.iter().chain(&[(Feature::Intercept, 1.0)]).map(|&(feature, value)| {
+                let weight = WEIGHTS.get(&(self, feature));
+                value * weight.map_or(0.0, |it| if is_checked { it.checked } else { it.unchecked })
+            });
         sigmoid(terms.sum())
     }
 }

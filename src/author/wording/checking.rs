@@ -100,8 +100,9 @@ pub async fn examine(
         inputs.push(checker.design.question_input(question, &words, Some(&key)));
         texts.push((words, key));
     }
-    let opinions = checker.predict(&inputs).await?.into_iter().zip(texts).map(|(prediction, (words, key))| {
-        Opinion { agreement: prediction.answer.agreement(&words, &key), prediction }
-    });
+    let opinions =
+        checker.predict(&inputs).await?.into_iter().zip(texts).map(|(prediction, (words, key))| {
+            Opinion { agreement: prediction.answer.agreement(&words, &key), prediction }
+        });
     Ok(opinions.collect())
 }

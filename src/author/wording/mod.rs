@@ -113,19 +113,25 @@ pub async fn write(
     let mut requests = Vec::new();
     let mut views = Vec::new();
     for (index, subject) in subjects.iter().enumerate() {
-        for (request, view) in requests::of_fact(speller, subject, &models.tagger.design.vocabulary) {
+        for (request, view) in requests::of_fact(speller, subject, &models.tagger.design.vocabulary)
+        {
             requests.push(request);
             views.push((index, view));
         }
     }
     let mut raw = Vec::from_iter(subjects.iter().map(|_| Vec::new()));
     for output in models.generate(&mut requests, true).await? {
-        for ((request, (index, view)), questions) in requests.iter().zip(&views).zip(output.questions) {
+        for ((request, (index, view)), questions) in
+            requests.iter().zip(&views).zip(output.questions)
+        {
             let is_restated = view.is_restated;
             let origin = output.origin;
-            raw[*index].extend(
-                questions.into_iter().map(|question| Raw { request, is_restated, origin, question }),
-            );
+            raw[*index].extend(questions.into_iter().map(|question| Raw {
+                request,
+                is_restated,
+                origin,
+                question,
+            }));
         }
     }
     // The transformations know nothing of a teacher's own style.
@@ -141,14 +147,21 @@ pub async fn write(
     Ok(subjects.iter().zip(raw).map(of_subject).collect())
 }
 
-fn candidates(subject: &Subject, mut raw: Vec<Raw>, speller: &Speller, is_taught: bool) -> Vec<Candidate> {
+fn candidates(
+    subject: &Subject,
+    mut raw: Vec<Raw>,
+    speller: &Speller,
+    is_taught: bool,
+) -> Vec<Candidate> {
     let fact = subject.fact;
     if animacy::is_thing(fact, &speller.vocabulary) {
         raw.iter_mut().for_each(ask_what_for_who);
     }
     let lead_in = speller.habits.lead_in_words();
     let mut candidates: Vec<Candidate> = Vec::new();
-    for &Raw { request, is_restated, origin, question: Generated { ref text, ref words, .. } } in &raw {
+    for &Raw { request, is_restated, origin, question: Generated { ref text, ref words, .. } } in
+        &raw
+    {
         let context = Context::new(&request.prompt, speller);
         let asked = words.strip_prefix(&lead_in[..]).unwrap_or(words);
         if words.is_empty()
@@ -172,7 +185,8 @@ fn candidates(subject: &Subject, mut raw: Vec<Raw>, speller: &Speller, is_taught
             is_restated,
         };
         let sparse_features = written.features();
-        let features = subject.features.with([(Feature::WordingPrior, prior::logit(&sparse_features))]);
+        let features =
+            subject.features.with([(Feature::WordingPrior, prior::logit(&sparse_features))]);
         let particular = context.particular(words);
         let mut candidate = Candidate {
             text: text.clone(),

@@ -110,11 +110,6 @@ impl Written<'_> {
         let pairs = classes.windows(2).map(|pair| format!("pair={}", pair.join(" ")));
         // A content word would teach the table what the training readings were about.
         let each = classes.iter().map(|word| format!("has={word}"));
-        named
-            .into_iter()
-            .chain(pairs)
-            .chain(each)
-            .chain(interest::features(fact))
-            .collect()
+        named.into_iter().chain(pairs).chain(each).chain(interest::features(fact)).collect()
     }
 }

@@ -16,7 +16,10 @@ use crate::{
         generator::{Prompt, Request, Speller},
         vocabulary::Vocabulary,
     },
-    text::words::{fold, is_function_word},
+    text::{
+        capitals::{Destination, is_positional},
+        words::fold,
+    },
 };
 
 /// One way to read a fact.
@@ -75,11 +78,7 @@ fn request<'a>(speller: &'a Speller<'a>, words: &[Word], answer: &Range<usize>) 
             .tokens()
             .get(word.token.wrapping_sub(1))
             .map_or("", |span| span.of(reading.text()));
-        let opens_gloss = matches!(before, ":" | "-" | "–" | "—" | "=")
-            && (is_function_word(&word.text)
-                || !word.tag.pos.is_proper_noun() && word.tag.entity.entity().is_none())
-            && !as_read.chars().skip(1).any(char::is_uppercase)
-            && as_read != "I";
+        let opens_gloss = is_positional(as_read, word.tag, Destination::Prompt { before });
         let is_article =
             as_read == "The" && word.token != tokens[0] && word.tag.entity.entity().is_none();
         let is_kept = fold(as_read) == word.text && !opens_gloss && !is_article;

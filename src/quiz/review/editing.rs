@@ -3,7 +3,7 @@
 use std::mem::{replace, take};
 
 pub use crate::quiz::question::flaws::Flaw;
-use crate::quiz::{Kind, Question, Wording, question::phrases::are_same};
+use crate::quiz::{Doubt, Kind, Question, Wording, question::phrases::are_same};
 
 impl Flaw {
     /// Returns whether the question may be right as it is, so that the teacher's word is enough.
@@ -25,14 +25,28 @@ impl Question {
         self.question = text;
         self.explanation = None;
         self.origin = None;
-        self.doubtful = false;
-        self.doubt = None;
+        self.settle(Doubt::Wording);
+        self.settle(Doubt::Key);
         self.unchecked = false;
         self.note_correction();
     }
 
+    /// Takes the mark off a question whose doubtful `part` the teacher has changed.
+    fn settle(&mut self, part: Doubt) {
+        if self.doubt.unwrap_or(Doubt::Wording) == part {
+            self.doubtful = false;
+            self.doubt = None;
+        }
+    }
+
+    pub fn set_distractor(&mut self, index: usize, text: String) {
+        self.distractors[index] = text;
+        self.settle(Doubt::Options);
+    }
+
     /// Sets the key, or a claim's True or False.
     pub fn set_answer(&mut self, answer: String) {
+        self.settle(Doubt::Key);
         if self.kind == Kind::TrueFalse {
             self.note_draft();
             self.answer = answer;
@@ -103,6 +117,7 @@ impl Question {
     pub fn swap_distractor(&mut self, index: usize) {
         if let Some(spare) = self.take_spare_distractor() {
             let former = replace(&mut self.distractors[index], spare);
+            self.settle(Doubt::Options);
             self.other_distractors.extend(Some(former).filter(|former| !former.trim().is_empty()));
         }
     }

@@ -186,8 +186,7 @@ mod tests {
     use crate::author::syntax::testing::tree;
 
     fn is_sole(rows: &str, key: usize, kinship: Kinship) -> bool {
-        let fact =
-            Fact { tree: Rc::new(tree(0, rows)), places: key..key + 1, is_term: false };
+        let fact = Fact { tree: Rc::new(tree(0, rows)), places: key..key + 1, is_term: false };
         has_one_bearer(&fact, kinship)
     }
 

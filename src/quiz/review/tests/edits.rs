@@ -253,3 +253,31 @@ fn a_statement_of_ones_own_is_keyed_only_once_the_teacher_has_chosen() {
     question.set_answer("No".into());
     assert_eq!(question.first_flaw(), Some(Flaw::ClaimForQuestion));
 }
+
+#[test]
+fn a_doubt_goes_when_its_own_part_is_changed() {
+    use crate::quiz::Doubt;
+    let doubting = |doubt| Question {
+        doubtful: true,
+        doubt,
+        distractors: vec!["rye".into()],
+        ..Question::new(Kind::MultipleChoice)
+    };
+    let edits: [fn(&mut Question); 3] = [
+        |question| question.set_wording("What sank?".into()),
+        |question| question.set_answer("oats".into()),
+        |question| question.set_distractor(0, "barley".into()),
+    ];
+    let after_each = |doubt| {
+        edits.map(|edit| {
+            let mut question = doubting(doubt);
+            edit(&mut question);
+            question.warning()
+        })
+    };
+    let [wording, key, options] =
+        ["Check the wording", "Check the key", "Check the options"].map(Some);
+    assert_eq!(after_each(None), [None, wording, wording]);
+    assert_eq!(after_each(Some(Doubt::Key)), [None, None, key]);
+    assert_eq!(after_each(Some(Doubt::Options)), [options, options, None]);
+}

@@ -109,7 +109,7 @@ fn option_id(card: Card, at: usize) -> String {
 fn WrongOption(card: Card, at: usize) -> impl IntoView {
     let value =
         card.part(move |question| question.distractors.get(at).cloned().unwrap_or_default());
-    let write = card.setter(move |question, text| question.distractors[at] = text);
+    let write = card.setter(move |question, text| question.set_distractor(at, text));
     let swap = move || {
         card.change("swapping an option", |question| question.swap_distractor(at));
         card.workbench.tell(format!("The option is now “{}”.", value.get_untracked()));

@@ -140,11 +140,8 @@ pub fn QuestionCard(maker: Maker, id: u32) -> impl IntoView {
 /// A `Warning` shows what the teacher should look at before handing the question out.
 #[component]
 fn Warning(card: Card) -> impl IntoView {
-    let warning = card.part(|it| {
-        it.flaw()
-            .or(it.warning())
-            .or(it.unchecked.then_some("Unchecked"))
-    });
+    let warning =
+        card.part(|it| it.flaw().or(it.warning()).or(it.unchecked.then_some("Unchecked")));
     let can_be_confirmed =
         card.part(|question| question.first_flaw().is_some_and(Flaw::can_be_confirmed));
     let confirm = move |_| {
