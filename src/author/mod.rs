@@ -182,10 +182,12 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
         let others = [kinds, has_choices.then_some(Kind::ShortAnswer).as_slice()].concat();
         self.fill(&others, Bar::PASSABLE).await?;
         // A doubtful question is better than none at all, but is never padding.
-        if self.chosen.is_empty() && taken.is_empty() && !self.is_done() {
-            if let Some(best) = take_best(&mut self.spare, &[], &others, Bar::ANY, |_| 1.0) {
-                self.accept(best).await?;
-            }
+        if self.chosen.is_empty()
+            && taken.is_empty()
+            && !self.is_done()
+            && let Some(best) = take_best(&mut self.spare, &[], &others, Bar::ANY, |_| 1.0)
+        {
+            self.accept(best).await?;
         }
         Ok(())
     }
