@@ -1,80 +1,62 @@
-"""Makes the quizzes that are measured, and the control: the generator's first choice, unchecked and unranked."""
+"""Has a build write the quizzes that are measured, and reads them back. Each build has a folder of its own."""
 
 import json
-import random
-import tempfile
+import subprocess
 from dataclasses import dataclass, field
-from typing import Any
-
-import ours
+from pathlib import Path
 
 from quality.readings import Reading
 
+KINDS = ("short-answer", "multiple-choice", "fill-in", "true-false")
 COUNT = 10
-CONTROLS = 3
-THREADS = 2
-SETTINGS = {
-    "hybrid": ("--kinds", "short-answer"),
-    "siriqg": ("--kinds", "short-answer", "--model", "siriqg"),
-    "choice": ("--kinds", "multiple-choice"),
-}
 
 
-@dataclass
+@dataclass(frozen=True, order=True)
 class Item:
+    """A question as a sheet shows it. One that two builds share is labelled once."""
+
     reading: str
-    subject: str
-    # One of SETTINGS, or "control".
-    setting: str
+    kind: str
     question: str
     answer: str
-    sentence: str
-    origin: str = "hybrid"
-    doubtful: bool = False
-    is_key_term: bool = False
-    options: list[str] = field(default_factory=list)
+    options: tuple[str, ...]
+    is_doubtful: bool = field(compare=False)
+    origin: str | None = field(compare=False)
 
 
-def generate(reading: Reading, setting: str, *flags: object) -> Any:  # noqa: ANN401
-    command = ("generate", reading.file, "--count", COUNT, "--format", "json", *SETTINGS[setting], *flags)
-    return json.loads(ours.askwright(*command, threads=THREADS).output)
+def write(program: Path, readings: list[Reading], kinds: list[str], folder: Path, flags: list[str]) -> None:
+    """A quiz that is already there is kept, so that a run can be taken up again."""
+    folder.mkdir(exist_ok=True)
+    for reading in readings:
+        for kind in kinds:
+            if not (path := folder / f"{reading.name}.{kind}.json").exists():
+                usual = ["--count", str(COUNT), "--kinds", kind, "--format", "json", "--device", "cpu"]
+                command = [str(program), "generate", str(reading.file), *usual, *flags, "--output", str(path)]
+                subprocess.run(command, check=True, capture_output=True)
 
 
-def items(reading: Reading, setting: str, quiz: Any) -> list[Item]:  # noqa: ANN401
-    marked = [quiz["reading"].encode()[span["start"] : span["end"]].decode() for span in quiz.get("key_terms", [])]
-    terms = {bare(term) for term in reading.key_terms + marked}
-    wanted = "multiple-choice" if setting == "choice" else "short-answer"
+def builds(out: Path) -> list[Path]:
+    return sorted(path for path in out.iterdir() if path.is_dir())
+
+
+def files(folder: Path, kind: str) -> list[Path]:
+    return sorted(folder.glob(f"*.{kind}.json"))
+
+
+def texts(out: Path) -> dict[str, str]:
+    """Each reading as the quizzes have it, so a document's is its extracted text."""
+    paths = [path for build in builds(out) for kind in KINDS for path in files(build, kind)]
+    return {path.name.split(".")[0]: json.loads(path.read_text(encoding="utf-8"))["reading"] for path in paths}
+
+
+def items(folder: Path, kind: str) -> list[Item]:
+    """The questions that were delivered as the kind that was asked for."""
     return [
         Item(
-            *(reading.name, reading.subject, setting, made["question"], made["answer"], made["sentence"]),
-            *(made["origin"], made["doubtful"], bare(made["answer"]) in terms, made["distractors"]),
+            *(path.name.split(".")[0], kind, made["question"], made["answer"], tuple(made["distractors"])),
+            *(made["doubtful"], made.get("origin")),
         )
-        for made in quiz["questions"]
-        if made["kind"] == wanted
-    ]
-
-
-def bare(phrase: str) -> str:
-    return " ".join(word.removesuffix("s") for word in phrase.lower().split() if word not in ("a", "an", "the"))
-
-
-def controls(reading: Reading, text: str) -> list[Item]:
-    """For answers drawn at random from each sentence's best three."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".json") as file:
-        file.write(text)
-        file.flush()
-        facts = ours.probe("wordings", 3, file.name, threads=THREADS)[0]
-        facts = random.Random(0).sample(facts, min(CONTROLS, len(facts)))
-        asked = [
-            {"id": at, "answers": [{"text": it["answer"], "answer_start": it["answer_start"]}]}
-            for at, it in enumerate(facts)
-        ]
-        file.seek(0)
-        file.truncate()
-        json.dump({"data": [{"paragraphs": [{"context": text, "qas": asked}]}]}, file)
-        file.flush()
-        lines = ours.askwright("predict", "--data", file.name, threads=THREADS).output.splitlines()
-    return [
-        Item(reading.name, reading.subject, "control", json.loads(line)["question"], fact["answer"], fact["sentence"])
-        for line, fact in zip(lines, facts, strict=True)
+        for path in files(folder, kind)
+        for made in json.loads(path.read_text(encoding="utf-8"))["questions"]
+        if made["kind"] == kind
     ]

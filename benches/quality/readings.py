@@ -17,7 +17,6 @@ class Reading:
     subject: str
     # What `askwright generate` is given.
     file: Path
-    key_terms: list[str]
 
 
 def json_lines(path: Path) -> list[Any]:
@@ -36,9 +35,9 @@ def opening(story: Any) -> str:  # noqa: ANN401
 def half(textbooks: Path, stories: Path, is_for_report: bool, folder: Path) -> list[Reading]:
     """Every second section and story, each written to a file in `folder`."""
     turn = slice(int(is_for_report), None, 2)
-    texts = [(row["id"], row["subject"], row["text"], row["key_terms"]) for row in json_lines(textbooks)[turn]]
-    texts += [(story["story"], "story", opening(story), []) for story in json_lines(stories)[turn][:STORIES]]
-    readings = [Reading(name, subject, folder / f"{name}.txt", terms) for name, subject, _, terms in texts]
-    for reading, (_, _, text, _) in zip(readings, texts, strict=True):
+    texts = [(row["id"], row["subject"], row["text"]) for row in json_lines(textbooks)[turn]]
+    texts += [(story["story"], "story", opening(story)) for story in json_lines(stories)[turn][:STORIES]]
+    readings = [Reading(name, subject, folder / f"{name}.txt") for name, subject, _ in texts]
+    for reading, (_, _, text) in zip(readings, texts, strict=True):
         reading.file.write_text(text, encoding="utf-8")
     return readings

@@ -31,7 +31,10 @@ def labelled_readings(data: Path) -> list[Any]:
         # The cleaner would have made bullets of these, and the swap moves no offset.
         if row["id"].startswith("written/"):
             row["text"] = row["text"].replace("\n- ", "\n• ")
-    return [row for row in rows if not is_cut_at_line_ends(row)]
+    # They follow the texts of verdicts.jsonl.gz in the checker's data.
+    first = sum("text" in line for line in json_lines(HERE / "verdicts.jsonl.gz"))
+    whole = enumerate((row for row in rows if not is_cut_at_line_ends(row)), first)
+    return [row | {"is_held_out": number % HELD_OUT_EVERY == 0} for number, row in whole]
 
 
 def is_cut_at_line_ends(row: dict[str, Any]) -> bool:
@@ -77,17 +80,16 @@ def main() -> None:
             lines.append(line)
         elif "options" in line:
             lines.append({field: value for field, value in line.items() if field != "verdict"})
-    first = sum("text" in line for line in lines)
     questions = defaultdict(list)
     readings = labelled_readings(arguments.data)
     facts = verdict_rounds.stored({row["id"]: row["text"] for row in readings})
-    for number, row in enumerate(readings, first):
+    for row in readings:
         lines.append({"text": heading(row) + row["text"], "sentences": list(rated_sentences(row))})
         lines += [line for fact in facts[row["id"]] for line in judged_questions(row, fact)]
         for item in row["items"]:
             start, end = item["key"]
             question = {"question": item["question"], "answer": row["text"][start:end], "answer_start": start}
-            questions["train" if number % HELD_OUT_EVERY else "dev"].append({"text": row["text"], **question})
+            questions["dev" if row["is_held_out"] else "train"].append({"text": row["text"], **question})
     arguments.out.mkdir(parents=True, exist_ok=True)
     write_json_lines(arguments.out / "verdicts.jsonl.gz", lines)
     for part, rows in questions.items():

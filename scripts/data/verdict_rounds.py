@@ -39,7 +39,7 @@ def unquote(parts: Quoted, text: str) -> str:
     return "".join(part if isinstance(part, str) else text[part[0] : part[1]] for part in parts)
 
 
-def shown(fact: dict[str, Any], chance: random.Random) -> dict[str, Any]:
+def shown(fact: dict[str, Any], chance: random.Random, has_statements: bool) -> dict[str, Any]:
     """Of a fact from `probe candidates`: its best wordings and options, and others at random, which teach what is bad."""
 
     def some(texts: list[str], count: int) -> list[str]:
@@ -47,22 +47,23 @@ def shown(fact: dict[str, Any], chance: random.Random) -> dict[str, Any]:
         kept = best + chance.sample(rest, min(count - len(best), len(rest)))
         return chance.sample(kept, len(kept))
 
-    start = fact["answer_start"]
+    gap, *claims = fact["statements"]
+    statements = [f"FILL-IN: {gap['question']}", *(f"CLAIM ({it['answer']}): {it['question']}" for it in claims[:1])]
     return {
-        "key": [start, start + len(fact["answer"])],
-        "questions": some([wording["question"] for wording in fact["wordings"]], WORDINGS_PER_FACT),
+        "key": fact["key"],
+        "questions": some([wording["text"] for wording in fact["wordings"]], WORDINGS_PER_FACT),
         "options": some([option["text"] for option in fact["options"]], OPTIONS_PER_FACT),
-        "statements": [statement["text"] for statement in fact.get("statements", [])],
+        "statements": statements if has_statements else [],
     }
 
 
-def write_sheet(readings: list[dict[str, Any]], stem: Path) -> None:
+def write_sheet(readings: list[dict[str, Any]], stem: Path, has_statements: bool) -> None:
     """Each reading has an `id`, a `title`, a `text` and its `facts`."""
     chance, lines, rows = random.Random(0), [], list[Any]()
     for reading in readings:
         text = reading["text"]
         lines.append(f"\n======== {reading['title']}\n{text}\n--------")
-        for fact in (shown(fact, chance) for fact in reading["facts"]):
+        for fact in (shown(fact, chance, has_statements) for fact in reading["facts"]):
             rows.append({"id": reading["id"], "text": text, **fact})
             start, end = fact["key"]
             around = f"…{text[max(start - 25, 0) : start]}[]{text[end : end + 15]}…"
