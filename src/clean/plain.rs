@@ -13,6 +13,7 @@ use super::{
 const MAX_WRAPPED_WIDTH: usize = 140;
 /// A longer line without a stop is part of a sentence.
 const MAX_HEADING_WIDTH: usize = 55;
+const MAX_TERM_WORDS: usize = 4;
 
 /// Splits `text` into blocks. Form feeds number its pages.
 pub fn blocks(text: &str) -> Vec<Block> {
@@ -80,7 +81,7 @@ fn is_wrap(block: &Block, next: &str, width: Option<usize>) -> bool {
     let is_full =
         width.is_some_and(|width| 10 * (length + next_word) >= 9 * width && length <= 2 * width);
     let is_unfinished = !is_stopped(&last) && (is_full || hangs(&last));
-    if bullet(next).is_some() || is_page_label(next) {
+    if bullet(next).is_some() || is_page_label(next) || (is_gloss(first) && is_gloss(next)) {
         false
     } else if marker(next).is_some() {
         is_unfinished && marker(first).is_none()
@@ -97,6 +98,13 @@ fn is_wrap(block: &Block, next: &str, width: Option<usize>) -> bool {
             && !is_caption(first)
             && (block.lines.len() > 1 || length > MAX_HEADING_WIDTH)
     }
+}
+
+/// Tells whether a line opens as an entry of a glossary does: "Loam: a rich soil".
+fn is_gloss(line: &str) -> bool {
+    line.split_once(": ").is_some_and(|(term, _)| {
+        term.starts_with(char::is_uppercase) && term.split(' ').count() <= MAX_TERM_WORDS
+    })
 }
 
 fn is_wide(line: &str, width: Option<usize>) -> bool {

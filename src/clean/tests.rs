@@ -124,3 +124,13 @@ fn no_text_leaves_a_span_outside_the_reading() {
         assert!(spans.all(|span| span.is_in(&reading)), "{text:?}");
     }
 }
+
+#[test]
+fn each_entry_of_a_typed_glossary_stays_apart_however_long() {
+    let entries = [
+        "Loam: a rich soil of sand, silt and clay in about equal parts, which holds water well",
+        "Water table: the level below which the ground is soaked through",
+        "Humus: what is left of dead plants",
+    ];
+    assert_eq!(cleaned(&entries.join("\n")).text, entries.join("\n\n"));
+}
