@@ -70,8 +70,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with squad/, fairytaleqa/ and oanc-mcq/")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--questions-every", type=int, default=12, help="keep one in so many of the items' questions")
-    parser.add_argument("--old-every", type=int, default=8, help="the same for the questions of verdicts.jsonl.gz")
+    parser.add_argument("--questions-every", type=int, default=20, help="keep one in so many of the items' questions")
+    parser.add_argument("--old-every", type=int, default=12, help="the same for the questions of verdicts.jsonl.gz")
     arguments = parser.parse_args()
 
     lines: list[Any] = []

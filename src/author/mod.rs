@@ -17,6 +17,8 @@ pub mod scoring;
 mod sections;
 mod selection;
 pub mod syntax;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 mod variants;
 pub mod wording;
 

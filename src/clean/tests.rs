@@ -115,14 +115,18 @@ fn no_text_leaves_a_span_outside_the_reading() {
         "7",
     ];
     let mut random = Rng::with_seed(1);
+    let mut checked = 0;
     for _ in 0..1000 {
         let text: String =
             (0..random.usize(..30)).map(|_| random.choice(pieces).unwrap()).collect();
         let Cleaned { text: reading, skipped, pages, key_terms } = cleaned(&text);
-        let mut spans =
-            skipped.into_iter().chain(key_terms).chain(pages.into_iter().map(|page| page.span));
-        assert!(spans.all(|span| span.is_in(&reading)), "{text:?}");
+        let spans = skipped.into_iter().chain(key_terms).chain(pages.into_iter().map(|it| it.span));
+        for span in spans {
+            assert!(span.is_in(&reading), "{text:?}");
+            checked += 1;
+        }
     }
+    assert!(checked > 100);
 }
 
 #[test]

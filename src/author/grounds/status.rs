@@ -72,6 +72,8 @@ mod tests {
             let statements = reading.sentences().iter().filter(|tokens| {
                 tokens.len() > 4 && reading.phrase((*tokens).clone()).ends_with('.')
             });
+            let statements = Vec::from_iter(statements);
+            assert!(!statements.is_empty(), "{case:?} has no statement");
             for tokens in statements {
                 let sentence = reading.phrase(tokens.clone());
                 let is_marked = marked.iter().any(|part| part.contains(sentence));

@@ -198,12 +198,10 @@ mod tests {
                 "{near:?}"
             );
         }
-        assert!(
-            near("twelve seats")
-                .iter()
-                .all(|other| as_digits(other.strip_suffix(" seats").unwrap()).is_some())
-        );
-        assert!(near("95%").iter().all(|other| other.len() == 3));
+        let [seats, shares] = ["twelve seats", "95%"].map(near);
+        assert!(seats.len() >= 3 && shares.len() >= 3);
+        assert!(seats.iter().all(|it| as_digits(it.strip_suffix(" seats").unwrap()).is_some()));
+        assert!(shares.iter().all(|other| other.len() == 3));
         assert!(near("loam").is_empty() && near("0").is_empty());
     }
 

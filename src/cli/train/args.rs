@@ -39,8 +39,8 @@ pub struct Train {
     /// stage
     #[arg(long, value_name = "DIR")]
     pub reward: Option<PathBuf>,
-    /// For the checker: generated questions, each with a verdict, as JSON lines. May be given many
-    /// times
+    /// For the checker: generated questions, options and sentences with their labels, as JSON lines.
+    /// May be given many times
     #[arg(long, value_name = "FILE")]
     pub verdicts: Vec<PathBuf>,
     /// Start from a bundle's sizes, vocabulary and weights: `hybrid`, `siriqg`, `tagger`, `checker`

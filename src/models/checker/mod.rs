@@ -44,7 +44,7 @@ pub type Checker = Model<CheckerConfig>;
 pub struct CheckerConfig {
     pub encoder: BertConfig,
     /// Whether it has the heads for sentences, keys and options, which only rated sentences teach.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub span_heads: bool,
 }
 

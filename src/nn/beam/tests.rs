@@ -133,7 +133,9 @@ fn a_wide_beam_equals_exhaustive_search() {
             quoting_bonus,
             ..BeamSearch::default()
         };
-        for (row, results) in search(settings, &forbidden, language).unwrap().iter().enumerate() {
+        let rows = search(settings, &forbidden, language).unwrap();
+        assert_eq!(rows.len(), forbidden.len());
+        for (row, results) in rows.iter().enumerate() {
             let expected = exhaustive(settings, row as u64 + 1, &forbidden[row]);
             assert_eq!(results[0].tokens, expected.tokens, "row {row}");
             assert!((results[0].score - expected.score).abs() < 1e-5);

@@ -264,6 +264,7 @@ fn supervised_copying_and_label_smoothing_change_only_what_they_should() {
     let model = design.build(&weights).unwrap();
     let steps = block_on(model.explain(prompt, question)).unwrap().steps;
     let (supervised, _) = losses(HybridConfig { supervised_copying: true, ..plain.clone() });
+    assert!(steps.iter().any(|step| step.word == "guild"));
     for (at, step) in steps.iter().enumerate() {
         let counted = if step.word == "guild" { step.modes[&Mode::Copy] } else { 1.0 };
         assert_close(&[supervised[at]], &[likelihood[at] + counted.ln()], 1e-4);
