@@ -19,6 +19,9 @@ const SAME_SENTENCE: f32 = 0.6;
 const MENTIONS_ANSWER: f32 = 0.93;
 const SAME_OPENING: f32 = 0.985;
 const ASKS_REASON: f32 = 1.2;
+/// No student recalls a long phrase word for word, so its gap could not be marked.
+const LONG_GAP: f32 = 0.4;
+const MAX_GAP_WORDS: usize = 3;
 /// A hedge tells a student that a claim is true.
 const HEDGED_CLAIM: f32 = 0.7;
 /// A claim that can be made false gains this share for each true claim beyond the false ones.
@@ -63,7 +66,8 @@ impl Bar {
 impl Draft {
     /// What a teacher can expect of it as a question of `kind`, from 0 to 1.
     pub fn value(&self, kind: Kind) -> f32 {
-        self.usable(kind) * self.worth(kind)
+        let is_long_gap = kind == Kind::FillIn && self.answer_stems.len() > MAX_GAP_WORDS;
+        self.usable(kind) * self.worth(kind) * if is_long_gap { LONG_GAP } else { 1.0 }
     }
 
     /// Its value if it should turn out usable.

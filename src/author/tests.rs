@@ -33,11 +33,14 @@ async fn rank(models: &mut ModelSet, judged: &JudgedText, ranked: &mut Ranked) {
     let statements = drafter.facts.statements.clone();
     let drafts = drafter.propose(&statements).await.unwrap();
     for sentence in &judged.sentences {
-        let own = drafts.iter().filter(|it| (sentence.span[0]..sentence.span[1]).contains(&start(it)));
+        let own =
+            drafts.iter().filter(|it| (sentence.span[0]..sentence.span[1]).contains(&start(it)));
         let wanted = |draft: &Draft| draft.wanted(Kind::FillIn);
         if let Some(best) = own.max_by(|left, right| wanted(left).total_cmp(&wanted(right))) {
             ranked.sentences.push((wanted(best), sentence.worth == Worth::Wanted));
-            ranked.claims.extend(sentence.stands_alone.map(|it| (best.usable(Kind::TrueFalse), it)));
+            ranked
+                .claims
+                .extend(sentence.stands_alone.map(|it| (best.usable(Kind::TrueFalse), it)));
         }
     }
     for mut draft in drafts {
@@ -56,7 +59,10 @@ async fn rank(models: &mut ModelSet, judged: &JudgedText, ranked: &mut Ranked) {
             let wording = wordings.find(|wording| wording.text == question.question);
             ranked.wordings.extend(wording.map(|wording| (wording.usable, is_usable)));
             ranked.options.extend(draft.options.iter().flatten().filter_map(|option| {
-                Some((option.usable, *question.options.get(&option.text)? == OptionVerdict::Plausible))
+                Some((
+                    option.usable,
+                    *question.options.get(&option.text)? == OptionVerdict::Plausible,
+                ))
             }));
         }
     }
@@ -64,7 +70,8 @@ async fn rank(models: &mut ModelSet, judged: &JudgedText, ranked: &mut Ranked) {
 
 #[test]
 fn main_points_usable_wordings_and_plausible_options_rank_first() {
-    let entries = [(Role::Tagger, "tagger"), (Role::Generator, "hybrid"), (Role::Checker, "checker")];
+    let entries =
+        [(Role::Tagger, "tagger"), (Role::Generator, "hybrid"), (Role::Checker, "checker")];
     let index = Index::new(entries.map(|(role, folder)| Entry::new(role, folder)).into());
     let index = index.within(Path::new("www/models"));
     let mut models = block_on(ModelSet::load(&index, Arc::new(BuiltIn::NONE))).unwrap();

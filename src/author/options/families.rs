@@ -5,7 +5,7 @@
 //! are both plausible and wrong. Where the whole answer is in no list, a term or a modifier within
 //! it is exchanged.
 
-use std::{collections::HashMap, ops::Range, sync::LazyLock};
+use std::{cmp::Reverse, collections::HashMap, ops::Range, sync::LazyLock};
 
 use crate::{
     author::{facts::Fact, kinds::join},
@@ -21,8 +21,9 @@ static TERMS: LazyLock<Families> = LazyLock::new(|| Families::new(include_str!("
 static MODIFIERS: LazyLock<Families> =
     LazyLock::new(|| Families::new(include_str!("modifiers.txt")));
 
-/// Families are looked up by the folded singular or plural of any member.
-struct Families(HashMap<String, Membership>);
+/// Families are looked up by the folded singular or plural of any member. A term with several
+/// senses is in several.
+struct Families(HashMap<String, Vec<Membership>>);
 
 #[derive(Clone, Copy)]
 struct Membership {
@@ -35,31 +36,40 @@ impl Families {
     /// Reads lines that have their members between bars. One with an odd plural is
     /// `singular/plural`.
     fn new(lines: &'static str) -> Self {
-        let mut families = HashMap::new();
+        let mut families = HashMap::<_, Vec<_>>::new();
         for is_plural in [false, true] {
             for line in lines.lines() {
                 for member in members(line, is_plural) {
-                    families
-                        .entry(member.to_lowercase())
-                        .or_insert(Membership { family: line, is_plural });
+                    let membership = Membership { family: line, is_plural };
+                    families.entry(member.to_lowercase()).or_default().push(membership);
                 }
             }
         }
         Self(families)
     }
 
-    /// Lists the others of the family of `phrase`, in its number. A name matches only a name.
-    fn relatives(&self, phrase: &str, opens_sentence: bool) -> Option<Vec<String>> {
+    /// Lists the others of the family of `phrase`, in its number. A name matches only a name. Of
+    /// several families, the one with most members that the reading names has the right sense.
+    fn relatives(
+        &self,
+        phrase: &str,
+        opens_sentence: bool,
+        is_named: &dyn Fn(&str) -> bool,
+    ) -> Option<Vec<String>> {
         let key = phrase.split_whitespace().map(fold).collect::<Vec<_>>().join(" ");
-        let &Membership { family, is_plural } = self.0.get(&key)?;
-        let (own, others): (Vec<_>, Vec<_>) =
-            members(family, is_plural).partition(|it| it.to_lowercase() == key);
-        match (is_capitalised(&own[0]), is_capitalised(phrase)) {
-            (false, true) if opens_sentence => {
-                Some(others.iter().map(|other| capitalised(other)).collect())
+        let families = self.0.get(&key)?.iter().filter_map(|&Membership { family, is_plural }| {
+            let (own, others): (Vec<_>, Vec<_>) =
+                members(family, is_plural).partition(|it| it.to_lowercase() == key);
+            match (is_capitalised(&own[0]), is_capitalised(phrase)) {
+                (false, true) if opens_sentence => {
+                    Some(others.iter().map(|other| capitalised(other)).collect())
+                }
+                (listed, written) => (listed == written).then_some(others),
             }
-            (listed, written) => (listed == written).then_some(others),
-        }
+        });
+        families.min_by_key(|others: &Vec<String>| {
+            Reverse(others.iter().filter(|it| is_named(it)).count())
+        })
     }
 }
 
@@ -108,7 +118,7 @@ pub struct Swap {
 }
 
 /// Lists the swaps for the longest part of `answer` that has a family.
-pub fn swaps(reading: &Reading, answer: &Fact) -> Vec<Swap> {
+pub fn swaps(reading: &Reading, answer: &Fact, is_named: &dyn Fn(&str) -> bool) -> Vec<Swap> {
     let tree = &answer.tree;
     let places = &answer.places;
     let is_content = |place: usize| places.contains(&place) && is_content_word(tree.text(place));
@@ -131,8 +141,10 @@ pub fn swaps(reading: &Reading, answer: &Fact) -> Vec<Swap> {
         let text = reading.text();
         let before = &text[whole.start..span.start];
         let after = &text[span.end..whole.end];
-        let relatives =
-            families.relatives(span.of(text), run.start == 0)?.into_iter().map(|relative| {
+        let relatives = families
+            .relatives(span.of(text), run.start == 0, is_named)?
+            .into_iter()
+            .map(|relative| {
                 let text =
                     if before.is_empty() { relative.clone() } else { join(before, &relative) }
                         + after;
@@ -157,12 +169,19 @@ mod tests {
     #[test]
     fn relatives_keep_the_number_and_a_name_matches_only_a_name() {
         let families = Families::new("nucleus/nuclei | body | patch\nTurkey | Greece");
-        assert_eq!(families.relatives("nuclei", false).unwrap(), ["bodies", "patches"]);
-        assert_eq!(families.relatives("Body", true).unwrap(), ["Nucleus", "Patch"]);
-        assert_eq!(
-            [families.relatives("turkey", false), families.relatives("Patch", false)],
-            [None, None]
-        );
+        let relatives =
+            |phrase, opens_sentence| families.relatives(phrase, opens_sentence, &|_| false);
+        assert_eq!(relatives("nuclei", false).unwrap(), ["bodies", "patches"]);
+        assert_eq!(relatives("Body", true).unwrap(), ["Nucleus", "Patch"]);
+        assert_eq!([relatives("turkey", false), relatives("Patch", false)], [None, None]);
+    }
+
+    #[test]
+    fn a_term_takes_the_family_that_the_reading_names_and_else_its_first() {
+        let families = Families::new("nucleus | ribosome | vacuole\nnucleus | electron | shell");
+        let relatives = |named| families.relatives("nucleus", false, &|it| it == named).unwrap();
+        assert_eq!(relatives("electron"), ["electron", "shell"]);
+        assert_eq!(relatives("loam"), ["ribosome", "vacuole"]);
     }
 
     #[test]
@@ -171,7 +190,9 @@ mod tests {
             let tree = Rc::new(tree(0, rows));
             let fact = Fact { places: tree.places(), tree, is_term: false };
             Vec::from_iter(
-                swaps(&Reading::new(text.into()), &fact).into_iter().map(|swap| swap.text),
+                swaps(&Reading::new(text.into()), &fact, &|_| false)
+                    .into_iter()
+                    .map(|swap| swap.text),
             )
         };
         assert!(

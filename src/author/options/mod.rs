@@ -200,7 +200,7 @@ impl Sources<'_> {
     /// The key's relatives in the families of terms.
     fn kindred(&self, answer: &Fact, features: &Features) -> Vec<Distractor> {
         let is_whole = |swap: &Swap| swap.part == Part::Whole;
-        let mut swaps = families::swaps(self.reading, answer);
+        let mut swaps = families::swaps(self.reading, answer, &|it| self.centrality.has_words(it));
         swaps.retain(|swap| is_whole(swap) || answer.places.len() <= MAX_SWAPPED_KEY_WORDS);
         let is_named = |swap: &Swap| self.centrality.has_words(&swap.relative);
         let named = swaps.iter().filter(|swap| is_named(swap)).count();
