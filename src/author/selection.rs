@@ -22,6 +22,9 @@ const ASKS_REASON: f32 = 1.2;
 /// No student recalls a long phrase word for word, so its gap could not be marked.
 const LONG_GAP: f32 = 0.4;
 const MAX_GAP_WORDS: usize = 3;
+/// A fill-in or a claim quotes its whole sentence, and each word beyond so many tires the student.
+const EXCESS_WORD: f32 = 0.98;
+const MAX_QUOTED_WORDS: usize = 28;
 /// A hedge tells a student that a claim is true.
 const HEDGED_CLAIM: f32 = 0.7;
 /// A claim that can be made false gains this share for each true claim beyond the false ones.
@@ -67,7 +70,10 @@ impl Draft {
     /// What a teacher can expect of it as a question of `kind`, from 0 to 1.
     pub fn value(&self, kind: Kind) -> f32 {
         let is_long_gap = kind == Kind::FillIn && self.answer_stems.len() > MAX_GAP_WORDS;
-        self.usable(kind) * self.worth(kind) * if is_long_gap { LONG_GAP } else { 1.0 }
+        let is_quoted = matches!(kind, Kind::FillIn | Kind::TrueFalse);
+        let excess = self.fact.tree.words.len().saturating_sub(MAX_QUOTED_WORDS);
+        let brevity = if is_quoted { EXCESS_WORD.powi(excess as i32) } else { 1.0 };
+        self.usable(kind) * self.worth(kind) * brevity * if is_long_gap { LONG_GAP } else { 1.0 }
     }
 
     /// Its value if it should turn out usable.

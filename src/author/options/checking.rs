@@ -19,6 +19,8 @@ use crate::{
     },
 };
 
+/// A right option is far worse than a weak one, so this much suspicion rules it out.
+const MAY_BE_RIGHT: f32 = 0.15;
 /// So many options are looked up in their own sentences.
 const MAX_LOOKED_UP: usize = 4;
 /// An option is dropped if the checker gives it this much credit there for the question.
@@ -64,7 +66,12 @@ pub async fn check(
                     (Feature::Plausible, logit(aspects[Aspect::Plausible])),
                     (Feature::AlsoRight, logit(aspects[Aspect::AlsoRight])),
                 ]);
-                option.usable = Score::Distractor.probability(&option.features);
+                let may_be_right = aspects[Aspect::AlsoRight] >= MAY_BE_RIGHT;
+                option.usable = if may_be_right {
+                    0.0
+                } else {
+                    Score::Distractor.probability(&option.features)
+                };
             }
             item.options.sort_by(|left, right| right.usable.total_cmp(&left.usable));
         }
