@@ -21,7 +21,8 @@ c = not clear without its sentence beside it, or so vague that other answers are
 k = the key is wrong, does not fit the question, or is given away by it; or the question is untrue to the reading
 e = (short answer only) merely a long sentence echoed with "what" in the gap
 r = (multiple choice only) a wrong option is also right, or arguably so
-i = (multiple choice only) a wrong option is implausible: of another kind than the key, malformed, a repeat, or ruled out by grammar
+i = (multiple choice only) a wrong option is implausible: of another kind than the key, malformed, a repeat,
+    or ruled out by grammar
 u = usable unedited
 
 Worth, whatever the verdict:
@@ -56,9 +57,11 @@ def report(out: Path) -> None:
     for kind in quizzes.KINDS:
         for part, holds in parts.items():
             for build in quizzes.builds(out):
-                rows = [(item, *labels[item][:2]) for item in quizzes.items(build, kind) if holds(item)]
+                rows = [(it, labels[it][0], labels[it][1]) for it in quizzes.items(build, kind) if holds(it)]
                 rates = [share([verdict == "u" and worth >= least for _, verdict, worth in rows]) for least in "012"]
-                marked = [share([it.is_doubtful for it, verdict, _ in rows if (verdict == "u") == u]) for u in (False, True)]
+                marked = [
+                    share([it.is_doubtful for it, verdict, _ in rows if (verdict == "u") == u]) for u in (False, True)
+                ]
                 faults = Counter(verdict for _, verdict, _ in rows if verdict != "u").most_common()
                 if rows:
                     listed = ", ".join(f"{verdict} {count}" for verdict, count in faults)

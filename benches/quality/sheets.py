@@ -1,4 +1,4 @@
-"""Blind sheets for a model to label. Every build's questions are shuffled together, so a strict labeller moves them all."""
+"""Blind sheets for a model to label. Every build's questions are shuffled together, so strictness moves them all."""
 
 import random
 import re

@@ -17,10 +17,21 @@ from item_readings import json_lines
 from regression import Weights, area_under_curve, dense_logit, fit_dense, fit_sparse, sparse_logit, write_table
 
 # Each table's file, by the feature that is its logit.
-TABLES = {"interest": "facts/interest.tsv", "wording-prior": "wording/prior.tsv", "option-prior": "options/plausibility.tsv"}
+TABLES = {
+    "interest": "facts/interest.tsv",
+    "wording-prior": "wording/prior.tsv",
+    "option-prior": "options/plausibility.tsv",
+}
 SCORES = ("askable", "fair", "wanted", "fill-in", "claim", "usable", "wanted-question", "distractor")
 FROM_CHECKER = {
-    *("sentence-fair", "sentence-wanted", "stands-alone", "keys-in-sentence", "teacher-key-agreement", "is-checkers-key"),
+    *(
+        "sentence-fair",
+        "sentence-wanted",
+        "stands-alone",
+        "keys-in-sentence",
+        "teacher-key-agreement",
+        "is-checkers-key",
+    ),
     *("sound", "clear", "key-fits", "answer-agreement", "question-fair", "question-wanted", "plausible", "also-right"),
 }
 # A fact is a teacher's key if the two share this much of the longer one.

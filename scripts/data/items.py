@@ -98,7 +98,7 @@ def store(labels: Path) -> list[str]:
 
 
 def store_alone(labels: Path) -> None:
-    """Adds to a stored sheet which sentences stand alone. Each line is a reading's number, a colon and their numbers."""
+    """Stores which sentences of a sheet stand alone. Each line is a reading's number, a colon and their numbers."""
     lines = dict(line.split(":") for line in labels.read_text(encoding="utf-8").splitlines() if line.strip())
     rows = item_readings.json_lines(STORE / f"{labels.stem}.jsonl.gz")
     for number, row in enumerate(rows, 1):

@@ -40,7 +40,7 @@ def unquote(parts: Quoted, text: str) -> str:
 
 
 def shown(fact: dict[str, Any], chance: random.Random, has_statements: bool) -> dict[str, Any]:
-    """Of a fact from `probe candidates`: its best wordings and options, and others at random, which teach what is bad."""
+    """Picks a fact's best wordings and options, and others at random, which teach what is bad."""
 
     def some(texts: list[str], count: int) -> list[str]:
         best, rest = texts[: count * 2 // 3], texts[count * 2 // 3 :]

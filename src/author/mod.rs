@@ -146,7 +146,7 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
             }
             let mut drafts = vec![self.drafter.given(term).await?];
             self.develop(&mut drafts, &self.order.kinds, Chooser::Author).await?;
-            match take_best(&mut drafts, &self.chosen, &self.due_kinds(), Bar::UNMARKED, |_| 1.0) {
+            match take_best(&mut drafts, &self.chosen, &self.due_kinds(), Bar::KEY_TERM, |_| 1.0) {
                 Some(draft) => self.accept(draft).await?,
                 None => self.failed_terms.push(drafts[0].span),
             }
@@ -227,6 +227,10 @@ impl<L: AsyncFnMut(Event) -> ControlFlow<()>> Author<'_, L> {
             self.take_from(index, Bar::EXCELLENT).await?;
         }
         while self.take_from(index, Bar::GOOD).await? {}
+        // A plain question from this part of the reading is worth more than none.
+        while self.sections[index].owed > self.sections[index].may_yield
+            && self.take_from(index, Bar::UNMARKED).await?
+        {}
         Ok(())
     }
 

@@ -33,6 +33,10 @@ pub fn statements(reading: &Reading, skipped: &[Span]) -> Vec<Range<usize>> {
 
 /// A section has at least this many statements, so that each question is the best of several.
 const MIN_STATEMENTS: usize = 12;
+/// A section may give up one in so many of its questions, rounded up, unless it has more than so
+/// many statements.
+const YIELDED_EVERY: usize = 4;
+const MAX_UNASKED: usize = 32;
 
 /// A run of statements, with its share of the questions.
 pub struct Section {
@@ -43,6 +47,8 @@ pub struct Section {
     pub untried: Vec<Draft>,
     /// So many questions of its share are still to come.
     pub owed: usize,
+    /// So many of its share may go to other sections, if those have better questions.
+    pub may_yield: usize,
 }
 
 impl Section {
@@ -80,7 +86,8 @@ pub fn divide(reading: &Reading, facts: &Facts, taken: &[Span], questions: usize
             (is_used(tokens), !has_key_term, -promise)
         });
         let owed = (index + 1) * questions / count - index * questions / count;
-        Section { tokens, unread, untried: Vec::new(), owed }
+        let may_yield = if unread.len() > MAX_UNASKED { 0 } else { owed.div_ceil(YIELDED_EVERY) };
+        Section { tokens, unread, untried: Vec::new(), owed, may_yield }
     };
     (0..count).map(section).collect()
 }
@@ -173,7 +180,7 @@ mod tests {
             let section = divided(&reading, skipped, taken, questions).remove(0);
             Vec::from_iter(section.unread.into_iter().map(|tokens| reading.phrase(tokens)))
         };
-        assert_eq!(unread(&[], &[], 2)[2..], ["It was old.", "It sank there."]);
+        assert_eq!(unread(&[], &[], 2)[2..], ["It sank there.", "It was old."]);
         assert_eq!(unread(&[sank], &[ada], 1), ["The oar broke.", "It was old."]);
         assert_eq!(
             unread(&[sank], &[ada], 3),

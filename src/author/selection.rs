@@ -55,6 +55,8 @@ impl Bar {
     /// No more of the reading is searched for a better one.
     pub const FAIR: Self = Self { usable: 0.55, value: 0.3 };
     pub const UNMARKED: Self = Self { usable: DOUBTFUL, value: 0.0 };
+    /// A teacher would rather check a question on a key term than go without.
+    pub const KEY_TERM: Self = Self { usable: 0.3, value: 0.0 };
     /// Nothing less is used to fill a quiz.
     pub const PASSABLE: Self = Self { usable: 0.15, value: 0.0 };
     pub const ANY: Self = Self { usable: f32::MIN_POSITIVE, value: 0.0 };
@@ -176,7 +178,8 @@ fn lead_of_true(chosen: &[Draft]) -> i32 {
 pub fn rank(drafts: &mut [Draft], kind: Kind, chosen: &[Draft]) {
     drafts.sort_by_cached_key(|draft| {
         let is_used = chosen.iter().any(|other| Rc::ptr_eq(&other.fact.tree, &draft.fact.tree));
-        let variety = if is_used { SAME_SENTENCE } else { 1.0 };
+        let is_repeat = chosen.iter().any(|other| other.answer_stems == draft.answer_stems);
+        let variety = f32::from(!is_repeat) * if is_used { SAME_SENTENCE } else { 1.0 };
         let manner = if kind == Kind::TrueFalse { draft.manner_of_claim(chosen) } else { 1.0 };
         // The bits of floats that are not negative are in the floats' own order.
         Reverse((draft.value(kind) * variety * manner).to_bits())
@@ -234,8 +237,12 @@ mod tests {
     fn draft(first: usize, rows: &str, places: Range<usize>, question: &str, usable: f32) -> Draft {
         let fact = Fact { tree: Rc::new(tree(first, rows)), places, is_term: false };
         let span = Span::new(fact.tokens().start, fact.tokens().end);
-        let features =
-            Features::default().with([(Feature::SentenceWanted, 0.0), (Feature::StandsAlone, 3.0)]);
+        let features = Features::default().with([
+            (Feature::SentenceWanted, 0.0),
+            (Feature::StandsAlone, 3.0),
+            (Feature::SentenceFair, 2.0),
+            (Feature::SentenceLength, 2.0),
+        ]);
         let wordings = Some(vec![Candidate::of(question, usable)]);
         Draft { wordings, ..Draft::new(Proposal { fact, features }, span, true) }
     }

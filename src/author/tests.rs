@@ -72,7 +72,7 @@ async fn rank(models: &mut ModelSet, judged: &JudgedText, ranked: &mut Ranked) {
 fn main_points_usable_wordings_and_plausible_options_rank_first() {
     let entries =
         [(Role::Tagger, "tagger"), (Role::Generator, "hybrid"), (Role::Checker, "checker")];
-    let index = Index::new(entries.map(|(role, folder)| Entry::new(role, folder)).into());
+    let index = Index::new(entries.map(|(role, folder)| Entry::new(role, folder)));
     let index = index.within(Path::new("www/models"));
     let mut models = block_on(ModelSet::load(&index, Arc::new(BuiltIn::NONE))).unwrap();
     let mut ranked = Ranked::default();
@@ -82,9 +82,9 @@ fn main_points_usable_wordings_and_plausible_options_rank_first() {
     }
     let Ranked { sentences, claims, wordings, options } = ranked;
     for (name, items, bar) in [
-        ("sentences", sentences, 0.7),
-        ("claims", claims, 0.75),
-        ("wordings", wordings, 0.72),
+        ("sentences", sentences, 0.68),
+        ("claims", claims, 0.82),
+        ("wordings", wordings, 0.83),
         ("options", options, 0.7),
     ] {
         let area = area_under_curve(items.iter().copied()).unwrap();

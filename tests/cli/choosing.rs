@@ -201,3 +201,40 @@ fn a_small_checker_learns_from_questions_and_verdicts_and_then_checks() {
         .run(&format!("{train} --verdicts founders.json --out other"))
         .failed(1, &["founders.json", "line 1"]);
 }
+
+#[test]
+fn a_key_term_that_gets_no_question_is_named() {
+    // Every wording would hold its own answer.
+    let text = "Loam is loam. Ilsa Varn founded the guild in 1604.";
+    let quiz = made(text, "--count 1 --key-term loam --kinds short-answer");
+    assert_eq!(quiz["questions"][0]["sentence"], "Ilsa Varn founded the guild in 1604.");
+    assert_eq!(
+        texts(&quiz["notices"]),
+        ["no good question could be made for the key term “loam”."]
+    );
+}
+
+#[test]
+fn a_checker_learns_its_span_heads_from_rated_sentences_and_options() {
+    let scratch = Scratch::new();
+    scratch.write("founders.json", crate::scratch::FOUNDERS);
+    scratch.write(
+        "rated.jsonl",
+        r#"{"text": "Ada founded the mill. It rained.", "sentences": [{"span": [0, 21], "worth": 2, "keys": [[0, 3]]}, {"span": [22, 32], "worth": 0}]}
+           {"question": "Who founded the mill?", "answer": "Ada", "answer_start": 0, "options": {"Bram": "plausible", "rain": "implausible"}}"#,
+    );
+    let train =
+        "train checker --train founders.json --dev founders.json --preset tiny --device cpu";
+    scratch.run(&format!("{train} --epochs 1 --out plain")).succeeded();
+    scratch.run(&format!("{train} --from plain --verdicts rated.jsonl --out rating")).succeeded();
+    let manifest = |run: &str| -> Value {
+        serde_json::from_slice(&scratch.read(&format!("{run}/manifest.json"))).unwrap()
+    };
+    assert!(manifest("plain")["config"]["span_heads"].is_null());
+    assert_eq!(manifest("rating")["config"]["span_heads"], true);
+    for score in ["wanted_sentence_auc", "plausible_auc", "key_f1"] {
+        assert_eq!(manifest("rating")["training"]["dev"][score], 100.0, "{score}");
+    }
+    scratch.write("reading.txt", "Ilsa Varn founded the guild in 1604.");
+    scratch.run("generate reading.txt --checker rating --device cpu").succeeded();
+}

@@ -36,15 +36,16 @@ fn every_format_with_any_line_ends_gives_the_same_text() {
 #[test]
 fn every_format_gives_the_same_questions() {
     let files = in_every_format(&mut String::into_bytes).into_iter();
-    let quizzes: Vec<_> = files
-        .map(|(name, bytes)| {
+    // Subtitles have no heading, and a sentence's worth depends on that.
+    let (spoken, written): (Vec<_>, Vec<_>) =
+        files.partition(|(name, _)| name.ends_with("srt") || name.ends_with("vtt"));
+    for files in [spoken, written] {
+        let quizzes = Vec::from_iter(files.into_iter().map(|(name, bytes)| {
             run_on(name, bytes, "generate FILE --count 3 --device cpu").succeeded().stdout
-        })
-        .collect();
-    assert!(
-        quizzes[0].contains("\n3. ") && quizzes.iter().all(|quiz| *quiz == quizzes[0]),
-        "{quizzes:#?}"
-    );
+        }));
+        assert!(quizzes.len() >= 2 && quizzes[0].contains("\n3. "), "{quizzes:#?}");
+        assert!(quizzes.iter().all(|quiz| *quiz == quizzes[0]), "{quizzes:#?}");
+    }
 }
 
 /// Returns three pages in two columns, under a running head.
