@@ -65,6 +65,7 @@ pub struct Generate {
 }
 
 pub fn run(arguments: &Generate, built_in: BuiltIn) -> Result<()> {
+    limit_threads();
     let inputs = arguments.models.inputs().files([&arguments.file]);
     export::check(
         &arguments.writing,
@@ -157,4 +158,13 @@ fn explain(models: &mut ModelSet, quiz: &mut Quiz) -> Result<()> {
         moved_to_cpu(&fault);
     }
     Ok(())
+}
+
+/// The batches of a quiz have about six rows, so more threads would gain little, at 8 MB each.
+fn limit_threads() {
+    const MAX_THREADS: usize = 4;
+    if std::env::var_os("RAYON_NUM_THREADS").is_none() {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(cores.min(MAX_THREADS)).build_global().ok();
+    }
 }
